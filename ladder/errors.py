@@ -1,0 +1,22 @@
+"""Errors that reach the user as a message, never as a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class RunError(RuntimeError):
+    """The work could not be done."""
+
+
+class UsageError(ValueError):
+    """A config, argument or input file is wrong."""
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """Name the nearest valid spelling, or else the choices."""
+    choices = list(valid)
+    if nearest := get_close_matches(word[:100].lower(), choices, n=1):
+        return f"did you mean {nearest[0]}?"
+    if not choices:
+        return "remove it"
+    return "choose from " + ", ".join(choices[:20]) + (", ..." if len(choices) > 20 else "")

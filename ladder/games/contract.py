@@ -1,0 +1,225 @@
+"""What every game provides, and the bookkeeping that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+
+class Move(str):
+    """A move's notation, with named fields.
+
+    As a string it hashes fast, and alike in every seat process, so sets of moves keep one order.
+    """
+
+    def __new__(cls, notation: str, **fields: object) -> Self:
+        move = super().__new__(cls, notation)
+        move.__dict__.update(fields)
+        return move
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a move cannot be changed")
+
+    __delattr__ = __setattr__
+
+
+class Event(Struct, frozen=True, array_like=True, gc=False):
+    """One move, with what came of it as far as the viewing seat saw."""
+
+    seat: int
+    move: Move
+
+
+class View(Struct, frozen=True, array_like=True, gc=False):
+    """The position as one seat may know it. `legal` is empty unless that seat is to move."""
+
+    seat: int
+    legal: tuple[Move, ...]
+    scores: tuple[int, ...]
+    events: tuple[Event, ...]
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """A game's options, each with a default."""
+
+
+Colour = Literal["", "red", "green", "yellow", "blue", "magenta", "cyan", "white", "black"]
+
+
+class Cell(NamedTuple):
+    text: str
+    colour: Colour = ""
+
+
+class Row(NamedTuple):
+    label: str
+    cells: Sequence[Cell]
+
+
+KeyPath = tuple[str | int, ...]
+
+
+class RulesError(ValueError):
+    """Options that are each well-formed, but make no playable game."""
+
+    def __init__(self, problems: Sequence[tuple[KeyPath, str]]) -> None:
+        super().__init__("; ".join(f"{'.'.join(map(str, key))}: {why}" for key, why in problems))
+        self.problems = problems
+
+
+M = TypeVar("M", bound=Move)
+V = TypeVar("V", bound=View)
+T = TypeVar("T")
+
+
+class State(ABC, Generic[M, V]):
+    """A whole position, hidden parts included."""
+
+    seat: int
+    legal: tuple[M, ...]
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...] | None
+
+    def __init__(self, players: int, view: V | None = None) -> None:
+        """Begin with no history, or with the events that `view` shows its seat."""
+        self.seat = 0
+        self.legal = ()
+        self.scores = view.scores if view else (0,) * players
+        self.ranks = None
+        self._log: list[Any] = list(view.events) if view else []
+        self._asked_at = [len(self._log)] * players
+        if view:
+            self._asked_at[view.seat] = 0
+
+    def play(self, move: M | str) -> None:
+        """Make one move in place. Anything but a legal move or its notation is a ValueError."""
+        legal = self.legal
+        try:
+            chosen = legal[legal.index(move)]
+        except ValueError:
+            why = f"legal now: {', '.join(legal)}" if legal else "the match is over"
+            raise ValueError(f"illegal move {move!r}; {why}") from None
+        log = self._log
+        if len(legal) > 1:
+            self._asked_at[self.seat] = len(log)
+        log.append(self._apply(chosen))
+
+    def copy(self) -> Self:
+        """An independent state. A subclass with mutable fields copies those too."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin._log = self._log[:]
+        twin._asked_at = self._asked_at[:]
+        return twin
+
+    @property
+    def last_event(self) -> Any:
+        """The latest move with all its outcomes, secret ones included."""
+        return self._log[-1]
+
+    def _events(self, seat: int) -> tuple[Any, ...]:
+        """Everything since `seat` was last asked, secrets included: `view` must hide those."""
+        return tuple(self._log[self._asked_at[seat] :])
+
+    @abstractmethod
+    def view(self, seat: int) -> V:
+        """What `seat` may know."""
+
+    @abstractmethod
+    def _apply(self, move: M) -> Event:
+        """Make a legal move, and update `seat`, `legal`, `scores` and `ranks`."""
+
+    def chance(self) -> dict[str, Any]:
+        """Every random outcome so far, as JSON data from which `Game.restore` repeats the match."""
+        return {}
+
+    def hidden(self) -> dict[str, Any]:
+        """What some seat may not know, as JSON data, for replays with all revealed."""
+        return {}
+
+    @abstractmethod
+    def pieces(self) -> Iterable[str]:
+        """Every card or piece, wherever it is. No move may change this collection."""
+
+
+class Game(ABC, Generic[M, V]):
+    """A game with its number of players and its options fixed."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    version: ClassVar[int]  # raise it whenever play changes, so that old matches are not reused
+    seats: ClassVar[range]
+    rules_type: ClassVar[type[Rules]] = Rules
+    view_type: ClassVar[type[View]]
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+
+    moves: Mapping[str, M]  # every possible move, by notation
+
+    def __init__(self, players: int, options: Mapping[str, Any]) -> None:
+        self.players = players
+        preset = self.presets.get(options.get("preset", ""), {})
+        self.rules: Any = msgspec.convert({**preset, **options}, self.rules_type)
+        if problems := list(self._problems()):
+            raise RulesError(problems)
+
+    @abstractmethod
+    def start(self, seed: int = 0) -> State[M, V]:
+        """A fresh state, with all chance fixed by `seed`."""
+
+    @abstractmethod
+    def sample(self, view: V, rng: Random) -> State[M, V]:
+        """A full state that fits `view`, its hidden parts drawn at random."""
+
+    def restore(self, chance: Mapping[str, Any]) -> State[M, V]:
+        """The fresh state of a recorded match."""
+        return self.start()
+
+    @abstractmethod
+    def describe(self, view: V, hidden: Mapping[str, Any] | None) -> Iterable[Row]:
+        """The position as labelled cells; with `hidden`, all revealed."""
+
+    def narrate(self, event: Any) -> str:
+        """An event in words, to follow the mover's name."""
+        return f"plays {event.move}"
+
+    def _problems(self) -> Iterator[tuple[KeyPath, str]]:
+        """What is wrong with the options taken together, each with its key and cure."""
+        return iter(())
+
+    def options(self) -> dict[str, Any]:
+        """The rules as a match record shows them."""
+        options: dict[str, Any] = plain(self.rules)
+        return options
+
+
+AnyGame = Game[Any, Any]
+AnyState = State[Any, Any]
+
+
+def plain(value: Any) -> Any:
+    """A view, event or rules as JSON data, with moves as their notation."""
+    if isinstance(value, Struct):
+        return {field: plain(getattr(value, field)) for field in value.__struct_fields__}
+    if isinstance(value, tuple | list):
+        return [item if type(item) is int else plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return str(value) if isinstance(value, Move) else value
+
+
+def rank(merits: Sequence[Any]) -> tuple[int, ...]:
+    """Rank by merit, highest first. Equals share a rank, as in 1, 2, 2, 4."""
+    return tuple([1 + sum([other > merit for other in merits]) for merit in merits])
+
+
+def shuffled(items: Iterable[T], rng: Random) -> list[T]:
+    """Shuffle on `random()` alone: no other method keeps its sequence across Python versions."""
+    order = list(items)
+    random = rng.random
+    for last in range(len(order) - 1, 0, -1):
+        pick = int(random() * (last + 1))
+        order[last], order[pick] = order[pick], order[last]
+    return order

@@ -1,0 +1,45 @@
+"""Find games by name: ours, and those that other packages add by entry point."""
+
+import re
+from functools import cache
+from pkgutil import resolve_name
+
+from ladder.errors import UsageError, suggest
+from ladder.games.contract import AnyGame, Game
+
+_BUILT_IN = {
+    "thieves": "ladder.games.thieves._game:Thieves",
+    "sticky-fingers": "ladder.games.sticky_fingers._game:StickyFingers",
+}
+_ALIASES = {"blue-lion": "thieves", "langfinger": "sticky-fingers"}
+
+
+@cache
+def _plug_ins() -> dict[str, str]:
+    from importlib.metadata import entry_points  # slow, so only for names that are not ours
+
+    return {point.name: point.value for point in entry_points(group="ladder.games")}
+
+
+def game_names() -> list[str]:
+    return [*_BUILT_IN, *sorted(_plug_ins().keys() - _BUILT_IN.keys())]
+
+
+def canonical(name: str) -> str:
+    """The one spelling of a game's name."""
+    spelled = re.sub(r"[\s_]+", "-", name.strip().lower())
+    return _ALIASES.get(spelled, spelled)
+
+
+def find_game(name: str) -> type[AnyGame]:
+    key = canonical(name)
+    target = _BUILT_IN.get(key) or _plug_ins().get(key)
+    if target is None:
+        raise UsageError(f"unknown game {name!r}; {suggest(key, game_names())}")
+    try:
+        found = resolve_name(target)
+    except Exception as error:
+        raise UsageError(f"the plug-in for {key} does not load ({error}); reinstall or remove it") from None
+    if not (isinstance(found, type) and issubclass(found, Game) and found.name == key):
+        raise UsageError(f"the plug-in for {key} must point at a ladder.games.Game whose name is {key!r}")
+    return found

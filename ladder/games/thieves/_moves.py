@@ -1,0 +1,46 @@
+"""Every Thieves move, made once, and the legal sets built from them."""
+
+from functools import cache
+
+from ladder.games.thieves._types import Move
+
+CARDS = range(6)
+_ENDS = ("left", "right")
+
+MOVES: dict[str, Move] = {
+    str(move): move
+    for move in sorted(
+        [
+            Move("pass", verb="pass"),
+            *(
+                Move(f"place {card} {end}{' flip' * flip}", verb="place", card=card, end=end, flip=flip)
+                for card in CARDS
+                for end in _ENDS
+                for flip in (False, True)
+            ),
+            *(Move(f"carry {end}", verb="carry", end=end) for end in _ENDS),
+            *(Move(f"swap {position}", verb="swap", position=position) for position in (1, 2, 3)),
+            *(Move(f"flip {position}", verb="flip", position=position) for position in CARDS),
+        ]
+    )
+}
+
+
+@cache
+def placings(cards: tuple[int, ...], row_is_empty: bool, may_pass: bool) -> tuple[Move, ...]:
+    return tuple(
+        move
+        for move in MOVES.values()
+        if (move.card in cards and not (row_is_empty and move.end == "right"))
+        or (may_pass and move.verb == "pass")
+    )
+
+
+@cache
+def rearrangings(length: int, banned_verb: str = "", banned_position: int = -1) -> tuple[Move, ...]:
+    """The main moves on a row of `length`, less the verb whose leftmost card is at the banned position."""
+    offers = [("carry left", 0), ("carry right", length - 1)]
+    offers += [(f"flip {position}", position) for position in range(length)]
+    offers += [(f"swap {position}", position) for position in range(1, length - 2)]
+    banned = (banned_verb, banned_position)
+    return tuple(MOVES[name] for name, position in offers if (MOVES[name].verb, position) != banned)
