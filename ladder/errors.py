@@ -4,11 +4,18 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 
-class RunError(RuntimeError):
+class LadderError(Exception):
+    """Takes one argument a line, so that a line break in a user's text cannot forge a line."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
+class RunError(LadderError, RuntimeError):
     """The work could not be done."""
 
 
-class UsageError(ValueError):
+class UsageError(LadderError, ValueError):
     """A config, argument or input file is wrong."""
 
 

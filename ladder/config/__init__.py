@@ -1,0 +1,1 @@
+"""YAML in, a typed Config out."""

@@ -1,0 +1,82 @@
+"""A config once it has been read. The annotations are also the schema that it is read by."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+MB = 2**20
+MOST_BOTS = 10_000
+MOST_MATCHES = 10_000_000
+MOST_BOT_BYTES = 50 * MB
+
+Seconds = Annotated[float, Meta(gt=0, le=1e7, extra={"unit": "seconds"})]
+Bytes = Annotated[int, Meta(ge=32 * MB, le=2**50, extra={"unit": "bytes"})]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+MatchCount = Annotated[int, Meta(ge=1, le=MOST_MATCHES)]
+Isolation = Literal["none", "process", "sandbox"]  # weakest first
+
+
+class Limits(Struct, frozen=True):
+    move: Seconds = 1.0
+    match: Seconds | None = None
+    load: Seconds = 10.0
+    memory: Bytes = 512 * MB
+    fresh_process: bool = False
+
+
+class Format(Struct, frozen=True):
+    kind: Literal["round-robin", "gauntlet", "swiss", "adaptive", "self-play"] = "round-robin"
+    tables_per_bot: MatchCount | None = None
+    challengers: tuple[Name, ...] = ()
+    rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
+
+
+class Rating(Struct, frozen=True):
+    method: Literal["trueskill", "batch"] = "trueskill"
+    mu: Annotated[float, Meta(ge=-1e6, le=1e6)] = 25.0
+    sigma: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 3
+    beta: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 6
+    tau: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
+    draw_probability: Annotated[float, Meta(ge=0, lt=1)] | None = None
+
+
+class Settings(Struct, frozen=True):
+    """The keys that name no file, and so may be published with the results."""
+
+    name: Name = "ladder"
+    game: str = ""
+    players: int = 2
+    rules: dict[str, Any] = {}
+    format: Format = Format()
+    matches: MatchCount = 1000
+    deals: MatchCount | None = None
+    seed: Annotated[int, Meta(ge=-(2**63), lt=2**63)] | Literal["secret"] = 0
+    limits: Limits = Limits()
+    trials: Annotated[int, Meta(ge=0, le=1000)] = 3
+    isolation: Literal["auto", "sandbox", "process", "none"] = "auto"
+    rating: Rating = Rating()
+
+
+class Entry(Struct, frozen=True):
+    """One bot as the config enters it: a Python file or folder, or a command."""
+
+    name: str
+    where: str  # the place in the config, for messages
+    path: Path | None = None
+    params: dict[str, Any] = {}
+    command: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    trusted: bool = False
+    globbed: bool = False
+    refusal: str | None = None  # why a globbed entrant cannot play
+
+
+class Config(Struct, frozen=True):
+    settings: Settings
+    source: str  # the config's own name, for messages
+    folder: Path
+    output: Path
+    workers: int | None = None  # None for every usable CPU
+    bots: tuple[Entry, ...] = ()
+    globs: tuple[str, ...] = ()
