@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -47,6 +47,15 @@ def read_argument(text: str) -> Entry:
     if len(entries) != 1:
         raise UsageError(f"{text}: matches {len(entries)} bots; name one")
     return replace(entries[0], globbed=False, refusal=None)
+
+
+def find_bot(text: str, entered: Sequence[Entry]) -> Entry:
+    """A BOT argument as a config enters it, if it does: by its name, or where a glob finds its path."""
+    if not os.path.lexists(text) and (named := [entry for entry in entered if entry.name == text]):
+        return named[0]
+    globbed = (entry for entry in entered if entry.globbed and entry.path)
+    same_file = (entry for entry in globbed if os.path.abspath(entry.path or "") == os.path.abspath(text))
+    return next(same_file, None) or read_argument(text)
 
 
 def _too_many(where: str) -> UsageError:
@@ -115,7 +124,9 @@ def _python(base: Entry, written: Path, reader: Reader, globs: list[str]) -> Ite
         complain(base.where, "bots.name", "a glob's bots are named after their files; remove it")
     else:
         globs.append(str(written))
-        matches = (reader.folder / one for one in glob.iglob(str(written), root_dir=reader.folder, recursive=True))
+        matches = (
+            reader.folder / one for one in glob.iglob(str(written), root_dir=reader.folder, recursive=True)
+        )
         found = [one for one in matches if _is_bot(one) and not one.name.startswith("__")]
         if not found:
             complain(base.where, "bots", f"{written} matches no bot; it is relative to {reader.folder}/")
@@ -165,5 +176,7 @@ def _settle_names(entries: list[Entry], problems: Problems) -> Iterator[Entry]:
             rivals.pop(os.path.abspath(entry.path or ""), None)
         for _, entry in sorted(rivals.items()):
             if entry.path and (named or len(rivals) > 1):
-                entry = replace(entry, refusal=f"{entry.path.name} shares its name with another bot; rename it")
+                entry = replace(
+                    entry, refusal=f"{entry.path.name} shares its name with another bot; rename it"
+                )
             yield entry

@@ -27,10 +27,12 @@ _MISPLACED = {key: f"write format: {{kind: {kind}, {key}: ...}}" for key, kind i
 
 
 def load_config(source: Source, overrides: Sequence[str] = (), with_bots: bool = True) -> Config:
-    """Raises UsageError with every mistake found. Without bots, it serves to set up single matches."""
+    """Raises UsageError with every mistake found. Without `with_bots`, those in `bots` are let pass."""
     root, reader, label = _open(source, overrides)
     given = reader.mapping(root, _KEYS, "", _MISPLACED)
-    values = {key: reader.read(given.get(key), kind, key) for key, kind in _SETTINGS.items() if key != "rules"}
+    values = {
+        key: reader.read(given.get(key), kind, key) for key, kind in _SETTINGS.items() if key != "rules"
+    }
     values["name"] = values["name"] or _default_name(source)
     game = _read_game(root, given, values, reader)
     if game:
@@ -47,6 +49,8 @@ def load_config(source: Source, overrides: Sequence[str] = (), with_bots: bool =
         bots, globs = read_bots(given["bots"], reader)
         if len(reader.problems.found) == before:
             _check_field(settings, bots, given, reader.problems)
+    elif "bots" in given:
+        bots, globs = read_bots(given["bots"], Reader(reader.folder, Problems()))
     workers = reader.read(given.get("workers"), _WORKERS, "workers")
     output = _output(given, settings.name, reader)
     reader.problems.check()
@@ -69,7 +73,9 @@ def load_rating(overrides: Sequence[str]) -> Rating:
 
 
 def _default_name(source: Source) -> str:
-    return "ladder" if isinstance(source, Mapping) else Path(source).stem.encode(errors="replace").decode()[:200]
+    return (
+        "ladder" if isinstance(source, Mapping) else Path(source).stem.encode(errors="replace").decode()[:200]
+    )
 
 
 def _output(given: dict[str, Node], name: str, reader: Reader) -> Path:
@@ -88,7 +94,9 @@ def _open(source: Source, overrides: Sequence[str]) -> tuple[Node, Reader, str]:
         root, folder, label = read_file(Path(source), problems), Path(source).parent, str(source)
     if not isinstance(root.value, dict):
         what = "is empty" if root.value is None else "is not `key: value` lines"
-        raise UsageError(f"{root.where}: {what}; a config needs at least `game: thieves` and `bots: ../bots/*`")
+        raise UsageError(
+            f"{root.where}: {what}; a config needs at least `game: thieves` and `bots: ../bots/*`"
+        )
     for key, field in _SHORTHANDS.items():
         _expand(root.value.get(key), field)
     for override in overrides:
@@ -156,7 +164,9 @@ def _place(node: Node, path: KeyPath) -> str:
             node = node.value[str(part)]
         elif isinstance(node.value, list) and isinstance(part, int):
             # Cards are checked in order of id, which need not be their order in the file.
-            by_id = [c for c in node.value if isinstance(c.value, dict) and c.value.get("id", c).value == str(part)]
+            by_id = [
+                c for c in node.value if isinstance(c.value, dict) and c.value.get("id", c).value == str(part)
+            ]
             node = (by_id or node.value[part:] or [node])[0]
     return node.where
 
@@ -175,7 +185,9 @@ def _check_format(settings: Settings, given: dict[str, Node], problems: Problems
         problems.add(given["format"].where, "format.challengers", "is missing; name at least one bot")
 
 
-def _check_field(settings: Settings, bots: Sequence[Entry], given: dict[str, Node], problems: Problems) -> None:
+def _check_field(
+    settings: Settings, bots: Sequence[Entry], given: dict[str, Node], problems: Problems
+) -> None:
     needed = 1 if settings.format.kind == "self-play" else settings.players
     if len(bots) < needed:
         why = f"{len(bots)} cannot fill {needed} seats; add bots, or enter one again under another `name`"

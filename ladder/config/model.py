@@ -51,7 +51,7 @@ class Settings(Struct, frozen=True):
     format: Format = Format()
     matches: MatchCount = 1000
     deals: MatchCount | None = None
-    seed: Annotated[int, Meta(ge=-(2**63), lt=2**63)] | Literal["secret"] = 0
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Literal["secret"] = 0
     limits: Limits = Limits()
     trials: Annotated[int, Meta(ge=0, le=1000)] = 3
     isolation: Literal["auto", "sandbox", "process", "none"] = "auto"

@@ -1,5 +1,6 @@
 """Turn a tree of text into values of declared types, noting every mistake on the way."""
 
+import operator
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -35,7 +36,9 @@ class Reader:
             self.problems.add(node.where if node else "", key, str(error))
             return None
 
-    def mapping(self, node: Node, known: list[str], key: str, hints: Mapping[str, str] = {}) -> dict[str, Node]:
+    def mapping(
+        self, node: Node, known: list[str], key: str, hints: Mapping[str, str] = {}
+    ) -> dict[str, Node]:
         """The known keys of a mapping that are not left empty."""
         if not isinstance(node.value, dict):
             if node.value is not None:
@@ -45,7 +48,9 @@ class Reader:
             if name not in known:
                 cure = "put a space after the colon" if ":" in name else suggest(name, known)
                 self.problems.add(child.where, _join(key, name[:60]), f"unknown key; {hints.get(name, cure)}")
-        return {name: child for name, child in node.value.items() if name in known and child.value is not None}
+        return {
+            name: child for name, child in node.value.items() if name in known and child.value is not None
+        }
 
     def _read(self, node: Node, wanted: types.Type, key: str) -> Any:
         if node.value is None:
@@ -61,7 +66,10 @@ class Reader:
     def _convert(self, node: Node, wanted: types.Type, key: str) -> Any:
         unit = about = None
         if isinstance(wanted, types.Metadata):
-            unit, about = (wanted.extra or {}).get("unit"), (wanted.extra_json_schema or {}).get("description")
+            unit, about = (
+                (wanted.extra or {}).get("unit"),
+                (wanted.extra_json_schema or {}).get("description"),
+            )
             wanted = wanted.type
         match wanted:
             case types.AnyType():
@@ -94,7 +102,9 @@ class Reader:
         return _guess(node)
 
     def _either(self, node: Node, options: tuple[types.Type, ...], key: str) -> Any:
-        words = [word for option in options if isinstance(option, types.LiteralType) for word in option.values]
+        words = [
+            word for option in options if isinstance(option, types.LiteralType) for word in option.values
+        ]
         if isinstance(node.value, str) and scalars.keyword(node.value) in words:
             return scalars.keyword(node.value)
         others = [option for option in options if not isinstance(option, types.NoneType | types.LiteralType)]
@@ -117,7 +127,9 @@ class Reader:
         for name, field in fields.items():
             if field.required and name not in given and isinstance(node.value, dict):
                 self.problems.add(node.where, _join(key, name), "is missing; add it")
-        values = {name: self._read(child, fields[name].type, _join(key, name)) for name, child in given.items()}
+        values = {
+            name: self._read(child, fields[name].type, _join(key, name)) for name, child in given.items()
+        }
         if len(self.problems.found) > before and any(field.required for field in wanted.fields):
             return None
         return {name: value for name, value in values.items() if value is not None}
@@ -175,12 +187,12 @@ def _sized(value: Any, wanted: Any, items: str = "items") -> Any:
 
 def _in_range(value: float, wanted: types.IntType | types.FloatType, unit: str | None) -> float:
     for bound, holds, words in (
-        (wanted.ge, lambda bound: value >= bound, "is too small; it must be at least"),
-        (wanted.gt, lambda bound: value > bound, "is too small; it must be more than"),
-        (wanted.le, lambda bound: value <= bound, "is over the limit; it must be at most"),
-        (wanted.lt, lambda bound: value < bound, "is over the limit; it must be less than"),
+        (wanted.ge, operator.ge, "is too small; it must be at least"),
+        (wanted.gt, operator.gt, "is too small; it must be more than"),
+        (wanted.le, operator.le, "is over the limit; it must be at most"),
+        (wanted.lt, operator.lt, "is over the limit; it must be less than"),
     ):
-        if bound is not None and not holds(bound):
+        if bound is not None and not holds(value, bound):
             shown = f"{bound // MB:,}MB, with its unit" if unit == "bytes" else f"{bound:,}"
             raise ValueError(f"{words} {shown}")
     return value

@@ -18,7 +18,7 @@ def check_game(game: AnyGame, seed: int) -> None:
     rng = Random(seed)
     state = game.start(seed)
     pieces = Counter(state.pieces())
-    moves = []
+    moves: list[str] = []
     while state.ranks is None:
         assert len(moves) < _MOST_STEPS, "random play does not end"
         assert state.legal, "a seat has no move"

@@ -1,8 +1,10 @@
 """Find games by name: ours, and those that other packages add by entry point."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from pkgutil import resolve_name
+from typing import Any
 
 from ladder.errors import UsageError, suggest
 from ladder.games.contract import AnyGame, Game
@@ -43,3 +45,8 @@ def find_game(name: str) -> type[AnyGame]:
     if not (isinstance(found, type) and issubclass(found, Game) and found.name == key):
         raise UsageError(f"the plug-in for {key} must point at a ladder.games.Game whose name is {key!r}")
     return found
+
+
+def make_game(name: str, players: int, options: Mapping[str, Any]) -> AnyGame:
+    """The game of options that were checked before, such as a store's."""
+    return find_game(name)(players, options)

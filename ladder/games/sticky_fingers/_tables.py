@@ -18,7 +18,7 @@ class Price(NamedTuple):
 
 def _price(cost: tuple[str, ...], free_tool: str | None, every_copy: bool) -> Price:
     counts = Counter(cost)
-    if free_tool in counts:
+    if free_tool and free_tool in counts:
         counts[free_tool] = 0 if every_copy else counts[free_tool] - 1
     return Price(tuple(sorted(counts.elements())), tuple((+counts).items()))
 

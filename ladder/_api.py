@@ -1,0 +1,44 @@
+"""The functions that `ladder` exports. Each imports what it needs, so that `ladder.game` stays light."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ladder.bot import Bot
+from ladder.config.load import load_config
+from ladder.games.contract import AnyGame
+from ladder.games.registry import make_game
+from ladder.results import Standings
+
+if TYPE_CHECKING:
+    from ladder.archive.transcripts import Transcript
+
+
+def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame:
+    """A game with its options fixed. Wrong ones are a ValueError."""
+    settings = load_config({"game": name, "players": players, "rules": rules}, with_bots=False).settings
+    return make_game(settings.game, settings.players, settings.rules)
+
+
+_make_game = game
+
+
+def play_match(
+    game: str,
+    bots: Sequence[type[Bot] | str | os.PathLike[str]],
+    rules: Mapping[str, Any] | None = None,
+    seed: int = 0,
+) -> "Transcript":
+    """Play one match in this process, with no limits. A bot's exceptions pass."""
+    from ladder.workshop.single import play_one
+
+    return play_one(_make_game(game, len(bots), rules), bots, seed)
+
+
+def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:
+    """As `ladder run`, but silent. A wrong config is a ValueError, and a failed run a RuntimeError."""
+    from ladder.tournament.loop import run_tournament
+    from ladder.tournament.observer import Observer
+    from ladder.tournament.prepare import Options
+
+    return run_tournament(load_config(config), Options(), Observer())

@@ -1,0 +1,1 @@
+"""What is made from a store alone: standings, transcripts, audits and merges."""

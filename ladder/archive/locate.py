@@ -1,0 +1,30 @@
+"""Find the output folder that a WHERE argument means."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ladder.config.load import locate_output
+from ladder.errors import UsageError
+from ladder.store.folder import Output
+from ladder.store.store import Store, open_store
+
+
+def locate(where: Path) -> Output:
+    if not where.exists():
+        raise UsageError(f"there is no {where}; name an output folder, its ladder.db, or a config")
+    if where.is_dir():
+        output = Output(where)
+    elif where.suffix.lower() in (".yaml", ".yml", ".json"):
+        output = Output(locate_output(where))
+    else:
+        output = Output(where.parent, where)
+    if not output.store.exists():
+        raise UsageError(f"there is no {output.store}; play a tournament with `ladder run` first")
+    return output
+
+
+@contextmanager
+def read_store(where: Path) -> Iterator[Store]:
+    with open_store(locate(where).store) as store:
+        yield store

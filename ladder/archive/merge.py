@@ -1,0 +1,47 @@
+"""Join the stores of shards that played one plan."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ladder.archive.locate import locate
+from ladder.archive.standings import settle_standings
+from ladder.errors import UsageError
+from ladder.results import Standings
+from ladder.store.folder import Output
+from ladder.store.logs import open_logs
+from ladder.store.store import Store, open_store
+
+
+def merge(target: Path, sources: Sequence[Path]) -> Standings:
+    """What `target` already holds stays, as after any run."""
+    shards = [locate(source) for source in sources]
+    plans = {}
+    for shard in shards:
+        with open_store(shard.store) as store:
+            plans[store.plan_digest(), store.manifest().settings.rating] = shard
+    if len(plans) > 1:
+        one, other = (shard.store for shard in list(plans.values())[:2])
+        raise UsageError(
+            f"{one} and {other} have different plans; shards need the same config, bots and seed"
+        )
+    output = Output(target.parent, target) if target.suffix == ".db" else Output(target)
+    others = [shard for shard in shards if shard.store.resolve() != output.store.resolve()]
+    with output.locked(), open_store(output.store, writing=True) as whole:
+        for shard in others:
+            with open_store(shard.store) as store:
+                _absorb(whole, store, takes_plan=shard is others[-1])
+            if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
+                with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
+                    ours.add(theirs.notes())
+        return settle_standings(whole)
+
+
+def _absorb(whole: Store, shard: Store, takes_plan: bool) -> None:
+    for number, terms in shard.all_terms().items():
+        whole.add(shard.intact_records(number), terms)
+    whole.add_trials(shard.trials())
+    if not whole.history(1):
+        for run in shard.history():
+            whole.add_history(run)
+    if takes_plan:
+        whole.plan(shard.planned_ids(), shard.manifest())

@@ -1,0 +1,142 @@
+"""Commands that set up and run a ladder."""
+
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+
+
+def _duration(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    from ladder.config.scalars import seconds
+
+    try:
+        duration = None if text is None else seconds(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    if duration and duration < 0:
+        raise click.BadParameter("it cannot be negative")
+    return duration
+
+
+def _shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
+    number, _, shards = text.partition("/")
+    if not (number.isdecimal() and shards.isdecimal() and len(text) < 20 and 1 <= int(number) <= int(shards)):
+        raise click.BadParameter("write I/N with I from 1 to N, as in 2/4")
+    return int(number), int(shards)
+
+
+@click.command()
+@click.argument("config", type=options.PATH)
+@options.workers
+@click.option("--output", type=options.PATH, metavar="DIR", help="Keep the results here.")
+@options.overrides
+@click.option("--fresh", is_flag=True, help="Delete the stored matches, history and logs first.")
+@click.option("--dry-run", is_flag=True, help="Say what would be played and why; store nothing.")
+@click.option("--stop-after", metavar="TIME", callback=_duration, help="Stop after this much play, as in 5h.")
+@click.option("--shard", metavar="I/N", default="1/1", callback=_shard, help="Play the I-th of N parts.")
+@click.option("--dask", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+@options.as_json
+def run(
+    config: Path,
+    workers: str | None,
+    output: Path | None,
+    overrides: tuple[str, ...],
+    fresh: bool,
+    dry_run: bool,
+    stop_after: float | None,
+    shard: tuple[int, int],
+    dask: str | None,
+    as_json: bool,
+) -> None:
+    """Play what the store lacks, and print the standings."""
+    from msgspec.structs import replace
+
+    from ladder.archive.locate import read_store
+    from ladder.archive.standings import read_standings
+    from ladder.config.load import load_config
+    from ladder.report.progress import ProgressObserver
+    from ladder.report.standings import print_standings
+    from ladder.report.terminal import remark, write_json
+    from ladder.tournament.loop import Interrupted, run_tournament
+    from ladder.tournament.plan import Shard
+    from ladder.tournament.prepare import Options
+
+    loaded = load_config(config, options.with_workers(overrides, workers))
+    loaded = replace(loaded, output=output or loaded.output)
+    how, form = Options(fresh, stop_after, Shard(*shard), dask), "json" if as_json else "table"
+    if dry_run:
+        from ladder.report.verdicts import print_forecast
+        from ladder.tournament.forecast import forecast
+
+        (write_json if as_json else print_forecast)(forecast(loaded, how, ProgressObserver()))
+        return
+    try:
+        standings = run_tournament(loaded, how, ProgressObserver())
+    except KeyboardInterrupt as interrupt:
+        again = "the same command again" + (", without --fresh," if fresh else "")
+        remark(f"Interrupted. What finished is kept: run {again} to resume.")
+        if isinstance(interrupt, Interrupted):
+            with read_store(loaded.output) as store:
+                print_standings(replace(read_standings(store), played=interrupt.played), form)
+        raise
+    print_standings(standings, form)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@click.option("--github", is_flag=True, help="Add workflows that check, play and publish on GitHub.")
+def init(folder: Path, github: bool) -> None:
+    """Make a working ladder, with starter bots and configs."""
+    import shlex
+
+    from ladder.report.terminal import show, verbatim
+    from ladder.starter.folder import make_ladder
+
+    written, kept = make_ladder(folder, github)
+    show(*(verbatim(f"Kept your own {path}.", "yellow") for path in kept))
+    show(verbatim(f"Wrote {len(written)} files in {folder}. Next:"))
+    show(verbatim(f"  cd {shlex.quote(str(folder))} && ladder run configs/quick.yaml"))
+    if github:
+        show("Then push it, and set the repository's Pages source to GitHub Actions.")
+
+
+@click.command()
+@click.argument("out", type=options.PATH)
+@click.argument("shards", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
+def merge(out: Path, shards: tuple[Path, ...]) -> None:
+    """Join the shards of one plan into OUT."""
+    from ladder.archive.merge import merge as join
+    from ladder.report.standings import print_standings
+    from ladder.report.terminal import remark
+
+    standings = join(out, shards)
+    if not standings.complete:
+        remark(
+            f"{standings.planned - standings.matches:,} matches are missing; merge the other shards, or run."
+        )
+    print_standings(standings)
+
+
+@click.command()
+def games() -> None:
+    """List the games, with their options."""
+    from ladder.errors import UsageError
+    from ladder.games.registry import find_game, game_names
+    from ladder.report.about import print_game
+    from ladder.report.terminal import remark
+
+    for name in game_names():
+        try:
+            print_game(find_game(name))
+        except UsageError as broken_plug_in:
+            remark(f"Warning: {broken_plug_in}")
+
+
+@click.command()
+def doctor() -> None:
+    """Say what isolation this machine gives, and why."""
+    from ladder.report.about import print_machine
+    from ladder.seats import machine
+
+    print_machine(machine.sandbox_findings(), machine.usable_cpus())

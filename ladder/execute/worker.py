@@ -1,0 +1,77 @@
+"""The inside of a local worker: take jobs from the runner, and send back their results."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from logging.handlers import QueueHandler
+from multiprocessing.connection import Connection
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from ladder.errors import LadderError
+from ladder.execute.arena import Arena, log
+from ladder.execute.jobs import Job, Result
+from ladder.records import Played
+from ladder.seats import machine
+from ladder.seats.contract import Setup
+
+_BATCH_SECONDS = 0.05
+
+
+class Report(msgspec.Struct, array_like=True):
+    results: list[Result]
+    failure: str | None = None  # ours or the machine's, never a bot's
+
+
+def work(setup: Setup, runner: Connection, log_queue: Any, core: int | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
+    machine.bind_worker(core)
+    # Standard output is the runner's, for results, even under `none`.
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    log.handlers = [QueueHandler(log_queue) if log_queue else logging.NullHandler()]
+    log.setLevel(logging.INFO)
+    arena = Arena(setup)
+
+    def abandon(*_: object) -> None:
+        try:
+            arena.close()
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGTERM, abandon)
+    if runner_process := multiprocessing.parent_process():
+        threading.Thread(target=lambda: abandon(runner_process.join()), daemon=True).start()  # type: ignore[func-returns-value]
+    log.info("started, on core %s", core)
+    try:
+        while order := runner.recv_bytes():
+            _carry_out(msgspec.msgpack.decode(order, type=Job), arena, runner)
+    except (EOFError, ConnectionError):
+        abandon()
+    except Exception as error:
+        log.exception("failed")
+        why = str(error) if isinstance(error, LadderError) else f"a worker failed: {error!r}"
+        runner.send_bytes(msgspec.msgpack.encode(Report([], why)))
+    arena.close()
+    log.info("stopped")
+
+
+def _carry_out(job: Job, arena: Arena, runner: Connection) -> None:
+    batch: list[Result] = []
+    began = sent = monotonic()
+    matches = forfeits = 0
+    for result in arena.run(job):
+        batch.append(result)
+        if isinstance(result, Played):
+            matches, forfeits = matches + 1, forfeits + len(result.record.faults)
+        if monotonic() - sent > _BATCH_SECONDS:
+            runner.send_bytes(msgspec.msgpack.encode(Report(batch)))
+            batch, sent = [], monotonic()
+    if batch:
+        runner.send_bytes(msgspec.msgpack.encode(Report(batch)))
+    done = f"{matches} matches, {forfeits} forfeits" if matches else "auditioned"
+    log.info("%a: %s, %.2f s", [program.name for program in job.programs], done, monotonic() - began)

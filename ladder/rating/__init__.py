@@ -1,0 +1,1 @@
+"""Records in, ratings out. The methods are described in docs/ratings.md."""

@@ -1,0 +1,129 @@
+"""Many matches' results as a few arrays, which stay small however long the tournament."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from itertools import combinations
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladder.records import Outcome
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int32]
+EMPTY = -1  # a seat that this match's table does not have
+
+
+class Pairs(NamedTuple):
+    """The meetings of two seats: one entry for each match that has both."""
+
+    seats: tuple[int, int]
+    first: Ints
+    second: Ints
+    result: NDArray[np.int8]  # 1 where the first ranked better, -1 worse, 0 for a tie
+    deal: Ints
+
+
+@dataclass
+class Outcomes:
+    """A row a match, in the order of rating, and a column a seat."""
+
+    names: Sequence[str]
+    bots: Ints  # places in `names`
+    ranks: Ints  # from 1, as in 1, 2, 2, 4
+    deals: Ints  # numbered from 0, rising
+    forfeits: list[tuple[int, int]] = field(default_factory=list)  # rows and seats
+    forfeit_kinds: dict[str, Counter[str]] = field(default_factory=dict)
+    tie_breaks: Ints | None = None
+
+    @classmethod
+    def collect(cls, names: Iterable[str], seats: int, outcomes: Iterable[Outcome]) -> Self:
+        """`outcomes` come in the order of rating, which keeps each deal's matches together."""
+        ordered = sorted(names)
+        place = {name: at for at, name in enumerate(ordered)}.__getitem__
+        bots, ranks, deals, tie_breaks = array("i"), array("i"), array("i"), array("i")
+        forfeits, kinds = [], defaultdict[str, Counter[str]](Counter)
+        deal, last_id, blank = -1, None, [0] * seats
+        for row, (deal_id, seated, places, faults) in enumerate(outcomes):
+            if deal_id != last_id:
+                deal, last_id = deal + 1, deal_id
+            deals.append(deal)
+            bots.extend(map(place, seated))
+            ranks.extend(places)
+            if len(seated) < seats:
+                bots.extend([EMPTY] * (seats - len(seated)))
+                ranks.extend([seats + 1] * (seats - len(seated)))
+            if seats > 2:
+                is_tied = len(set(places)) < len(places)
+                tie_breaks.extend([*_tie_breaks(deal_id, seated), *blank][:seats] if is_tied else blank)
+            for fault in faults:
+                forfeits.append((row, fault.seat))
+                kinds[seated[fault.seat]][fault.kind.value] += 1
+
+        def table(values: "array[int]") -> Ints:
+            return np.frombuffer(values, np.int32).reshape(-1, seats)
+
+        breaks = table(tie_breaks) if seats > 2 else None
+        return cls(
+            ordered, table(bots), table(ranks), np.frombuffer(deals, np.int32), forfeits, kinds, breaks
+        )
+
+    def __len__(self) -> int:
+        return len(self.bots)
+
+    @property
+    def deal_count(self) -> int:
+        return int(self.deals[-1]) + 1 if len(self) else 0
+
+    @cached_property
+    def seated(self) -> NDArray[np.bool_]:
+        seated: NDArray[np.bool_] = self.bots != EMPTY
+        return seated
+
+    def first_places(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Wins, which are first places alone, and draws, which are shared ones. A forfeit is neither."""
+        first = self.ranks == 1
+        for row, seat in self.forfeits:
+            first[row, seat] = False
+        alone = (first.sum(axis=1) == 1)[:, None]
+        return first & alone, first & ~alone
+
+    def count(self, where: NDArray[np.bool_]) -> list[int]:
+        """By bot."""
+        counts: list[int] = np.bincount(self.bots[where], minlength=len(self.names)).tolist()
+        return counts
+
+    def pairs(self) -> Iterator[Pairs]:
+        for one, other in combinations(range(self.bots.shape[1]), 2):
+            both = self.seated[:, other]
+            result = np.sign(self.ranks[both, other] - self.ranks[both, one]).astype(np.int8)
+            yield Pairs((one, other), self.bots[both, one], self.bots[both, other], result, self.deals[both])
+
+    def head_to_head(self) -> tuple[Ints, Ints]:
+        """How often each row's bot outranked each column's, and how often they tied."""
+        ahead, level = (np.zeros((len(self.names),) * 2, np.int32) for _ in range(2))
+        for _, first, second, result, _ in self.pairs():
+            np.add.at(ahead, (first[result > 0], second[result > 0]), 1)
+            np.add.at(ahead, (second[result < 0], first[result < 0]), 1)
+            np.add.at(level, (first[result == 0], second[result == 0]), 1)
+        return ahead, level + level.T
+
+    def share_outranked(self) -> list[float]:
+        """By bot, a tie counting half. One that has not played has a half."""
+        ahead, level = self.head_to_head()
+        met = (ahead + ahead.T + level).sum(axis=1)
+        shares: list[float] = np.where(
+            met, (ahead + level / 2).sum(axis=1) / np.maximum(met, 1), 0.5
+        ).tolist()
+        return shares
+
+
+def _tie_breaks(deal_id: str, bots: Sequence[str]) -> Iterator[int]:
+    """TrueSkill treats tied players unequally by position, so no seat or name may always come first."""
+    for seat, bot in enumerate(bots):
+        yield int.from_bytes(blake2b(f"{deal_id} {seat} {bot}".encode(), digest_size=3).digest())

@@ -1,0 +1,1 @@
+"""Everything that people see: terminal output, files and HTML. All escaping happens here."""

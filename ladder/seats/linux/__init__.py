@@ -1,0 +1,1 @@
+"""What only Linux has. The rest of ladder reaches it through seats/machine.py."""

@@ -1,0 +1,42 @@
+"""Count the cores that may really be used, and share them out."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_CGROUPS = Path("/sys/fs/cgroup")
+
+
+def usable() -> int:
+    """The affinity mask, cut down by a container's CPU quota."""
+    quotas = [len(os.sched_getaffinity(0))]
+    for files in _quota_files():
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join(file.read_text() for file in files).split())
+            if quota > 0:
+                quotas.append(math.ceil(quota / period))
+    return min(quotas)
+
+
+def _quota_files() -> list[list[Path]]:
+    own = Path()
+    with suppress(OSError):
+        own = Path(Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].strip())
+    version_1 = [_CGROUPS / "cpu/cpu.cfs_quota_us", _CGROUPS / "cpu/cpu.cfs_period_us"]
+    return [version_1, *([_CGROUPS / group / "cpu.max"] for group in (own, *own.parents))]
+
+
+def spread(workers: int) -> list[int]:
+    """Begin at the core that we were given, so that two small runs tend to keep apart."""
+    cores = sorted(os.sched_getaffinity(0))
+    first = 0
+    with suppress(OSError, ValueError, IndexError):
+        first = cores.index(int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[36]))
+    return [cores[(first + worker) % len(cores)] for worker in range(workers)]
+
+
+def pin(core: int) -> None:
+    """A worker and its bots take turns, and waking another core for each turn costs more than the turn."""
+    with suppress(OSError):
+        os.sched_setaffinity(0, {core})

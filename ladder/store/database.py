@@ -1,0 +1,116 @@
+"""Open a SQLite file of ours: create, check and migrate it, and put its failures into words."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from ladder.errors import RunError
+from ladder.store.folder import remove_database
+
+_MAGIC = b"SQLite format 3\0"
+_BUSY_SECONDS = 10
+_CANNOT_WRITE = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN}
+
+
+class Schema(NamedTuple):
+    application_id: int
+    migrations: Sequence[str]  # the n-th takes a file from format n to n + 1; a released one never changes
+    cure: str  # for a damaged file
+
+
+@contextmanager
+def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Connection]:
+    """A reader sees one moment of the file, even during a run. A file that is refused stays untouched."""
+    try:
+        if writing and not path.exists():
+            _create(path, schema)
+        _check_header(path, schema)
+        address = f"{path.absolute().as_uri()}?mode=rw"  # SQLite falls back on reading where it must
+        with closing(sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            _check_version(path, version, schema)
+            if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(finding.splitlines()[-1])
+            with (_writer if writing else _reader)(db, version, schema) as ready:
+                yield ready
+    except (sqlite3.Error, msgspec.DecodeError, zlib.error) as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _CANNOT_WRITE:
+            cure = "free some disk space or make it writable, and run again: what was stored stays"
+            raise RunError(f"cannot write to {path} ({error}); {cure}") from None
+        if code == sqlite3.SQLITE_BUSY:
+            raise RunError(f"{path} is held by another program; close that, and try again") from None
+        raise RunError(f"{path} is damaged ({error}); {schema.cure}") from None
+
+
+def _create(path: Path, schema: Schema) -> None:
+    """Under another name first, so that a kill never leaves half a file."""
+    draft = path.with_name(f"{path.name}.new")
+    remove_database(path)
+    remove_database(draft)
+    try:
+        with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+            db.execute(f"PRAGMA application_id = {schema.application_id}")
+            _migrate(db, 0, schema)
+        os.replace(draft, path)
+    finally:
+        remove_database(draft)
+
+
+def _check_header(path: Path, schema: Schema) -> None:
+    with path.open("rb") as file:
+        header = file.read(100)
+    if not header.startswith(_MAGIC) or int.from_bytes(header[68:72]) != schema.application_id:
+        raise RunError(f"{path} is not a ladder store; move it away, or name another place")
+    _check_version(path, int.from_bytes(header[60:64]), schema)
+
+
+def _check_version(path: Path, version: int, schema: Schema) -> None:
+    if version > len(schema.migrations):
+        formats = f"format {version}, and this one reads up to {len(schema.migrations)}"
+        raise RunError(f"{path} is from a newer release of ladder ({formats}); upgrade ladder")
+
+
+def _migrate(db: sqlite3.Connection, version: int, schema: Schema) -> None:
+    for reached, script in enumerate(schema.migrations[version:], version + 1):
+        db.executescript(f"BEGIN; {script}; PRAGMA user_version = {reached}; COMMIT")
+
+
+@contextmanager
+def _reader(db: sqlite3.Connection, version: int, schema: Schema) -> Iterator[sqlite3.Connection]:
+    if version == len(schema.migrations):
+        db.executescript("PRAGMA query_only = ON; BEGIN")
+        yield db
+        return
+    # Reading must not change a file, so an old one is migrated in a temporary copy.
+    with closing(sqlite3.connect("", isolation_level=None)) as copy:
+        db.backup(copy)
+        _migrate(copy, version, schema)
+        yield copy
+
+
+@contextmanager
+def _writer(db: sqlite3.Connection, version: int, schema: Schema) -> Iterator[sqlite3.Connection]:
+    _migrate(db, version, schema)
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000")
+    try:
+        yield db
+    finally:
+        # Back to one file, which can be copied, and read where nothing may be written.
+        with suppress(sqlite3.OperationalError):
+            db.rollback()
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            db.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield

@@ -1,0 +1,76 @@
+"""The format of ladder.db. To change it, add a migration: see docs/architecture.md."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from ladder.config.model import Isolation, Limits, Settings
+from ladder.games.contract import AnyGame
+from ladder.games.registry import make_game
+from ladder.results import Exclusion, Row
+from ladder.store.database import Schema
+
+_FORMAT_1 = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE terms (number INTEGER PRIMARY KEY, value TEXT NOT NULL UNIQUE);
+CREATE TABLE matches (
+    id TEXT NOT NULL PRIMARY KEY,
+    deal INTEGER NOT NULL,
+    deal_id TEXT NOT NULL,
+    bots TEXT NOT NULL,
+    versions TEXT NOT NULL,
+    scores TEXT NOT NULL,
+    ranks TEXT NOT NULL,
+    faults TEXT NOT NULL,
+    length INTEGER NOT NULL,
+    decisions INTEGER NOT NULL,
+    isolation TEXT NOT NULL,
+    script BLOB NOT NULL,
+    terms INTEGER NOT NULL REFERENCES terms,
+    checksum BLOB NOT NULL
+);
+CREATE TABLE plan (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE trials (key TEXT PRIMARY KEY, failure TEXT, reason TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE history (number INTEGER PRIMARY KEY, value TEXT NOT NULL)
+"""
+
+SCHEMA = Schema(
+    application_id=int.from_bytes(b"LADR"),
+    migrations=[_FORMAT_1],
+    cure="restore a copy, or start again with `ladder run --fresh`",
+)
+
+
+class Terms(Struct, frozen=True):
+    """What some matches were played under."""
+
+    game: str
+    players: int
+    rules: dict[str, Any]
+    rules_version: int
+    limits: Limits | None
+
+    def make_game(self) -> AnyGame:
+        return make_game(self.game, self.players, self.rules)
+
+
+class Manifest(Struct, frozen=True):
+    """The last run. With the `plan` table, it says which matches count."""
+
+    settings: Settings
+    terms: Terms
+    isolation: Isolation
+    seed_fingerprint: str
+    planned: int  # the plan table holds fewer until an adaptive or swiss run ends
+    roster: dict[str, str]  # the version of each bot that plays
+    excluded: tuple[Exclusion, ...]
+    excluded_versions: dict[str, str]
+
+
+class FinishedRun(Struct, frozen=True):
+    fingerprint: str  # of all that its standings depend on
+    plan: str  # a digest of its ids
+    time: str
+    matches: int
+    roster: dict[str, str]
+    standings: tuple[Row, ...]

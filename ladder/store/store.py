@@ -1,0 +1,178 @@
+"""Read and write ladder.db."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from hashlib import blake2b
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from ladder.errors import RunError, UsageError
+from ladder.records import Fault, Outcome, Record
+from ladder.store.database import connect, transaction
+from ladder.store.schema import SCHEMA, FinishedRun, Manifest, Terms
+
+T = TypeVar("T")
+
+_COLUMNS = "id, deal, deal_id, bots, versions, scores, ranks, faults, length, decisions, isolation, script"
+_COUNTED = "matches JOIN plan USING (id)"
+_INSERT = f"INSERT OR IGNORE INTO matches VALUES ({', '.join('?' * 14)})"
+_encode = msgspec.json.Encoder().encode
+_names = msgspec.json.Decoder(tuple[str, ...]).decode
+_numbers = msgspec.json.Decoder(tuple[int, ...]).decode
+_faults = msgspec.json.Decoder(tuple[Fault, ...]).decode
+
+
+def _json(value: object) -> str:
+    return _encode(value).decode()
+
+
+def checksum(record: Record) -> bytes:
+    """Shows a changed move even where the match would still be legal and end the same."""
+    return blake2b(msgspec.msgpack.encode(record), digest_size=8).digest()
+
+
+def parse_record(row: Sequence[Any]) -> Record:
+    lists = _names(row[3]), _names(row[4]), _numbers(row[5]), _numbers(row[6]), _faults(row[7])
+    return Record(row[0], row[1], row[2], *lists, row[8], row[9], row[10], row[11])
+
+
+def _row(record: Record, terms: int) -> tuple[Any, ...]:
+    fields = msgspec.structs.astuple(record)
+    return *fields[:3], *map(_json, fields[3:8]), *fields[8:], terms, checksum(record)
+
+
+@contextmanager
+def open_store(path: Path, writing: bool = False) -> Iterator["Store"]:
+    with connect(path, SCHEMA, writing) as db:
+        yield Store(db, path)
+
+
+class Store:
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+        self._db, self.path = db, path
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._db.execute(query, values).fetchone()
+        return row and row[0]
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        text = self._one("SELECT value FROM meta WHERE key = ?", key)
+        return None if text is None else msgspec.json.decode(text, type=kind)
+
+    def remember(self, key: str, value: object) -> None:
+        self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, _json(value)))
+
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+
+    # The plan
+
+    def last_manifest(self) -> Manifest | None:
+        return self.recall("manifest", Manifest)
+
+    def manifest(self) -> Manifest:
+        if not (manifest := self.last_manifest()):
+            raise UsageError(f"{self.path} holds no run yet; play one with `ladder run`")
+        return manifest
+
+    def plan(self, ids: Iterable[str], new_manifest: Manifest | None = None) -> None:
+        """Add to the plan; or, with a manifest, replace both at once."""
+        with transaction(self._db):
+            if new_manifest:
+                self.remember("manifest", new_manifest)
+                self._db.execute("DELETE FROM plan")
+            self._db.executemany("INSERT OR IGNORE INTO plan VALUES (?)", zip(ids))
+
+    def planned_ids(self) -> Iterator[str]:
+        return map(itemgetter(0), self._db.execute("SELECT id FROM plan ORDER BY id"))
+
+    def is_planned(self, identity: str) -> bool:
+        return bool(self._one("SELECT 1 FROM plan WHERE id = ?", identity))
+
+    def plan_digest(self) -> str:
+        running = blake2b(digest_size=8)
+        for identity in self.planned_ids():
+            running.update(identity.encode())
+        return running.hexdigest()
+
+    # Matches
+
+    def present(self, ids: Sequence[str]) -> set[str]:
+        query = f"SELECT id FROM matches WHERE id IN ({', '.join('?' * len(ids))})"
+        return {identity for (identity,) in self._db.execute(query, ids)}
+
+    def add(self, records: Iterable[Record], terms: Terms) -> None:
+        with transaction(self._db):
+            self._db.execute("INSERT OR IGNORE INTO terms (value) VALUES (?)", (_json(terms),))
+            number = self._one("SELECT number FROM terms WHERE value = ?", _json(terms))
+            self._db.executemany(_INSERT, (_row(record, number) for record in records))
+
+    def count(self) -> int:
+        """Of the matches that count: those both planned and played."""
+        return int(self._one(f"SELECT count(*) FROM {_COUNTED}"))
+
+    def totals(self) -> tuple[int, set[str]]:
+        """The counted matches' decisions, and their levels of isolation."""
+        levels = dict(self._db.execute(f"SELECT isolation, total(decisions) FROM {_COUNTED} GROUP BY 1"))
+        return int(sum(levels.values())), set(levels)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """The counted matches in the order of rating, which is never the order of finishing."""
+        rows = self._db.execute(f"SELECT deal_id, bots, ranks, faults FROM {_COUNTED} ORDER BY deal, deal_id")
+        for _, deal in groupby(rows, itemgetter(0)):
+            yield from sorted([(row[0], _names(row[1]), _numbers(row[2]), _faults(row[3])) for row in deal])
+
+    def records(self) -> Iterator[Record]:
+        """The counted matches, by id."""
+        return map(parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY id"))
+
+    def record(self, start_of_id: str) -> Record:
+        prefix = start_of_id.strip().lower().encode(errors="replace").decode()
+        query = f"SELECT {_COLUMNS} FROM {_COUNTED} WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2"
+        rows = self._db.execute(query, (prefix,)).fetchall()
+        if len(rows) != 1:
+            how_many = (
+                "several counted matches have ids that start" if rows else "no counted match has the id"
+            )
+            raise UsageError(f"{how_many} {start_of_id!r}; `ladder export` lists them")
+        return parse_record(rows[0])
+
+    def all_terms(self) -> dict[int, Terms]:
+        rows = self._db.execute("SELECT number, value FROM terms")
+        return {number: msgspec.json.decode(value, type=Terms) for number, value in rows}
+
+    def all_rows(self) -> Iterator[Sequence[Any]]:
+        """Every match, counted or not: what `parse_record` takes, then its terms and checksum."""
+        return self._db.execute(f"SELECT {_COLUMNS}, terms, checksum FROM matches")
+
+    def intact_records(self, terms: int) -> Iterator[Record]:
+        """For copying, which must not give an altered match a new checksum."""
+        for *row, stored in self._db.execute(
+            f"SELECT {_COLUMNS}, checksum FROM matches WHERE terms = ?", (terms,)
+        ):
+            if checksum(record := parse_record(row)) != stored:
+                raise RunError(f"{self.path}: match {record.id} was altered; see `ladder verify`")
+            yield record
+
+    # What outlasts a run
+
+    def trials(self) -> dict[str, tuple[str | None, str]]:
+        return {key: (failure, reason) for key, failure, reason in self._db.execute("SELECT * FROM trials")}
+
+    def add_trials(self, trials: dict[str, tuple[str | None, str]]) -> None:
+        with transaction(self._db):
+            self._db.executemany("REPLACE INTO trials VALUES (?, ?, ?)", [(k, *v) for k, v in trials.items()])
+
+    def history(self, most: int = -1) -> list[FinishedRun]:
+        """The latest finished runs, oldest first."""
+        rows = self._db.execute("SELECT value FROM history ORDER BY number DESC LIMIT ?", (most,))
+        return [msgspec.json.decode(value, type=FinishedRun) for (value,) in rows][::-1]
+
+    def add_history(self, run: FinishedRun) -> None:
+        self._db.execute("INSERT INTO history (value) VALUES (?)", (_json(run),))

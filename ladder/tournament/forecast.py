@@ -1,0 +1,58 @@
+"""What a run would play, and why. It works on a scratch copy of the store."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from ladder.config.model import Config
+from ladder.results import Forecast
+from ladder.store.folder import Output
+from ladder.store.schema import Manifest
+from ladder.store.store import open_store
+from ladder.tournament.observer import Observer
+from ladder.tournament.plan import MOST_DEALS_A_JOB
+from ladder.tournament.prepare import Options, prepare
+
+
+def forecast(config: Config, options: Options, observer: Observer) -> Forecast:
+    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
+        real, scratch = Output(config.output), Output(Path(folder))
+        if real.store.exists() and not options.fresh:
+            with open_store(real.store) as store:
+                store.copy_to(scratch.store)
+        with prepare(config, options, scratch, observer) as prepared:
+            manifest, previous, reasons = prepared.manifest, prepared.previous, Counter[str]()
+            for sittings in prepared.plan.batches(manifest):
+                for job in prepared.plan.missing(sittings, lambda *_: MOST_DEALS_A_JOB):
+                    reasons[_reason([one.name for one in job.programs], manifest, previous)] += len(
+                        job.matches
+                    )
+                if reasons.total():
+                    break
+            stored = prepared.store.count()
+    if prepared.plan.scheduler.needs_results:
+        reasons["their tables depend on the results before them"] = (
+            manifest.planned - stored - reasons.total()
+        )
+    removed = sorted(previous.roster.keys() - manifest.roster.keys()) if previous else []
+    why = dict((+reasons).most_common())
+    return Forecast(
+        config.settings.name, manifest.planned, stored, reasons.total(), why, removed, manifest.excluded
+    )
+
+
+def _reason(table: list[str], now: Manifest, before: Manifest | None) -> str:
+    if before is None:
+        return "nothing is stored yet"
+    if now.seed_fingerprint != before.seed_fingerprint:
+        return "the seed changed"
+    if changed := [
+        f for f in now.terms.__struct_fields__ if getattr(now.terms, f) != getattr(before.terms, f)
+    ]:
+        return f"the {changed[0].replace('_', ' ')} changed"
+    for name in table:
+        if before.roster.get(name) != now.roster[name]:
+            return f"{name} {'changed' if name in before.roster else 'is new'}"
+    if now.settings == before.settings and now.roster == before.roster:
+        return "the last run did not get to them"
+    return "the schedule has new tables or deals"
