@@ -1,0 +1,67 @@
+"""What the benchmarks share: running the real command, and printing tables."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+BOTS = ROOT / "bots"
+LADDER = [sys.executable, "-m", "ladder"]
+
+
+class Timed(NamedTuple):
+    seconds: float
+    peak_mb: float  # of the largest process
+    output: str
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+
+def timed(command: Sequence[object], cores: Iterable[int] | None = None) -> Timed:
+    pinned = ["taskset", "-c", ",".join(map(str, cores))] if cores else []
+    began = time.perf_counter()
+    with subprocess.Popen([*pinned, *map(str, command)], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return Timed(time.perf_counter() - began, usage.ru_maxrss / 1024, output)
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="ladder-benchmark-") as folder:
+        yield Path(folder)
+
+
+def write_config(folder: Path, name: str, **keys: object) -> Path:
+    path = folder / f"{name}.yaml"
+    path.write_text(json.dumps({"output": name, **keys}, default=str))
+    return path
+
+
+def run_ladder(cores: Iterable[int] | None = None, **keys: object) -> Timed:
+    """The whole command, on an empty store."""
+    with scratch() as folder:
+        return timed([*LADDER, "run", write_config(folder, "run", **keys), "--json"], cores)
+
+
+def copies(file: str, count: int) -> list[dict[str, object]]:
+    return [{"path": BOTS / file, "name": f"{Path(file).stem}-{number:03}"} for number in range(count)]
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()

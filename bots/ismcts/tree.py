@@ -1,0 +1,27 @@
+"""The search tree. A node is a sequence of moves, whichever hidden cards lay under it."""
+
+from math import log, sqrt
+
+
+class Node:
+    def __init__(self):
+        self.children = {}
+        self.visits = 0
+        self.reward = 0.0  # to the seat that made the move
+        self.chances = 1  # how often the move was legal, which differs from guess to guess
+
+    def child(self, move):
+        if move not in self.children:
+            self.children[move] = Node()
+        return self.children[move]
+
+    def best(self, legal, c):
+        """The move with the highest upper confidence bound."""
+        best_move, highest = None, -1e9
+        for move in legal:
+            child = self.children[move]
+            child.chances += 1
+            bound = child.reward / child.visits + c * sqrt(log(child.chances) / child.visits)
+            if bound > highest:
+                best_move, highest = move, bound
+        return best_move
