@@ -77,9 +77,7 @@ def print_audit(audit: Audit) -> None:
     if audit.problems:
         show(f"Found {words.count(len(audit.problems), 'problem')} in {words.matches(audit.matches)}.")
     else:
-        show(
-            f"Verified {words.matches(audit.matches - audit.skipped)}: moves, scores and ranks agree."
-        )
+        show(f"Verified {words.matches(audit.matches - audit.skipped)}: moves, scores and ranks agree.")
 
 
 def print_forecast(forecast: Forecast) -> None:

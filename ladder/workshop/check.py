@@ -1,5 +1,6 @@
 """Load and play a bot as a ladder would, and measure it."""
 
+import re
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -28,6 +29,8 @@ class Mishap(Struct, frozen=True):
     kind: FaultKind
     summary: str
     detail: str = ""
+    file: str | None = None  # within the bot
+    line: int | None = None
     match: str = "load"
     seat: int | None = None
     step: int | None = None
@@ -137,9 +140,10 @@ def _mishaps(notes: list[Note], game: AnyGame, record: Record | None) -> list[Mi
     mishaps = []
     for note in notes:
         if note.kind:
-            mishap = Mishap(
-                note.kind, note.summary, note.text, note.match, note.seat, note.step, printed=printed
-            )
+            source = re.match(r"(.+?\.py), line (\d{1,9}): ", note.summary)
+            file, line = (source[1], int(source[2])) if source else (None, None)
+            place = file, line, note.match, note.seat, note.step
+            mishap = Mishap(note.kind, note.summary, note.text, *place, printed=printed)
             for step, (state, _) in enumerate(replay(game, record) if record else ()):
                 if step == note.step:
                     view = state.view(note.seat)

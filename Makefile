@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench clean
+
+run: $(VENV)/installed
+	$(BIN)/ladder run configs/quick.yaml
+	@echo
+	$(BIN)/ladder run configs/quick-sticky.yaml
+
+test: lint
+	$(BIN)/pytest -n auto --maxprocesses 8
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --cache-dir .cache/imports
+
+bench: $(VENV)/installed .venv-peers/installed
+	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
+
+clean:
+	rm -rf $(VENV) .venv-peers .cache
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ladder needs Python 3.11 or later; try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python $(PIP) --editable .
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python $(PIP) --editable '.[dev]'
+	touch $@ $(VENV)/installed
+
+# The peers have an environment of their own, so that none becomes a dependency.
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python $(PIP) --requirement $<
+	touch $@

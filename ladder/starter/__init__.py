@@ -1,0 +1,1 @@
+"""Files for a new ladder, and for a new bot."""
