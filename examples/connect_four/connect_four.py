@@ -1,4 +1,4 @@
-"""Connect Four as a ladder plug-in. It has no chance and no secrets, so it shows the least that a game needs."""
+"""Connect Four as a ladder plug-in. With no chance and no secrets, it shows the least that a game needs."""
 
 from collections.abc import Iterable, Mapping
 from random import Random

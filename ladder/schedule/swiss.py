@@ -31,7 +31,8 @@ class Swiss(Scheduler):
         if not self._rounds_left:
             return []
         self._rounds_left -= 1
-        resting = sorted(self._order[::-1], key=self._byes.__getitem__)[: len(self.names) % self.players]
+        worst_first = self._order[::-1]
+        resting = sorted(worst_first, key=self._byes.__getitem__)[: len(self.names) % self.players]
         self._byes.update(resting)
         tables = self._seat([name for name in self._order if name not in resting])
         self._untangle(tables)

@@ -70,7 +70,7 @@ def narrate(cards: Cards, event: Event) -> str:
         case "steal":
             worth = "" if event.value is None else f", worth {event.value}"
             outcome = f" and scores {event.points}" if event.points else worth
-            return f"steals {loot} with {' and '.join(event.paid) or 'no tools'}{outcome}"
+            return f"steals {loot} with {', '.join(event.paid) or 'no tools'}{outcome}"
         case "sell":
             return f"sells {loot} to fence #{move.fence} and scores {event.points}"
     return f"skips area {event.area}"

@@ -1,0 +1,43 @@
+"""A class of 120 at four seats with 100,000 matches: the report, and what one newcomer costs."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from harness import LADDER, print_table, scratch, timed, write_config
+
+# The more eager, the stronger: it takes a sale or theft when one is offered.
+SOURCE = """
+from ladder import Bot
+
+class Student(Bot):
+    def act(self, view):
+        gains = [move for move in view.legal if move.verb in ("sell", "steal")]
+        return self.rng.choice(gains if gains and self.rng.random() < {eagerness} else view.legal)
+"""
+
+
+def main(folder: Path) -> None:
+    for number in range(120):
+        (folder / f"student-{number:03}.py").write_text(SOURCE.format(eagerness=number / 120))
+    keys = {"game": "sticky-fingers", "players": 4, "bots": "*.py", "isolation": "none"}
+    config = write_config(folder, "class", **keys, format={"tables_per_bot": 40}, deals=21)
+    matches = timed([*LADDER, "run", config, "--json"]).json["matches"]
+    seconds = timed([*LADDER, "report", config]).seconds
+    report = folder / "class/report"
+    megabytes = sum(file.stat().st_size for file in report.rglob("*")) / 2**20
+    (folder / "newcomer.py").write_text(SOURCE.format(eagerness=0.5))
+    after = timed([*LADDER, "run", config, "--json"]).json
+    rows = [
+        (f"Report of {matches:,} matches: seconds", f"{seconds:.1f}", "under 30"),
+        (f"Its size, with {len(list(report.glob('matches/*')))} replays: MB", f"{megabytes:.1f}", "under 50"),
+        ("Matches played for one newcomer", f"{after['played'] / after['matches']:.1%}", "under 5%"),
+    ]
+    print_table(["", "Measured", "Target"], rows)
+    if sys.argv[1:]:  # somewhere to keep the results, to look at them
+        shutil.copytree(folder / "class", sys.argv[1])
+
+
+if __name__ == "__main__":
+    with scratch() as temporary:
+        main(temporary)

@@ -1,0 +1,138 @@
+"""How good the ratings are, on simulated ladders whose true skills are known. Units are betas."""
+
+import time
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from harness import print_table
+from scipy.stats import kendalltau
+
+from ladder.config.model import Format, Rating, Settings
+from ladder.rating import online
+from ladder.rating.batch import fit, rank_ranges
+from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.sprt import Test
+from ladder.schedule import make_scheduler
+
+BOTS = 20
+LADDERS = 200
+LUCK = 0.5  # of a performance's variance comes from the deal, and so is the same in each rotation
+rng = np.random.default_rng(0)
+
+
+def simulate(skills: Floats, tables: Any) -> tuple[Any, Any]:
+    """The bots and ranks of one deal at each table, in all its rotations. Later seats have an edge."""
+    deals, seats = tables.shape
+    tables = rng.permuted(tables, axis=1)
+    bots = np.stack([np.roll(tables, turn, axis=1) for turn in range(seats)], axis=1)
+    noise = np.sqrt(LUCK) * rng.normal(size=(deals, 1, seats)) + np.sqrt(1 - LUCK) * rng.normal(
+        size=bots.shape
+    )
+    # Rounding makes about one pair in twenty tie.
+    points = np.round((skills[bots] + np.linspace(0, 0.3, seats) + noise) * 4).reshape(-1, seats)
+    return bots.reshape(-1, seats), 1 + (points[:, None, :] > points[:, :, None]).sum(axis=2)
+
+
+def outcomes_of(count: int, bots: Any, ranks: Any) -> Outcomes:
+    deals = np.arange(len(bots), dtype=np.int32) // bots.shape[1]
+    return Outcomes(
+        [f"{bot:04}" for bot in range(count)], bots.astype(np.int32), ranks.astype(np.int32), deals
+    )
+
+
+def tournament(skills: Floats, players: int, matches: int, kind: Any = "round-robin") -> Outcomes:
+    """Planned by the real scheduler, and listed deal number by deal number, as a store lists them."""
+    settings = Settings(players=players, matches=matches, format=Format(kind))
+    scheduler, played = make_scheduler(settings, [f"{bot:04}" for bot in range(len(skills))]), []
+    while batch := scheduler.next_batch():
+        numbered = sorted((deal, rng.random(), table) for table, deals in batch for deal in range(deals))
+        played.append(simulate(skills, np.array([table for *_, table in numbered], int)))
+        outcomes = outcomes_of(len(skills), *(np.concatenate(part) for part in zip(*played)))
+        scheduler.take_results(outcomes)
+    return outcomes
+
+
+def accuracy() -> Iterator[tuple[object, ...]]:
+    one, other = np.array(list(combinations(range(BOTS), 2))).T
+    for players in (2, 4):
+        covered, ranged, batch_tau, online_tau = [], [], [], []
+        for ladder in range(LADDERS):
+            skills = rng.normal(size=BOTS)
+            outcomes = tournament(skills, players, 5000)
+            fitted = fit(outcomes)
+            errors, spread = fitted.skills - skills, fitted.covariance
+            widths = 1.96 * np.sqrt(spread[one, one] + spread[other, other] - 2 * spread[one, other])
+            covered.append(np.mean(np.abs(errors[one] - errors[other]) <= widths))
+            ranges = zip(rank_ranges(fitted, list(range(BOTS))), (-skills).argsort().argsort() + 1)
+            ranged += [low <= rank <= high for (low, high), rank in ranges]
+            if ladder < 30:  # the package is slow
+                mu, sigma = map(np.array, online.rate(outcomes, Rating()))
+                batch_tau.append(kendalltau(fitted.skills, skills)[0])
+                online_tau.append(kendalltau(mu - 3 * sigma, skills)[0])
+        shares = f"{np.mean(covered):.1%}", f"{np.mean(ranged):.1%}"
+        yield (
+            players,
+            f"{len(outcomes):,}",
+            *shares,
+            f"{np.mean(batch_tau):.3f}",
+            f"{np.mean(online_tau):.3f}",
+        )
+
+
+def fitting_times() -> Iterator[tuple[object, ...]]:
+    for count, target in ((BOTS, 5), (1000, 30)):
+        first = rng.integers(count, size=500_000)
+        tables = np.stack([first, (first + rng.integers(1, count, size=len(first))) % count], axis=1)
+        outcomes = outcomes_of(count, *simulate(rng.normal(size=count), tables))
+        began = time.perf_counter()
+        rank_ranges(fit(outcomes), list(range(count)))
+        yield f"{count:,}", f"{len(outcomes):,}", f"{time.perf_counter() - began:.1f}", target
+
+
+def adaptive_savings() -> Iterator[tuple[object, ...]]:
+    """Round robin plays 3,800 matches. How many does adaptive need for as few pairs in the wrong order?"""
+    budgets = np.array([1200, 1700, 2400, 3400])
+    for spread, target in ((1, 20), (2, 40)):
+        fields = [spread * rng.normal(size=BOTS) for _ in range(2 * LADDERS)]
+
+        def wrong(matches: int, kind: str, fields: list[Floats] = fields) -> float:
+            taus = [
+                kendalltau(fit(tournament(skills, 2, matches, kind)).skills, skills)[0] for skills in fields
+            ]
+            return float(1 - np.mean(taus)) / 2
+
+        plain = np.mean([wrong(3800, "round-robin") for _ in range(3)])
+        slope, offset = np.polyfit(np.log(budgets), np.log([wrong(int(n), "adaptive") for n in budgets]), 1)
+        needed = np.exp((np.log(plain) - offset) / slope)
+        yield spread, f"{plain:.2%}", f"{needed:,.0f}", f"{1 - needed / 3800:.0%}", f"{target}%"
+
+
+def false_alarms(trials: int = 1000) -> Iterator[tuple[object, ...]]:
+    """Two bots of one strength, whose luck differs from match to match."""
+    test = Test()
+    for players in (2, 4):
+        stronger, lengths = 0, []
+        for _ in range(trials):
+            bots, ranks = simulate(np.zeros(players), np.tile(np.arange(players), (5000, 1)))
+            own = ranks[bots == 0][:, None]
+            halves = (2 * (own < ranks) + (own == ranks)).sum(axis=1) - 1
+            counts = [0] * (2 * players * (players - 1) + 1)
+            for score in halves.reshape(-1, players).sum(axis=1):
+                counts[score] += 1
+                if abs(llr := test.log_likelihood_ratio(counts, players)) >= test.bound:
+                    break
+            stronger += llr >= test.bound
+            lengths.append(sum(counts))
+        yield players, f"{trials:,}", f"{stronger / trials:.1%}", f"{np.median(lengths):.0f}"
+
+
+if __name__ == "__main__":
+    header = ["Players", "Matches", "Intervals cover", "Rank ranges cover", "Tau, batch", "Tau, TrueSkill"]
+    print_table(header, accuracy())
+    print_table(["Bots", "Matches", "Seconds to fit", "Target"], fitting_times())
+    print_table(
+        ["Spread", "Pairs in the wrong order", "Adaptive needs", "Saving", "Target"], adaptive_savings()
+    )
+    print_table(["Players", "Comparisons", "Called stronger", "Median deals"], false_alarms())

@@ -1,0 +1,134 @@
+"""Decisions a second beside the peers, with random bots: `speed.py PEERS_PYTHON`.
+
+Every figure is a median of three, taken in turns so that a slow spell of the machine hits all alike.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+from statistics import median
+
+from floors import FLOORS
+from harness import LADDER, ROOT, Timed, copies, print_table, run_ladder, scratch, timed
+from peers import PEERS
+
+ROUNDS = 3
+LEAST_SECONDS = 10
+CORES = sorted(os.sched_getaffinity(0))
+PYTHON_SPIEL, CPP_SPIEL, PETTING_ZOO, KAGGLE = PEERS
+GAMES = {
+    "Thieves": ("thieves", 2),
+    "Sticky Fingers, 4 players": ("sticky-fingers", 4),
+    "Connect Four": ("connect-four", 2),
+}
+TARGETS = [
+    ("Thieves, sandbox", PYTHON_SPIEL, 1.2),
+    ("Sticky Fingers, 4 players, sandbox", PYTHON_SPIEL, 1.0),
+    ("Thieves, none", CPP_SPIEL, 1.2),
+    ("Sticky Fingers, 4 players, none", CPP_SPIEL, 1.5),
+    ("Connect Four, sandbox", PETTING_ZOO, 2),
+    ("Connect Four, sandbox", KAGGLE, 30),
+]
+
+
+def play(title: str, isolation: str, matches: int, workers: int = 1) -> Timed:
+    game, players = GAMES[title]
+    bots = copies("coin.py", players)
+    return run_ladder(
+        CORES[:workers], game=game, players=players, bots=bots, isolation=isolation, matches=matches
+    )
+
+
+def ours(title: str, isolation: str, workers: int = 1, seconds: float = LEAST_SECONDS) -> Callable[[], float]:
+    """Each run is sized by the one before, and one that ends too soon does not count."""
+    matches = 2000
+
+    def measure() -> float:
+        nonlocal matches
+        while (run := play(title, isolation, matches, workers)).seconds < seconds:
+            matches = int(matches * 1.3 * seconds / run.seconds)
+        return float(run.json["decisions"] / run.seconds)
+
+    return measure
+
+
+def script(python: str, file: str, name: str) -> float:
+    return float(timed([python, ROOT / "benchmarks" / file, name, 4], CORES[:1]).output.split()[-1])
+
+
+def medians(measures: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:
+    taken = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
+    return {name: median(each[name] for each in taken) for name in measures}
+
+
+def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tuple[str, ...]:
+    is_met = ratio <= target if at_most else ratio >= target
+    return (
+        what,
+        f"{ratio:.2f}",
+        f"{'at most' if at_most else 'at least'} {target}",
+        "met" if is_met else "MISSED",
+    )
+
+
+def against_peers(peers_python: str) -> list[tuple[str, ...]]:
+    measures = {
+        f"{title}, {level}": ours(title, level) for title in GAMES for level in ("sandbox", "process", "none")
+    }
+    measures |= {name: partial(script, peers_python, "peers.py", name) for name in PEERS}
+    measures |= {name: partial(script, sys.executable, "floors.py", name) for name in FLOORS}
+    rates = medians(measures)
+    print_table(["One core", "A second"], [(name, f"{rate:,.0f}") for name, rate in rates.items()])
+    print(
+        f"Thieves in the sandbox reaches {rates['Thieves, sandbox'] / rates['Pipe round trips']:.0%} of the floor.\n"
+    )
+    return [verdict(f"{own} / {peer}", rates[own] / rates[peer], target) for own, peer, target in TARGETS]
+
+
+def two_workers() -> tuple[str, ...]:
+    """The same tournament both ways, long enough that two workers take ten seconds."""
+    matches = int(1.2 * LEAST_SECONDS * ours("Thieves", "sandbox", 2)() / 61)
+    seconds = medians(
+        {str(n): partial(lambda n: play("Thieves", "sandbox", matches, n).seconds, n) for n in (1, 2)}
+    )
+    return verdict("Two workers on two cores / one on one", seconds["1"] / seconds["2"], 1.7)
+
+
+def long_runs() -> list[tuple[str, ...]]:
+    runs = [[play("Thieves", "none", matches, 2) for matches in (20_000, 200_000)] for _ in range(ROUNDS)]
+    short, long = (
+        (median(run.seconds for run in size), median(run.peak_mb for run in size)) for size in zip(*runs)
+    )
+    return [
+        verdict("200,000 matches / 20,000: time", long[0] / short[0], 12, at_most=True),
+        verdict("200,000 matches / 20,000: memory", long[1] / short[1], 1.5, at_most=True),
+        verdict("200,000 matches: MB", long[1], 300, at_most=True),
+    ]
+
+
+def start_up() -> tuple[str, ...]:
+    commands = {"help": [*LADDER, "--help"], "click": [sys.executable, "-c", "import click"]}
+    seconds = medians(
+        {name: partial(lambda c: timed(c).seconds, command) for name, command in commands.items()}, 21
+    )
+    return verdict("ladder --help / import click", seconds["help"] / seconds["click"], 2, at_most=True)
+
+
+if __name__ == "__main__":
+    with scratch() as plug_ins:
+        timed(
+            [
+                sys.executable,
+                "-m",
+                "pip",
+                "install",
+                "-q",
+                "--target",
+                plug_ins,
+                ROOT / "examples/connect_four",
+            ]
+        )
+        os.environ["PYTHONPATH"] = str(plug_ins)
+        verdicts = [*against_peers(sys.argv[1]), two_workers(), *long_runs(), start_up()]
+    print_table(["Ratio", "Measured", "Target", ""], verdicts)
