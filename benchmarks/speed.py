@@ -80,9 +80,8 @@ def against_peers(peers_python: str) -> list[tuple[str, ...]]:
     measures |= {name: partial(script, sys.executable, "floors.py", name) for name in FLOORS}
     rates = medians(measures)
     print_table(["One core", "A second"], [(name, f"{rate:,.0f}") for name, rate in rates.items()])
-    print(
-        f"Thieves in the sandbox reaches {rates['Thieves, sandbox'] / rates['Pipe round trips']:.0%} of the floor.\n"
-    )
+    share = rates["Thieves, sandbox"] / rates["Pipe round trips"]
+    print(f"Thieves in the sandbox reaches {share:.0%} of the floor.\n")
     return [verdict(f"{own} / {peer}", rates[own] / rates[peer], target) for own, peer, target in TARGETS]
 
 

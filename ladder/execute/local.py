@@ -13,7 +13,7 @@ import msgspec
 from ladder.errors import RunError
 from ladder.execute.jobs import Executor, Job, Result
 from ladder.execute.run_log import WorkerLog
-from ladder.execute.worker import Report, work
+from ladder.execute.worker import Report, hold_interrupts, work
 from ladder.seats import machine
 from ladder.seats.contract import Setup
 
@@ -25,13 +25,18 @@ _read_report = msgspec.msgpack.Decoder(Report).decode
 class _Worker:
     def __init__(self, number: int, setup: Setup, core: int | None, run_log: Path | None) -> None:
         # Forking starts at once, and needs no `__main__` guard in a script that calls ladder.run.
-        context: Any = multiprocessing.get_context("fork" if machine.IS_LINUX else "spawn")
+        # Elsewhere it must be the default method, which is the one that makes the log's queue.
+        context: Any = multiprocessing.get_context("fork" if machine.IS_LINUX else None)
         name = f"worker-{number}"
         self.log = WorkerLog(run_log, name) if run_log else None
         self.pipe, theirs = context.Pipe()
         arguments = setup, theirs, self.log and self.log.queue, core
         self.process = context.Process(target=work, args=arguments, name=name, daemon=True)
-        self.process.start()
+        hold_interrupts(True)  # a fork has the runner's handlers until it sets its own
+        try:
+            self.process.start()
+        finally:
+            hold_interrupts(False)
         theirs.close()
         self.job: Job | None = None
         self.deaths = 0

@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
@@ -20,11 +21,17 @@ from ladder.seats import machine
 from ladder.seats.contract import Setup
 
 _BATCH_SECONDS = 0.05
+_INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Report(msgspec.Struct, array_like=True):
     results: list[Result]
     failure: str | None = None  # ours or the machine's, never a bot's
+
+
+def hold_interrupts(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, _INTERRUPTS)
 
 
 def work(setup: Setup, runner: Connection, log_queue: Any, core: int | None) -> None:
@@ -44,6 +51,7 @@ def work(setup: Setup, runner: Connection, log_queue: Any, core: int | None) -> 
             os._exit(1)
 
     signal.signal(signal.SIGTERM, abandon)
+    hold_interrupts(False)
     if runner_process := multiprocessing.parent_process():
         threading.Thread(target=lambda: abandon(runner_process.join()), daemon=True).start()  # type: ignore[func-returns-value]
     log.info("started, on core %s", core)

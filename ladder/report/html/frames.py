@@ -23,7 +23,8 @@ def film(game: AnyGame, record: Record, has_art: bool) -> list[dict[str, Any]]:
                 if key not in before or before[key] != value:
                     _note(changes.setdefault(key, []), 1 << viewer, key, value)
         shown = pictures
-        frame = {"set": [[bits, key, plain(value)] for each in changes.values() for bits, key, value in each]}
+        listed = [[bits, key, plain(value)] for each in changes.values() for bits, key, value in each]
+        frame: dict[str, Any] = {"set": listed}
         if frames:
             words = {event: game.narrate(event) for event in {*events, state.last_event}}
             said = [words[event] for event in (*events, state.last_event)]
