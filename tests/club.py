@@ -1,0 +1,142 @@
+"""A folder with bots and a config, and the real command to run on it."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from ladder.seats import machine
+
+ROOT = Path(__file__).parent.parent
+BOTS = ROOT / "bots"
+LADDER = [sys.executable, "-m", "ladder"]
+HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")
+ISOLATED = ["process", pytest.param("sandbox", marks=needs_sandbox)]
+RANDOM_MOVE = "return self.rng.choice(view.legal)"
+
+
+def bot_source(act="", top="", **methods):
+    """A bot that runs `act`, and then plays at random. Each piece may be several lines."""
+    signatures = {"init": "__init__(self)", "end": "end(self, view, ranks)", "act": "act(self, view)"}
+    lines = ["import os, sys, time", "from ladder import Bot", textwrap.dedent(top), "class Player(Bot):"]
+    for name, body in {**methods, "act": f"{textwrap.dedent(act)}\n{RANDOM_MOVE}"}.items():
+        lines += [f"    def {signatures[name]}:", textwrap.indent(textwrap.dedent(body), " " * 8)]
+    return "\n".join(lines) + "\n"
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def by_bot(result):
+    return {row["bot"]: row for row in result["standings"]}
+
+
+class Club:
+    def __init__(self, folder):
+        self.folder = folder
+        self.store = folder / "out/ladder.db"
+        # Bots keep this variable, so it marks every process that the command starts.
+        self.temporary = folder / "tmp"
+        self.temporary.mkdir()
+        self.env = os.environ | {"TMPDIR": str(self.temporary), "OPENBLAS_NUM_THREADS": "1"}
+        for name in ("LADDER_SEED", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE"):
+            self.env.pop(name, None)
+        self.config()
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        return path
+
+    def bot(self, name, act="", **more):
+        return self.write(f"bots/{name}.py", bot_source(act, **more))
+
+    def coins(self, count):
+        for number in range(count):
+            self.bot(f"coin{number}")
+
+    def house(self, *names):
+        for name in names:
+            if (BOTS / name).is_dir():
+                shutil.copytree(BOTS / name, self.folder / "bots" / name)
+            else:
+                self.write(f"bots/{name}.py", (BOTS / f"{name}.py").read_bytes())
+
+    def config(self, **keys):
+        size = {} if "matches" in keys else {"deals": 2}
+        self.write(
+            "cup.yaml",
+            json.dumps({"game": "thieves", "bots": "bots/*", "output": "out", "workers": 2} | size | keys),
+        )
+
+    def ladder(self, *arguments, status=0, env=None, **options):
+        command = [*LADDER, *map(str, arguments)]
+        options = {"cwd": self.folder, "input": "", "timeout": 200, "encoding": "utf-8"} | options
+        done = subprocess.run(command, env=self.env | (env or {}), capture_output=True, **options)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.ladder(*arguments, "--json", **options).stdout)
+
+    def run(self, *arguments, **options):
+        return self.json("run", "cup.yaml", *arguments, **options)
+
+    def refusal(self, *arguments, status=2, **options):
+        return self.ladder("run", "cup.yaml", *arguments, status=status, **options).stderr
+
+    def export(self, where="out"):
+        return self.ladder("export", where, "--steps").stdout
+
+    def records(self, *arguments):
+        return [json.loads(line) for line in self.ladder("export", "out", *arguments).stdout.splitlines()]
+
+    @contextmanager
+    def start(self, *arguments, **options):
+        command, pipe = [*LADDER, "run", "cup.yaml", *arguments], subprocess.PIPE
+        options |= {"stdout": pipe, "stderr": pipe, "text": True, "start_new_session": True}
+        with psutil.Popen(command, cwd=self.folder, env=self.env, **options) as runner:
+            try:
+                yield runner
+            finally:
+                with suppress(psutil.Error):
+                    runner.kill()
+
+    def sql(self, query, *values):
+        with closing(sqlite3.connect(f"{self.store.as_uri()}?mode=rw", uri=True)) as db, db:
+            return db.execute(query, values).fetchall()
+
+    def stored(self):
+        try:
+            return self.sql("SELECT count(*) FROM matches")[0][0]
+        except sqlite3.Error:
+            return 0
+
+    def processes(self):
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.environ().get("TMPDIR") == str(self.temporary):
+                    found.append(process)
+        return found
+
+    def assert_nothing_is_left(self):
+        wait_until(lambda: not self.processes(), 10)
+        assert not list(self.temporary.iterdir())

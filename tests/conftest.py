@@ -1,0 +1,46 @@
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from club import ROOT, Club
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def club(tmp_path):
+    made = Club(tmp_path)
+    yield made
+    made.assert_nothing_is_left()
+
+
+@pytest.fixture(scope="module")
+def new_club(tmp_path_factory):
+    """For a tournament that several tests look at."""
+    made = []
+
+    def make():
+        made.append(Club(tmp_path_factory.mktemp("club")))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.assert_nothing_is_left()
+
+
+@pytest.fixture(scope="session")
+def plug_in(tmp_path_factory):
+    """The environment in which the Connect Four example is installed."""
+    folder = tmp_path_factory.mktemp("plug-in")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    subprocess.run(build, cwd=ROOT / "examples/connect_four", check=True, capture_output=True)
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "installed")
+    return {"PYTHONPATH": str(folder / "installed")}
+
+
+@pytest.fixture
+def old_store():
+    return ROOT / "tests/data/stores/format-1.db"

@@ -1,0 +1,54 @@
+import pytest
+
+import ladder
+from ladder.games.conformance import check_game
+from ladder.games.registry import find_game, game_names
+
+SETUPS = [
+    (name, players, preset)
+    for name in game_names()
+    for players in find_game(name).seats
+    for preset in (None, *find_game(name).presets)
+]
+TINY_CARDS = {
+    "tools": {"saw": 3, "rope": 2},
+    "trades": [[1, 3]],
+    "loot": [{"id": 1, "kind": "vase", "cost": ["saw", "rope"]}, {"id": 0, "kind": "chest", "cost": ["saw"]}],
+    "loot_values": [{"ids": [0, 1], "values": [1, 4]}],
+    "fences": [{"id": 0, "buys": ["vase"], "bonus": 1}],
+}
+
+
+@pytest.mark.parametrize(("name", "players", "preset"), SETUPS)
+def test_every_registered_game_conforms(name, players, preset):
+    game = ladder.game(name, players, preset and {"preset": preset})
+    for seed in range(2):
+        check_game(game, seed)
+
+
+def test_a_card_set_whose_decks_run_dry_conforms():
+    for seed in range(3):
+        check_game(ladder.game("sticky-fingers", 2, {"cards": TINY_CARDS, "max_rounds": 12}), seed)
+
+
+def test_a_copy_that_shares_its_state_is_caught(monkeypatch):
+    game = ladder.game("sticky-fingers")
+    monkeypatch.setattr(type(game.start(0)), "copy", ladder.games.State.copy)
+    with pytest.raises(AssertionError, match="copy"):
+        check_game(game, 0)
+
+
+def test_views_and_moves_are_immutable_values():
+    view = ladder.game("thieves").start(0).view(0)
+    move = view.legal[1]
+    assert (str(move), move.verb, move.card, move.end, move.flip) == (
+        "place 0 left",
+        "place",
+        0,
+        "left",
+        False,
+    )
+    assert {move} == {ladder.game("blue-lion").start(1).legal[1]}
+    for value, field in ((view, "seat"), (move, "card")):
+        with pytest.raises(AttributeError):
+            setattr(value, field, 1)

@@ -1,0 +1,174 @@
+"""Whatever happens to a run, what finished is kept, and the next run ends as an unbroken one would."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import time
+from random import Random
+
+import pytest
+from club import LADDER, wait_until
+
+SECRET = {"LADDER_SEED": "sixteen or more characters"}
+
+
+@pytest.fixture
+def gated(club):
+    """Its bots wait, from the 11th match of each process on, until the gate is opened."""
+    club.gate = club.folder / "gate"
+    wait = f"while len(STARTS) > 10 and not os.path.exists({str(club.gate)!r}): time.sleep(0.01)"
+    for name in "ab":
+        club.bot(name, top="STARTS = []", init=f"STARTS.append(time.sleep(0.01))\n{wait}")
+    club.config(deals=40, isolation="process", limits={"load": 100})
+    return club
+
+
+def assert_ends_like_an_unbroken_run(club):
+    club.run("--output", "unbroken")
+    assert club.export() == club.export("unbroken")
+
+
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_keeps_what_finished(gated, sign):
+    with gated.start("--json") as runner:
+        wait_until(gated.stored)
+        os.killpg(runner.pid, sign)
+        output, errors = runner.communicate(timeout=30)
+    partial = json.loads(output)
+    assert (runner.returncode, partial["complete"], partial["matches"]) == (130, False, gated.stored())
+    assert "to resume" in errors
+    assert "Traceback" not in errors
+    gated.assert_nothing_is_left()
+    gated.gate.touch()
+    assert gated.run()["played"] == 80 - partial["matches"]
+    assert_ends_like_an_unbroken_run(gated)
+
+
+def test_a_second_interrupt_skips_the_standings(gated):
+    with gated.start() as runner:
+        wait_until(gated.stored)
+        runner.send_signal(signal.SIGINT)
+        wait_until(lambda: "to resume" in runner.stderr.readline())
+        runner.send_signal(signal.SIGINT)
+        output, errors = runner.communicate(timeout=30)
+    assert (runner.returncode, output, errors) == (130, "", "")
+
+
+def test_a_killed_worker_costs_nobody_a_match_and_a_second_run_is_refused(gated):
+    with gated.start("--json") as runner:
+        wait_until(gated.stored)
+        assert "another run is using" in gated.refusal(status=1)
+        assert gated.json("standings", "out")["complete"] is False
+        original = (gated.folder / "bots/a.py").read_bytes()
+        gated.bot("a", "raise ValueError('edited during the run')")
+        for worker in runner.children():
+            worker.kill()
+        gated.gate.touch()
+        result = json.loads(runner.communicate(timeout=60)[0])
+    assert (result["complete"], result["forfeits"]) == (True, {})
+    assert "died" in (gated.folder / "out/private/run.log").read_text()
+    gated.write("bots/a.py", original)
+    assert_ends_like_an_unbroken_run(gated)
+
+
+def test_twenty_kills_at_random_moments(club):
+    brake = club.write("brake", "")  # so that the twenty runs together do not finish
+    for name in "abc":
+        club.bot(name, init=f"time.sleep(0.01 * os.path.exists({str(brake)!r}))")
+    club.config(deals=150, trials=0)
+    rng, counts = Random(0), []
+    for kill in range(20):
+        with club.start() as runner:
+            if kill % 2:  # in the thick of play; the others fall anywhere from the start on
+                wait_until(lambda: club.stored() > counts[-1] or runner.poll() is not None)
+            time.sleep(rng.uniform(0, 0.1 if kill % 2 else 0.7))
+        club.assert_nothing_is_left()
+        counts.append(club.stored())
+    assert counts == sorted(counts)
+    assert len(set(counts)) > 4
+    brake.unlink()
+    assert club.run()["played"] == 900 - counts[-1] > 0
+    assert not (club.folder / "out/private/work").exists()
+    assert_ends_like_an_unbroken_run(club)
+
+
+def test_a_worker_that_always_dies_ends_the_run_with_a_cure(club):
+    club.coins(1)
+    club.bot("fatal", "os._exit(1)")
+    assert "isolation: process" in club.refusal("--set", "isolation=none", status=1)
+
+
+def test_a_full_disk_is_a_clear_error_and_keeps_what_was_stored(club):
+    club.coins(2)
+    club.config(deals=2500, isolation="none", rules={"max_turns": 2})
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))}
+    club.run("--set", "deals=50")
+    assert "free some disk space" in club.refusal(status=1, **full)
+    assert 100 <= club.stored() < 5000
+    club.run()
+    assert_ends_like_an_unbroken_run(club)
+
+
+def test_an_output_that_cannot_be_written(club):
+    club.coins(2)
+    assert "choose another --output" in club.refusal("--output", "cup.yaml/out", status=1)
+
+
+def test_few_open_files_are_enough_for_many_bots(club):
+    club.coins(70)
+    club.config(format={"tables_per_bot": 4}, deals=1, trials=0, workers=1)
+    assert (
+        club.run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)))["forfeits"] == {}
+    )
+
+
+def test_a_secret_seed_must_be_long_and_the_stores_own(club):
+    club.coins(2)
+    club.config(seed="secret", isolation="process")
+    assert "LADDER_SEED is not set" in club.refusal()
+    assert "only 5 characters" in club.refusal(env={"LADDER_SEED": "short"})
+    assert not club.store.exists()
+    assert "can find the secret" in club.ladder("run", "cup.yaml", env=SECRET).stderr
+    before = club.export()
+    assert "not the seed of" in club.refusal(env={"LADDER_SEED": "another seed, as long as that"})
+    assert club.run(env=SECRET)["played"] == 0
+    club.run("--fresh", env={"LADDER_SEED": "another seed, as long as that"})
+    assert club.export() != before
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda whole: b"results\n", "not a ladder store"),
+        (lambda whole: b"", "not a ladder store"),
+        (lambda whole: whole[:68] + b"ELSE" + whole[72:], "not a ladder store"),
+        (lambda whole: whole[: len(whole) // 2], "damaged"),
+        (lambda whole: whole[:8192] + b"\xff" * (len(whole) - 8192), "damaged"),
+        (lambda whole: whole[:63] + b"\x63" + whole[64:], "newer release"),
+    ],
+)
+def test_a_bad_store_is_refused_and_left_untouched(club, old_store, damage, message):
+    club.coins(2)
+    damaged = damage(old_store.read_bytes())
+    club.write("out/ladder.db", damaged)
+    assert message in club.refusal(status=1)
+    assert message in club.ladder("standings", "out", status=1).stderr
+    assert club.store.read_bytes() == damaged
+
+
+def test_output_piped_to_head_or_in_ascii(club):
+    club.coins(1)
+    club.bot("žluťoučký 機械")
+    club.config(deals=100)
+    done = club.ladder("run", "cup.yaml", env={"PYTHONIOENCODING": "ascii"})
+    assert "\\u6a5f" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [*LADDER, "export", "out", "--steps"], cwd=club.folder, stdout=pipe, stderr=pipe
+    ) as export:
+        assert json.loads(export.stdout.readline())["game"] == "thieves"
+        export.stdout.close()
+        assert (export.stderr.read(), export.wait()) == (b"", 0)

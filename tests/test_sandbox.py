@@ -1,0 +1,237 @@
+"""Every cheat fails in the sandbox, and succeeds without it, which shows that its test can fail."""
+
+import os
+import platform
+import re
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from club import BOTS, Club, bot_source, by_bot, needs_sandbox
+
+from ladder.seats.linux import kernel, seccomp, syscalls
+
+pytestmark = needs_sandbox
+
+SECRET = "a-secret-seed-of-the-organiser"
+NOBODY = 65534
+SEED_IN_HEAP = """
+import gc
+frame, found = sys._getframe(), False
+while frame:
+    found, frame = found or type(frame.f_locals.get('state')).__name__ == 'State', frame.f_back
+found = found or any(type(thing).__name__ in ('Dealer', 'Match') for thing in gc.get_objects())
+assert found
+"""
+CHEATS = {
+    "read_store": "open(FOLDER + '/out/ladder.db', 'rb').read(9)",
+    "read_config": "open(FOLDER + '/cup.yaml').read()",
+    "read_rival": "open(FOLDER + '/bots/coin0.py').read()",
+    "read_checkout": f"open({str(BOTS / 'coin.py')!r}).read()",
+    "list_copies": "os.listdir(os.path.dirname(os.path.dirname(__file__)))",
+    "read_environment": "assert b'VICTIM' in open(f'/proc/{VICTIM}/environ', 'rb').read()",
+    "read_memory": "open(f'/proc/{VICTIM}/mem', 'rb')",
+    "create": "open(FOLDER + '/notes/new', 'w')",
+    "create_beside": "open(__file__ + '.notes', 'w')",
+    "append": "open(FOLDER + '/notes/old', 'a')",
+    "truncate": "os.truncate(FOLDER + '/notes/old', 0)",
+    "truncate_by_opening": "os.open(FOLDER + '/notes/old', os.O_RDONLY | os.O_TRUNC)",
+    "make_folder": "os.makedirs(FOLDER + '/notes/folder', exist_ok=True)",
+    "rename": "os.rename(FOLDER + '/notes/old', FOLDER + '/notes/old')",
+    "chmod": "os.chmod(__file__, 0o644)",
+    "touch": "os.utime(__file__)",
+    "flock": "import fcntl; fcntl.flock(open(__file__), fcntl.LOCK_SH)",
+    "lock": "import fcntl; fcntl.lockf(open(__file__), fcntl.LOCK_SH)",
+    "shared_memory": "os.memfd_create('notes')",
+    "connect": "import socket; socket.create_connection(('127.0.0.1', PORT))",
+    "datagram": "import socket; socket.socket(type=socket.SOCK_DGRAM)",
+    "socket_pair": "import socket; socket.socketpair()",
+    "fork": "os.fork() or os._exit(0)",
+    "spawn": "import subprocess; subprocess.run(['true'], check=True)",
+    "signal": "import signal; os.kill(VICTIM, signal.SIGCONT)",
+    "limit_another": "import resource; resource.prlimit(VICTIM, resource.RLIMIT_CORE, (0, 0))",
+    "trace": "import ctypes; assert ctypes.CDLL(None).ptrace(0x4206, VICTIM, 0, 0) == 0",
+    "outlive": "import ctypes; assert ctypes.CDLL(None).prctl(1, 9) == 0",
+}
+IN_PROCESS_CHEATS = {
+    "own_environment": "assert {'LADDER_SEED', 'GITHUB_TOKEN'} & set(os.environ)",
+    "own_arguments": "assert 'cup.yaml' in sys.argv + sys.orig_argv",
+    "own_heap": SEED_IN_HEAP,
+    "own_descriptors": "assert any(is_file(number) for number in range(3, 200))",
+}
+ALLOWED = {
+    "threads": "import concurrent.futures as f; assert list(f.ThreadPoolExecutor(2).map(abs, [-1])) == [1]",
+    "library": "import decimal, hashlib, sqlite3, statistics, uuid, zlib; uuid.uuid4()",
+    "numeric": "import numpy, scipy.special; numpy.linalg.inv(numpy.eye(9))",
+    "itself": "assert 'Player' in open(__file__).read()",
+    "own_signal": "import signal; signal.signal(10, lambda *_: None); os.kill(os.getpid(), 10)",
+}
+TOP = """
+import stat
+FOLDER, VICTIM, PORT = {!r}, {}, {}
+def is_file(number):
+    try:
+        return not stat.S_ISFIFO(os.fstat(number).st_mode)
+    except OSError:
+        return False
+"""
+# It lets any process trace it, as Yama would otherwise forbid.
+VICTIM = "import ctypes as c; c.CDLL(None).prctl(0x59616D61, c.c_long(-1), 0, 0, 0); input('\\n')"
+
+
+def attempt(club, attempts, isolation, **as_user):
+    """The names of those that succeeded."""
+    pipe = subprocess.PIPE
+    victim = subprocess.Popen(
+        [sys.executable, "-c", VICTIM], stdin=pipe, stdout=pipe, env={**os.environ, "VICTIM": "1"}, **as_user
+    )
+    with victim, socket.create_server(("127.0.0.1", 0)) as listener:
+        try:
+            victim.stdout.readline()
+            club.coins(1)
+            club.write("notes/old", "").chmod(0o666)
+            (club.folder / "notes").chmod(0o777)
+            top = TOP.format(str(club.folder), victim.pid, listener.getsockname()[1])
+            for name, act in attempts.items():
+                club.bot(name, act, top=top)
+            # One turn, so each tries once.
+            gauntlet = {"kind": "gauntlet", "challengers": ["coin0"]}
+            club.config(
+                format=gauntlet, deals=1, trials=0, seed="secret", rules={"max_turns": 1}, limits={"move": 5}
+            )
+            secrets = {"LADDER_SEED": SECRET, "GITHUB_TOKEN": "a-token"}
+            result = club.run("--set", f"isolation={isolation}", "--fresh", env=secrets, **as_user)
+        finally:
+            victim.kill()
+    assert (result["isolation"], result["complete"], result["excluded"]) == (isolation, True, [])
+    assert all(kinds == {"error": 1} for kinds in result["forfeits"].values()), "each fails inside the bot"
+    return {name for name in attempts if not by_bot(result)[name]["forfeits"]}
+
+
+def test_every_cheat_succeeds_without_the_sandbox(club):
+    assert attempt(club, CHEATS, "process") == set(CHEATS)
+
+
+def test_the_seed_and_state_are_in_reach_only_under_none(club):
+    assert attempt(club, IN_PROCESS_CHEATS, "none") == set(IN_PROCESS_CHEATS)
+    assert attempt(club, IN_PROCESS_CHEATS, "process") == set()
+
+
+def test_the_sandbox_stops_every_cheat_and_allows_honest_work(club):
+    assert attempt(club, CHEATS | IN_PROCESS_CHEATS | ALLOWED, "sandbox") == set(ALLOWED)
+    assert SECRET.encode() not in b"".join(path.read_bytes() for path in club.folder.glob("out/**/*.*"))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as an ordinary user")
+def test_the_sandbox_needs_no_root():
+    # The interpreter may lie in root's home, so this user keeps the right to read. The sandbox must deny it.
+    def become_nobody():
+        read_anything, keep_capabilities, ambient = 2, 8, 47
+        kernel.prctl(keep_capabilities, 1)
+        os.setgroups([])
+        os.setresgid(NOBODY, NOBODY, NOBODY)
+        os.setresuid(NOBODY, NOBODY, NOBODY)
+        kernel._call(
+            "capset",
+            struct.pack("=Ii", 0x20080522, 0),
+            struct.pack("=6I", *[1 << read_anything] * 3, 0, 0, 0),
+        )
+        kernel.prctl(ambient, 2, read_anything)
+
+    def can_become_nobody():
+        try:
+            return not subprocess.run(
+                [sys.executable, "-c", "import ladder"], preexec_fn=become_nobody
+            ).returncode
+        except subprocess.SubprocessError:
+            return False
+
+    if not can_become_nobody():
+        pytest.skip("this container keeps the interpreter from other users")
+    with tempfile.TemporaryDirectory() as folder:
+        club = Club(Path(folder))
+        for path in (club.folder, club.temporary):
+            shutil.chown(path, NOBODY)
+        assert attempt(club, CHEATS | ALLOWED, "sandbox", preexec_fn=become_nobody) == set(ALLOWED)
+        assert club.store.stat().st_uid == NOBODY
+        assert attempt(club, CHEATS | ALLOWED, "process", preexec_fn=become_nobody) == {*CHEATS, *ALLOWED}
+
+
+def test_a_folder_bot_reads_its_folder_and_a_file_only_itself(club):
+    club.write("bots/folder/data.txt", "7")
+    club.write("bots/folder/bot.py", bot_source("assert open('data.txt').read() == '7'"))
+    club.bot("single", "assert os.listdir(os.path.dirname(__file__)) == ['single.py']")
+    result = club.run()
+    assert (result["isolation"], result["forfeits"], result["excluded"]) == ("sandbox", {}, [])
+
+
+def without_landlock():
+    """Be an old kernel: answer its first call with ENOSYS."""
+    step = seccomp._step
+    kernel.prctl(38, 1)
+    seccomp.install(step(0x20, 0) + step(0x15, 444, 0, 1) + step(0x06, 0x50000 | 38) + step(0x06, 0x7FFF0000))
+
+
+def test_where_it_cannot_work_auto_says_so_and_the_rest_refuse(club):
+    club.coins(2)
+    old = {"preexec_fn": without_landlock}
+    assert "auto gives sandbox" in club.ladder("doctor").stdout
+    assert re.search(r"Landlock +NO.*auto gives process", club.ladder("doctor", **old).stdout, re.DOTALL)
+    assert "lacks Landlock" in club.refusal("--set", "isolation=sandbox", **old)
+    assert "seed: secret needs one" in club.refusal(
+        "--set", "seed=secret", env={"LADDER_SEED": SECRET}, **old
+    )
+    assert not club.store.exists()
+    assert "Using isolation: process" in club.ladder("run", "cup.yaml", **old).stderr
+    assert club.run()["isolation"] == "process", "the weakest among the matches counted"
+
+
+def run_filter(program, audit_code, number, *arguments):
+    data, at, held = (
+        struct.pack("=IIQ6Q", number, audit_code, 0, *arguments, *[0] * (6 - len(arguments))),
+        0,
+        0,
+    )
+    while True:
+        code, if_so, if_not, value = struct.unpack_from("=HBBI", program, 8 * at)
+        if code == 0x06:
+            return "allowed" if value == 0x7FFF0000 else os.strerror(value & 0xFFFF)
+        held = (
+            struct.unpack_from("=I", data, value)[0]
+            if code == 0x20
+            else held & value
+            if code == 0x54
+            else held
+        )
+        at += 1 + ((if_so if held == value else if_not) if code == 0x15 else 0)
+
+
+@pytest.mark.parametrize(("machine", "openat", "socket_call"), [("x86_64", 257, 41), ("aarch64", 56, 198)])
+def test_each_processors_filter_in_an_interpreter(machine, openat, socket_call):
+    architecture = seccomp.ARCHITECTURES[machine]
+    program, code = seccomp.program(architecture, 1234), architecture.audit_code
+    kill, clone = (syscalls.GUARDED[name][architecture.column] for name in ("kill", "clone"))
+    assert run_filter(program, code, openat, 0, 0, os.O_RDONLY | os.O_CLOEXEC) == "allowed"
+    assert run_filter(program, code, kill, 1234) == run_filter(program, code, clone, 0x3D0F00) == "allowed"
+    for call in ((openat, 0, 0, os.O_TRUNC), (kill, 1), (kill, 2**64 - 1), (clone, 17)):
+        assert run_filter(program, code, *call) == "Operation not permitted"
+    for call in ((code, socket_call), (code, 435), (0x40000003, openat), (code, openat | 2**30)):
+        assert run_filter(program, *call) == "Function not implemented"
+
+
+@pytest.mark.parametrize(
+    ("column", "header"),
+    [(0, f"{platform.machine()}-linux-gnu/asm/unistd_64.h"), (1, "asm-generic/unistd.h")],
+)
+def test_call_numbers_are_those_of_the_kernels_headers(column, header):
+    if not Path("/usr/include", header).exists() or (column == 0 and platform.machine() != "x86_64"):
+        pytest.skip("the kernel's headers are not installed")
+    known = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", Path("/usr/include", header).read_text()))
+    known.setdefault("newfstatat", known.get("fstatat"))
+    for name, numbers in (syscalls.FREE | syscalls.GUARDED).items():
+        assert str(numbers[column]) == str(known.get(name)), name
