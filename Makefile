@@ -11,7 +11,7 @@ run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick-sticky.yaml
 
 test: lint
-	$(BIN)/pytest -n auto --maxprocesses 8
+	$(BIN)/pytest --numprocesses 4
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

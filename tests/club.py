@@ -23,6 +23,16 @@ HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")
 ISOLATED = ["process", pytest.param("sandbox", marks=needs_sandbox)]
 RANDOM_MOVE = "return self.rng.choice(view.legal)"
+HOSTILE_NAMES = [
+    "</script><script>alert(1)</script>",
+    "[bold]loud[/]",
+    "\x1b[2Jclear",
+    "a | b",
+    "=SUM(1)",
+    "../../up",
+    "::error::forged",
+    "two\n::warning::lines ##[error]",
+]
 
 
 def bot_source(act="", top="", **methods):

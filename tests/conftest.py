@@ -43,4 +43,4 @@ def plug_in(tmp_path_factory):
 
 @pytest.fixture
 def old_store():
-    return ROOT / "tests/data/stores/format-1.db"
+    return ROOT / "tests/data/stores/format-1/out/ladder.db"

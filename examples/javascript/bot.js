@@ -17,11 +17,10 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
   const message = JSON.parse(line);
   if (message.type === "start") {
     state = (message.seed % 2147483646) + 1;
+    console.error(`playing from seat ${message.seat}`); // standard error is the log
     answer({ ready: true });
   } else if (message.type === "act") {
     const moves = message.view.legal.filter((move) => move !== "skip");
     answer({ move: moves[Math.floor(random() * moves.length)] });
-  } else if (message.type === "end") {
-    console.error(`came in at rank ${message.ranks[message.view.seat]}`); // to the log; `end` has no answer
-  }
+  } // `end` has no answer
 });

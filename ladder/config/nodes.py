@@ -21,6 +21,7 @@ MOST_VALUES = 300_000
 _MOST_SHOWN = 40
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_HINTS = (
+    (r"([\[{][^\[\]{}]*){31}", f"the limit is {MOST_DEPTH} levels, so flatten it"),
     (r"^ *\t", "indent with spaces, not tabs"),
     (r'"[^"]*\\', "inside double quotes a backslash is an escape; use / or single quotes"),
     (r"(^|[\s\[,])\*", "put quotes around a value that starts with *"),

@@ -66,8 +66,10 @@ def print_comparison(result: Comparison) -> None:
         "not-stronger": f"{new} is not stronger than {old}",
         "undecided": f"It is undecided whether {new} is stronger than {old}",
     }[result.verdict]
-    elo = f"{result.elo:+.0f} Elo (95% interval {result.elo_low:+.0f} to {result.elo_high:+.0f})"
-    show(verbatim(f"{verdict}: {elo}.", "bold"))
+    # A clean sweep has no finite Elo, so one end of its interval is open.
+    low = "-inf" if result.elo_low == result.elo < 0 else f"{result.elo_low:+.0f}"
+    high = "+inf" if result.elo_high == result.elo > 0 else f"{result.elo_high:+.0f}"
+    show(verbatim(f"{verdict}: {result.elo:+.0f} Elo (95% interval {low} to {high}).", "bold"))
 
 
 def print_audit(audit: Audit) -> None:

@@ -20,7 +20,7 @@ from ladder.tournament.admission import admit
 from ladder.tournament.conditions import for_trying, make_setup
 from ladder.tournament.observer import Observer
 
-PERSON = "you"
+PERSON = "human"
 
 
 def spar(

@@ -1,0 +1,63 @@
+"""A real scheduler and two worker processes on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
+import psutil
+from club import wait_until
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextmanager
+def cluster(folder):
+    """Its processes run in an empty folder, so they get the bots only with the work."""
+    address_file = folder / "scheduler.json"
+    with ExitStack() as stack:
+
+        def start(role, *options):
+            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *LOOPBACK, *options]
+            command += ["--scheduler-file", address_file]
+            process = stack.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        options = ["--nthreads", "1", "--no-nanny", "--local-directory", folder]
+        workers = [start("worker", *options) for _ in range(2)]
+        wait_until(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
+        yield json.loads(address_file.read_text())["address"], workers
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp_path_factory):
+    brake = club.write("brake", "")
+    for name in "ab":
+        club.bot(name, init=f"time.sleep(0.02 * os.path.exists({str(brake)!r}))")
+    club.write("bots/folder/helper.py", "LAST = -1")
+    club.write("bots/folder/bot.py", (club.folder / "bots/a.py").read_text() + "import helper\n")
+    club.config(deals=60)
+    with cluster(tmp_path_factory.mktemp("dask")) as (address, workers), club.start("--dask", address) as run:
+        wait_until(club.stored)
+        (club.folder / "bots").rename(club.folder / "hidden")
+        victim = wait_until(lambda: next((one for one in workers if is_playing(one)), None))
+        victim.kill()
+        assert club.stored() < 360
+        brake.unlink()
+        errors = run.communicate(timeout=120)[1]
+    assert (run.returncode, "Traceback" in errors) == (0, False), errors
+    (club.folder / "hidden").rename(club.folder / "bots")
+    club.run("--output", "local")
+    assert club.export() == club.export("local")
+
+
+def is_playing(worker):
+    return bool(psutil.Process(worker.pid).children())
+
+
+def test_without_the_extra_it_says_how_to_install_it(club):
+    club.coins(2)
+    club.write("site/distributed.py", "raise ImportError")
+    without = {"PYTHONPATH": str(club.folder / "site")}
+    assert "pip install '.[dask]'" in club.refusal("--dask", "tcp://127.0.0.1:1", env=without)

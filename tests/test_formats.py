@@ -1,0 +1,126 @@
+"""Who meets whom."""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import pytest
+from club import by_bot
+
+from ladder.config.model import Format, Settings
+from ladder.games import rank
+from ladder.rating.outcomes import Outcomes
+from ladder.schedule import make_scheduler
+
+SEATS = [2, 3, 4, 5]
+
+
+def names(count):
+    return [f"{number:03}" for number in range(count)]
+
+
+def batches(bots, players, skills=None, matches=1000, deals=None, **format):
+    """Played by bots whose skill is their number, unless `skills` says otherwise."""
+    settings = Settings(players=players, matches=matches, deals=deals, format=Format(**format))
+    scheduler, rng, found, played = make_scheduler(settings, bots), Random(0), [], []
+    while batch := scheduler.next_batch():
+        found.append(batch)
+        for table, count in batch if scheduler.needs_results else ():
+            for _ in range(count * players):
+                seated = tuple(rng.sample(table, players))
+                merits = [(skills or {}).get(bot, int(bot)) + rng.gauss() for bot in seated]
+                played.append((str(len(played)), seated, rank(merits), ()))
+        if played:
+            scheduler.take_results(Outcomes.collect(bots, players, played))
+    assert all(len(set(table)) == players for batch in found for table, _ in batch)
+    assert scheduler.total == sum(n for batch in found for _, n in batch) * players**scheduler.rotates
+    return found
+
+
+def deals_by_bot(found):
+    return Counter(bot for batch in found for table, deals in batch for bot in table * deals)
+
+
+@pytest.mark.parametrize("players", SEATS)
+def test_round_robin_has_every_table_or_a_level_sample(players):
+    (every,) = batches(names(6), players, deals=3)
+    assert sorted(every) == [(table, 3) for table in combinations(names(6), players)]
+    assert set(deals_by_bot(batches(names(90), players, deals=1, tables_per_bot=60)).values()) == {60}
+    (level,) = set(deals_by_bot(batches(names(90), players)).values())
+    assert 1000 <= level * 90 < 1000 + 90 * players
+
+
+def test_one_newcomer_to_a_class_changes_under_a_twentieth_of_the_tables():
+    (before,), (after,) = (batches(names(count), 4, deals=1, tables_per_bot=40) for count in (120, 121))
+    assert 40 <= len(set(after) - set(before)) < 0.05 * len(after)
+
+
+@pytest.mark.parametrize("players", SEATS)
+def test_a_gauntlet_seats_exactly_one_challenger(players):
+    (batch,) = batches(names(8), players, kind="gauntlet", challengers=("000", "005"), deals=1)
+    assert {table for table, _ in batch} == {
+        table for table in combinations(names(8), players) if ("000" in table) != ("005" in table)
+    }
+
+
+@pytest.mark.parametrize("players", SEATS)
+def test_swiss_shares_out_byes_and_avoids_repeats(players):
+    bots = names(players * 8 + 1)
+    rounds = batches(bots, players, kind="swiss", rounds=4, deals=2)
+    assert sorted(deals_by_bot(rounds).values()) == [6] * 4 + [8] * (len(bots) - 4)
+    meetings = Counter(pair for batch in rounds for table, _ in batch for pair in combinations(table, 2))
+    assert sum(count > 1 for count in meetings.values()) <= len(meetings) / 20
+
+
+def test_in_swiss_winners_meet_winners():
+    first, second = batches(names(16), 2, {bot: 99 * int(bot) for bot in names(16)}, kind="swiss", rounds=2)
+    winners = {max(table) for table, _ in first}
+    assert all(len(winners.intersection(table)) in (0, 2) for table, _ in second)
+
+
+@pytest.mark.parametrize("players", SEATS)
+def test_adaptive_spends_its_matches_where_the_order_is_unsure(players):
+    skills = dict.fromkeys(names(7), 0) | {"000": 3}
+    found = batches(names(7), players, skills, kind="adaptive", matches=1500)
+    played = deals_by_bot(found)
+    assert len(found) == 10
+    assert 0 < played["000"] < min(played[bot] for bot in names(7)[1:]) / 2
+
+
+@pytest.mark.parametrize(
+    ("format", "players"),
+    [
+        ({"kind": "gauntlet", "challengers": "coin0"}, 5),
+        ({"kind": "swiss", "rounds": 3}, 4),
+        ({"kind": "adaptive"}, 3),
+        ({"kind": "self-play"}, 2),
+    ],
+    ids=lambda value: value["kind"] if isinstance(value, dict) else value,
+)
+def test_a_format_resumes_and_does_not_depend_on_the_workers(club, format, players):
+    club.coins(5)
+    club.config(game="sticky-fingers", players=players, format=format, matches=60, rules={"max_rounds": 4})
+    assert club.run("--workers", 3)["complete"]
+    unbroken = club.export()
+    club.sql("DELETE FROM matches WHERE rowid > 22")  # as if it had been killed there
+    assert club.run("--workers", 1)["played"] == len(unbroken.splitlines()) - 22
+    assert club.export() == unbroken
+
+
+def test_self_play_shows_an_unfair_seat(club):
+    club.house("sticky_greedy")
+    rules = {"starting_tools": [0, 20], "max_rounds": 4}
+    club.config(game="sticky-fingers", format="self-play", matches=60, rules=rules)
+    result = club.run()
+    assert result["standings"] == []
+    assert result["seats"][0]["high"] < 0.5 < result["seats"][1]["low"]
+    assert len({record["deal_id"] for record in club.records()}) == 60
+    assert "95% interval" in club.ladder("standings", "out").stdout
+
+
+def test_a_grid_enters_a_named_bot_for_each_combination(club):
+    source = "from ladder import Bot\nclass B(Bot):\n def __init__(self, c, depth): print(c, depth)\n"
+    club.write("search.py", source + " def act(self, view): return self.rng.choice(view.legal)")
+    club.config(bots={"path": "search.py", "grid": {"c": [0.5, 1], "depth": [2, 4]}}, deals=1)
+    assert set(by_bot(club.run())) == {f"search:c={c},depth={depth}" for c in (0.5, 1) for depth in (2, 4)}
+    assert "| 0.5 4" in club.ladder("logs", "out", "search:c=0.5,depth=4").stdout

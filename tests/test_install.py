@@ -1,0 +1,59 @@
+"""Installed away from the checkout, `init` gives a ladder that works."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from club import ROOT
+
+import ladder
+
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+
+
+def call(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def from_wheel(club):
+    call(*PIP, "wheel", *OFFLINE, "--wheel-dir", club.folder, ROOT)
+    return next(club.folder.glob("*.whl"))
+
+
+def from_git(club):
+    source = club.folder / "source"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv*", ".cache", "results"))
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for arguments in (["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "all"]):
+        call("git", *arguments, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+def from_a_ladders_workflows(club):
+    club.ladder("init", "class", "--github")
+    return club.folder / "class" / (club.folder / "class/.github/requirements.txt").read_text().strip()
+
+
+@pytest.mark.parametrize("source", [from_wheel, from_git, from_a_ladders_workflows])
+def test_init_and_run(club, source):
+    site = club.folder / "site"
+    call(*PIP, "install", *OFFLINE, "--target", site, source(club))
+    away = {"cwd": club.folder, "env": club.env | {"PYTHONPATH": str(site)}}
+    assert call(sys.executable, "-c", "import ladder; print(ladder.__file__)", **away).startswith(str(site))
+    command = site / "bin/ladder"
+    assert call(command, "--version", **away) == f"ladder {ladder.__version__}\n"
+    call(command, "init", "club", "--github", **away)
+    away["cwd"] /= "club"
+    assert "thieves_greedy" in call(command, "run", "configs/quick.yaml", "--set", "matches=6", **away)
+    call(command, "report", "configs/quick.yaml", **away)
+    call(command, "new", "mine", "--game", "sticky-fingers", **away)
+    assert (site / "ladder/py.typed").exists()
+    assert (away["cwd"] / ".github/scripts/play.py").exists()
+
+
+def test_init_never_overwrites(club):
+    club.write("club/bots/coin.py", "mine")
+    assert "Kept your own club/bots/coin.py" in club.ladder("init", "club").stdout
+    assert (club.folder / "club/bots/coin.py").read_text() == "mine"

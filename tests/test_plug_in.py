@@ -1,0 +1,35 @@
+"""Another package adds a game, and every command works with it."""
+
+import subprocess
+import sys
+
+from club import BOTS, ROOT, by_bot
+
+GAME = ["--game", "connect-four"]
+
+
+def test_it_passes_the_conformance_test_of_every_registered_game(club, plug_in):
+    pytest = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "tests/games/test_conformance.py"]
+    done = subprocess.run([*pytest, "-k", "connect"], cwd=ROOT, env=club.env | plug_in, capture_output=True)
+    assert b"1 passed" in done.stdout, done.stdout
+
+
+def test_every_command_works_with_it(club, plug_in):
+    assert "unknown game" in club.ladder("new", "mine", *GAME, status=2).stderr
+    club.env |= plug_in
+    assert "connect-four, 2 players" in club.ladder("games").stdout
+    club.house("coin")
+    club.config(
+        game="connect-four", bots=["bots/*", {"path": str(BOTS / "ismcts"), "params": {"iterations": 40}}]
+    )
+    club.ladder("new", "mine", *GAME)
+    assert "mine passed" in club.ladder("submit", "mine.py", "--to", "cup.yaml").stdout
+    result = club.run()
+    assert (by_bot(result)["ismcts"]["rank"], result["forfeits"]) == (1, {})
+    match = club.records("--steps", "--bot", "mine")[0]
+    assert match["steps"][0]["legal"] == [f"drop {column}" for column in range(7)]
+    assert "drops a disc" in club.ladder("replay", "out", match["id"]).stdout
+    assert "makes the same" in club.ladder("replay", "out", match["id"], "--bot", "mine.py").stdout
+    assert "Verified 12 matches" in club.ladder("verify", "out").stdout
+    assert club.json("compare", "mine.py", "bots/coin.py", *GAME)["verdict"] == "stronger"
+    assert "[X]" in club.ladder("play", "mine.py", *GAME, input="1\n" * 30).stdout

@@ -1,0 +1,64 @@
+"""The names that Python programs may rely on."""
+
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from club import BOTS
+
+import ladder
+from ladder.games import sticky_fingers, thieves
+
+
+class First(ladder.Bot):
+    def act(self, view):
+        return view.legal[0]
+
+
+def test_the_public_names():
+    assert ladder.__all__ == ["Bot", "game", "play_match", "run"]
+    assert thieves.__all__ == ["Ban", "Combination", "Event", "Move", "View"]
+    assert sticky_fingers.__all__ == ["Area", "Event", "Move", "View"]
+
+
+def test_play_match_gives_a_record_with_steps_that_repeats():
+    bots = [First, f"{BOTS / 'thieves_greedy.py'}:guesses=2"]
+    record = ladder.play_match("thieves", bots, rules={"target": 3}, seed=5)
+    assert record == ladder.play_match("thieves", bots, rules={"target": 3}, seed=5)
+    state = ladder.game("thieves", rules={"target": 3}).start(5)
+    for step in record.steps:
+        state.play(step.move)
+    assert (state.scores, state.ranks) == (record.scores, record.ranks)
+    assert record.bots == ("First", "thieves_greedy")
+
+
+def test_play_match_lets_exceptions_pass():
+    class Broken(ladder.Bot):
+        def act(self, view):
+            return 1 / self.seat
+
+    with pytest.raises(ZeroDivisionError):
+        ladder.play_match("thieves", [Broken, First])
+    with pytest.raises(ValueError, match="no move"):
+        ladder.play_match("thieves", [First, Broken])
+    with pytest.raises(ValueError, match="is for 2 players"):
+        ladder.play_match("thieves", [First] * 3)
+
+
+def test_run_takes_a_dict_and_gives_the_fields_of_json(club, capfd):
+    club.coins(2)
+    config = {"game": "thieves", "bots": club.folder / "bots/*", "deals": 2, "output": club.folder / "out"}
+    result = ladder.run(config)
+    assert capfd.readouterr() == ("", "")
+    assert msgspec.json.decode(msgspec.json.encode(result)) == club.json("standings", "out") | {"played": 4}
+    with pytest.raises(AttributeError):
+        result.matches = 0
+    with pytest.raises(ValueError, match="did you mean deals"):
+        ladder.run(config | {"deal": 1})
+
+
+@pytest.mark.parametrize("module", ["ladder.cli", "ladder.seats.host"])
+def test_help_and_a_bots_process_load_nothing_heavy(module):
+    code = f"import sys, {module}; print(*{{'numpy', 'scipy', 'rich', 'jinja2', 'yaml'}} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"

@@ -1,0 +1,190 @@
+"""Known values, and ladders whose truth is known."""
+
+import json
+import math
+from itertools import permutations
+from random import Random
+
+import pytest
+import trueskill
+from club import by_bot
+
+from ladder.config.model import Rating
+from ladder.rating import online
+from ladder.rating.batch import fit
+from ladder.rating.foreign import rate_file
+from ladder.rating.outcomes import Outcomes
+from ladder.rating.sprt import Test as SequentialTest
+from ladder.rating.sprt import elo_interval
+
+PACKAGE_DEFAULTS = ["--set", f"tau={25 / 300}", "--set", "rating.draw_probability=0.1"]
+
+
+def lines(*matches):
+    return "".join(json.dumps({"bots": list(bots), "ranks": ranks}) + "\n" for bots, ranks in matches)
+
+
+@pytest.fixture
+def rate(tmp_path):
+    """In this process, which is quicker than loading SciPy each time."""
+
+    def rate_matches(matches, **options):
+        (tmp_path / "m.jsonl").write_text(lines(*matches))
+        return rate_file(tmp_path / "m.jsonl", Rating(**options))
+
+    return rate_matches
+
+
+def test_the_known_values_of_trueskill(club):
+    # Each table has its own new players, so one file holds all five cases.
+    tables = [("ab", [1, 2]), ("cd", [1, 1]), ("efg", [1, 2, 3]), ("hijk", [1, 2, 3, 4])]
+    club.write("m.jsonl", lines(*tables, ("lmnop", [1, 2, 3, 4, 5])))
+    result = club.json("rate", "m.jsonl", *PACKAGE_DEFAULTS)
+    known = {
+        "ab": [29.396, 7.171, 20.604, 7.171],
+        "cd": [25.000, 6.458, 25.000, 6.458],
+        "efg": [31.675, 6.656, 25.000, 6.208, 18.325, 6.656],
+        "hij": [33.207, 6.348, 27.401, 5.787, 22.599, 5.787],
+        "lmn": [34.363, 6.136, 29.058, 5.536, 25.000, 5.420],
+    }
+    for bots, values in known.items():
+        found = [by_bot(result)[bot][key] for bot in bots for key in ("mu", "sigma")]
+        assert found == pytest.approx(values, abs=1e-3)
+    assert "5 groups never met" in result["warnings"][0]
+
+
+def test_duels_are_rated_as_the_package_rates_them(rate):
+    rng, env = Random(0), trueskill.TrueSkill(tau=0.05, draw_probability=0.2)
+    matches = [(rng.sample("abcd", 2), rng.choice([[1, 2], [1, 2], [2, 1], [1, 1]])) for _ in range(300)]
+    ratings = dict.fromkeys("abcd", env.create_rating())
+    for (one, other), ranks in matches:
+        (ratings[one],), (ratings[other],) = env.rate([(ratings[one],), (ratings[other],)], ranks)
+    for row in rate(matches, tau=0.05, draw_probability=0.2).standings:
+        assert (row.mu, row.sigma) == pytest.approx(tuple(ratings[row.bot]), abs=1e-6)
+
+
+def test_an_upset_across_a_huge_gap_does_not_end_the_rating(rate):
+    for table in ("ab", "abc"):
+        order = list(range(1, len(table) + 1))
+        matches = [(table, order)] * 300 + [(table, order[::-1]), (table, [1] * len(table))]
+        rows = rate(matches, beta=0.001, sigma=1000).standings
+        assert all(math.isfinite(row.score) and row.sigma > 0 for row in rows)
+
+
+def test_tied_players_gain_nothing_by_seat_or_name():
+    outcomes = Outcomes.collect("abcd", 4, ((str(n), tuple("abcd"), (1, 2, 2, 2), ()) for n in range(400)))
+    firsts = outcomes.tie_breaks[:, 1:].argmin(axis=1).tolist()
+    assert all(100 < firsts.count(seat) < 170 for seat in range(3))
+    assert online.tie_share(outcomes) == pytest.approx(2 / 3)
+
+
+def test_the_batch_fit_finds_skills_seat_effects_and_the_draw_margin():
+    rng, skills = Random(1), {"a": 1.0, "b": 0.0, "c": -0.2, "d": -0.8}
+
+    def play(number):
+        bots = tuple(rng.sample("abcd", 2))
+        lead = skills[bots[0]] + 0.4 - skills[bots[1]] + rng.gauss(0, math.sqrt(2))
+        return str(number), bots, (1, 1) if abs(lead) < 0.3 else (1, 2) if lead > 0 else (2, 1), ()
+
+    fitted = fit(Outcomes.collect(skills, 2, map(play, range(20_000))))
+    assert list(fitted.skills) == pytest.approx(list(skills.values()), abs=0.04)
+    assert fitted.seat_effects[0] - fitted.seat_effects[1] == pytest.approx(0.4, abs=0.04)
+    assert fitted.draw_margin == pytest.approx(0.3, abs=0.02)
+
+
+def test_matches_that_repeat_one_deal_do_not_narrow_the_intervals():
+    rng = Random(2)
+    deals = [(str(n), tuple(rng.sample("ab", 2)), rng.choice([(1, 2), (2, 1)]), ()) for n in range(500)]
+    once, often = (fit(Outcomes.collect("ab", 2, [deal for deal in deals for _ in range(n)])) for n in (1, 9))
+    assert often.covariance[0, 0] == pytest.approx(once.covariance[0, 0], rel=0.05)
+
+
+def test_batch_ratings_ignore_order_and_ranges_tell_skill_from_luck(rate):
+    matches = [("ab", [1, 2]), ("ba", [2, 1]), ("ac", [1, 2]), ("ca", [2, 1])] * 40
+    matches += [("ab", [2, 1]), ("ca", [1, 2]), ("bc", [1, 2]), ("bc", [2, 1]), ("cb", [1, 1])] * 10
+    rows = rate(matches, method="batch").standings
+    assert [(row.rank_low, row.rank_high) for row in rows] == [(1, 1), (2, 3), (2, 3)]
+    assert sum(row.mu for row in rows) == pytest.approx(75)
+    Random(0).shuffle(matches)
+    again = rate(matches, method="batch").standings
+    assert [row.mu for row in again] == pytest.approx([row.mu for row in rows])
+
+
+@pytest.mark.parametrize("method", ["trueskill", "batch"])
+@pytest.mark.parametrize(
+    ("matches", "ranks", "ranges"),
+    [
+        ([("ab", [1, 2]), ("ba", [2, 1])] * 200, [1, 2], [(1, 1), (2, 2)]),
+        ([("ab", [1, 1]), ("ba", [1, 1])] * 200, [1, 1], [(1, 2), (1, 2)]),
+        ([("ab", [1, 2])], [1, 2], [(1, 2), (1, 2)]),
+    ],
+    ids=["unbeaten", "all draws", "one match"],
+)
+def test_extremes_are_finite_and_sensible(rate, method, matches, ranks, ranges):
+    rows = rate(matches, method=method).standings
+    assert [(row.bot, row.rank) for row in rows] == list(zip("ab", ranks))
+    assert [(row.rank_low, row.rank_high) for row in rows] == ranges
+    assert all(0 < row.mu < 50 and 0 < row.sigma < 25 for row in rows)
+
+
+def test_a_cycle_is_a_warning_only_when_all_its_edges_are_significant(rate):
+    two_edges = [("ab", [1, 2]), ("cb", [2, 1])] * 30
+    assert "a beats b, which beats c, which beats a" in rate(two_edges + [("ca", [1, 2])] * 30).warnings[0]
+    assert rate(two_edges + [("ca", [1, 2])] * 3).warnings == ()
+
+
+def test_seat_shares_have_intervals(rate):
+    matches = [(bots, [1, 2, 3]) for bots in permutations("abc")] * 10 + [("abc", [2, 1, 1])] * 40
+    seats = rate(matches).seats
+    assert [(seat.wins, seat.draws, seat.share) for seat in seats] == [
+        (60, 0, 0.6),
+        (0, 40, 0.2),
+        (0, 40, 0.2),
+    ]
+    assert (seats[0].low, seats[0].high) == pytest.approx((0.502, 0.691), abs=1e-3)  # Wilson's, for 60 in 100
+
+
+def test_an_export_is_rated_as_its_store_was(club, old_store):
+    exported = club.ladder("export", old_store).stdout.splitlines()
+    Random(0).shuffle(exported)
+    club.write("m.jsonl", ("\r\n\r\n".join(exported) + "\r\n").encode("utf-8-sig"))
+    rows = zip(club.json("rate", "m.jsonl")["standings"], club.json("standings", old_store)["standings"])
+    assert all(rated == pytest.approx(stored) for rated, stored in rows)
+
+
+def test_bad_lines_are_named_by_number(club):
+    club.write("m.jsonl", lines(("ab", [1, 2])) + "\n{oops\n" + lines(("aa", [1, 2]), ("abc", [1, 2])) + "[]")
+    errors = club.ladder("rate", "m.jsonl", status=2).stderr.splitlines()
+    assert [error.split(":")[1] for error in errors] == [
+        f" m.jsonl, line {number}" for number in (3, 4, 5, 6)
+    ]
+    assert "sits twice" in errors[1]
+
+
+@pytest.mark.parametrize(
+    ("counts", "model", "bounds", "ratio"),
+    [
+        ([365, 16618, 36229, 16974, 390], "normalised", (0, 2), 2.25),
+        ([127, 4883, 10712, 5150, 104], "normalised", (-1.75, 0.25), 3.01),
+        ([0, 0, 0, 0, 5550], "normalised", (0, 5), 111.82),
+        ([223, 9863, 21279, 10037, 246], "logistic", (0.5, 2.5), -3.07),
+        ([871, 26175, 55983, 26678, 821], "logistic", (0, 2), -4.98),
+    ],
+)
+def test_the_sequential_test_gives_the_values_in_fastchess(counts, model, bounds, ratio):
+    found = SequentialTest(*bounds, model=model).log_likelihood_ratio(counts)
+    assert found == pytest.approx(ratio, abs=0.01, rel=3e-4)
+
+
+def test_a_clean_sweep_has_its_closed_form():
+    """This is 111.80, a hair under the figure in fastchess's tests."""
+    edge = 5 * math.sqrt(2) * math.log(10) / 800
+    exact = 5550 * math.log(1 + edge / math.hypot(1, edge))
+    assert SequentialTest(0, 5).log_likelihood_ratio([0, 0, 0, 0, 5550]) == pytest.approx(exact, abs=0.002)
+
+
+def test_the_elo_interval():
+    elo, low, high = elo_interval([34, 54, 63, 64, 75])
+    assert (elo, (high - low) / 2, SequentialTest().bound) == pytest.approx((55.58, 27.65, 2.944), abs=0.01)
+    for counts in ([0, 0, 9, 0, 0], [0, 0, 0, 0, 9], [1, 0, 0, 0, 0]):
+        assert all(map(math.isfinite, [*elo_interval(counts), SequentialTest().log_likelihood_ratio(counts)]))
