@@ -1,0 +1,72 @@
+"""A store from any release opens whole, and anyone can audit it."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+from club import ROOT
+
+from ladder.records import pack_script, unpack_script
+from ladder.store.database import Schema, connect
+from ladder.store.schema import SCHEMA
+
+STORES = ROOT / "tests/data/stores"
+
+
+@pytest.fixture
+def copied(club, old_store):
+    club.write("out/ladder.db", old_store.read_bytes())
+    return club
+
+
+@pytest.mark.parametrize("version", range(1, len(SCHEMA.migrations) + 1))
+def test_a_store_of_each_format_opens_whole_and_is_reused(club, version):
+    shutil.copytree(STORES / f"format-{version}", club.folder, dirs_exist_ok=True)
+    before, expected = club.store.read_bytes(), json.loads((club.folder / "expected.json").read_text())
+    assert club.json("standings", "out").items() >= expected["standings"].items()
+    assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
+    assert "ZeroDivisionError" in club.ladder("logs", "out", "flaky").stdout
+    club.ladder("verify", "out")
+    club.ladder("report", "out")
+    assert club.store.read_bytes() == before
+    assert club.run()["played"] == 0, "seeds, versions and ids are as they were"
+
+
+def test_a_reader_migrates_a_copy_and_a_writer_the_file(copied):
+    later = Schema(SCHEMA.application_id, [*SCHEMA.migrations, "ALTER TABLE matches ADD later DEFAULT 7"], "")
+    before, matches = copied.store.read_bytes(), copied.stored()
+    for writing in (False, True):
+        assert copied.store.read_bytes() == before
+        with connect(copied.store, later, writing) as db:
+            assert db.execute("SELECT total(later) FROM matches").fetchone() == (7 * matches,)
+    assert "newer release" in copied.ladder("standings", "out", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "finding"),
+    [
+        ("UPDATE matches SET scores = '[99,0,0]' WHERE id = ?", "its moves give the scores"),
+        ("UPDATE matches SET ranks = '[1,1,1]' WHERE id = ?", "its moves give the ranks"),
+        ("UPDATE matches SET script = x'00' WHERE id = ?", "not possible under the rules"),
+        ("""UPDATE matches SET bots = '["a","b","c"]' WHERE id = ?""", "changed after it was stored"),
+        ("DELETE FROM matches WHERE id = ?", "missing"),
+    ],
+)
+def test_verify_finds_a_change(copied, change, finding):
+    copied.sql(change, copied.sql("SELECT max(id) FROM plan")[0][0])
+    assert finding in copied.ladder("verify", "out", status=1).stdout
+
+
+@pytest.mark.parametrize("step", [0, -1])
+def test_verify_finds_a_changed_move(copied, step):
+    ((identity, script),) = copied.sql("SELECT id, script FROM matches LIMIT 1")
+    chance, choices = unpack_script(script)
+    choices[step] ^= 1
+    copied.sql("UPDATE matches SET script = ? WHERE id = ?", pack_script(chance, choices), identity)
+    assert f"match {identity}: " in copied.ladder("verify", "out", status=1).stdout
+
+
+def test_verify_finds_changed_standings(copied):
+    copied.sql("UPDATE meta SET value = replace(value, '\"wins\":', '\"wins\":1') WHERE key = 'standings'")
+    assert "not those of the matches" in copied.ladder("verify", "out", status=1).stdout
