@@ -1,0 +1,84 @@
+"""The docs' examples, each page in a new ladder of its own.
+
+A block with `title="x"` is saved as x. In a `console` block each command is run, and must print what is
+shown, where `...` stands for any text. A `pycon` block is a doctest. The `sh` blocks need a network, a
+person or minutes, so only their `ladder` commands' options are checked.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from club import HAS_SANDBOX, ROOT
+
+import ladder
+from ladder.cli import main
+from ladder.config.model import Format, Limits, Rating, Settings
+from ladder.games import sticky_fingers, thieves
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+
+
+def run_page(club, text):
+    """Gives each command, with what the page shows and what it printed."""
+    env = club.env | {"PATH": os.pathsep.join([os.path.dirname(sys.executable), club.env["PATH"]])}
+    options = {"cwd": club.folder, "env": env, "input": "", "capture_output": True, "text": True}
+    for language, title, body in BLOCK.findall(text):
+        if title:
+            club.write(title, body)
+        elif language == "pycon":
+            done = subprocess.run([sys.executable, "-m", "doctest", club.write("doc.txt", body)], **options)
+            assert done.returncode == 0, done.stdout
+        for command, shown in COMMAND.findall(body) if language == "console" else ():
+            done = subprocess.run(command, shell=True, **options)
+            assert done.returncode == 0 or (shown and "Traceback" not in done.stderr), (
+                done.stdout + done.stderr
+            )
+            yield command, shown, done.stdout
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in PAGES if re.search("```(console|pycon)", PAGES[name].read_text())]
+)
+def test_examples_print_what_is_shown(club, name):
+    club.ladder("init", ".")
+    for command, shown, printed in run_page(club, PAGES[name].read_text()):
+        shown = shown if HAS_SANDBOX else shown.replace("isolation: sandbox", "isolation: process")
+        pattern = ".*".join(map(re.escape, shown.strip().split("...")))
+        assert not shown or re.fullmatch(pattern, printed.strip(), re.DOTALL), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_other_commands_parse_and_links_lead_somewhere(name):
+    text = PAGES[name].read_text()
+    for body in (body for language, _, body in BLOCK.findall(text) if language == "sh"):
+        for line in re.findall(r"\bladder ([a-z]+ [^#&|>\n]*)", body):
+            command, *arguments = shlex.split(line)
+            assert main.commands[command].make_context(command, arguments)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        path = PAGES[name].parent / (target or name)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings], anchor
+
+
+def unmentioned(page, words):
+    text = PAGES[page].read_text()
+    return [word for word in words if not re.search(rf"`([^`\n]*[ .])?{re.escape(word)}\b", text)]
+
+
+def test_every_command_option_key_and_field_is_documented():
+    options = [flag for command in main.commands.values() for one in command.params for flag in one.opts]
+    assert unmentioned("commands.md", [*main.commands, *(flag for flag in options if flag[0] == "-")]) == []
+    keys = [key for kind in (Settings, Format, Limits, Rating) for key in kind.__struct_fields__]
+    assert unmentioned("config.md", keys) == []
+    for name, module in (("thieves", thieves), ("sticky-fingers", sticky_fingers)):
+        kinds = [ladder.game(name).rules_type, *(getattr(module, each) for each in module.__all__)]
+        assert unmentioned(f"{name}.md", [field for kind in kinds for field in kind.__annotations__]) == []
+    assert [name for name in PAGES if f"docs/{name}" not in PAGES["README.md"].read_text()] == ["README.md"]
