@@ -113,7 +113,10 @@ class InlineSeat(Seat):
             raise self._blame(error) from error.__cause__
 
     def act(self, view: View) -> int:
-        self._enter()
+        # As _enter, without the cost of a call.
+        _router.log, self._asked_at = self.log, perf_counter()
+        if self._folder is not Folder.active:
+            Folder.activate(self._folder)
         try:
             return place_of(self._decide(view), view.legal)
         except BaseException as error:

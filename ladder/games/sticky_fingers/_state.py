@@ -16,6 +16,10 @@ PAWNS_PER_AREA = 5
 _PHASES: dict[AreaKind, Phase] = {"tools": "take", "loot": "steal", "trades": "trade", "fences": "sell"}
 
 
+# An event's place in the log, the event as the other seats see it, and the secret before it.
+_Secret = tuple[int, Event, Any]
+
+
 def _with(items: tuple[Any, ...], at: int, item: Any) -> tuple[Any, ...]:
     changed = list(items)
     changed[at] = item
@@ -43,7 +47,7 @@ class State(games.State[Move, View]):
         super().__init__(players, view)
         self._rules, self._tables, self._decks, self._hands = rules, tables, decks, hands
         self._specialities, self._values = tuple(specialities), tuple(values)
-        self._hand_sizes = tuple(map(len, hands))
+        self._hand_sizes = list(map(len, hands))
         self._goods = view.goods if view else ((),) * players
         self._revealed = view.revealed if view else ()
         self._discounted = view.discounted if view else ()
@@ -53,7 +57,8 @@ class State(games.State[Move, View]):
         self._pawn = view.pawn if view else 0
         self._due = view.due if view else 0
         self._phase: Phase = view.phase if view else "pawn"
-        self._known: list[tuple[int | None, ...] | None] = [None] * players  # filled when a view needs it
+        self._known = [self._known_values(goods) for goods in self._goods]
+        self._secret: _Secret | None = None
         if view is None:
             kinds: list[AreaKind] = ["tools", "loot", "trades", rules.area4, "fences"]
             self._areas = [Area(number, kind, (), (), (), ()) for number, kind in enumerate(kinds, 1)]
@@ -71,23 +76,24 @@ class State(games.State[Move, View]):
     def copy(self) -> Self:
         twin = super().copy()
         twin._decks = self._decks.copy()
-        twin._hands, twin._areas, twin._known = self._hands[:], self._areas[:], self._known[:]
+        twin._hands, twin._hand_sizes = self._hands[:], self._hand_sizes[:]
+        twin._areas, twin._known = self._areas[:], self._known[:]
         return twin
 
     def view(self, seat: int) -> View:
-        known = self._known[seat] or self._work_out_known(seat)
-        events = self._events(seat)
-        for event in events:
-            if event.seat != seat and (event.draws or event.value is not None):
-                events = tuple([self._as_seen(each, seat, known) for each in events])
-                break
+        first, secret = self._asked_at[seat], self._secret
+        events = self._log[first:]
+        while secret and secret[0] >= first:
+            at, censored, secret = secret
+            if censored.seat != seat:
+                events[at - first] = censored
         tools, loot, fences = self._decks.piles
         tool_discards, loot_discards, fence_discards = self._decks.discards
         return View(
             seat,
             self.legal if seat == self.seat else (),
             self.scores,
-            events,
+            tuple(events),
             self.seat,
             self._round,
             self._phase,
@@ -99,9 +105,9 @@ class State(games.State[Move, View]):
             self._specialities,
             self._discounted,
             self._hands[seat],
-            self._hand_sizes,
+            tuple(self._hand_sizes),
             self._goods,
-            known,
+            self._known[seat],
             self._revealed,
             tool_discards,
             loot_discards,
@@ -111,41 +117,46 @@ class State(games.State[Move, View]):
             len(fences),
         )
 
-    def _work_out_known(self, seat: int) -> tuple[int | None, ...]:
+    def _known_values(self, goods: tuple[int, ...]) -> tuple[int | None, ...]:
         known: list[int | None] = [None] * len(self._values)
-        for loot in self._revealed + self._goods[seat]:
+        for loot in self._revealed + goods:
             known[loot] = self._values[loot]
-        self._known[seat] = result = tuple(known)
-        return result
+        return tuple(known)
 
-    @staticmethod
-    def _as_seen(event: Any, seat: int, known: tuple[int | None, ...]) -> Any:
-        if event.seat == seat:
-            return event
-        if event.draws:
-            return replace(event, drawn=None)
-        if event.value is not None and known[event.move.loot] is None:
-            return replace(event, value=None)
-        return event
+    def _show_others(self, censored: Event) -> None:
+        """In place of the event that this move is about to log."""
+        self._secret = len(self._log), censored, self._secret
 
     def _apply(self, move: Any) -> Event:
-        seat, verb = self.seat, move.verb
-        if verb == "pawn":
-            return self._place_pawn(seat, move)
+        seat, verb, areas = self.seat, move.verb, self._areas
+        if verb == "pawn":  # nearly half of all moves, so it spares itself a call
+            number = move.area
+            area = areas[number - 1]
+            pawns = (*area.pawns, seat)
+            areas[number - 1] = Area(number, area.kind, pawns, area.tools, area.loot, area.fences)
+            self._unplaced -= 1
+            if not self._unplaced:
+                self._next_pawn(1, 0)
+            else:
+                self.seat = (seat + 1) % len(self._hands)
+                if len(pawns) == PAWNS_PER_AREA:
+                    self._offer_areas()
+            return Event(seat, move, number)
         number = self._area or 0
-        area = self._areas[number - 1]
+        area = areas[number - 1]
         if verb == "take":
-            area = self._areas[number - 1] = Area(
+            area = areas[number - 1] = Area(
                 number, "tools", area.pawns, _without(area.tools, move.tool), (), ()
             )
-            self._set_hand(seat, tuple(sorted((*self._hands[seat], move.tool))))
+            hand = self._hands[seat] = tuple(sorted((*self._hands[seat], move.tool)))
+            self._hand_sizes[seat] = len(hand)
             self._due -= 1
             event = Event(seat, move, number)
-        elif verb == "burn":
-            event = self._burn(seat, move, number)
         elif verb == "skip":
             self._due = 0
             event = Event(seat, move, number)
+        elif verb == "burn":
+            event = self._burn(seat, move, number)
         elif verb == "trade":
             self._trades_used += ((move.burn, move.draw),)
             self._phase, self._due = "burn", move.burn
@@ -160,30 +171,15 @@ class State(games.State[Move, View]):
             self._next_pawn(number, self._pawn + 1)
         return event
 
-    def _set_hand(self, seat: int, hand: tuple[str, ...]) -> None:
-        self._hands[seat] = hand
-        self._hand_sizes = tuple(map(len, self._hands))
-
-    def _place_pawn(self, seat: int, move: Any) -> Event:
-        number = move.area
-        area = self._areas[number - 1]
-        pawns = (*area.pawns, seat)
-        self._areas[number - 1] = Area(number, area.kind, pawns, area.tools, area.loot, area.fences)
-        self._unplaced -= 1
-        if not self._unplaced:
-            self._next_pawn(1, 0)
-        else:
-            self.seat = (seat + 1) % len(self._hands)
-            if len(pawns) == PAWNS_PER_AREA:
-                self._offer_areas()
-        return Event(seat, move, number)
-
     def _burn(self, seat: int, move: Any, area: int) -> Event:
         hand = _without(self._hands[seat], move.tool)
         self._decks.discards[TOOLS] += (move.tool,)
         self._due -= 1
         drawn = () if self._due else self._decks.draw(TOOLS, self._trades_used[-1][1])
-        self._set_hand(seat, tuple(sorted(hand + drawn)) if drawn else hand)
+        if drawn:
+            hand = tuple(sorted(hand + drawn))
+            self._show_others(Event(seat, move, area, (), 0, len(drawn), None))
+        self._hands[seat], self._hand_sizes[seat] = hand, len(hand)
         return Event(seat, move, area, (), 0, len(drawn), drawn)
 
     def _prices(self, seat: int) -> list[Price]:
@@ -196,7 +192,7 @@ class State(games.State[Move, View]):
             self._discounted += (seat,)
         for tool in paid:
             hand = _without(hand, tool)
-        self._set_hand(seat, hand)
+        self._hands[seat], self._hand_sizes[seat] = hand, len(hand)
         self._decks.discards[TOOLS] += paid
         self._areas[area.number - 1] = replace(area, loot=_without(area.loot, loot))
         points = 0
@@ -204,7 +200,9 @@ class State(games.State[Move, View]):
             points = self._cash(seat, loot, 0)
         else:
             self._goods = _with(self._goods, seat, (*self._goods[seat], loot))
-            self._known[seat] = None
+            if loot not in self._revealed:
+                self._known[seat] = _with(self._known[seat], loot, self._values[loot])
+                self._show_others(Event(seat, move, area.number, paid))
         return Event(seat, move, area.number, paid, points, value=self._values[loot])
 
     def _sell(self, seat: int, move: Any, area: Area) -> Event:
@@ -220,7 +218,7 @@ class State(games.State[Move, View]):
         self._decks.discards[LOOT] += (loot,)
         if loot not in self._revealed:
             self._revealed += (loot,)
-            self._known = [None] * len(self._known)
+            self._known = [_with(known, loot, self._values[loot]) for known in self._known]
         return points
 
     def _next_pawn(self, number: int, pawn: int) -> None:

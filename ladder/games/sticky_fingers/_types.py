@@ -36,7 +36,7 @@ class Event(games.Event, frozen=True):
     points: int = 0
     draws: int = 0  # the last burn of a trade: how many tools were drawn
     drawn: tuple[str, ...] | None = ()  # which ones; None to the other seats
-    value: int | None = None  # steal, sell: the loot's value, if this seat knows it
+    value: int | None = None  # steal, sell: the loot's value, if this seat knew it then
 
 
 class View(games.View, frozen=True):
