@@ -21,6 +21,7 @@ lint: $(VENV)/installed-dev
 
 bench: $(VENV)/installed .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/breakdown.py
 
 clean:
 	rm -rf $(VENV) .venv-peers .cache

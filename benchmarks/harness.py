@@ -29,12 +29,15 @@ class Timed(NamedTuple):
 def timed(command: Sequence[object], cores: Iterable[int] | None = None) -> Timed:
     pinned = ["taskset", "-c", ",".join(map(str, cores))] if cores else []
     began = time.perf_counter()
-    with subprocess.Popen([*pinned, *map(str, command)], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
+    words = [*pinned, *map(str, command)]
+    with tempfile.TemporaryFile("w+") as errors:
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
+            assert process.stdout
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            errors.seek(0)
+            raise SystemExit(f"failed: {words}\n{errors.read()}")
     return Timed(time.perf_counter() - began, usage.ru_maxrss / 1024, output)
 
 

@@ -1,6 +1,6 @@
 """Decisions a second beside the peers, with random bots: `speed.py PEERS_PYTHON`.
 
-Every figure is a median of three, taken in turns so that a slow spell of the machine hits all alike.
+Every figure is a median of five, taken in turns so that a slow spell of the machine hits all alike.
 """
 
 import os
@@ -13,10 +13,11 @@ from floors import FLOORS
 from harness import LADDER, ROOT, Timed, copies, print_table, run_ladder, scratch, timed
 from peers import PEERS
 
-ROUNDS = 3
+ROUNDS = 5
 LEAST_SECONDS = 10
 CORES = sorted(os.sched_getaffinity(0))
 PYTHON_SPIEL, CPP_SPIEL, PETTING_ZOO, KAGGLE = PEERS
+LEVELS = ("sandbox", "process", "none")
 GAMES = {
     "Thieves": ("thieves", 2),
     "Sticky Fingers, 4 players": ("sticky-fingers", 4),
@@ -42,12 +43,12 @@ def play(title: str, isolation: str, matches: int, workers: int = 1) -> Timed:
 
 def ours(title: str, isolation: str, workers: int = 1, seconds: float = LEAST_SECONDS) -> Callable[[], float]:
     """Each run is sized by the one before, and one that ends too soon does not count."""
-    matches = 2000
+    matches = 400
 
     def measure() -> float:
         nonlocal matches
         while (run := play(title, isolation, matches, workers)).seconds < seconds:
-            matches = int(matches * 1.3 * seconds / run.seconds)
+            matches = int(matches * 1.4 * seconds / run.seconds)
         return float(run.json["decisions"] / run.seconds)
 
     return measure
@@ -73,13 +74,13 @@ def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tu
 
 
 def against_peers(peers_python: str) -> list[tuple[str, ...]]:
-    measures = {
-        f"{title}, {level}": ours(title, level) for title in GAMES for level in ("sandbox", "process", "none")
-    }
+    measures = {f"{title}, {level}": ours(title, level) for title in GAMES for level in LEVELS}
     measures |= {name: partial(script, peers_python, "peers.py", name) for name in PEERS}
     measures |= {name: partial(script, sys.executable, "floors.py", name) for name in FLOORS}
-    rates = medians(measures)
-    print_table(["One core", "A second"], [(name, f"{rate:,.0f}") for name, rate in rates.items()])
+    # Each peer is measured right beside the rows that are compared with it.
+    order = [name for target in TARGETS for name in target[:2]] + list(measures)
+    rates = medians({name: measures[name] for name in order})
+    print_table(["One core", "A second"], [(name, f"{rates[name]:,.0f}") for name in measures])
     share = rates["Thieves, sandbox"] / rates["Pipe round trips"]
     print(f"Thieves in the sandbox reaches {share:.0%} of the floor.\n")
     return [verdict(f"{own} / {peer}", rates[own] / rates[peer], target) for own, peer, target in TARGETS]
@@ -115,19 +116,9 @@ def start_up() -> tuple[str, ...]:
 
 
 if __name__ == "__main__":
+    print("This takes about half an hour, and needs a quiet machine.", file=sys.stderr)
     with scratch() as plug_ins:
-        timed(
-            [
-                sys.executable,
-                "-m",
-                "pip",
-                "install",
-                "-q",
-                "--target",
-                plug_ins,
-                ROOT / "examples/connect_four",
-            ]
-        )
+        timed([sys.executable, "-m", "pip", "install", "--target", plug_ins, ROOT / "examples/connect_four"])
         os.environ["PYTHONPATH"] = str(plug_ins)
         verdicts = [*against_peers(sys.argv[1]), two_workers(), *long_runs(), start_up()]
     print_table(["Ratio", "Measured", "Target", ""], verdicts)

@@ -1,0 +1,89 @@
+"""Where a decision's time goes: each part alone, on the same matches of random moves.
+
+The parts take turns on one core, and each keeps its best time, which a busy machine disturbs least.
+"""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import msgspec
+from floors import round_trip
+from harness import copies, print_table, scratch
+
+from ladder.config.load import load_config
+from ladder.config.model import Rating
+from ladder.execute.arena import Arena
+from ladder.execute.jobs import Table
+from ladder.games.contract import AnyGame
+from ladder.identity import Dealer
+from ladder.rating import online
+from ladder.rating.outcomes import Outcomes
+from ladder.records import Played, Record, replay
+from ladder.seats.contract import Setup
+from ladder.seats.sources import snapshot
+
+ROUNDS = 100
+Parts = dict[str, Callable[[], object]]
+
+
+def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], views: Sequence[Any]) -> Parts:
+    scripts = [[move for _, move in replay(game, record) if move] for record in records]
+    encode, moves = msgspec.msgpack.Encoder(enc_hook=str).encode, game.moves
+    decode = msgspec.msgpack.Decoder(game.view_type, dec_hook=lambda _, move: moves[move]).decode
+    choose, ping = Random(0).choice, round_trip()
+    results = [(record.deal_id, record.bots, record.ranks, ()) for record in records]
+    outcomes = Outcomes.collect(records[0].bots, game.players, results)
+
+    def rules() -> None:
+        for seed, script in zip(seeds, scripts):
+            state = game.start(seed)
+            for move in script:
+                if len(state.legal) > 1:
+                    state.view(state.seat)
+                state.play(move)
+
+    return {
+        "Rules, shuffles and views": rules,
+        "The bot's random choice": lambda: [choose(view.legal) for view in views],
+        "Encoding and decoding a view": lambda: [decode(encode(view)).seat for view in views],
+        "A bare round trip": lambda: [ping() for _ in views],
+        "TrueSkill, after play": lambda: online.rate(outcomes, Rating()),
+    }
+
+
+def microseconds(name: str, players: int, deals: int, work: Path) -> dict[str, float]:
+    config = load_config({"game": name, "players": players, "bots": copies("coin.py", players)})
+    programs = tuple(snapshot(entry, config.folder, work) for entry in config.bots)
+    with ExitStack() as stack:
+        inline, sandbox = (
+            stack.enter_context(closing(Arena(Setup(name, players, {}, config.settings.limits, level))))
+            for level in ("none", "sandbox")
+        )
+        game, table = inline.game, [(program.name, program.version) for program in programs]
+        job = Table(programs, list(Dealer("", game, None).matches(table, range(deals))))
+        records = [played.record for played in inline.run(job) if isinstance(played, Played)]
+        states = (state for record in records for state, _ in replay(game, record))
+        views = [state.view(state.seat) for state in states if len(state.legal) > 1]
+        parts = parts_of(game, [int.from_bytes(match.seed) for match in job.matches], records, views)
+        parts["All of play, `none`"] = lambda: list(inline.run(job))
+        parts["All of play, `sandbox`"] = lambda: list(sandbox.run(job))
+        best = dict.fromkeys(parts, float("inf"))
+        for _ in range(ROUNDS):
+            for part, action in parts.items():
+                began = time.perf_counter()
+                action()
+                best[part] = min(best[part], time.perf_counter() - began)
+    return {part: seconds / len(views) * 1e6 for part, seconds in best.items()}
+
+
+if __name__ == "__main__":
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with scratch() as folder:
+        columns = microseconds("thieves", 2, 40, folder), microseconds("sticky-fingers", 4, 3, folder)
+    rows = ((part, *(f"{column[part]:.2f}" for column in columns)) for part in columns[0])
+    print_table(["Microseconds a decision", "Thieves", "Sticky Fingers, 4 players"], rows)
