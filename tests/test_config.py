@@ -73,9 +73,9 @@ def test_spellings_of_a_value(key, spellings, value):
 
 def test_yaml_surprises_mean_what_the_writer_meant(club):
     source = bot_source(init="assert (rate, word, flag) == (0.001, '007', False)")
-    club.write("p.py", source.replace("__init__(self)", "__init__(self, rate, word, flag)"))
+    club.write("P.PY", source.replace("__init__(self)", "__init__(self, rate, word, flag)"))
     params = "{rate: 1e-3, word: '007', flag: no}"
-    entries = ", ".join(f"{{path: p.py, name: {name}, params: {params}}}" for name in ("no", "on", "007"))
+    entries = ", ".join(f"{{path: P.PY, name: {name}, params: {params}}}" for name in ("no", "on", "007"))
     club.write("cup.yaml", f"game: thieves\nmatches: 6\nbots: [{entries}]")
     assert set(by_bot(club.run())) == {"no", "on", "007"}
     assert (club.folder / "results/cup/ladder.db").exists()

@@ -152,6 +152,12 @@ def test_an_export_is_rated_as_its_store_was(club, old_store):
     assert all(rated == pytest.approx(stored) for rated, stored in rows)
 
 
+@pytest.mark.parametrize("twin", ["ZOË", " Zoë ", "Zoe\N{COMBINING DIAERESIS}"])
+def test_names_that_look_alike_are_a_warning(rate, twin):
+    (warning,) = rate([(["Zoë", "b"], [1, 2]), ([twin, "b"], [1, 2])]).warnings
+    assert "rated as two bots" in warning
+
+
 def test_bad_lines_are_named_by_number(club):
     club.write("m.jsonl", lines(("ab", [1, 2])) + "\n{oops\n" + lines(("aa", [1, 2]), ("abc", [1, 2])) + "[]")
     errors = club.ladder("rate", "m.jsonl", status=2).stderr.splitlines()

@@ -18,7 +18,7 @@ def changed_bots(base: str) -> list[Path]:
     names = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split(b"\0")
     entries = {Path(*Path(os.fsdecode(name)).parts[:2]) for name in names if name}
     visible = (path for path in entries if os.path.lexists(path) and not path.name.startswith((".", "__")))
-    return sorted(path for path in visible if path.is_dir() or path.suffix == ".py")
+    return sorted(path for path in visible if path.is_dir() or path.suffix.lower() == ".py")
 
 
 def failures(bot: Path) -> Iterator[Failure]:

@@ -98,7 +98,7 @@ def _grid(node: Node | None, reader: Reader) -> dict[str, list[Any]]:
 
 
 def _is_bot(path: Path) -> bool:
-    return os.path.lexists(path / "bot.py") if os.path.isdir(path) else path.suffix == ".py"
+    return os.path.lexists(path / "bot.py") if os.path.isdir(path) else path.suffix.lower() == ".py"
 
 
 def _stem(path: Path) -> str:

@@ -2,7 +2,9 @@
 
 import codecs
 import io
+import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,7 +47,16 @@ def rate_file(path: Path, options: Rating) -> Standings:
     is_seating = bool((steps < 0).any() and ((steps > 0) & outcomes.seated[:, 1:]).any())
     standings = tabulate(outcomes, options, with_seats=is_seating)
     name = path.stem.encode(errors="replace").decode()
-    return replace(standings, name=name, game=games.pop() if len(games) == 1 else None)
+    warnings = (*standings.warnings, *islice(_lookalikes(names), _MOST_PROBLEMS))
+    return replace(standings, name=name, game=games.pop() if len(games) == 1 else None, warnings=warnings)
+
+
+def _lookalikes(names: set[str]) -> Iterator[str]:
+    first_by_look: dict[str, str] = {}
+    for name in sorted(names):
+        look = unicodedata.normalize("NFKC", name).casefold().strip().rstrip(".")
+        if (first := first_by_look.setdefault(look, name)) != name:
+            yield f"{first!a} and {name!a} are rated as two bots; if they are one, spell it one way."
 
 
 def _in_order(lines: list[_Line]) -> Iterator[Outcome]:

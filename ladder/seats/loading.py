@@ -64,7 +64,8 @@ def load_class(root: str, main: str, folder: Folder | None) -> type[Bot]:
     with open(path, "rb") as file:
         source = file.read()
     if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in source:
-        raise BotFault(FaultKind.LOAD, f"{main}, line 1: is not UTF-8 text; save the file as UTF-8")
+        line = source.partition(b"\0")[0].count(b"\n") + 1
+        raise BotFault(FaultKind.LOAD, f"{main}, line {line}: is not UTF-8 text; save the file as UTF-8")
     # Never the file's own name: a bot may be called random.py.
     module = ModuleType("bot" if folder else f"ladder_bot_{next(_module_numbers)}")
     module.__file__ = path

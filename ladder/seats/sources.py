@@ -58,7 +58,7 @@ def _root_of(path: Path) -> Path:
 
 
 def _hash(name: str, data: bytes) -> str:
-    if name.endswith(".py"):
+    if name.lower().endswith(".py"):
         data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return blake2b(data, digest_size=16).hexdigest()
 

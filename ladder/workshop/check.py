@@ -140,7 +140,7 @@ def _mishaps(notes: list[Note], game: AnyGame, record: Record | None) -> list[Mi
     mishaps = []
     for note in notes:
         if note.kind:
-            source = re.match(r"(.+?\.py), line (\d{1,9}): ", note.summary)
+            source = re.match(r"(?i)(.+?\.py), line (\d{1,9}): ", note.summary)
             file, line = (source[1], int(source[2])) if source else (None, None)
             place = file, line, note.match, note.seat, note.step
             mishap = Mishap(note.kind, note.summary, note.text, *place, printed=printed)
