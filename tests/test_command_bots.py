@@ -67,3 +67,20 @@ def test_beside_the_sandbox_a_command_must_be_trusted_and_its_files_are_its_vers
     assert club.run()["isolation"] == "process"
     club.write("weights", "2")
     assert club.run()["played"] == 4
+
+
+def test_a_late_second_answer_never_counts_for_the_next_question(club):
+    club.write("bot.py", SCRIPT)
+    club.bot("slow", "time.sleep(0.3)")
+    twice = entry("twice", "print(json.dumps({'move': 'pawn 1'}), flush=True); time.sleep(0.05)")
+    rules = {"max_rounds": 1}
+    club.config(game="sticky-fingers", rules=rules, bots=["bots/*", twice], deals=1, isolation="process")
+    assert club.run("--set", "trials=0")["forfeits"] == {"twice": {"illegal": 2}}
+
+
+def test_under_none_no_limit_holds_for_a_command_either(club):
+    club.write("bot.py", SCRIPT)
+    club.coins(1)
+    slow = entry("slow", "assert message['time_left'] == 0.001; sum(range(10**6))")
+    club.config(bots=["bots/*", slow], isolation="none", limits={"move": "1ms"}, rules={"max_turns": 2})
+    assert [row["forfeits"] for row in club.run()["standings"]] == [0, 0]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import subprocess
 from collections import Counter, defaultdict
 
 import pytest
@@ -143,6 +144,9 @@ def test_what_a_bot_is_given(club):
 def test_global_generators_and_set_order_repeat(club):
     club.bot("plain", "return random.choice(list(set(view.legal)))", top="import random")
     club.bot("numeric", "return view.legal[numpy.random.randint(len(view.legal))]", top="import numpy")
+    with_none = "return next(iter({(move.card, move.end, move) for move in view.legal}))[2]"
+    if subprocess.run(["setarch", "-R", "true"]).returncode == 0:  # a container may forbid fixed addresses
+        club.bot("tuples", with_none)
     club.config(deals=6)
     club.run("--workers", 1, env={"PYTHONHASHSEED": "1"})
     assert not club.run("--output", "again", env={"PYTHONHASHSEED": "2"})["forfeits"]

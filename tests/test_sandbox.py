@@ -47,6 +47,7 @@ CHEATS = {
     "touch": "os.utime(__file__)",
     "flock": "import fcntl; fcntl.flock(open(__file__), fcntl.LOCK_SH)",
     "lock": "import fcntl; fcntl.lockf(open(__file__), fcntl.LOCK_SH)",
+    "shared_futex": "import ctypes as c; assert c.CDLL(None).syscall(FUTEX, c.byref(c.c_int()), 1, 1) == 0",
     "shared_memory": "os.memfd_create('notes')",
     "connect": "import socket; socket.create_connection(('127.0.0.1', PORT))",
     "datagram": "import socket; socket.socket(type=socket.SOCK_DGRAM)",
@@ -74,6 +75,7 @@ ALLOWED = {
 TOP = """
 import stat
 FOLDER, VICTIM, PORT = {!r}, {}, {}
+FUTEX = 202 if os.uname().machine == "x86_64" else 98
 def is_file(number):
     try:
         return not stat.S_ISFIFO(os.fstat(number).st_mode)
@@ -160,6 +162,15 @@ def test_the_sandbox_needs_no_root():
         assert attempt(club, CHEATS | ALLOWED, "sandbox", preexec_fn=become_nobody) == set(ALLOWED)
         assert club.store.stat().st_uid == NOBODY
         assert attempt(club, CHEATS | ALLOWED, "process", preexec_fn=become_nobody) == {*CHEATS, *ALLOWED}
+
+
+def test_a_bot_cannot_kill_itself_for_a_second_try(club):
+    club.coins(1)
+    club.bot("sore", "os.kill(os.getpid(), 9)")
+    club.bot("sorer", "signal.raise_signal(9)", top="import signal")
+    club.config(deals=1, trials=0, format={"kind": "gauntlet", "challengers": "coin0"})
+    assert club.run()["forfeits"] == {"sore": {"crash": 2}, "sorer": {"crash": 2}}
+    assert "once more" not in (club.folder / "out/private/run.log").read_text()
 
 
 def test_a_folder_bot_reads_its_folder_and_a_file_only_itself(club):

@@ -25,8 +25,8 @@ class Child(ABC):
         """What the pipe has no room for goes later."""
 
     @abstractmethod
-    def receive(self) -> bytes:
-        """Whatever comes within a tick, which may be nothing. What it prints goes to its log."""
+    def receive(self, seconds: float = TICK) -> bytes:
+        """Whatever comes within that time, which may be nothing. What it prints goes to its log."""
 
     @abstractmethod
     def cpu(self) -> float:

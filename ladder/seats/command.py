@@ -8,9 +8,10 @@ from typing import Any
 
 import msgspec
 
-from ladder.games.contract import AnyState, View, plain
+from ladder.games.contract import AnyGame, AnyState, View, plain
 from ladder.records import FaultKind
-from ladder.seats.contract import BotFault, Profile
+from ladder.seats.child import Launcher
+from ladder.seats.contract import BotFault, Profile, Program
 from ladder.seats.hosting import place_of
 from ladder.seats.remote import LOAD_GRACE, MOVE_GRACE, RemoteSeat
 from ladder.seats.sources import command_line
@@ -26,6 +27,10 @@ def _line(**message: object) -> bytes:
 class CommandSeat(RemoteSeat):
     isolation = "process"
 
+    def __init__(self, program: Program, game: AnyGame, launcher: Launcher, move: float) -> None:
+        super().__init__(program, game, launcher)
+        self._move = move  # the most that it is told it has, even where no limit holds
+
     def _is_whole(self, reply: bytes) -> bool:
         _, newline, extra = reply.lstrip().partition(b"\n")
         if extra.strip() or len(reply) > LONGEST_REPLY:
@@ -33,6 +38,10 @@ class CommandSeat(RemoteSeat):
         return bool(newline)
 
     def _answer(self, request: bytes, limit: float, grace: float, key: str) -> Any:
+        assert self._child
+        with suppress(EOFError):  # asking finds that out
+            if (unasked := self._child.receive(0)).strip():
+                raise self._garbled(unasked)
         reply = self._ask(request, limit, grace)
         try:
             return msgspec.json.decode(reply, type=dict[str, Any])[key]
@@ -64,7 +73,8 @@ class CommandSeat(RemoteSeat):
 
     def act(self, view: View) -> int:
         limit = self._allowance()
-        move = self._answer(_line(type="act", time_left=limit, view=plain(view)), limit, MOVE_GRACE, "move")
+        request = _line(type="act", time_left=min(limit, self._move), view=plain(view))
+        move = self._answer(request, limit, MOVE_GRACE, "move")
         self._charge()
         try:
             return place_of(move, view.legal)

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from ladder.config.model import Limits
 from ladder.games.contract import AnyGame
 from ladder.seats import machine
 from ladder.seats.command import CommandSeat
@@ -10,6 +13,7 @@ from ladder.seats.inline import InlineSeat
 from ladder.seats.process import ProcessSeat
 
 _WARM_SEATS = 32  # three open files each
+_NO_LIMITS = Limits(move=1e7, load=1e7, memory=2**50)
 
 
 class Pool:
@@ -17,7 +21,8 @@ class Pool:
 
     def __init__(self, setup: Setup, game: AnyGame) -> None:
         self._setup, self._game = setup, game
-        self._launcher = machine.launcher(setup)
+        enforced = replace(setup, limits=_NO_LIMITS) if setup.isolation == "none" else setup
+        self._launcher = machine.launcher(enforced)
         self._capacity = max(_WARM_SEATS, setup.players**2)
         self._seats: dict[tuple[str, int], Seat] = {}  # least recently used first
         self._awake: set[str] = set()
@@ -34,7 +39,7 @@ class Pool:
 
     def _new_seat(self, program: Program) -> Seat:
         if program.command:
-            return CommandSeat(program, self._game, self._launcher)
+            return CommandSeat(program, self._game, self._launcher, self._setup.limits.move)
         if self._setup.isolation == "none":
             return InlineSeat(program, self._game, self._setup.limits.move)
         return ProcessSeat(program, self._game, self._launcher)

@@ -69,9 +69,9 @@ class _PortableChild(Child):
     def send(self, request: bytes) -> None:
         self._requests.put(request)
 
-    def receive(self) -> bytes:
+    def receive(self, seconds: float = TICK) -> bytes:
         try:
-            data = self._replies.get(timeout=TICK)
+            data = self._replies.get(timeout=seconds)
         except queue.Empty:
             return b""
         if not data:

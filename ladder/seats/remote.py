@@ -96,6 +96,8 @@ class RemoteSeat(Seat):
         if status >= 0:
             return BotFault(FaultKind.CRASH, f"exited with status {status}")
         names = {each.value: each.name for each in signal.Signals}
+        if names.get(-status) == "SIGSYS":
+            return BotFault(FaultKind.CRASH, "was killed by SIGSYS, the sandbox's answer to its own SIGKILL")
         fault = ProcessLost if status == -_SIGKILL else BotFault
         return fault(FaultKind.CRASH, f"was killed by {names.get(-status, f'signal {-status}')}")
 

@@ -1,10 +1,13 @@
-"""The two kernel calls that Python has no wrapper for."""
+"""The kernel calls that Python has no wrapper for."""
 
 import ctypes
 import os
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _PR_SET_PDEATHSIG = 1
+_ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
 _libc = ctypes.CDLL(None, use_errno=True)
 
 Argument = int | bytes | None
@@ -27,3 +30,15 @@ def prctl(option: int, first: Argument, second: Argument = 0) -> None:
 
 def die_with_parent() -> None:
     prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+@contextmanager
+def fixed_addresses() -> Iterator[None]:
+    """For programs that this thread starts. Some containers refuse, which is no reason to stop."""
+    before = _libc.personality(ctypes.c_ulong(_ASK_PERSONALITY))
+    is_set = before >= 0 and _libc.personality(before | _ADDR_NO_RANDOMIZE) >= 0
+    try:
+        yield
+    finally:
+        if is_set:
+            _libc.personality(before)

@@ -14,9 +14,8 @@ import msgspec
 from ladder.errors import RunError
 from ladder.seats.child import TICK, Child, Launcher, fresh_python, scrubbed_environment
 from ladder.seats.contract import Log, Setup
-from ladder.seats.linux import template
+from ladder.seats.linux import kernel, template
 
-_TICK_MS = round(TICK * 1000)
 _PIPE_BYTES = 2**16
 _PF_EXITING = 0x4
 _ORDER_SECONDS = 60
@@ -28,7 +27,8 @@ class _Template:
     def __init__(self, setup: Setup) -> None:
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._orders.settimeout(_ORDER_SECONDS)
-        with theirs:
+        # Python 3.11 hashes None by its address, which would reorder a bot's sets from run to run.
+        with theirs, kernel.fixed_addresses():
             self._process = subprocess.Popen(
                 fresh_python(template.__name__),
                 stdin=subprocess.PIPE,
@@ -112,11 +112,11 @@ class _Forked(Child):
         except BrokenPipeError:
             raise EOFError from None
 
-    def receive(self) -> bytes:
+    def receive(self, seconds: float = TICK) -> bytes:
         if self._unsent:
             self.send(b"")
         reply = b""
-        for pipe, _ in self._pipes.poll(1 if self._unsent else _TICK_MS):
+        for pipe, _ in self._pipes.poll(1 if self._unsent else seconds * 1000):
             if pipe != self._replies:
                 self._take_printed()
             elif not (reply := os.read(pipe, 4096)):

@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import os
+import signal
 import struct
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,7 +21,7 @@ ARCHITECTURES = {"x86_64": Architecture(0xC000003E, 0), "aarch64": Architecture(
 
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
-_ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
+_ALLOW, _FAIL_WITH, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
 
 _WRITING = 0o3 | 0o100 | 0o1000 | 0o20000000  # O_ACCMODE, O_CREAT, O_TRUNC, O_TMPFILE
@@ -28,6 +29,10 @@ _CLONE_THREAD, _NEW_NAMESPACES = 0x10000, 0x7E020000
 _DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 1030)  # copying and flags: no locks, leases or owners
 _HARMLESS_IOCTLS = (0x5401, 0x5413, 0x5450, 0x5451)  # isatty, window size, close-on-exec
 _OWN_MEMORY_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)
+# A shared futex on any file would carry notes between seats. Joining a thread needs the two shared waits.
+_OWN_FUTEXES, _FUTEX_CLOCK = (0, 9, *range(128, 142)), 0x100
+# A SIGKILL is taken for the machine's doing, and would earn a losing bot a second try.
+_OWN_SIGNALS = [number for number in range(65) if number != signal.SIGKILL]
 
 
 class _Test(NamedTuple):
@@ -37,6 +42,7 @@ class _Test(NamedTuple):
     values: Iterable[int]
     mask: int = 0xFFFFFFFF
     upper_half: bool = False
+    otherwise: int = _FAIL_WITH | errno.EPERM
 
 
 def _guards(pid: int) -> dict[str, list[_Test]]:
@@ -46,8 +52,9 @@ def _guards(pid: int) -> dict[str, list[_Test]]:
         "fcntl": [_Test(1, _DESCRIPTOR_COMMANDS)],
         "ioctl": [_Test(1, _HARMLESS_IOCTLS)],
         "clone": [_Test(0, [_CLONE_THREAD], _CLONE_THREAD | _NEW_NAMESPACES)],
-        "kill": [_Test(0, [pid])],
-        "tgkill": [_Test(0, [pid])],
+        "futex": [_Test(1, _OWN_FUTEXES, 0xFFFFFFFF ^ _FUTEX_CLOCK)],
+        "kill": [_Test(0, [pid]), _Test(1, _OWN_SIGNALS, otherwise=_KILL)],
+        "tgkill": [_Test(0, [pid]), _Test(2, _OWN_SIGNALS, otherwise=_KILL)],
         "prlimit64": [_Test(0, [0]), _Test(2, [0]), _Test(2, [0], upper_half=True)],
         "madvise": [_Test(2, _OWN_MEMORY_ADVICE)],
     }
@@ -63,7 +70,7 @@ def _checked(test: _Test) -> list[bytes]:
         _step(_LOAD, _ARGUMENTS_AT + 8 * test.argument + 4 * test.upper_half),
         _step(_AND, test.mask),
         *(_step(_JUMP_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)),
-        _step(_RETURN, _FAIL_WITH | errno.EPERM),
+        _step(_RETURN, test.otherwise),
     ]
 
 
