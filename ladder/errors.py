@@ -19,11 +19,16 @@ class UsageError(LadderError, ValueError):
     """A config, argument or input file is wrong."""
 
 
+def nearest(word: str, valid: Iterable[str]) -> str | None:
+    """The valid spelling that `word` may be a slip for."""
+    return next(iter(get_close_matches(word[:100].lower(), list(valid), n=1)), None)
+
+
 def suggest(word: str, valid: Iterable[str]) -> str:
     """Name the nearest valid spelling, or else the choices."""
     choices = list(valid)
-    if nearest := get_close_matches(word[:100].lower(), choices, n=1):
-        return f"did you mean {nearest[0]}?"
+    if meant := nearest(word, choices):
+        return f"did you mean {meant}?"
     if not choices:
         return "remove it"
     return "choose from " + ", ".join(choices[:20]) + (", ..." if len(choices) > 20 else "")

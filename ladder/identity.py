@@ -20,6 +20,11 @@ def _short(data: bytes) -> str:
     return blake2b(data, digest_size=8).hexdigest()
 
 
+def copy_names(name: str, copies: int) -> tuple[str, ...]:
+    """For a bot that sits at a table with itself."""
+    return tuple(f"{name}#{number}" for number in range(1, copies + 1))
+
+
 def seat_seed(deal_id: str, seat: int) -> int:
     """48 bits, which every language's JSON reader keeps exact."""
     return int(_short(f"seat {deal_id} {seat}".encode())[:12], 16)

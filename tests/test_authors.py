@@ -38,8 +38,23 @@ def test_check_shows_a_fault_with_its_traceback_and_position(club):
     club.write("mine.py", bot_source("print('thinking'); assert view.turn < 3"))
     shown = club.ladder("check", "mine.py", *THIEVES, status=1).stdout
     assert shown.startswith("trial 1, seat 0, step 2: error: mine.py, line 6: AssertionError")
-    for part in ('File "mine.py", line 6, in act', "| thinking", "3 of 300", "Moves", "mine failed"):
+    for part in (
+        'File "mine.py", line 6, in act',
+        "| thinking",
+        "3 of 300",
+        "Moves",
+        "mine failed with 3 faults",
+    ):
         assert part in shown
+
+
+def test_check_shows_prints_and_cures_even_beside_a_bot_called_random(club):
+    club.write("random.py", bot_source(init="print('hello')", end="raise ValueError('too late')"))
+    shown = club.ladder("check", "random.py", *THIEVES).stdout
+    assert all(part in shown for part in ("| hello", "| ValueError: too late", "random passed."))
+    club.write("split.py", bot_source(top="import helper"))
+    assert "is a folder with a bot.py" in club.ladder("check", "split.py", *THIEVES, status=1).stdout
+    assert "did you mean split.py?" in club.ladder("check", "split", *THIEVES, status=2).stderr
 
 
 def test_check_uses_the_configs_limits_and_sees_a_bot_that_does_not_repeat(club):
@@ -135,3 +150,13 @@ def test_break_opens_the_debugger_on_that_decision(duel):
     assert "thieves_greedy.py" in shown
     assert "('turn', 4)" in shown
     assert "the nearest such steps are [1, 3, " in duel.ladder(*replay, 2, status=2).stderr
+
+
+def test_a_match_replays_with_its_params_and_after_it_stopped_counting(club):
+    club.coins(1)
+    club.config(bots=["bots/*", {"path": str(GREEDY), "name": "hasty", "params": {"guesses": 1}}], deals=1)
+    club.run()
+    match = club.records()[0]["id"]
+    club.run("--set", "rules.target=2")
+    assert "no longer counts" in club.ladder("export", "out", "--match", match, status=2).stderr
+    assert "hasty makes the same" in club.ladder("replay", "cup.yaml", match, "--bot", GREEDY).stdout

@@ -136,6 +136,7 @@ def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
     (club.folder / "bots/link.py").symlink_to("coin0.py")
     club.write("bots/peeks/bot.py", bot_source()).with_name("notes").symlink_to(club.folder / "cup.yaml")
     club.bot("same")
+    club.write("bots/speller.py", bot_source() + "    games = ('theives',)")
     club.write("bots/same/bot.py", bot_source())
     club.bot("hangs", "while True: pass")
     club.bot("wrong", "return 0")
@@ -157,6 +158,7 @@ def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
         "link": "load: it is a symbolic link",
         "peeks": "load: notes is a symbolic link",
         "same": "load: same.py shares its name",
+        "speller": "load: speller.py: its `games` names an unknown game; did you mean thieves?",
         "hangs": "timeout: forfeited all 3 trials",
         "wrong": "illegal: forfeited all 3 trials",
     }
@@ -165,6 +167,20 @@ def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
     assert "class Typo(Bot) oops" in club.ladder("logs", "out", "typo").stdout
     assert "trial 3, seat 0, step 0: illegal" in club.ladder("logs", "out", "wrong").stdout
     assert "50 MB" in club.ladder("logs", "out", "heavy").stdout
+
+
+def test_an_entry_that_is_no_bot_is_named_and_a_failed_trial_is_not_for_ever(club):
+    club.coins(2)
+    for name in ("notepad.py.txt", "folder/main.py", "README.md"):
+        club.write(f"bots/{name}", bot_source())
+    bad_night = club.write("bad-night", "")
+    club.bot("unlucky", f"while os.path.exists({str(bad_night)!r}): pass")
+    club.config(limits={"move": 0.1}, trials=1)
+    first = club.ladder("run", "cup.yaml")
+    assert "with a bot.py: folder, notepad.py.txt\n" in first.stderr
+    assert "unlucky is excluded (timeout)" in first.stdout
+    bad_night.unlink()
+    assert "unlucky" in by_bot(club.run())
 
 
 def test_too_few_left_is_a_config_error_that_deletes_nothing(club):

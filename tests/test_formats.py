@@ -105,6 +105,8 @@ def test_a_format_resumes_and_does_not_depend_on_the_workers(club, format, playe
     club.sql("DELETE FROM matches WHERE rowid > 22")  # as if it had been killed there
     assert club.run("--workers", 1)["played"] == len(unbroken.splitlines()) - 22
     assert club.export() == unbroken
+    if format["kind"] == "swiss":  # a changed config is planned again, round by round
+        assert club.run("--stop-after", "0s", "--set", "name=renamed")["complete"]
 
 
 def test_self_play_shows_an_unfair_seat(club):

@@ -9,10 +9,10 @@ import pytest
 import trueskill
 from club import by_bot
 
+from ladder.archive.foreign import rate_file
 from ladder.config.model import Rating
 from ladder.rating import online
 from ladder.rating.batch import fit
-from ladder.rating.foreign import rate_file
 from ladder.rating.outcomes import Outcomes
 from ladder.rating.sprt import Test as SequentialTest
 from ladder.rating.sprt import elo_interval

@@ -90,7 +90,7 @@ def test_export_filters_and_csv(cup):
     assert len(rows) == 48 * 3
     assert [row["bot"] for row in rows if row["id"] == records[0]["id"]] == records[0]["bots"]
     assert "did you mean" in cup.ladder("export", "out", "--bot", "coin", status=2).stderr
-    assert "no counted match" in cup.ladder("export", "out", "--match", "zz", status=2).stderr
+    assert "no match has" in cup.ladder("export", "out", "--match", "zz", status=2).stderr
 
 
 def test_workers_share_one_run_log(cup):

@@ -90,7 +90,7 @@ def test_twenty_kills_at_random_moments(club):
     assert len(set(counts)) > 4
     brake.unlink()
     assert club.run()["played"] == 900 - counts[-1] > 0
-    assert not (club.folder / "out/private/work").exists()
+    assert not (club.folder / "out/private/bots-in-play").exists()
     assert_ends_like_an_unbroken_run(club)
 
 
@@ -113,7 +113,7 @@ def test_a_full_disk_is_a_clear_error_and_keeps_what_was_stored(club):
 
 def test_an_output_that_cannot_be_written(club):
     club.coins(2)
-    assert "choose another --output" in club.refusal("--output", "cup.yaml/out", status=1)
+    assert "choose another output" in club.refusal("--output", "cup.yaml/out", status=1)
 
 
 def test_few_open_files_are_enough_for_many_bots(club):
@@ -133,6 +133,7 @@ def test_a_secret_seed_must_be_long_and_the_stores_own(club):
     assert "can find the secret" in club.ladder("run", "cup.yaml", env=SECRET).stderr
     before = club.export()
     assert "not the seed of" in club.refusal(env={"LADDER_SEED": "another seed, as long as that"})
+    assert "out has a secret seed" in club.refusal("--set", "seed=0", env=SECRET)
     assert club.run(env=SECRET)["played"] == 0
     club.run("--fresh", env={"LADDER_SEED": "another seed, as long as that"})
     assert club.export() != before

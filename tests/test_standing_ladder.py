@@ -74,6 +74,7 @@ def test_stop_after_leaves_the_bots_level_and_the_next_run_goes_on(club):
     counts = [row["matches"] for row in partial["standings"]]
     assert not partial["complete"]
     assert max(counts) - min(counts) <= 4 + max(counts) / 5
+    assert "not final" in club.ladder("standings", "out", "--format", "csv").stderr
     brake.unlink()
     assert club.run("--stop-after", "1h")["played"] == 900 - partial["matches"]
 
@@ -89,7 +90,8 @@ def test_shards_merge_into_the_export_of_one_machine(club):
     club.ladder("merge", "joined", "part2/ladder.db", "part1")
     assert club.export("joined") == club.export()
     assert club.json("standings", "joined") == whole | {"played": 0}
-    club.run("--set", "seed=1", "--set", "deals=1", "--output", "other")
+    club.run("--set", "seed=1", "--set", "deals=1", "--set", "name=other", "--output", "other")
+    assert "another tournament" in club.ladder("merge", "joined", "other", status=2).stderr
     assert "different plans" in club.ladder("merge", "mixed", "part1", "other", status=2).stderr
     assert "cannot split swiss" in club.refusal("--shard", "1/2", "--set", "format=swiss")
 

@@ -3,15 +3,20 @@
 import hashlib
 import json
 import shutil
+import subprocess
 
 import pytest
-from club import ROOT
+from club import LADDER, ROOT
 
 from ladder.records import pack_script, unpack_script
 from ladder.store.database import Schema, connect
 from ladder.store.schema import SCHEMA
 
 STORES = ROOT / "tests/data/stores"
+
+
+def rounded(text):
+    return json.loads(text, parse_float=lambda number: round(float(number), 6))
 
 
 @pytest.fixture
@@ -23,8 +28,8 @@ def copied(club, old_store):
 @pytest.mark.parametrize("version", range(1, len(SCHEMA.migrations) + 1))
 def test_a_store_of_each_format_opens_whole_and_is_reused(club, version):
     shutil.copytree(STORES / f"format-{version}", club.folder, dirs_exist_ok=True)
-    before, expected = club.store.read_bytes(), json.loads((club.folder / "expected.json").read_text())
-    assert club.json("standings", "out").items() >= expected["standings"].items()
+    before, expected = club.store.read_bytes(), rounded((club.folder / "expected.json").read_text())
+    assert rounded(club.ladder("standings", "out", "--json").stdout).items() >= expected["standings"].items()
     assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
     assert "ZeroDivisionError" in club.ladder("logs", "out", "flaky").stdout
     club.ladder("verify", "out")
@@ -51,6 +56,7 @@ def test_a_reader_migrates_a_copy_and_a_writer_the_file(copied):
         ("UPDATE matches SET script = x'00' WHERE id = ?", "not possible under the rules"),
         ("""UPDATE matches SET bots = '["a","b","c"]' WHERE id = ?""", "changed after it was stored"),
         ("DELETE FROM matches WHERE id = ?", "missing"),
+        ("DELETE FROM plan WHERE id = ?", "matches that count was changed"),
     ],
 )
 def test_verify_finds_a_change(copied, change, finding):
@@ -68,5 +74,26 @@ def test_verify_finds_a_changed_move(copied, step):
 
 
 def test_verify_finds_changed_standings(copied):
-    copied.sql("UPDATE meta SET value = replace(value, '\"wins\":', '\"wins\":1') WHERE key = 'standings'")
+    copied.sql(
+        "UPDATE meta SET value = replace(value, '\"wins\":', '\"wins\":1') WHERE key LIKE 'standings%'"
+    )
     assert "not those of the matches" in copied.ladder("verify", "out", status=1).stdout
+
+
+def test_a_reader_that_lingers_is_in_no_runs_way(club):
+    club.coins(2)
+    club.run("--set", "deals=20")
+    export = [*LADDER, "export", "out", "--steps"]
+    with subprocess.Popen(export, cwd=club.folder, stdout=subprocess.PIPE) as pager:
+        pager.stdout.readline()
+        assert club.run("--set", "deals=21")["played"] == 2
+        club.write("copy/ladder.db", club.store.read_bytes())
+        assert pager.poll() is None
+        pager.stdout.close()
+    assert club.json("standings", "copy")["matches"] == 42
+
+
+def test_a_report_never_replaces_other_files(copied):
+    figure = copied.write("out/report/assets/figure.png", "mine")
+    assert "move them away" in copied.ladder("report", "out", status=1).stderr
+    assert figure.read_text() == "mine"

@@ -74,7 +74,7 @@ def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
     assert "| newcomer |" in repository.summary.read_text()
     site = repository.folder / "results/_site"
     assert 'href="cup/index.html"' in (site / "index.html").read_text()
-    assert {path.suffix for path in site.rglob("*") if path.is_file()} == {".html", ".css", ".js", ".svg"}
+    assert {path.suffix[1:] for path in site.rglob("*.*")} == {"html", "css", "js", "svg", "txt"}
 
 
 @pytest.mark.parametrize("failing", ["list", "view", "download"])

@@ -1,1 +1,1 @@
-"""What is made from a store alone: standings, transcripts, audits and merges."""
+"""What is made from played matches alone: standings, transcripts, audits and merges."""

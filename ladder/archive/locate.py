@@ -10,17 +10,22 @@ from ladder.store.folder import Output
 from ladder.store.store import Store, open_store
 
 
+def is_config(where: Path) -> bool:
+    return where.suffix.lower() in (".yaml", ".yml", ".json") and where.is_file()
+
+
 def locate(where: Path) -> Output:
     if not where.exists():
         raise UsageError(f"there is no {where}; name an output folder, its ladder.db, or a config")
     if where.is_dir():
         output = Output(where)
-    elif where.suffix.lower() in (".yaml", ".yml", ".json"):
+    elif is_config(where):
         output = Output(locate_output(where))
     else:
         output = Output(where.parent, where)
     if not output.store.exists():
-        raise UsageError(f"there is no {output.store}; play a tournament with `ladder run` first")
+        cure = "play a tournament with `ladder run` first, or go to the folder that it was run from"
+        raise UsageError(f"there is no {output.store}; {cure}")
     return output
 
 

@@ -29,6 +29,7 @@ def merge(target: Path, sources: Sequence[Path]) -> Standings:
     with output.locked(), open_store(output.store, writing=True) as whole:
         for shard in others:
             with open_store(shard.store) as store:
+                _check_fit(whole, store)
                 _absorb(whole, store, takes_plan=shard is others[-1])
             if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
                 with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
@@ -36,10 +37,21 @@ def merge(target: Path, sources: Sequence[Path]) -> Standings:
         return settle_standings(whole)
 
 
+def _check_fit(whole: Store, shard: Store) -> None:
+    held, new = whole.last_manifest(), shard.manifest()
+    if not held:
+        return
+    is_secret = "secret" in (held.settings.seed, new.settings.seed)
+    if held.settings.name != new.settings.name or (
+        is_secret and held.seed_fingerprint != new.seed_fingerprint
+    ):
+        raise UsageError(f"{whole.path} holds another tournament than {shard.path}; merge into a new folder")
+
+
 def _absorb(whole: Store, shard: Store, takes_plan: bool) -> None:
     for number, terms in shard.all_terms().items():
         whole.add(shard.intact_records(number), terms)
-    whole.add_trials(shard.trials())
+    whole.add_passed_trials(shard.passed_trials())
     if not whole.history(1):
         for run in shard.history():
             whole.add_history(run)

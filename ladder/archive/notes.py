@@ -22,7 +22,7 @@ def notes_of(output: Output, bot: str, match: str | None) -> list[Note]:
             return [note for note in notes if note.match == only] or [n for n in notes if n.match == CUT]
         notes = [note for note in notes if not note.is_of_a_match or store.is_planned(note.match)]
     if notes:
-        return notes
+        return sorted(notes, key=lambda note: note.kind is not None)  # faults last, where the eye lands
     # Some bots are turned away before any of their code runs.
     refusals = [one for one in manifest.excluded if one.bot == bot]
     return [Note(bot, "", "load", 0, "", FaultKind(one.kind), None, one.reason) for one in refusals]

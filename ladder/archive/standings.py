@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec.structs import replace
 
+from ladder import __version__
 from ladder.identity import digest
 from ladder.records import weakest
 from ladder.results import Movement, Standings
@@ -15,7 +16,7 @@ from ladder.store.store import Store
 if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which remembered standings do without
     from ladder.rating.outcomes import Outcomes
 
-_KEY = "standings"
+_KEY = f"standings {__version__}"  # another release may rate better, or show more
 
 
 def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
@@ -58,7 +59,10 @@ def _standings(store: Store) -> tuple[str, Standings]:
     fingerprint = digest(
         store.plan_digest(), store.count(), msgspec.to_builtins(settings.rating), manifest.roster
     )
-    remembered = store.recall(_KEY, tuple[str, Standings])
+    try:
+        remembered = store.recall(_KEY, tuple[str, Standings])
+    except msgspec.DecodeError:
+        remembered = None
     rated = remembered[1] if remembered and remembered[0] == fingerprint else rate_store(store, manifest)
     earlier = [run for run in store.history(2) if run.fingerprint != fingerprint]
     return fingerprint, replace(

@@ -7,9 +7,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 from ladder.errors import RunError, UsageError, suggest
 from ladder.games.contract import AnyGame
+from ladder.identity import copy_names
 from ladder.records import Fault, Record, replay
-from ladder.schedule.self_play import copy_names
-from ladder.store.schema import Manifest
+from ladder.store.schema import Manifest, Terms
 from ladder.store.store import Store
 
 
@@ -56,9 +56,9 @@ def transcribe(record: Record, name: str, rules: dict[str, Any], game: AnyGame |
     return Transcript(record.id, name, rules, *facts, *script)
 
 
-def game_of(manifest: Manifest) -> AnyGame:
-    """The game for replaying a store's counted matches."""
-    game, played_under = manifest.terms.make_game(), manifest.terms.rules_version
+def game_of(terms: Terms) -> AnyGame:
+    """The game for replaying matches. Moves are stored by their place, so its version must be theirs."""
+    game, played_under = terms.make_game(), terms.rules_version
     if game.version != played_under:
         versions = f"version {played_under} of {game.name}, and this is version {game.version}"
         raise RunError(f"these matches were played under {versions}; install that one, or run again")
@@ -76,7 +76,7 @@ def seat_names(manifest: Manifest, bot: str) -> list[str]:
 
 def export(store: Store, with_steps: bool, bot: str | None, match: str | None) -> Iterator[Transcript]:
     manifest = store.manifest()
-    game = game_of(manifest) if with_steps else None
+    game = game_of(manifest.terms) if with_steps else None
     wanted = set(manifest.roster if bot is None else seat_names(manifest, bot))
     records = store.records() if match is None else [store.record(match)]
     terms = manifest.terms

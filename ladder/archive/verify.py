@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ladder.archive.standings import rate_store, read_standings
+from ladder.archive.transcripts import game_of
 from ladder.games.contract import AnyGame
 from ladder.identity import match_id, terms
 from ladder.records import Record, replay
@@ -21,6 +22,7 @@ class Audit(NamedTuple):
 
 def verify(store: Store) -> Audit:
     manifest, all_terms = store.manifest(), store.all_terms()
+    game_of(manifest.terms)  # an audit that cannot replay the counted matches must not pass
     games = {number: one.make_game() for number, one in all_terms.items()}
     digests = {number: terms(one.rules_version, one.limits) for number, one in all_terms.items()}
     matches, problems, skipped = 0, [], 0
@@ -44,6 +46,8 @@ def verify(store: Store) -> Audit:
         for record in store.records():
             if record.versions != tuple(map(roster.get, record.bots)):
                 problems.append(f"match {record.id}: its bots are not those of the roster")
+    if not store.is_plan_intact():
+        problems.append("the list of the matches that count was changed")
     if not problems and not _agree(read_standings(store), rate_store(store, manifest)):
         problems.append("the stored standings are not those of the matches")
     if not problems and (loss := _lost_matches(store)):

@@ -211,21 +211,17 @@ def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at:
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
     from ladder.archive.locate import read_store
     from ladder.archive.transcripts import game_of
-    from ladder.config.entries import read_argument
     from ladder.report.replay import print_replay, print_rerun
-    from ladder.workshop.rerun import rerun
+    from ladder.workshop.rerun import rerun, seat_bot
 
     with read_store(where) as store:
-        manifest, record = store.manifest(), store.record(match)
-    game = game_of(manifest)
+        manifest, (record, terms) = store.manifest(), store.find(match)
+    game = game_of(terms)
     options.check_seat(seat, game.players)
     if not bot:
         print_replay(game, record, seat)
         return
-    entry = read_argument(bot)
-    if seat is None and entry.name not in record.bots:
-        raise click.UsageError(f"Say which seat it takes, with --seat 0 to {game.players - 1}.")
-    seat = record.bots.index(entry.name) if seat is None else seat
-    outcome = rerun(entry, game, record, seat, manifest.settings.limits.move, break_at)
+    entry, seat = seat_bot(bot, where, record, seat)
+    outcome = rerun(entry, game, record, seat, (terms.limits or manifest.settings.limits).move, break_at)
     print_rerun(game, record, entry.name, seat, outcome)
     raise SystemExit(not outcome.is_same)

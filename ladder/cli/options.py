@@ -27,7 +27,7 @@ workers = click.option("--workers", metavar="N", help="Matches at once; by defau
 
 
 def setup(command: F) -> F:
-    game = click.option("--game", help="The game, with its default rules and limits.")
+    game = click.option("--game", help="The game, with its defaults; for more seats, add --set players=4.")
     config = click.option("--config", type=PATH, help="Take the game, rules and limits from this config.")
     return game(config(overrides(command)))
 

@@ -74,9 +74,11 @@ def run(
     try:
         standings = run_tournament(loaded, how, ProgressObserver())
     except KeyboardInterrupt as interrupt:
-        again = "the same command again" + (", without --fresh," if fresh else "")
+        again = "the same command again" + ", without --fresh," * (
+            fresh and isinstance(interrupt, Interrupted)
+        )
         remark(f"Interrupted. What finished is kept: run {again} to resume.")
-        if isinstance(interrupt, Interrupted):
+        if isinstance(interrupt, Interrupted) and interrupt.played is not None:
             with read_store(loaded.output) as store:
                 print_standings(replace(read_standings(store), played=interrupt.played), form)
         raise
@@ -91,12 +93,14 @@ def init(folder: Path, github: bool) -> None:
     import shlex
 
     from ladder.report.terminal import show, verbatim
+    from ladder.report.words import count
     from ladder.starter.folder import make_ladder
 
     written, kept = make_ladder(folder, github)
     show(*(verbatim(f"Kept your own {path}.", "yellow") for path in kept))
-    show(verbatim(f"Wrote {len(written)} files in {folder}. Next:"))
-    show(verbatim(f"  cd {shlex.quote(str(folder))} && ladder run configs/quick.yaml"))
+    go_there = "" if folder.samefile(".") else f"cd {shlex.quote(str(folder))} && "
+    show(verbatim(f"Wrote {count(len(written), 'file')} in {folder.resolve()}. Next:"))
+    show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
     if github:
         show("Then push it, and set the repository's Pages source to GitHub Actions.")
 

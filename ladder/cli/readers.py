@@ -70,8 +70,8 @@ def logs(where: Path, name: str, match: str | None) -> None:
 @options.as_json
 def rate(file: Path, method: str | None, overrides: tuple[str, ...], as_json: bool) -> None:
     """Rate records from anywhere: each line needs bots and ranks."""
+    from ladder.archive.foreign import rate_file
     from ladder.config.load import load_rating
-    from ladder.rating.foreign import rate_file
     from ladder.report.standings import print_standings
 
     rating = load_rating([*overrides, f"method={method}"] if method else overrides)

@@ -16,22 +16,25 @@ from msgspec.structs import replace
 from ladder.config.model import MOST_BOTS, Entry, Name
 from ladder.config.nodes import Node, Problems, parse
 from ladder.config.reader import Reader
-from ladder.errors import UsageError, suggest
+from ladder.errors import UsageError, nearest
 
 _KEYS = ["path", "name", "params", "grid", "command", "files", "trusted"]
 
 
-def read_bots(node: Node, reader: Reader) -> tuple[tuple[Entry, ...], tuple[str, ...]]:
+Globs = dict[str, list[str]]  # each with the names that it found to be no bots
+
+
+def read_bots(node: Node, reader: Reader) -> tuple[tuple[Entry, ...], Globs]:
     """The entries, sorted by name, and the globs among the paths."""
     entries: list[Entry] = []
-    globs: list[str] = []
+    globs: Globs = {}
     items = node.value if isinstance(node.value, list) else [node]
     for item in items:
         for entry in _read_item(item, reader, globs):
             entries.append(entry)
             if max(len(entries), len(items)) > MOST_BOTS:
                 raise _too_many(node.where)
-    return tuple(_settle_names(entries, reader.problems)), tuple(globs)
+    return tuple(_settle_names(entries, reader.problems)), globs
 
 
 def read_argument(text: str) -> Entry:
@@ -42,7 +45,7 @@ def read_argument(text: str) -> Entry:
     if match:
         pairs = (pair.partition("=") for pair in re.split(r",\s*(?=\w+=)", match[2]))
         item["params"] = Node({key: parse(value, text, problems, False) for key, _, value in pairs}, text)
-    entries = list(_read_item(Node(item, text), Reader(Path(), problems), []))
+    entries = list(_read_item(Node(item, text), Reader(Path(), problems), {}))
     problems.check()
     if len(entries) != 1:
         raise UsageError(f"{text}: matches {len(entries)} bots; name one")
@@ -62,7 +65,7 @@ def _too_many(where: str) -> UsageError:
     return UsageError(f"{where}: bots: over the limit of {MOST_BOTS:,} bots; enter fewer")
 
 
-def _read_item(item: Node, reader: Reader, globs: list[str]) -> Iterator[Entry]:
+def _read_item(item: Node, reader: Reader, globs: Globs) -> Iterator[Entry]:
     if item.value is None:
         return
     given = {"path": item} if isinstance(item.value, str) else reader.mapping(item, _KEYS, "bots")
@@ -106,7 +109,7 @@ def _stem(path: Path) -> str:
     return stem.encode(errors="replace").decode()
 
 
-def _python(base: Entry, written: Path, reader: Reader, globs: list[str]) -> Iterator[Entry]:
+def _python(base: Entry, written: Path, reader: Reader, globs: Globs) -> Iterator[Entry]:
     path, complain = reader.folder / written, reader.problems.add
     if os.path.exists(path):
         if _is_bot(path):
@@ -116,18 +119,17 @@ def _python(base: Entry, written: Path, reader: Reader, globs: list[str]) -> Ite
         else:
             complain(base.where, "bots", f"{written} is not a .py file; other languages need `command`")
     elif not re.search(r"[*?\[]", str(written)):
-        beside = glob.glob("*", root_dir=path.parent)
-        hint = suggest(path.name, beside)
-        cure = hint if hint.startswith("did") else "paths are relative to the config's folder"
+        beside = [name for name in glob.glob("*", root_dir=path.parent) if _is_bot(path.parent / name)]
+        meant = nearest(f"{path.stem}.py", beside)
+        cure = f"did you mean {meant}?" if meant else f"a bot is a path, from {reader.folder.resolve()}"
         complain(base.where, "bots", f"there is no {path}; {cure}")
     elif base.name:
         complain(base.where, "bots.name", "a glob's bots are named after their files; remove it")
     else:
-        globs.append(str(written))
-        matches = (
-            reader.folder / one for one in glob.iglob(str(written), root_dir=reader.folder, recursive=True)
-        )
-        found = [one for one in matches if _is_bot(one) and not one.name.startswith("__")]
+        matches = glob.iglob(str(written), root_dir=reader.folder, recursive=True)
+        visible = [reader.folder / one for one in matches if not Path(one).name.startswith("__")]
+        found = list(filter(_is_bot, visible))
+        globs[str(written)] = sorted(one.name for one in {*visible} - {*found} if one.suffix != ".md")
         if not found:
             complain(base.where, "bots", f"{written} matches no bot; it is relative to {reader.folder}/")
         for one in found:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from ladder.config.entries import read_bots
+from ladder.config.entries import Globs, read_bots
 from ladder.config.model import Config, Entry, Name, Rating, Settings
 from ladder.config.nodes import Node, Problems, from_python, parse, read_file
 from ladder.config.reader import Reader
@@ -41,7 +41,7 @@ def load_config(source: Source, overrides: Sequence[str] = (), with_bots: bool =
     _check_format(settings, given, reader.problems)
 
     bots: tuple[Entry, ...] = ()
-    globs: tuple[str, ...] = ()
+    globs: Globs = {}
     if with_bots and "bots" not in given:
         reader.problems.add(root.where, "bots", "is missing; add a line such as `bots: ../bots/*`")
     elif with_bots:
@@ -54,7 +54,9 @@ def load_config(source: Source, overrides: Sequence[str] = (), with_bots: bool =
     workers = reader.read(given.get("workers"), _WORKERS, "workers")
     output = _output(given, settings.name, reader)
     reader.problems.check()
-    return Config(settings, label, reader.folder, output, None if workers == "auto" else workers, bots, globs)
+    places = label, reader.folder, output
+    passed_over = tuple(name for names in globs.values() for name in names)
+    return Config(settings, *places, None if workers == "auto" else workers, bots, tuple(globs), passed_over)
 
 
 def locate_output(path: Path) -> Path:

@@ -80,3 +80,4 @@ class Config(Struct, frozen=True):
     workers: int | None = None  # None for every usable CPU
     bots: tuple[Entry, ...] = ()
     globs: tuple[str, ...] = ()
+    passed_over: tuple[str, ...] = ()  # what they found that is no bot

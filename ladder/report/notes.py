@@ -19,7 +19,7 @@ def quoted(output: str) -> list[Text]:
 def place_of(match: str, seat: int | None, step: int | None) -> str:
     if match == "load":
         return "on loading"
-    name = match if match.startswith("trial") else f"match {match}"
+    name = match if match.startswith("trial") else f"match {match}".strip()
     return f"{name}, seat {seat}" + ("" if step is None else f", step {step}")
 
 

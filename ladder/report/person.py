@@ -38,6 +38,8 @@ class Person(Seat):
         while True:
             write(["Your move: "])
             if not (line := sys.stdin.readline()):
+                if sys.stdin.isatty():
+                    raise Quit
                 raise RunError("the input ended before the match did; play in a terminal")
             answer = " ".join(line.split())
             for spellings in (numbers, view.legal):

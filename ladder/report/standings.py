@@ -6,7 +6,7 @@ from msgspec.structs import astuple
 
 from ladder.report import words
 from ladder.report.escaping import markdown
-from ladder.report.terminal import show, table, text, verbatim, write_csv, write_data, write_json
+from ladder.report.terminal import remark, show, table, text, verbatim, write_csv, write_data, write_json
 from ladder.results import Row, SeatRow, Standings
 
 _TEXT_COLUMNS = ("Bot", "Change")
@@ -20,6 +20,8 @@ def print_standings(standings: Standings, form: str = "table", by_seat: bool = F
         write_json(standings)
     elif form == "csv":
         _write_csv(standings, by_seat)
+        if not standings.complete:
+            remark(f"Warning: these standings are not final: {words.facts(standings)}.")
     else:
         grid = _seat_grid(standings) if by_seat else _bot_grid(standings)
         legend = words.seat_legend(standings) if by_seat else words.legend(standings)

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 
 from ladder.config.model import Settings
+from ladder.identity import copy_names
 from ladder.schedule.contract import Batch, OneBatch
-
-
-def copy_names(name: str, copies: int) -> tuple[str, ...]:
-    return tuple(f"{name}#{number}" for number in range(1, copies + 1))
 
 
 class SelfPlay(OneBatch):

@@ -15,6 +15,11 @@ from ladder.seats.contract import BotFault
 _OUR_FOLDER = os.path.dirname(__file__)
 _LONGEST_DETAIL = 8000
 _LONGEST_SUMMARY = 200
+_HINTS = {
+    "ModuleNotFoundError": "A bot with modules of its own is a folder with a bot.py: name that folder.",
+    "PermissionError": "In the sandbox, a bot reads only its own files, and writes none; `print` is its log.",
+    "BdbQuit": "A debugger cannot open here; use `ladder replay --bot --break`.",
+}
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 120
 
@@ -69,6 +74,8 @@ def fault_of(error: BaseException, root: str, loading: bool = False) -> BotFault
         what = f"no module named {error.name!r}"
     own = [f"{file.removeprefix(prefix)}, line {line}: " for file, line in places if file.startswith(prefix)]
     detail = "".join(trace.format()).replace(prefix, "").rstrip()
+    if hint := _HINTS.get(type(error).__name__):
+        detail += f"\n{hint}"
     if len(detail) > _LONGEST_DETAIL:
         detail = f"{detail[: _LONGEST_DETAIL // 2]}\n[...]\n{detail[-_LONGEST_DETAIL // 2 :]}"
     summary = ("".join(own[-1:]) + what)[:_LONGEST_SUMMARY]

@@ -26,7 +26,7 @@ class Schema(NamedTuple):
 
 @contextmanager
 def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Connection]:
-    """A reader sees one moment of the file, even during a run. A file that is refused stays untouched."""
+    """A reader gets a copy of one moment, even during a run. A file that is refused stays untouched."""
     try:
         if writing and not path.exists():
             _create(path, schema)
@@ -43,9 +43,11 @@ def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Conne
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _CANNOT_WRITE:
             cure = "free some disk space or make it writable, and run again: what was stored stays"
-            raise RunError(f"cannot write to {path} ({error}); {cure}") from None
+            place = path if writing else f"{path}, or its copy in the temporary folder"
+            raise RunError(f"cannot write to {place} ({error}); {cure}") from None
         if code == sqlite3.SQLITE_BUSY:
-            raise RunError(f"{path} is held by another program; close that, and try again") from None
+            cure = "close that, and run again before you copy it"
+            raise RunError(f"{path} is held by another program; {cure}") from None
         raise RunError(f"{path} is damaged ({error}); {schema.cure}") from None
 
 
@@ -84,13 +86,10 @@ def _migrate(db: sqlite3.Connection, version: int, schema: Schema) -> None:
 
 @contextmanager
 def _reader(db: sqlite3.Connection, version: int, schema: Schema) -> Iterator[sqlite3.Connection]:
-    if version == len(schema.migrations):
-        db.executescript("PRAGMA query_only = ON; BEGIN")
-        yield db
-        return
-    # Reading must not change a file, so an old one is migrated in a temporary copy.
+    """The copy keeps a slow reader, such as a pager, out of a run's way, and an old file unchanged."""
     with closing(sqlite3.connect("", isolation_level=None)) as copy:
         db.backup(copy)
+        db.close()
         _migrate(copy, version, schema)
         yield copy
 
@@ -101,12 +100,22 @@ def _writer(db: sqlite3.Connection, version: int, schema: Schema) -> Iterator[sq
     db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000")
     try:
         yield db
-    finally:
-        # Back to one file, which can be copied, and read where nothing may be written.
+    except BaseException:
         with suppress(sqlite3.OperationalError):
-            db.rollback()
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            db.execute("PRAGMA journal_mode = DELETE")
+            _fold_in_journal(db)
+        raise
+    _fold_in_journal(db)
+
+
+def _fold_in_journal(db: sqlite3.Connection) -> None:
+    """Back to one file, which can be copied, and read where nothing may be written."""
+    db.rollback()
+    is_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    try:
+        db.execute("PRAGMA journal_mode = DELETE")
+    except sqlite3.OperationalError:
+        if is_blocked:  # otherwise the file is whole, and only still open elsewhere
+            raise
 
 
 @contextmanager

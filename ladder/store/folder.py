@@ -17,7 +17,7 @@ class Output:
         self.private = folder / "private"
         self.logs = self.private / "logs.db"
         self.run_log = self.private / "run.log"
-        self.work = self.private / "work"  # the bots as they were when the run began
+        self.work = self.private / "bots-in-play"  # as they were when the run began
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -30,11 +30,11 @@ class Output:
             lock.execute("BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                cure = "wait for it, or choose another --output"
+                cure = "wait for it, or choose another output"
                 raise RunError(f"another run is using {self.folder}; {cure}") from None
             why = getattr(error, "strerror", error)
             raise RunError(
-                f"cannot write to {self.folder} ({why}); fix that, or choose another --output"
+                f"cannot write to {self.folder} ({why}); fix that, or choose another output"
             ) from None
         with closing(lock):
             shutil.rmtree(self.work, ignore_errors=True)  # left by a run that was killed

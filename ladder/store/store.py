@@ -31,6 +31,13 @@ def _json(value: object) -> str:
     return _encode(value).decode()
 
 
+def _digest_of(ids: Iterable[str]) -> str:
+    running = blake2b(digest_size=8)
+    for identity in ids:
+        running.update(identity.encode())
+    return running.hexdigest()
+
+
 def checksum(record: Record) -> bytes:
     """Shows a changed move even where the match would still be legal and end the same."""
     return blake2b(msgspec.msgpack.encode(record), digest_size=8).digest()
@@ -88,6 +95,7 @@ class Store:
                 self.remember("manifest", new_manifest)
                 self._db.execute("DELETE FROM plan")
             self._db.executemany("INSERT OR IGNORE INTO plan VALUES (?)", zip(ids))
+            self.remember("plan", _digest_of(self.planned_ids()))
 
     def planned_ids(self) -> Iterator[str]:
         return map(itemgetter(0), self._db.execute("SELECT id FROM plan ORDER BY id"))
@@ -96,10 +104,13 @@ class Store:
         return bool(self._one("SELECT 1 FROM plan WHERE id = ?", identity))
 
     def plan_digest(self) -> str:
-        running = blake2b(digest_size=8)
-        for identity in self.planned_ids():
-            running.update(identity.encode())
-        return running.hexdigest()
+        return self.recall("plan", str) or ""
+
+    def is_plan_intact(self) -> bool:
+        return self.plan_digest() == _digest_of(self.planned_ids())
+
+    def is_plan_played(self) -> bool:
+        return not self._one("SELECT 1 FROM plan WHERE id NOT IN (SELECT id FROM matches) LIMIT 1")
 
     # Matches
 
@@ -132,16 +143,25 @@ class Store:
         """The counted matches, by id."""
         return map(parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY id"))
 
-    def record(self, start_of_id: str) -> Record:
+    def find(self, start_of_id: str) -> tuple[Record, Terms]:
+        """Any stored match, even one that no longer counts."""
         prefix = start_of_id.strip().lower().encode(errors="replace").decode()
-        query = f"SELECT {_COLUMNS} FROM {_COUNTED} WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2"
+        query = f"SELECT {_COLUMNS}, terms FROM matches WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2"
         rows = self._db.execute(query, (prefix,)).fetchall()
         if len(rows) != 1:
-            how_many = (
-                "several counted matches have ids that start" if rows else "no counted match has the id"
-            )
+            how_many = "several matches have ids that start" if rows else "no match has the id"
             raise UsageError(f"{how_many} {start_of_id!r}; `ladder export` lists them")
-        return parse_record(rows[0])
+        return parse_record(rows[0]), self.all_terms()[rows[0][-1]]
+
+    def record(self, start_of_id: str) -> Record:
+        """A counted match."""
+        record, _ = self.find(start_of_id)
+        if not self.is_planned(record.id):
+            why = "its bots or the config have changed"
+            raise UsageError(
+                f"match {record.id} no longer counts, since {why}; `ladder replay` still shows it"
+            )
+        return record
 
     def all_terms(self) -> dict[int, Terms]:
         rows = self._db.execute("SELECT number, value FROM terms")
@@ -162,12 +182,12 @@ class Store:
 
     # What outlasts a run
 
-    def trials(self) -> dict[str, tuple[str | None, str]]:
-        return {key: (failure, reason) for key, failure, reason in self._db.execute("SELECT * FROM trials")}
+    def passed_trials(self) -> set[str]:
+        return {key for (key,) in self._db.execute("SELECT key FROM passed_trials")}
 
-    def add_trials(self, trials: dict[str, tuple[str | None, str]]) -> None:
+    def add_passed_trials(self, keys: Iterable[str]) -> None:
         with transaction(self._db):
-            self._db.executemany("REPLACE INTO trials VALUES (?, ?, ?)", [(k, *v) for k, v in trials.items()])
+            self._db.executemany("INSERT OR IGNORE INTO passed_trials VALUES (?)", zip(keys))
 
     def history(self, most: int = -1) -> list[FinishedRun]:
         """The latest finished runs, oldest first."""

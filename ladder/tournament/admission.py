@@ -1,5 +1,6 @@
 """Decide which of a config's bots play. One entrant's mistake never stops the others."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,14 +8,14 @@ import msgspec
 
 from ladder.config.model import Config, Entry
 from ladder.config.nodes import Problems
+from ladder.errors import nearest
 from ladder.execute.jobs import Audition, Executor, Verdict
+from ladder.games.registry import game_names
 from ladder.identity import digest
 from ladder.records import FaultKind, Note
 from ladder.results import Exclusion
 from ladder.seats.contract import Program, Setup
 from ladder.seats.sources import Unfit, snapshot
-
-Trials = dict[str, tuple[str | None, str]]  # the kind of a failure, if any, and its reason
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Field:
     excluded: list[Exclusion] = field(default_factory=list)
     excluded_versions: dict[str, str] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
-    new_trials: Trials = field(default_factory=dict)
+    passed_trials: set[str] = field(default_factory=set)
 
     def exclude(self, name: str, kind: str, reason: str, version: str = "") -> None:
         self.excluded.append(Exclusion(name, str(kind), reason))
@@ -35,39 +36,43 @@ class Field:
         return [f"{one.bot} is excluded ({one.kind}): {one.reason}" for one in self.excluded]
 
 
-def admit(config: Config, setup: Setup, executor: Executor, work: Path, known: Trials) -> Field:
-    """Every bot is loaded on every run, since packages come and go; only a new one has trials."""
+def admit(config: Config, setup: Setup, executor: Executor, work: Path, passed: Container[str] = ()) -> Field:
+    """Every bot is loaded on every run, since packages come and go; it has trials until it passes them."""
     admitted, problems, trials = Field(), Problems(), config.settings.trials
     candidates = _copy_bots(config, setup, work, admitted)
     conditions = digest(msgspec.to_builtins(setup), trials)
     keys = {program.version: digest(program.version, conditions) for _, program in candidates}
     jobs = (
-        Audition((program,), 0 if keys[program.version] in known else trials) for _, program in candidates
+        Audition((program,), 0 if keys[program.version] in passed else trials) for _, program in candidates
     )
     verdicts = {one.version: one for batch in executor.run(jobs) for one in batch if isinstance(one, Verdict)}
     for entry, program in candidates:
-        verdict, key = verdicts[program.version], keys[program.version]
-        failure, reason = (verdict.failure, verdict.reason) if verdict.failure else known.get(key, (None, ""))
+        verdict = verdicts[program.version]
+        profile = verdict.profile
         admitted.notes += verdict.notes
-        if not verdict.profile.plays(setup.game):
+        if not profile.plays(setup.game):
             if not entry.globbed:
-                plays = ", ".join(verdict.profile.games or ["no game"])
+                plays = ", ".join(profile.games or ["no game"])
                 why = f"{entry.name} plays {plays}, not {setup.game}; remove it, or change its `games`"
                 problems.add(entry.where, "bots", why)
-        elif (mismatch := verdict.profile.params_problem) and not entry.globbed:
+            elif _misspells(profile.games or (), setup.game):
+                why = f"{program.main}: its `games` names an unknown game; did you mean {setup.game}?"
+                admitted.exclude(entry.name, FaultKind.LOAD, why, program.version)
+        elif (mismatch := profile.params_problem) and not entry.globbed:
             problems.add(entry.where, "bots.params", f"{entry.name}: {mismatch}")
         elif mismatch:
             admitted.exclude(entry.name, FaultKind.LOAD, f"{program.main}: {mismatch}", program.version)
+        elif verdict.failure:
+            admitted.exclude(entry.name, verdict.failure, verdict.reason, program.version)
         else:
-            # Other failures are quick to find again, and may be cured without changing the bot.
-            if failure in (None, FaultKind.TIMEOUT):
-                admitted.new_trials[key] = failure, reason
-            if failure:
-                admitted.exclude(entry.name, failure, reason, program.version)
-            else:
-                admitted.programs[entry.name] = program
+            admitted.passed_trials.add(keys[program.version])
+            admitted.programs[entry.name] = program
     problems.check()
     return admitted
+
+
+def _misspells(declared: tuple[str, ...], game: str) -> bool:
+    return any(nearest(name, [game]) and name not in game_names() for name in declared)
 
 
 def _copy_bots(config: Config, setup: Setup, work: Path, admitted: Field) -> list[tuple[Entry, Program]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ladder.config.model import Config, Isolation
+from ladder.config.model import Config, Isolation, Settings
 from ladder.errors import UsageError
 from ladder.games.registry import find_game
 from ladder.seats import machine
@@ -21,9 +21,19 @@ def master_seed(config: Config) -> str:
     secret = os.environ.get("LADDER_SEED", "").strip()
     if len(secret) < _SHORTEST_SECRET:
         state = f"has only {len(secret)} characters" if secret else "is not set"
-        cure = f"set it to {_SHORTEST_SECRET} or more, as from `openssl rand -hex 16`"
+        cure = f"set it to {_SHORTEST_SECRET} characters or more, as from `openssl rand -hex 16`"
         raise UsageError(f"{config.source}: seed: is secret, but LADDER_SEED {state}; {cure}")
     return f"secret {secret}"
+
+
+def check_change_of_seed(config: Config, stored: Settings) -> None:
+    """A public seed may follow another. A store that is or would be secret keeps the one that it has."""
+    was_secret, is_secret = stored.seed == "secret", config.settings.seed == "secret"
+    if was_secret and not is_secret:
+        raise UsageError(f"{config.output} has a secret seed; add `seed: secret`, or use another --output")
+    if is_secret:
+        cure = "set the same one" if was_secret else "its seed is public, so keep that"
+        raise UsageError(f"LADDER_SEED is not the seed of {config.output}; {cure}, or use another --output")
 
 
 def for_trying(config: Config) -> Config:

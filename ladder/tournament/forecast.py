@@ -24,9 +24,8 @@ def forecast(config: Config, options: Options, observer: Observer) -> Forecast:
             manifest, previous, reasons = prepared.manifest, prepared.previous, Counter[str]()
             for sittings in prepared.plan.batches(manifest):
                 for job in prepared.plan.missing(sittings, lambda *_: MOST_DEALS_A_JOB):
-                    reasons[_reason([one.name for one in job.programs], manifest, previous)] += len(
-                        job.matches
-                    )
+                    why = _reason([one.name for one in job.programs], manifest, previous)
+                    reasons["--fresh deletes what is stored" if options.fresh else why] += len(job.matches)
                 if reasons.total():
                     break
             stored = prepared.store.count()
@@ -35,9 +34,9 @@ def forecast(config: Config, options: Options, observer: Observer) -> Forecast:
             manifest.planned - stored - reasons.total()
         )
     removed = sorted(previous.roster.keys() - manifest.roster.keys()) if previous else []
-    why = dict((+reasons).most_common())
+    counts = dict((+reasons).most_common())
     return Forecast(
-        config.settings.name, manifest.planned, stored, reasons.total(), why, removed, manifest.excluded
+        config.settings.name, manifest.planned, stored, reasons.total(), counts, removed, manifest.excluded
     )
 
 

@@ -1,6 +1,7 @@
 """The one loop: plan, subtract what is stored, execute, store, repeat."""
 
 import math
+from contextlib import closing
 from itertools import takewhile
 from time import monotonic
 
@@ -23,19 +24,21 @@ _JOBS_A_WORKER = 8  # of what is left, so that jobs shrink and the workers finis
 class Interrupted(KeyboardInterrupt):
     """Play was stopped, and what had finished is stored."""
 
-    def __init__(self, played: int) -> None:
-        self.played = played
+    def __init__(self, played: int | None) -> None:
+        self.played = played  # None where the user would not wait for standings
 
 
 def run_tournament(config: Config, options: Options, observer: Observer) -> Standings:
     with prepare(config, options, Output(config.output), observer) as prepared:
         play = _Play(prepared, options.stop_after, observer)
         try:
-            play.run()
+            with closing(prepared.executor):
+                play.run()
+            standings = replace(settle_standings(prepared.store), played=play.played)
+        except KeyboardInterrupt as interrupt:
+            raise interrupt if isinstance(interrupt, Interrupted) else Interrupted(None) from None
         finally:
-            prepared.executor.close()
             observer.finish()
-        standings = replace(settle_standings(prepared.store), played=play.played)
     if options.shard.of > 1:
         observer.tell(
             f"This is shard {options.shard.number} of {options.shard.of}; join them with `ladder merge`."
@@ -60,10 +63,11 @@ class _Play:
             f"Running {settings.name}: {len(manifest.roster):,} bots, {manifest.planned:,} matches, "
             f"isolation: {manifest.isolation}"
         )
-        for sittings in self._prepared.plan.batches(manifest):
+        is_over = manifest == self._prepared.previous and (reused := store.count()) == manifest.planned
+        for sittings in () if is_over else self._prepared.plan.batches(manifest):
             self._began = self._began or monotonic()
             reused = store.count() - self.played
-            if reused + self.played < manifest.planned and not self._play(sittings, reused):
+            if not store.is_plan_played() and not self._play(sittings, reused):
                 break
         self._observer.finish()
         if reused:

@@ -8,19 +8,20 @@ from ladder.config.model import Config
 from ladder.errors import UsageError
 from ladder.execute.jobs import Executor
 from ladder.execute.local import LocalExecutor
-from ladder.identity import Dealer
+from ladder.identity import Dealer, copy_names
 from ladder.schedule import make_scheduler
-from ladder.schedule.self_play import copy_names
 from ladder.seats.contract import Program, Setup
 from ladder.seats.sources import named_copy
 from ladder.store.folder import Output
 from ladder.store.logs import Logs, open_logs
 from ladder.store.schema import Manifest, Terms
 from ladder.store.store import Store, open_store
-from ladder.tournament.admission import Field, Trials, admit
-from ladder.tournament.conditions import make_setup, master_seed
+from ladder.tournament.admission import Field, admit
+from ladder.tournament.conditions import check_change_of_seed, make_setup, master_seed
 from ladder.tournament.observer import Observer
 from ladder.tournament.plan import Plan, Shard
+
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,21 @@ def prepare(config: Config, options: Options, output: Output, observer: Observer
     outline = make_scheduler(settings, {entry.name for entry in config.bots})
     if outline.needs_results and options.shard.of > 1:
         raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
+    if config.passed_over:
+        names = ", ".join(config.passed_over[:_MOST_NAMED]) + ", ..." * (
+            len(config.passed_over) > _MOST_NAMED
+        )
+        observer.tell(f"Passed over, being neither a .py file nor a folder with a bot.py: {names}")
     setup = make_setup(config, observer)
     game, limits = setup.make_game(), None if setup.isolation == "none" else settings.limits
     dealer = Dealer(seed, game, limits)
     with ExitStack() as stack:
         stack.enter_context(output.locked())
-        previous, trials = (None, {}) if options.fresh else _read_past(output)
-        if settings.seed == "secret" and previous and previous.seed_fingerprint != dealer.fingerprint:
-            cure = "set the same one, or use another --output, or start again with --fresh"
-            raise UsageError(f"LADDER_SEED is not the seed of {output.store}; {cure}")
+        previous, passed = (None, set[str]()) if options.fresh else _read_past(output)
+        if previous and previous.seed_fingerprint != dealer.fingerprint:
+            check_change_of_seed(config, previous.settings)
         executor = stack.enter_context(closing(_executor(setup, config, options, output)))
-        field = admit(config, setup, executor, output.work, trials)
+        field = admit(config, setup, executor, output.work, passed)
         programs = _seated(config, field)
         scheduler = make_scheduler(settings, field.programs)
         manifest = Manifest(
@@ -75,17 +80,17 @@ def prepare(config: Config, options: Options, output: Output, observer: Observer
             output.erase()
         store = stack.enter_context(open_store(output.store, writing=True))
         logs = stack.enter_context(open_logs(output.logs, writing=True))
-        store.add_trials(field.new_trials)
+        store.add_passed_trials(field.passed_trials)
         logs.add(field.notes)
         plan = Plan(scheduler, dealer, programs, store, options.shard)
         yield Prepared(plan, manifest, previous, executor, store, logs)
 
 
-def _read_past(output: Output) -> tuple[Manifest | None, Trials]:
+def _read_past(output: Output) -> tuple[Manifest | None, set[str]]:
     if not output.store.exists():
-        return None, {}
+        return None, set()
     with open_store(output.store) as store:
-        return store.last_manifest(), store.trials()
+        return store.last_manifest(), store.passed_trials()
 
 
 def _executor(setup: Setup, config: Config, options: Options, output: Output) -> Executor:

@@ -21,6 +21,7 @@ from ladder.tournament.conditions import for_trying, make_setup
 from ladder.tournament.observer import Observer
 
 _MOST_FAULTS = 3
+_MOST_PRINTED = 1000  # characters
 _REPEATS = 4
 _ENOUGH_SECONDS = 30  # a slow bot plays fewer matches, but always one in each seat
 
@@ -45,6 +46,7 @@ class Checkup(Struct, kw_only=True):
     bot: str
     ok: bool = False
     game: str
+    players: int
     other_games: tuple[str, ...] | None = None  # its `games`, if they leave this one out
     isolation: str
     matches: int = 0
@@ -55,6 +57,7 @@ class Checkup(Struct, kw_only=True):
     peak_memory: int | None = None
     memory_limit: int
     repeatable: bool | None = None
+    printed: str = ""  # the start of what it printed in its first match
     faults: list[Mishap] = []
     warnings: list[str] = []
 
@@ -67,6 +70,7 @@ def check(entry: Entry, config: Config, matches: int, observer: Observer) -> Che
     found = Checkup(
         bot=entry.name,
         game=setup.game,
+        players=setup.players,
         isolation=isolation,
         move_limit=limits.move,
         memory_limit=limits.memory,
@@ -107,6 +111,8 @@ def _play(arena: Arena, program: Program, matches: int, found: Checkup, observer
         played = arena.trial(program, len(records) + 1)
         records.append(record := played.record)
         _note_faults(played, arena.game, found)
+        if len(records) == 1:
+            found.printed = "".join(note.text for note in played.notes if not note.kind)[:_MOST_PRINTED]
         _measure(arena, program, seat, found)
         own, rivals = record.ranks[seat], record.ranks[:seat] + record.ranks[seat + 1 :]
         outranked += sum((own < rival) + (own == rival) / 2 for rival in rivals) / len(rivals)
@@ -115,7 +121,7 @@ def _play(arena: Arena, program: Program, matches: int, found: Checkup, observer
     found.matches, found.score = len(records), outranked / len(records)
     if not found.faults:
         # Later matches first, in new processes: that also shows state kept from match to match.
-        arena.pool.dismiss(program)
+        arena.pool.close()
         again = list(enumerate(records, 1))[: -_REPEATS - 1 : -1]
         found.repeatable = all(arena.trial(program, number).record == record for number, record in again)
 
@@ -132,11 +138,12 @@ def _note_faults(played: Played, game: AnyGame, found: Checkup) -> None:
     if played.record.faults:
         found.faults += mishaps
     else:
-        found.warnings += [one.summary for one in mishaps if one.summary not in found.warnings]
+        warnings = (f"{one.summary}\n{one.detail}".strip() for one in mishaps)
+        found.warnings += [warning for warning in warnings if warning not in found.warnings]
 
 
 def _mishaps(notes: list[Note], game: AnyGame, record: Record | None) -> list[Mishap]:
-    printed = "".join(note.text for note in notes if not note.kind)[-2000:]
+    printed = "".join(note.text for note in notes if not note.kind)[-_MOST_PRINTED:]
     mishaps = []
     for note in notes:
         if note.kind:

@@ -14,10 +14,9 @@ from ladder.config.model import Config, Entry
 from ladder.errors import UsageError
 from ladder.execute.jobs import Executor, Table
 from ladder.execute.local import LocalExecutor
-from ladder.identity import Dealer
+from ladder.identity import Dealer, copy_names
 from ladder.rating.sprt import Test, elo_interval
 from ladder.records import Played, Record
-from ladder.schedule.self_play import copy_names
 from ladder.seats.contract import Program
 from ladder.seats.sources import named_copy
 from ladder.tournament.admission import admit
@@ -56,7 +55,7 @@ def compare(
         tempfile.TemporaryDirectory(prefix="ladder-") as work,
         closing(LocalExecutor(setup, config.workers)) as pool,
     ):
-        field = admit(config, setup, pool, Path(work), {})
+        field = admit(config, setup, pool, Path(work))
         if field.excluded:
             raise UsageError(*field.reasons(), "`ladder check` shows more")
         copies = (named_copy(field.programs[_OLD], name) for name in copy_names(_OLD, players - 1))

@@ -4,10 +4,14 @@ import os
 import pdb
 import random
 import sys
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import NamedTuple
 
+from ladder.archive.locate import is_config
+from ladder.config.entries import find_bot
+from ladder.config.load import load_config
 from ladder.config.model import Entry
 from ladder.errors import UsageError
 from ladder.games.contract import AnyGame, View
@@ -34,6 +38,22 @@ class Rerun(NamedTuple):
     @property
     def is_same(self) -> bool:
         return not (self.chosen or self.fault)
+
+
+def seat_bot(text: str, where: Path, record: Record, seat: int | None) -> tuple[Entry, int]:
+    """A BOT argument and its seat. Where a config entered that bot in this match, it has the same params."""
+    entered: Sequence[Entry] = ()
+    if is_config(where):
+        with suppress(UsageError):
+            entered = [one for one in load_config(where, with_bots=False).bots if one.path]
+    entry, names = find_bot(text, entered), record.bots if seat is None else record.bots[seat : seat + 1]
+    file = os.path.abspath(entry.path or "")
+    seated = [one for one in entered if one.name in names and os.path.abspath(one.path or "") == file]
+    if seated and not entry.params and entry not in seated:
+        entry = seated[0]
+    if seat is None and entry.name not in record.bots:
+        raise UsageError(f"say which seat {entry.name} takes, with --seat 0 to {len(record.bots) - 1}")
+    return entry, record.bots.index(entry.name) if seat is None else seat
 
 
 def _decisions(game: AnyGame, record: Record, seat: int) -> list[Decision]:

@@ -43,7 +43,7 @@ def spar(
     setup = make_setup(config, observer)
     with tempfile.TemporaryDirectory(prefix="ladder-") as work, closing(Arena(setup)) as arena:
         with closing(LocalExecutor(setup, 1)) as executor:
-            field = admit(config, setup, executor, Path(work), {})
+            field = admit(config, setup, executor, Path(work))
         if field.excluded:
             raise UsageError(*field.reasons(), "`ladder check` shows more")
         names = [rival.name for rival in rivals]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ladder import games
-from ladder.errors import suggest
+from ladder.errors import nearest, suggest
 from ladder.games.contract import KeyPath
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,30}\Z", description="one word of letters, digits, - or _")]
@@ -102,7 +102,8 @@ def _card_problems(cards: Cards, players: int) -> Iterator[tuple[KeyPath, str]]:
     goods = sorted({loot.kind for loot in cards.loot} - {"chest"})
     for at, fence in enumerate(cards.fences):
         for kind in sorted(set(fence.buys).difference(goods)):
-            if (hint := suggest(kind, goods)).startswith("did you mean"):
+            if nearest(kind, goods):
+                hint = suggest(kind, goods)
                 yield ("fences", at, "buys"), f"fence {fence.id} buys {kind!r}, which no loot is; {hint}"
     for at, group in enumerate(cards.loot_values):
         if len(group.ids) != len(group.values):

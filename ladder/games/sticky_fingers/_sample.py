@@ -1,5 +1,6 @@
 """Draw the hidden parts of a Sticky Fingers position at random."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
@@ -12,7 +13,7 @@ from ladder.games.sticky_fingers._state import State
 from ladder.games.sticky_fingers._tables import Tables
 from ladder.games.sticky_fingers._types import View
 
-Hands = Mapping[int, Mapping[str, int]]
+Hands = Mapping[int, Mapping[str, int] | Iterable[str]]
 
 
 def sample(rules: Rules, tables: Tables, view: View, rng: Random, hints: Hands) -> State:
@@ -61,7 +62,7 @@ def _hinted_hands(view: View, hints: Hands, unseen: dict[str, int]) -> list[list
     for seat, wanted in hints.items():
         if seat not in range(len(hands)):
             raise ValueError(f"hands: there is no seat {seat!r}; seats are 0 to {len(hands) - 1}")
-        for tool, count in wanted.items():
+        for tool, count in Counter(wanted).items():
             if tool not in unseen:
                 raise ValueError(f"hands: there is no tool {tool!r}; {suggest(str(tool), unseen)}")
             most = view.hand.count(tool) if seat == view.seat else unseen[tool]

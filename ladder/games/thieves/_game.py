@@ -76,7 +76,10 @@ class Thieves(Game[Move, View]):
 
         yield Row("Turn", [Cell(f"{view.turn} of {self.rules.max_turns}, {view.phase}")])
         yield Row("Sides", [Cell("seat 0 scores BDB 2, HWH 1; seat 1 WDW 2, HBH 1; the mover DDD 3")])
-        yield Row("Row", cells(view.row))
+        yield Row("Faces", [Cell(", ".join(f"{face} {name}" for face, name in _PICTURES.items()))])
+        yield Row("Row", row := cells(view.row))
+        if row and not view.scattered:
+            yield Row("Positions", [Cell(f" {at}".ljust(len(cell.text) + 2)) for at, cell in enumerate(row)])
         if view.scattered:
             yield Row("Scattered", cells(view.scattered))
         for seat, held in enumerate(view.held):

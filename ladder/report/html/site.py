@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from ladder.archive.standings import counted_outcomes, read_standings
 from ladder.archive.transcripts import game_of
+from ladder.errors import RunError
 from ladder.games.contract import plain
 from ladder.identity import digest
 from ladder.report import words
@@ -52,9 +53,21 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+def _make_room(folder: Path) -> None:
+    mark = folder / "made-by-ladder.txt"
+    if not mark.exists() and any(folder.glob("[!.]*")):
+        raise RunError(f"{folder} holds files that are not a report's; move them away first")
+    folder.mkdir(exist_ok=True)
+    mark.write_text("`ladder report` replaces the pages and folders here.\n")
+    for part in ("assets", "bots", "matches"):
+        shutil.rmtree(folder / part, ignore_errors=True)
+        (folder / part).mkdir()
+    shutil.copytree(_HERE / "assets", folder / "assets", copy_function=shutil.copyfile, dirs_exist_ok=True)
+
+
 def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> None:
     manifest, standings = store.manifest(), read_standings(store)
-    game, rows = game_of(manifest), standings.standings
+    game, rows = game_of(manifest.terms), standings.standings
     wanted = {record.id: record for record in map(store.record, wanted_matches)}
     found = survey(store.records(), {row.bot: row.mu for row in rows})
     bots = [row.bot for row in rows] or list(manifest.roster)
@@ -70,10 +83,7 @@ def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> Non
         "rated": {*bots} if rows else (),
     }
 
-    for part in ("assets", "bots", "matches"):
-        shutil.rmtree(folder / part, ignore_errors=True)
-        (folder / part).mkdir(parents=True)
-    shutil.copytree(_HERE / "assets", folder / "assets", copy_function=shutil.copyfile, dirs_exist_ok=True)
+    _make_room(folder)
 
     def write(path: str, template: str | None = None, **values: object) -> None:
         page = environment.get_template(template or path).render(
