@@ -25,6 +25,7 @@ def from_wheel(club):
 def from_git(club):
     source = club.folder / "source"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv*", ".cache", "results"))
+    (source / "bots/entrant.py").write_text("an entrant's own work")
     author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     for arguments in (["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "all"]):
         call("git", *arguments, cwd=source)
@@ -50,6 +51,7 @@ def test_init_and_run(club, source):
     call(command, "report", "configs/quick.yaml", **away)
     call(command, "new", "mine", "--game", "sticky-fingers", **away)
     assert (site / "ladder/py.typed").exists()
+    assert not list(site.rglob("entrant.py"))
     assert (away["cwd"] / ".github/scripts/play.py").exists()
 
 

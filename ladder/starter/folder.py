@@ -1,28 +1,24 @@
 """Make a ladder's folder from the project's own bots, configs and workflows."""
 
-from collections.abc import Iterator
+import tomllib
 from pathlib import Path
 
 from ladder.errors import UsageError
 from ladder.starter.wheel import repack
 
 _HERE = Path(__file__).parent
-# A wheel carries copies; an editable install has the checkout itself.
-_SOURCE = _HERE / "files" if (_HERE / "files").is_dir() else _HERE.parent.parent
-_STARTER = ("bots", "configs")
-_GITHUB = (
-    ".github/ladders.txt",
-    ".github/scripts",
-    ".github/workflows/check-bots.yml",
-    ".github/workflows/ladder.yml",
-)
 
 
-def _read(*entries: str) -> Iterator[tuple[str, bytes]]:
-    for entry in entries:
-        for path in [_SOURCE / entry, *sorted((_SOURCE / entry).rglob("*"))]:
-            if path.is_file() and "__pycache__" not in path.parts:
-                yield path.relative_to(_SOURCE).as_posix(), path.read_bytes()
+def _starter_files() -> dict[str, bytes]:
+    """A wheel carries copies; an editable install has the checkout, whose pyproject.toml lists them."""
+    root, entries = _HERE / "files", ["."]
+    if not root.is_dir():
+        root = _HERE.parent.parent
+        project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))
+        entries = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    paths = (path for entry in entries for path in [root / entry, *sorted((root / entry).rglob("*"))])
+    files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
 
 
 def make_ladder(folder: Path, with_github: bool) -> tuple[list[Path], list[Path]]:
@@ -33,12 +29,14 @@ def make_ladder(folder: Path, with_github: bool) -> tuple[list[Path], list[Path]
         ".gitignore": b"results/\n__pycache__/\n",
         "README.md": (_HERE / "templates/readme.txt").read_bytes(),
     }
+    starters = _starter_files()
+    workflows = {name: content for name, content in starters.items() if name.startswith(".github/")}
     if not (with_github and any(folder.glob("configs/*.yaml"))):  # which only adds workflows to a ladder
-        files.update(_read(*_STARTER))
+        files |= {name: content for name, content in starters.items() if name not in workflows}
     if with_github:
         # The workflows install this very version, which no package index need have.
-        name, wheel = repack(dict(_read(*_STARTER, *_GITHUB)))
-        files.update(_read(*_GITHUB))
+        name, wheel = repack(starters)
+        files |= workflows
         files |= {f".github/{name}": wheel, ".github/requirements.txt": f"./.github/{name}\n".encode()}
     written, kept = [], []
     for name, content in files.items():
