@@ -92,7 +92,7 @@ class Club:
         size = {} if "matches" in keys else {"deals": 2}
         self.write(
             "cup.yaml",
-            json.dumps({"game": "thieves", "bots": "bots/*", "output": "out", "workers": 2} | size | keys),
+            json.dumps({"game": "thieves", "bots": "bots/*", "output": "out", "workers": 1} | size | keys),
         )
 
     def ladder(self, *arguments, status=0, env=None, **options):

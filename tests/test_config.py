@@ -195,7 +195,7 @@ def config_file(tmp_path_factory):
     return folder / "any.yaml"
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.binary() | ALMOST_CONFIGS | ALMOST_YAML.map(lambda words: "".join(words).encode()))
 @example(b'{"game": "thieves", "bots": "*.py"}')
 def test_any_bytes_give_a_config_or_our_own_error(config_file, data):

@@ -18,6 +18,7 @@ import ladder
 from ladder.cli import main
 from ladder.config.model import Format, Limits, Rating, Settings
 from ladder.games import sticky_fingers, thieves
+from ladder.starter.folder import make_ladder
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -46,7 +47,7 @@ def run_page(club, text):
     "name", [name for name in PAGES if re.search("```(console|pycon)", PAGES[name].read_text())]
 )
 def test_examples_print_what_is_shown(club, name):
-    club.ladder("init", ".")
+    make_ladder(club.folder, with_github=False)
     for command, shown, printed in run_page(club, PAGES[name].read_text()):
         shown = shown if HAS_SANDBOX else shown.replace("isolation: sandbox", "isolation: process")
         pattern = ".*".join(map(re.escape, shown.strip().split("...")))

@@ -2,7 +2,7 @@
 
 import json
 import math
-from itertools import permutations
+from itertools import pairwise, permutations
 from random import Random
 
 import pytest
@@ -131,6 +131,13 @@ def test_a_cycle_is_a_warning_only_when_all_its_edges_are_significant(rate):
     two_edges = [("ab", [1, 2]), ("cb", [2, 1])] * 30
     assert "a beats b, which beats c, which beats a" in rate(two_edges + [("ca", [1, 2])] * 30).warnings[0]
     assert rate(two_edges + [("ca", [1, 2])] * 3).warnings == ()
+
+
+def test_a_chain_of_meetings_makes_one_group(rate):
+    names = [str(number) for number in Random(0).sample(range(99), 60)]
+    chain = [(pair, [1, 2]) for pair in pairwise(names)]
+    assert rate(chain).warnings == ()
+    assert rate(chain[:30] + chain[31:]).warnings[0].startswith("2 groups never met")
 
 
 def test_seat_shares_have_intervals(rate):

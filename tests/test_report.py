@@ -71,7 +71,7 @@ def sticky(new_club):
     club = new_club()
     club.house("sticky_greedy")
     club.coins(4)
-    club.config(game="sticky-fingers", players=5, deals=1, rules={"preset": "boxed", "max_rounds": 3})
+    club.config(game="sticky-fingers", players=5, deals=1, rules={"preset": "boxed", "max_rounds": 2})
     return publish(club)
 
 

@@ -14,7 +14,7 @@ def cup(new_club):
     club = new_club()
     club.coins(3)
     club.house("sticky_greedy", "thieves_greedy")
-    club.config(game="sticky-fingers", players=3, matches=40, seed=7)
+    club.config(game="sticky-fingers", players=3, matches=40, seed=7, workers=2)
     club.result = club.run()
     return club
 
@@ -149,7 +149,7 @@ def test_global_generators_and_set_order_repeat(club):
         club.bot("tuples", with_none)
     club.config(deals=6)
     club.run("--workers", 1, env={"PYTHONHASHSEED": "1"})
-    assert not club.run("--output", "again", env={"PYTHONHASHSEED": "2"})["forfeits"]
+    assert not club.run("--output", "again", "--workers", 2, env={"PYTHONHASHSEED": "2"})["forfeits"]
     assert club.export("again") == club.export()
 
 

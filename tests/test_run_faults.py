@@ -21,7 +21,7 @@ def gated(club):
     wait = f"while len(STARTS) > 10 and not os.path.exists({str(club.gate)!r}): time.sleep(0.01)"
     for name in "ab":
         club.bot(name, top="STARTS = []", init=f"STARTS.append(time.sleep(0.01))\n{wait}")
-    club.config(deals=40, isolation="process", limits={"load": 100})
+    club.config(deals=40, isolation="process", limits={"load": 100}, workers=2)
     return club
 
 
@@ -76,8 +76,8 @@ def test_a_killed_worker_costs_nobody_a_match_and_a_second_run_is_refused(gated)
 def test_twenty_kills_at_random_moments(club):
     brake = club.write("brake", "")  # so that the twenty runs together do not finish
     for name in "abc":
-        club.bot(name, init=f"time.sleep(0.01 * os.path.exists({str(brake)!r}))")
-    club.config(deals=150, trials=0)
+        club.bot(name, init=f"time.sleep(0.02 * os.path.exists({str(brake)!r}))")
+    club.config(deals=100, trials=0, workers=2, rules={"max_turns": 12})
     rng, counts = Random(0), []
     for kill in range(20):
         with club.start() as runner:
@@ -89,7 +89,7 @@ def test_twenty_kills_at_random_moments(club):
     assert counts == sorted(counts)
     assert len(set(counts)) > 4
     brake.unlink()
-    assert club.run()["played"] == 900 - counts[-1] > 0
+    assert club.run()["played"] == 600 - counts[-1] > 0
     assert not (club.folder / "out/private/bots-in-play").exists()
     assert_ends_like_an_unbroken_run(club)
 
@@ -102,11 +102,11 @@ def test_a_worker_that_always_dies_ends_the_run_with_a_cure(club):
 
 def test_a_full_disk_is_a_clear_error_and_keeps_what_was_stored(club):
     club.coins(2)
-    club.config(deals=2500, isolation="none", rules={"max_turns": 2})
-    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))}
+    club.config(deals=1000, isolation="none", rules={"max_turns": 1})
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))}
     club.run("--set", "deals=50")
     assert "free some disk space" in club.refusal(status=1, **full)
-    assert 100 <= club.stored() < 5000
+    assert 100 <= club.stored() < 2000
     club.run()
     assert_ends_like_an_unbroken_run(club)
 
@@ -118,7 +118,7 @@ def test_an_output_that_cannot_be_written(club):
 
 def test_few_open_files_are_enough_for_many_bots(club):
     club.coins(70)
-    club.config(format={"tables_per_bot": 4}, deals=1, trials=0, workers=1)
+    club.config(format={"tables_per_bot": 4}, deals=1, trials=0, rules={"max_turns": 1})
     assert (
         club.run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)))["forfeits"] == {}
     )

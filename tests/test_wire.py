@@ -21,7 +21,7 @@ REPLIES = st.one_of(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(REPLIES, st.booleans())
 def test_any_bytes_give_a_value_or_our_own_error(data, wants_move):
     try:

@@ -1,5 +1,7 @@
 """The `ladder` command. Its modules import the rest only inside commands, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -17,6 +19,9 @@ class _Ladder(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from ladder.errors import LadderError, UsageError
 
+        # Sweeping the libraries' objects, as they load and again at exit, is a tenth of a short command.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
         for stream in (sys.stdin, sys.stdout, sys.stderr):

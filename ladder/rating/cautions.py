@@ -5,7 +5,6 @@ from itertools import islice
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from scipy.special import bdtr
 
 from ladder.rating.outcomes import Outcomes
@@ -48,14 +47,14 @@ def _cycles(outcomes: Outcomes) -> Iterator[str]:
 
 
 def _strangers(outcomes: Outcomes) -> Iterator[str]:
-    count, seated = len(outcomes.names), outcomes.seated
-    hosts = np.broadcast_to(outcomes.bots[:, :1], seated.shape)
-    met = sparse.coo_array(
-        (np.ones(seated.sum(), bool), (hosts[seated], outcomes.bots[seated])), (count, count)
-    )
+    tables = np.where(outcomes.seated, outcomes.bots, outcomes.bots[:, :1])
+    # Each bot takes the lowest label at its tables. SciPy's csgraph takes longer than this to load.
+    labels, before = np.arange(len(outcomes.names), dtype=np.int32), None
+    while before is None or (labels != before).any():
+        before, labels = labels, labels[labels]
+        np.minimum.at(labels, tables, labels[tables].min(axis=1, keepdims=True))
     groups: dict[int, list[str]] = {}
-    labels = connected_components(met, directed=False)[1]
-    for name, label, matches in zip(outcomes.names, labels, outcomes.count(seated)):
+    for name, label, matches in zip(outcomes.names, labels.tolist(), outcomes.count(outcomes.seated)):
         if matches:
             groups.setdefault(label, []).append(name)
     if len(groups) > 1:
