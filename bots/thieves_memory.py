@@ -1,6 +1,9 @@
 """Remembers every face that it has seen, and searches a few turns ahead."""
 
+from typing import Any
+
 from ladder import Bot
+from ladder.games.thieves import Move, View
 
 WIN = 100
 
@@ -8,11 +11,11 @@ WIN = 100
 class ThievesMemory(Bot):
     games = ("thieves",)
 
-    def __init__(self, turns=3, guesses=3):
+    def __init__(self, turns: int = 3, guesses: int = 3) -> None:
         self.turns, self.guesses = turns, guesses
-        self.seen = [set() for _ in range(6)]
+        self.seen: list[set[str]] = [set() for _ in range(6)]
 
-    def act(self, view):
+    def act(self, view: View) -> Move:
         for card, face in enumerate(view.faces):
             self.seen[card].add(face)
         for event in view.events:
@@ -23,21 +26,21 @@ class ThievesMemory(Bot):
         guesses = self.guesses if len(known) < 5 else 1
         states = [self.game.sample(view, self.rng, faces=known) for _ in range(guesses)]
 
-        def merit(move):
+        def merit(move: Move) -> tuple[int, float]:
             return sum(self.value(state, move, self.turns, -WIN, WIN) for state in states), self.rng.random()
 
         return max(view.legal, key=merit)
 
-    def value(self, before, move, turns, alpha, beta):
+    def value(self, before: Any, move: Move, turns: int, alpha: int, beta: int) -> int:
         """Our lead after `move` and the best play for `turns` turns, by alpha-beta."""
         state = before.copy()
         state.play(move)
         if state.ranks:
-            return (WIN + turns) * (state.ranks[1 - self.seat] - state.ranks[self.seat])
+            return (WIN + turns) * int(state.ranks[1 - self.seat] - state.ranks[self.seat])
         # The last turn's put-back cannot score, so it need not be searched.
         turns -= state.seat != before.seat or turns == 1
         if not turns:
-            return state.scores[self.seat] - state.scores[1 - self.seat]
+            return int(state.scores[self.seat] - state.scores[1 - self.seat])
         is_ours = state.seat == self.seat
         for reply in state.legal:
             found = self.value(state, reply, turns, alpha, beta)

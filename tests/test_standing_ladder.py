@@ -1,7 +1,7 @@
 """A ladder that runs again and again, as bots come, change and go."""
 
 import pytest
-from club import BOTS, bot_source, by_bot
+from club import bot_source, by_bot
 
 
 def test_submit_checks_a_bot_and_replaces_one_only_when_told(club):
@@ -111,7 +111,7 @@ def test_a_store_alone_is_enough_to_go_on_from_and_holds_nothing_private(club):
 
 
 @pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])
-def test_the_projects_own_ladders_enter_every_house_bot(club, name):
-    config = BOTS.parent / "configs" / f"{name}.yaml"
-    forecast = club.json("run", config, "--dry-run", "--set", "trials=0")
+def test_the_standing_ladders_enter_every_house_bot(club, name):
+    club.ladder("init", ".")
+    forecast = club.json("run", f"configs/{name}.yaml", "--dry-run", "--set", "trials=0")
     assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 1200, "sticky-fingers": 160}[name])

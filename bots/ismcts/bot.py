@@ -4,6 +4,8 @@ Each iteration guesses the hidden cards anew, and walks one tree of moves that a
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 from judges import JUDGES, Judge
 from tree import Node
@@ -12,15 +14,17 @@ from ladder import Bot
 
 
 class Ismcts(Bot):
-    def __init__(self, iterations=150, c=0.7, noise=0.3):
+    def __init__(self, iterations: int = 150, c: float = 0.7, noise: float = 0.3) -> None:
         self.iterations, self.c, self.noise = iterations, c, noise
         self.judge = JUDGES.get(self.game.name, Judge)()
-        self.merit = defaultdict(float)  # by move: how much better than usual playouts with it went
+        self.merit = defaultdict[str, float](
+            float
+        )  # by move: how much better than usual playouts with it went
 
-    def act(self, view):
+    def act(self, view: Any) -> str:
         root, usual = Node(), [0.0] * self.game.players
         for iteration in range(1, self.iterations + 1):
-            state, played = self.game.sample(view, self.rng), []
+            state, played = self.game.sample(view, self.rng), list[tuple[int, str]]()
             path = self.simulate(root, state, played)
             rewards = self.judge.rewards(state)
             for node, seat in path:
@@ -31,9 +35,11 @@ class Ismcts(Bot):
                 self.merit[move] += (rewards[seat] - usual[seat] - self.merit[move]) / 50
         return max(root.children, key=lambda move: (root.children[move].visits, root.children[move].reward))
 
-    def simulate(self, node, state, played):
+    def simulate(
+        self, node: Node | None, state: Any, played: list[tuple[int, str]]
+    ) -> list[tuple[Node, int]]:
         """Play down the tree, add one node, and play on until the judge can tell. Gives the nodes passed."""
-        path, last = [], None
+        path, last = [], ""
         while (legal := state.legal) and not (last and self.judge.can_tell(last, legal, len(played))):
             if len(legal) == 1:
                 last = legal[0]
@@ -50,6 +56,6 @@ class Ismcts(Bot):
             state.play(last)
         return path
 
-    def guess(self, moves):
+    def guess(self, moves: Sequence[str]) -> str:
         """Mostly a move that has paid before."""
         return max(moves, key=lambda move: self.merit[move] + self.noise * self.rng.random())
