@@ -11,7 +11,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import msgspec
 from floors import round_trip
 from harness import copies, print_table, scratch
 
@@ -26,6 +25,7 @@ from ladder.rating.outcomes import Outcomes
 from ladder.records import Played, Record, replay
 from ladder.seats.contract import Setup
 from ladder.seats.sources import snapshot
+from ladder.seats.wire import ViewDecoder, ViewEncoder
 
 ROUNDS = 100
 Parts = dict[str, Callable[[], object]]
@@ -33,8 +33,7 @@ Parts = dict[str, Callable[[], object]]
 
 def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], views: Sequence[Any]) -> Parts:
     scripts = [[move for _, move in replay(game, record) if move] for record in records]
-    encode, moves = msgspec.msgpack.Encoder(enc_hook=str).encode, game.moves
-    decode = msgspec.msgpack.Decoder(game.view_type, dec_hook=lambda _, move: moves[move]).decode
+    encode, decode = ViewEncoder().encode, ViewDecoder(game).decode
     choose, ping = Random(0).choice, round_trip()
     results = [(record.deal_id, record.bots, record.ranks, ()) for record in records]
     outcomes = Outcomes.collect(records[0].bots, game.players, results)

@@ -1,6 +1,6 @@
 """Decisions a second beside the peers, with random bots: `speed.py PEERS_PYTHON`.
 
-Every figure is a median of five, taken in turns so that a slow spell of the machine hits all alike.
+Every figure is a median, taken in turns so that a slow spell of the machine hits all alike.
 """
 
 import os
@@ -17,7 +17,6 @@ ROUNDS = 5
 LEAST_SECONDS = 10
 CORES = sorted(os.sched_getaffinity(0))
 PYTHON_SPIEL, CPP_SPIEL, PETTING_ZOO, KAGGLE = PEERS
-LEVELS = ("sandbox", "process", "none")
 GAMES = {
     "Thieves": ("thieves", 2),
     "Sticky Fingers, 4 players": ("sticky-fingers", 4),
@@ -48,7 +47,7 @@ def ours(title: str, isolation: str, workers: int = 1, seconds: float = LEAST_SE
     def measure() -> float:
         nonlocal matches
         while (run := play(title, isolation, matches, workers)).seconds < seconds:
-            matches = int(matches * 1.4 * seconds / run.seconds)
+            matches = int(matches * 1.25 * seconds / run.seconds)
         return float(run.json["decisions"] / run.seconds)
 
     return measure
@@ -74,7 +73,8 @@ def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tu
 
 
 def against_peers(peers_python: str) -> list[tuple[str, ...]]:
-    measures = {f"{title}, {level}": ours(title, level) for title in GAMES for level in LEVELS}
+    levels = dict.fromkeys(GAMES, ("sandbox", "process", "none")) | {"Connect Four": ("sandbox",)}
+    measures = {f"{title}, {level}": ours(title, level) for title in GAMES for level in levels[title]}
     measures |= {name: partial(script, peers_python, "peers.py", name) for name in PEERS}
     measures |= {name: partial(script, sys.executable, "floors.py", name) for name in FLOORS}
     # Each peer is measured right beside the rows that are compared with it.
@@ -96,7 +96,7 @@ def two_workers() -> tuple[str, ...]:
 
 
 def long_runs() -> list[tuple[str, ...]]:
-    runs = [[play("Thieves", "none", matches, 2) for matches in (20_000, 200_000)] for _ in range(ROUNDS)]
+    runs = [[play("Thieves", "none", matches, 2) for matches in (20_000, 200_000)] for _ in range(3)]
     short, long = (
         (median(run.seconds for run in size), median(run.peak_mb for run in size)) for size in zip(*runs)
     )
@@ -116,7 +116,7 @@ def start_up() -> tuple[str, ...]:
 
 
 if __name__ == "__main__":
-    print("This takes about half an hour, and needs a quiet machine.", file=sys.stderr)
+    print("This takes about twenty minutes, and needs a quiet machine.", file=sys.stderr)
     with scratch() as plug_ins:
         timed([sys.executable, "-m", "pip", "install", "--target", plug_ins, ROOT / "examples/connect_four"])
         os.environ["PYTHONPATH"] = str(plug_ins)

@@ -97,7 +97,7 @@ class Referee:
 
     def _note(self, seat: int, fault: BotFault | None = None, step: int | None = None) -> None:
         match = self._match
-        if printed := self._seats[seat].log.collect():
+        if printed := self._seats[seat].printed():
             self._notes.append(Note(match.bots[seat], match.versions[seat], match.id, seat, printed))
         if fault:
             place = match.bots[seat], match.versions[seat], match.id, seat

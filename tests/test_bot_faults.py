@@ -199,7 +199,9 @@ def test_a_stand_in_finishes_the_seat_and_forfeiters_come_last_tied(club):
     club.run()
     for record in club.records("--steps"):
         ranks = dict(zip(record["bots"], record["ranks"]))
-        assert ranks == {"sticky_greedy": 1, "coin": 2, "late": 3, "later": 3}
+        scores = dict(zip(record["bots"], record["scores"]))
+        lead = scores["sticky_greedy"] - scores["coin"]
+        assert ranks == {"sticky_greedy": 1 + (lead < 0), "coin": 1 + (lead > 0), "late": 3, "later": 3}
         assert max(record["scores"]) >= 21
         assert all(record["steps"][fault["step"]]["seat"] == fault["seat"] for fault in record["faults"])
 

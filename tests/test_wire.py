@@ -1,8 +1,12 @@
 """Whatever a bot's process sends, the decoder gives a value or our own error."""
 
+from random import Random
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import ladder
 from ladder.records import FaultKind
 from ladder.seats import wire
 from ladder.seats.contract import BotFault, Profile
@@ -48,3 +52,13 @@ def test_a_fault_crosses_the_wire(summary, detail):
         assert (fault.kind, fault.summary, fault.detail) == (FaultKind.ERROR, summary, detail)
     else:
         raise AssertionError("a fault was read as a move")
+
+
+@pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])
+def test_views_arrive_whole_even_past_the_cap_on_remembered_moves(monkeypatch, name):
+    monkeypatch.setattr(wire, "_MOST_MOVE_SETS", 10)
+    game, rng = ladder.game(name), Random(0)
+    state, encoder, decoder = game.start(0), wire.ViewEncoder(), wire.ViewDecoder(game)
+    while state.ranks is None:
+        state.play(rng.choice(state.legal))
+        assert decoder.decode(encoder.encode(state.view(0))) == state.view(0)

@@ -45,7 +45,7 @@ class Arena:
             log.warning("match %s: a process %s; playing it once more", match.id, lost.summary)
             for seat in seats:
                 seat.close()  # they have seen this deal
-                seat.log.collect()
+                seat.printed()
             return self._play_apart(match, programs)
         if self._setup.limits.fresh_process:
             for seat in seats:
@@ -105,7 +105,7 @@ class Arena:
                 return self._load(program, is_final=True)
             failure = fault
         place = program.name, program.version, "load", 0
-        notes = [Note(*place, printed)] if (printed := seat.log.collect()) else []
+        notes = [Note(*place, printed)] if (printed := seat.printed()) else []
         if not failure:
             return Verdict(program.version, profile, notes)
         notes.append(Note(*place, failure.detail, FaultKind.LOAD, None, failure.summary))

@@ -26,7 +26,7 @@ class Move(str):
     __delattr__ = __setattr__
 
 
-class Event(Struct, frozen=True, array_like=True, gc=False):
+class Event(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """One move, with what came of it as far as the viewing seat saw."""
 
     seat: int

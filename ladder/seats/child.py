@@ -26,7 +26,7 @@ class Child(ABC):
 
     @abstractmethod
     def receive(self, seconds: float = TICK) -> bytes:
-        """Whatever comes within that time, which may be nothing. What it prints goes to its log."""
+        """Whatever comes within that time, which may be nothing. Printing never keeps it waiting."""
 
     @abstractmethod
     def cpu(self) -> float:
@@ -42,6 +42,10 @@ class Child(ABC):
     @abstractmethod
     def kill(self) -> int | None:
         """Also its group. Gives its status, negative for a signal, or None where that was lost."""
+
+    def take_printed(self) -> None:
+        """Bring its log up to date."""
+        return
 
     def kept_waiting(self) -> float:
         """Seconds for which it was ready to run, but the machine was busy."""

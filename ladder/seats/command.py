@@ -72,7 +72,7 @@ class CommandSeat(RemoteSeat):
             raise
 
     def act(self, view: View) -> int:
-        limit = self._allowance()
+        limit = self._allowance
         request = _line(type="act", time_left=min(limit, self._move), view=plain(view))
         move = self._answer(request, limit, MOVE_GRACE, "move")
         self._charge()

@@ -110,6 +110,10 @@ class Seat(ABC):
         """Show the bot its own view of the final `state`."""
         return
 
+    def printed(self) -> str:
+        """Since this was last asked."""
+        return self.log.collect()
+
     def set_paused(self, paused: bool) -> None:
         """Keep a bot that has no match from using the machine."""
         return

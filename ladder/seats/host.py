@@ -27,9 +27,8 @@ class Host:
 
     def __init__(self, setup: Setup, confine: Callable[[str], None]) -> None:
         self._confine = confine
-        self.game = game = setup.make_game()
-        moves = game.moves
-        self._read_view = msgspec.msgpack.Decoder(game.view_type, dec_hook=lambda _, move: moves[move]).decode
+        self.game = setup.make_game()
+        self._read_view = wire.ViewDecoder(self.game).decode
         self._root = ""
         self._deadline = 0.0
 
@@ -90,7 +89,7 @@ class Host:
             params = json.loads(self._program.params)
             self._bot = new_bot(self._class, params, self.game, seat, seed, self._time_left)
         else:
-            view, ranks = msgspec.msgpack.decode(body, type=tuple[msgspec.Raw, tuple[int, ...]])
+            view, ranks = msgspec.msgpack.decode(body, type=tuple[bytes, tuple[int, ...]])
             self._bot.end(self._read_view(view), ranks)
         return None
 

@@ -3,8 +3,6 @@
 from types import NoneType
 from typing import TypeVar
 
-import msgspec
-
 from ladder.errors import RunError
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.records import FaultKind
@@ -16,7 +14,6 @@ from ladder.seats.remote import LOAD_GRACE, MOVE_GRACE, RemoteSeat
 T = TypeVar("T")
 
 _STARTUP_SECONDS = 60.0  # ours, not the bot's
-_encode = msgspec.msgpack.Encoder(enc_hook=str).encode
 
 
 class ProcessSeat(RemoteSeat):
@@ -28,13 +25,12 @@ class ProcessSeat(RemoteSeat):
     def _is_whole(self, reply: bytes) -> bool:
         return wire.is_whole(reply, self._serial)
 
-    def _request(self, verb: int, value: object, limit: float) -> bytes:
+    def _request(self, verb: int, body: bytes, limit: float) -> bytes:
         self._serial = (self._serial + 1) & 0xFFFF
-        body = _encode(value)
         return wire.REQUEST.pack(self._serial, verb, len(body), self._cpu + limit) + body
 
     def _call(self, verb: int, value: object, limit: float, wanted: type[T]) -> T:
-        reply = self._ask(self._request(verb, value, limit), limit, LOAD_GRACE)
+        reply = self._ask(self._request(verb, wire.encode(value), limit), limit, LOAD_GRACE)
         try:
             return wire.read_value(reply, wanted)
         except (BotFault, wire.Garbled) as error:
@@ -49,7 +45,7 @@ class ProcessSeat(RemoteSeat):
 
     def load(self) -> Profile:
         self._kill()
-        self._child = self._launcher.launch(self.log)
+        self._child, self._views = self._launcher.launch(self.log), wire.ViewEncoder()
         # A step of its own, before any bot code runs, so that no bot can fake this failure.
         try:
             self._call(wire.CONFINE, self._program, _STARTUP_SECONDS, NoneType)
@@ -74,8 +70,8 @@ class ProcessSeat(RemoteSeat):
         self._call(wire.START, (seat, seed), self._limits.load, NoneType)
 
     def act(self, view: View) -> int:
-        limit = self._allowance()
-        reply = self._ask(self._request(wire.ACT, view, limit), limit, MOVE_GRACE)
+        limit = self._allowance
+        reply = self._ask(self._request(wire.ACT, self._views.encode(view), limit), limit, MOVE_GRACE)
         self._charge()
         try:
             return wire.read_move(reply, len(view.legal))
@@ -84,4 +80,6 @@ class ProcessSeat(RemoteSeat):
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         if self._wants_end:
-            self._call(wire.END, (state.view(self._seat), ranks), self._limits.move, NoneType)
+            self._call(
+                wire.END, (self._views.encode(state.view(self._seat)), ranks), self._limits.move, NoneType
+            )

@@ -39,6 +39,7 @@ class RemoteSeat(Seat):
 
     def start(self, seat: int, seed: int) -> None:
         self._seat, self._match_left = seat, self._limits.match or math.inf
+        self._allowance = min(self._limits.move, self._match_left)  # for the next move
         if self._child:
             try:
                 return self._begin(seat, seed)
@@ -49,12 +50,11 @@ class RemoteSeat(Seat):
         self.load()
         return self._begin(seat, seed)
 
-    def _allowance(self) -> float:
-        return min(self._limits.move, self._match_left)
-
     def _charge(self) -> None:
         spent = self._spent
         self._match_left -= spent
+        if self._match_left < self._allowance:
+            self._allowance = self._match_left
         if spent > self.slowest:
             self.slowest = spent
 
@@ -112,6 +112,11 @@ class RemoteSeat(Seat):
     def _kill(self) -> int | None:
         child, self._child, self._cpu = self._child, None, 0.0
         return child.kill() if child else None
+
+    def printed(self) -> str:
+        if self._child:
+            self._child.take_printed()
+        return self.log.collect()
 
     def peak_memory(self) -> int | None:
         return self._child.peak_memory() if self._child else None

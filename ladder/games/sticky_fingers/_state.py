@@ -61,7 +61,7 @@ class State(games.State[Move, View]):
         self._secret: _Secret | None = None
         if view is None:
             kinds: list[AreaKind] = ["tools", "loot", "trades", rules.area4, "fences"]
-            self._areas = [Area(number, kind, (), (), (), ()) for number, kind in enumerate(kinds, 1)]
+            self._areas = [Area(number, kind, ()) for number, kind in enumerate(kinds, 1)]
             self._begin_round()
             return
         self._areas, self.seat = list(view.areas), view.mover
@@ -145,9 +145,7 @@ class State(games.State[Move, View]):
         number = self._area or 0
         area = areas[number - 1]
         if verb == "take":
-            area = areas[number - 1] = Area(
-                number, "tools", area.pawns, _without(area.tools, move.tool), (), ()
-            )
+            area = areas[number - 1] = Area(number, "tools", area.pawns, _without(area.tools, move.tool))
             hand = self._hands[seat] = tuple(sorted((*self._hands[seat], move.tool)))
             self._hand_sizes[seat] = len(hand)
             self._due -= 1

@@ -20,13 +20,13 @@ class Move(games.Move):
     draw: int | None = None  # trade
 
 
-class Area(Struct, frozen=True, array_like=True, gc=False):
+class Area(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     number: int  # 1 to 5
     kind: AreaKind
     pawns: tuple[int, ...]  # their owners' seats, in the order that they came
-    tools: tuple[str, ...]
-    loot: tuple[int, ...]
-    fences: tuple[int, ...]
+    tools: tuple[str, ...] = ()
+    loot: tuple[int, ...] = ()
+    fences: tuple[int, ...] = ()
 
 
 class Event(games.Event, frozen=True):

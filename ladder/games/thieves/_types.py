@@ -39,8 +39,8 @@ class Ban(Struct, frozen=True, array_like=True, gc=False):
 class Event(games.Event, frozen=True):
     move: Move
     cards: tuple[int, ...]  # the cards moved or turned
-    face: str | None  # the face that came up, if a card was turned
-    combinations: tuple[Combination, ...]
+    face: str | None = None  # the face that came up, if a card was turned
+    combinations: tuple[Combination, ...] = ()
 
 
 class View(games.View, frozen=True):

@@ -1,5 +1,6 @@
 """Start bot processes through a template, and watch them through pipes and /proc."""
 
+import io
 import os
 import select
 import signal
@@ -98,7 +99,8 @@ class _Forked(Child):
         self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
         self._unsent = b""
         self._pipes = select.poll()
-        for pipe in (requests, printed):
+        self._reader = io.FileIO(replies)  # gives None where os.read would raise, which is slow
+        for pipe in (requests, replies, printed):
             os.set_blocking(pipe, False)
         for pipe in (printed, replies):
             self._pipes.register(pipe, select.POLLIN)
@@ -113,17 +115,20 @@ class _Forked(Child):
             raise EOFError from None
 
     def receive(self, seconds: float = TICK) -> bytes:
+        # On its worker's core, a quick bot has mostly answered by the time that `send` returns.
+        if reply := self._reader.read(4096):
+            return reply
         if self._unsent:
             self.send(b"")
         reply = b""
         for pipe, _ in self._pipes.poll(1 if self._unsent else seconds * 1000):
             if pipe != self._replies:
-                self._take_printed()
-            elif not (reply := os.read(pipe, 4096)):
+                self.take_printed()
+            elif not (reply := self._reader.read(4096)):
                 raise EOFError
         return reply
 
-    def _take_printed(self) -> None:
+    def take_printed(self) -> None:
         with suppress(BlockingIOError, KeyError):
             if data := os.read(self._printed, _PIPE_BYTES):
                 self._log.add(data)
@@ -173,8 +178,8 @@ class _Forked(Child):
     def kill(self) -> int | None:
         template.kill_group(self._pid)
         status = self._reap()
-        self._take_printed()
+        self.take_printed()
         self.hang_up()
-        os.close(self._replies)
+        self._reader.close()
         os.close(self._printed)
         return status
