@@ -51,7 +51,7 @@ def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
         parameters -= step
 
     played = np.array(outcomes.count(outcomes.seated)) > 0
-    mean = played / max(1, played.sum())
+    mean = played / max(1, int(played.sum()))
     covariance = _robust_covariance(cells.by_deal @ by_cell, hessian)[:bots, :bots]
     covariance = covariance - covariance @ mean[:, None]
     covariance -= mean @ covariance
