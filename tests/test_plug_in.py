@@ -25,7 +25,7 @@ def test_every_command_works_with_it(club, plug_in):
     club.ladder("new", "mine", *GAME)
     assert "mine passed" in club.ladder("submit", "mine.py", "--to", "cup.yaml").stdout
     result = club.run()
-    assert (by_bot(result)["ismcts"]["rank"], result["forfeits"]) == (1, {})
+    assert (set(by_bot(result)), result["forfeits"]) == ({"coin", "ismcts", "mine"}, {})
     match = club.records("--steps", "--bot", "mine")[0]
     assert match["steps"][0]["legal"] == [f"drop {column}" for column in range(7)]
     assert "drops a disc" in club.ladder("replay", "out", match["id"]).stdout

@@ -32,7 +32,7 @@ def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Conne
             _create(path, schema)
         _check_header(path, schema)
         address = f"{path.absolute().as_uri()}?mode=rw"  # SQLite falls back on reading where it must
-        with closing(sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+        with closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)) as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             _check_version(path, version, schema)
             if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
