@@ -105,7 +105,9 @@ def test_a_full_disk_is_a_clear_error_and_keeps_what_was_stored(club):
     club.config(deals=1000, isolation="none", rules={"max_turns": 1})
     full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))}
     club.run("--set", "deals=50")
-    assert "free some disk space" in club.refusal(status=1, **full)
+    message = club.refusal(status=1, **full)
+    assert "cannot write to out/ladder.db" in message
+    assert "free some disk space" in message
     assert 100 <= club.stored() < 2000
     club.run()
     assert_ends_like_an_unbroken_run(club)

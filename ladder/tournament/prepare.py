@@ -78,8 +78,9 @@ def prepare(config: Config, options: Options, output: Output, observer: Observer
         )
         if options.fresh:
             output.erase()
-        store = stack.enter_context(open_store(output.store, writing=True))
         logs = stack.enter_context(open_logs(output.logs, writing=True))
+        # Innermost, so that a failure during play is put down to the store, and not to the logs.
+        store = stack.enter_context(open_store(output.store, writing=True))
         store.add_passed_trials(field.passed_trials)
         logs.add(field.notes)
         plan = Plan(scheduler, dealer, programs, store, options.shard)
