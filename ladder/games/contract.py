@@ -85,6 +85,10 @@ class State(ABC, Generic[M, V]):
 
     def __init__(self, players: int, view: V | None = None) -> None:
         """Begin with no history, or with the events that `view` shows its seat."""
+        if view:
+            # A sample is made to be copied, and Python reads a copy of a plain dict a fifth faster
+            # than a copy of the key-sharing one that an instance would have.
+            self.__dict__ = {**self.__dict__}
         self.seat = 0
         self.legal = ()
         self.scores = view.scores if view else (0,) * players
@@ -110,7 +114,7 @@ class State(ABC, Generic[M, V]):
     def copy(self) -> Self:
         """An independent state. A subclass with mutable fields copies those too."""
         twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
+        twin.__dict__ = {**self.__dict__}
         twin._log = self._log[:]
         twin._asked_at = self._asked_at[:]
         return twin
