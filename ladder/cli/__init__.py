@@ -43,7 +43,7 @@ class _Ladder(click.Group):
         except KeyboardInterrupt:
             lines, status = [], 130
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        from ladder.report.terminal import remark
+        from ladder.report.streams import remark
 
         remark(*lines)
         raise SystemExit(status)

@@ -41,7 +41,7 @@ def _check(entry: Entry, config: Config, matches: int, as_json: bool) -> None:
     """Exits unless the bot passes."""
     from ladder.errors import UsageError
     from ladder.report.progress import ProgressObserver
-    from ladder.report.terminal import write_json
+    from ladder.report.streams import write_json
     from ladder.report.verdicts import print_checkup
     from ladder.workshop.check import check as check_bot
 
@@ -135,7 +135,7 @@ def compare(
     from ladder.config.entries import find_bot
     from ladder.rating.sprt import Test
     from ladder.report.progress import ProgressObserver
-    from ladder.report.terminal import write_json
+    from ladder.report.streams import write_json
     from ladder.report.verdicts import print_comparison
     from ladder.workshop.compare import compare as compare_bots
 

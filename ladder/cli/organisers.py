@@ -57,7 +57,7 @@ def run(
     from ladder.config.load import load_config
     from ladder.report.progress import ProgressObserver
     from ladder.report.standings import print_standings
-    from ladder.report.terminal import remark, write_json
+    from ladder.report.streams import remark, write_json
     from ladder.tournament.loop import Interrupted, run_tournament
     from ladder.tournament.plan import Shard
     from ladder.tournament.prepare import Options
@@ -112,7 +112,7 @@ def merge(out: Path, shards: tuple[Path, ...]) -> None:
     """Join the shards of one plan into OUT."""
     from ladder.archive.merge import merge as join
     from ladder.report.standings import print_standings
-    from ladder.report.terminal import remark
+    from ladder.report.streams import remark
 
     standings = join(out, shards)
     if not standings.complete:
@@ -128,7 +128,7 @@ def games() -> None:
     from ladder.errors import UsageError
     from ladder.games.registry import find_game, game_names
     from ladder.report.about import print_game
-    from ladder.report.terminal import remark
+    from ladder.report.streams import remark
 
     for name in game_names():
         try:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ladder.archive.transcripts import Transcript
 from ladder.report.escaping import json_line
-from ladder.report.terminal import write_csv, write_data
+from ladder.report.streams import write_csv, write_data
 
 _HEADER = ("id", "game", "deal", "deal_id", "seat", "bot", "version", "score", "rank", "fault", "fault_step")
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ladder.errors import RunError
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.report.board import board, event_line, score_row
-from ladder.report.terminal import show, text, write
+from ladder.report.streams import write
+from ladder.report.terminal import show, text
 from ladder.seats.contract import Seat
 
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from ladder.report import words
-from ladder.report.terminal import remark
+from ladder.report.streams import remark
 from ladder.tournament.observer import Observer
 
 _BAR_SECONDS = 0.1

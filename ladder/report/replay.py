@@ -9,7 +9,8 @@ from ladder.games.contract import AnyGame
 from ladder.records import Record, replay
 from ladder.report.board import board, event_line, result_lines, score_row
 from ladder.report.notes import quoted
-from ladder.report.terminal import show, text, verbatim, write
+from ladder.report.streams import write
+from ladder.report.terminal import show, text, verbatim
 from ladder.report.words import count
 from ladder.workshop.rerun import Rerun
 

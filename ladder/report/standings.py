@@ -6,7 +6,8 @@ from msgspec.structs import astuple
 
 from ladder.report import words
 from ladder.report.escaping import markdown
-from ladder.report.terminal import remark, show, table, text, verbatim, write_csv, write_data, write_json
+from ladder.report.streams import remark, write_csv, write_data, write_json
+from ladder.report.terminal import show, table, text, verbatim
 from ladder.results import Row, SeatRow, Standings
 
 _TEXT_COLUMNS = ("Bot", "Change")
