@@ -17,6 +17,7 @@ def test_submit_checks_a_bot_and_replaces_one_only_when_told(club):
     assert "--replace" in club.ladder(*submit, status=1).stderr
     assert entered.read_text() == bot_source()
     club.write("mine/bot.py", bot_source())
+    assert "submit its folder" in club.ladder("submit", "mine/bot.py", "--to", "cup.yaml", status=2).stderr
     club.ladder("submit", "mine", "--to", "cup.yaml", "--replace")
     assert sorted(path.name for path in entered.parent.iterdir()) == ["coin0.py", "mine"]
 

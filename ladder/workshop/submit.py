@@ -17,6 +17,8 @@ def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, 
     if entry.params:
         raise UsageError("a glob enters a bot without params; make them the defaults of its __init__")
     file_name = os.path.basename(os.path.abspath(entry.path))
+    if file_name == "bot.py":
+        raise UsageError(f"{entry.path} would enter as `bot`; submit its folder, or rename the file")
     patterns = [Path(pattern) for pattern in config.globs]
     folders = [
         Path(*(part for part in pattern.parent.parts if part != "**"))
