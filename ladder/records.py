@@ -11,6 +11,7 @@ from msgspec import Struct
 from ladder.config.model import Isolation
 from ladder.games.contract import AnyGame, AnyState
 
+LOADING, TRIAL = "load", "trial"  # where a note is from, if not from a rated match
 _DEFLATE = -12  # a raw stream with a small window: chance is short, and setting up zlib is most of its cost
 
 
@@ -66,16 +67,12 @@ class Note(Struct, frozen=True, array_like=True, gc=False):
 
     bot: str
     version: str
-    match: str  # an id, or "load", or "trial 1"
+    match: str  # an id; or LOADING; or TRIAL and its number
     seat: int
     text: str
     kind: FaultKind | None = None
     step: int | None = None
     summary: str = ""  # may be published
-
-    @property
-    def is_of_a_match(self) -> bool:
-        return len(self.match) == 16
 
 
 class Played(Struct, frozen=True, array_like=True, tag=True):

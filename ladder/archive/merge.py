@@ -41,10 +41,7 @@ def _check_fit(whole: Store, shard: Store) -> None:
     held, new = whole.last_manifest(), shard.manifest()
     if not held:
         return
-    is_secret = "secret" in (held.settings.seed, new.settings.seed)
-    if held.settings.name != new.settings.name or (
-        is_secret and held.seed_fingerprint != new.seed_fingerprint
-    ):
+    if held.settings.name != new.settings.name or not held.admits_seed(new.settings, new.seed_fingerprint):
         raise UsageError(f"{whole.path} holds another tournament than {shard.path}; merge into a new folder")
 
 

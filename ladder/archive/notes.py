@@ -2,10 +2,12 @@
 
 from ladder.archive.transcripts import seat_names
 from ladder.errors import UsageError
-from ladder.records import FaultKind, Note
+from ladder.records import LOADING, TRIAL, FaultKind, Note
 from ladder.store.folder import Output
 from ladder.store.logs import CUT, open_logs
 from ladder.store.store import open_store
+
+_NO_MATCH = LOADING, TRIAL, CUT
 
 
 def notes_of(output: Output, bot: str, match: str | None) -> list[Note]:
@@ -20,9 +22,9 @@ def notes_of(output: Output, bot: str, match: str | None) -> list[Note]:
             notes = [note for name in names if name in versions for note in logs.notes(versions[name])]
         if only:
             return [note for note in notes if note.match == only] or [n for n in notes if n.match == CUT]
-        notes = [note for note in notes if not note.is_of_a_match or store.is_planned(note.match)]
+        notes = [note for note in notes if note.match.startswith(_NO_MATCH) or store.is_planned(note.match)]
     if notes:
         return sorted(notes, key=lambda note: note.kind is not None)  # faults last, where the eye lands
     # Some bots are turned away before any of their code runs.
     refusals = [one for one in manifest.excluded if one.bot == bot]
-    return [Note(bot, "", "load", 0, "", FaultKind(one.kind), None, one.reason) for one in refusals]
+    return [Note(bot, "", LOADING, 0, "", FaultKind(one.kind), None, one.reason) for one in refusals]

@@ -79,7 +79,5 @@ def export(store: Store, with_steps: bool, bot: str | None, match: str | None) -
     game = game_of(manifest.terms) if with_steps else None
     wanted = set(manifest.roster if bot is None else seat_names(manifest, bot))
     records = store.records() if match is None else [store.record(match)]
-    terms = manifest.terms
-    return (
-        transcribe(one, terms.game, terms.rules, game) for one in records if not wanted.isdisjoint(one.bots)
-    )
+    chosen = (record for record in records if not wanted.isdisjoint(record.bots))
+    return (transcribe(record, manifest.terms.game, manifest.terms.rules, game) for record in chosen)

@@ -183,10 +183,8 @@ def play(
         raise click.UsageError(f"There is room for {players - 1} beside you; name fewer bots.")
     rivals = list(islice(cycle([find_bot(bot, loaded.bots) for bot in bots]), players - 1))
     if seed is None:
-        is_set = (
-            any(override.startswith("seed=") for override in overrides) and loaded.settings.seed != "secret"
-        )
-        seed = int(loaded.settings.seed) if is_set else randrange(10**6)
+        is_set = any(override.startswith("seed=") for override in overrides)
+        seed = int(loaded.settings.seed) if is_set and loaded.settings.seed != "secret" else randrange(10**6)
     with suppress(Quit):
         played = spar(rivals, loaded, seat, seed, Person, ProgressObserver())
         if faults := [note for note in played.notes if note.kind]:

@@ -74,10 +74,8 @@ def run(
     try:
         standings = run_tournament(loaded, how, ProgressObserver())
     except KeyboardInterrupt as interrupt:
-        again = "the same command again" + ", without --fresh," * (
-            fresh and isinstance(interrupt, Interrupted)
-        )
-        remark(f"Interrupted. What finished is kept: run {again} to resume.")
+        caveat = ", without --fresh," if fresh and isinstance(interrupt, Interrupted) else ""
+        remark(f"Interrupted. What finished is kept: run the same command again{caveat} to resume.")
         if isinstance(interrupt, Interrupted) and interrupt.played is not None:
             with read_store(loaded.output) as store:
                 print_standings(replace(read_standings(store), played=interrupt.played), form)
@@ -116,9 +114,8 @@ def merge(out: Path, shards: tuple[Path, ...]) -> None:
 
     standings = join(out, shards)
     if not standings.complete:
-        remark(
-            f"{standings.planned - standings.matches:,} matches are missing; merge the other shards, or run."
-        )
+        missing = standings.planned - standings.matches
+        remark(f"{missing:,} matches are missing; merge the other shards, or run.")
     print_standings(standings)
 
 

@@ -75,9 +75,9 @@ def load_rating(overrides: Sequence[str]) -> Rating:
 
 
 def _default_name(source: Source) -> str:
-    return (
-        "ladder" if isinstance(source, Mapping) else Path(source).stem.encode(errors="replace").decode()[:200]
-    )
+    if isinstance(source, Mapping):
+        return "ladder"
+    return Path(source).stem.encode(errors="replace").decode()[:200]
 
 
 def _output(given: dict[str, Node], name: str, reader: Reader) -> Path:

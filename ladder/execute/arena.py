@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 
 from ladder.execute.jobs import Audition, Job, Result, Verdict
 from ladder.identity import digest
-from ladder.records import FaultKind, Match, Note, Played
+from ladder.records import LOADING, TRIAL, FaultKind, Match, Note, Played
 from ladder.referee import Referee
 from ladder.seats.contract import BotFault, ProcessLost, Profile, Program, Seat, Setup
 from ladder.seats.inline import StandIn, output_to_logs
@@ -68,9 +68,8 @@ class Arena:
         bots = tuple(one.name if one else STAND_IN for one in seating)
         versions = tuple(one.version if one else "" for one in seating)
         seed = digest("trial", number)
-        return self._play(
-            Match(f"trial {number}", number, digest(seed), seed.encode(), bots, versions), seating
-        )
+        match = Match(f"{TRIAL} {number}", number, digest(seed), seed.encode(), bots, versions)
+        return self._play(match, seating)
 
     def audition(self, program: Program, trials: int) -> Verdict:
         try:
@@ -85,9 +84,8 @@ class Arena:
                     break
                 if number == trials:
                     fault = next(note for note in played.notes if note.kind)
-                    reason = (
-                        f"forfeited {'its trial' if trials == 1 else f'all {trials} trials'}: {fault.summary}"
-                    )
+                    which = "its trial" if trials == 1 else f"all {trials} trials"
+                    reason = f"forfeited {which}: {fault.summary}"
                     return Verdict(program.version, verdict.profile, notes, fault.kind, reason)
             return verdict
         finally:
@@ -104,7 +102,7 @@ class Arena:
             if isinstance(fault, ProcessLost) and not is_final:
                 return self._load(program, is_final=True)
             failure = fault
-        place = program.name, program.version, "load", 0
+        place = program.name, program.version, LOADING, 0
         notes = [Note(*place, printed)] if (printed := seat.printed()) else []
         if not failure:
             return Verdict(program.version, profile, notes)

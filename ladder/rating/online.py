@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -57,6 +57,7 @@ class _Skills:
             options.mu, options.sigma, options.beta, options.tau, draw_probability
         )
         self._env.ppf = cache(self._env.ppf)  # or it works out the same draw margin for every pair
+        self._env.v_win = lru_cache(1)(self._env.v_win)  # its w asks for the same v again
         self._margin = trueskill.calc_draw_margin(draw_probability, 2, self._env)
         self._noise, self._drift = 2 * options.beta**2, options.tau**2
 

@@ -52,17 +52,6 @@ def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> list[Row]:
         low, high = ranges.get(bot, (1, len(names)))
         tally = matches[bot], wins[bot], draws[bot], matches[bot] - wins[bot] - draws[bot]
         forfeits = sum(outcomes.forfeit_kinds.get(name, {}).values())
-        rows.append(
-            Row(
-                rank,
-                name,
-                mu[bot],
-                sigma[bot],
-                scores[bot],
-                min(low, rank),
-                max(high, rank),
-                *tally,
-                forfeits,
-            )
-        )
+        rating = mu[bot], sigma[bot], scores[bot]
+        rows.append(Row(rank, name, *rating, min(low, rank), max(high, rank), *tally, forfeits))
     return sorted(rows, key=lambda row: row.rank)

@@ -47,9 +47,8 @@ def board(rows: Iterable[Row], moves: Sequence[str] = ()) -> Table:
         grid.add_row(text(row.label), _flow(map(_cell, row.cells), " "))
     if moves:
         width = max(map(len, moves))
-        numbered = (
-            Text(f"{n:>2} ", "bold cyan") + text(move.ljust(width)) for n, move in enumerate(moves, 1)
-        )
+        padded = (text(move.ljust(width)) for move in moves)
+        numbered = (Text(f"{n:>2} ", "bold cyan") + move for n, move in enumerate(padded, 1))
         grid.add_row("Moves", _flow(numbered, "  "))
     return grid
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
-from ladder.records import Note
+from ladder.records import LOADING, TRIAL, Note
 from ladder.report.escaping import printable_lines
 from ladder.report.terminal import show, verbatim
 from ladder.store.logs import CUT
@@ -17,9 +17,9 @@ def quoted(output: str) -> list[Text]:
 
 
 def place_of(match: str, seat: int | None, step: int | None) -> str:
-    if match == "load":
+    if match == LOADING:
         return "on loading"
-    name = match if match.startswith("trial") else f"match {match}".strip()
+    name = match if match.startswith(TRIAL) else f"match {match}".strip()
     return f"{name}, seat {seat}" + ("" if step is None else f", step {step}")
 
 

@@ -27,9 +27,8 @@ def percent(part: float, whole: float = 1) -> str:
     """Only all is 100%, and only none is 0%."""
     if not whole:
         return "-"
-    return (
-        f"{round(100 * part / whole) if part in (0, whole) else min(99, max(1, round(100 * part / whole)))}%"
-    )
+    rounded = round(100 * part / whole)
+    return f"{rounded if part in (0, whole) else min(99, max(1, rounded))}%"
 
 
 def rank_range(row: Row) -> str:

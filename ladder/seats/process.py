@@ -80,6 +80,5 @@ class ProcessSeat(RemoteSeat):
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         if self._wants_end:
-            self._call(
-                wire.END, (self._views.encode(state.view(self._seat)), ranks), self._limits.move, NoneType
-            )
+            view = self._views.encode(state.view(self._seat))
+            self._call(wire.END, (view, ranks), self._limits.move, NoneType)

@@ -66,6 +66,10 @@ class Manifest(Struct, frozen=True):
     excluded: tuple[Exclusion, ...]
     excluded_versions: dict[str, str]
 
+    def admits_seed(self, settings: Settings, fingerprint: str) -> bool:
+        """A public seed may follow another. A store that is or would be secret keeps the one that it has."""
+        return fingerprint == self.seed_fingerprint or "secret" not in (self.settings.seed, settings.seed)
+
 
 class FinishedRun(Struct, frozen=True):
     fingerprint: str  # of all that its standings depend on

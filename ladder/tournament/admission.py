@@ -42,9 +42,7 @@ def admit(config: Config, setup: Setup, executor: Executor, work: Path, passed: 
     candidates = _copy_bots(config, setup, work, admitted)
     conditions = digest(msgspec.to_builtins(setup), trials)
     keys = {program.version: digest(program.version, conditions) for _, program in candidates}
-    jobs = (
-        Audition((program,), 0 if keys[program.version] in passed else trials) for _, program in candidates
-    )
+    jobs = (Audition((one,), 0 if keys[one.version] in passed else trials) for _, one in candidates)
     verdicts = {one.version: one for batch in executor.run(jobs) for one in batch if isinstance(one, Verdict)}
     for entry, program in candidates:
         verdict = verdicts[program.version]

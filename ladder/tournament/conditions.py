@@ -26,14 +26,11 @@ def master_seed(config: Config) -> str:
     return f"secret {secret}"
 
 
-def check_change_of_seed(config: Config, stored: Settings) -> None:
-    """A public seed may follow another. A store that is or would be secret keeps the one that it has."""
-    was_secret, is_secret = stored.seed == "secret", config.settings.seed == "secret"
-    if was_secret and not is_secret:
-        raise UsageError(f"{config.output} has a secret seed; add `seed: secret`, or use another --output")
-    if is_secret:
-        cure = "set the same one" if was_secret else "its seed is public, so keep that"
-        raise UsageError(f"LADDER_SEED is not the seed of {config.output}; {cure}, or use another --output")
+def wrong_seed(config: Config, stored: Settings) -> UsageError:
+    if config.settings.seed != "secret":
+        return UsageError(f"{config.output} has a secret seed; add `seed: secret`, or use another --output")
+    cure = "set the same one" if stored.seed == "secret" else "its seed is public, so keep that"
+    return UsageError(f"LADDER_SEED is not the seed of {config.output}; {cure}, or use another --output")
 
 
 def for_trying(config: Config) -> Config:

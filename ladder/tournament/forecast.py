@@ -30,9 +30,8 @@ def forecast(config: Config, options: Options, observer: Observer) -> Forecast:
                     break
             stored = prepared.store.count()
     if prepared.plan.scheduler.needs_results:
-        reasons["their tables depend on the results before them"] = (
-            manifest.planned - stored - reasons.total()
-        )
+        unplanned = manifest.planned - stored - reasons.total()
+        reasons["their tables depend on the results before them"] = unplanned
     removed = sorted(previous.roster.keys() - manifest.roster.keys()) if previous else []
     counts = dict((+reasons).most_common())
     return Forecast(

@@ -40,9 +40,8 @@ def run_tournament(config: Config, options: Options, observer: Observer) -> Stan
         finally:
             observer.finish()
     if options.shard.of > 1:
-        observer.tell(
-            f"This is shard {options.shard.number} of {options.shard.of}; join them with `ladder merge`."
-        )
+        shard = f"{options.shard.number} of {options.shard.of}"
+        observer.tell(f"This is shard {shard}; join them with `ladder merge`.")
     elif not standings.complete:
         observer.tell("Time is up. Run the same command again to go on.")
     return standings
@@ -110,9 +109,8 @@ class _Play:
             return depth
         # Waves grow while the pace is unknown, and shrink to one deal as time runs out, to end level.
         share_of_played = min(1, self._seconds_left() / (monotonic() - self._began + 1e-9) / 3)
-        return min(
-            depth, int(self.played * share_of_played / (tables * self._prepared.manifest.terms.players))
-        )
+        matches_a_deal = tables * self._prepared.manifest.terms.players
+        return min(depth, int(self.played * share_of_played / matches_a_deal))
 
     def _save(self) -> None:
         unsaved, self._unsaved = self._unsaved, []

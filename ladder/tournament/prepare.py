@@ -17,7 +17,7 @@ from ladder.store.logs import Logs, open_logs
 from ladder.store.schema import Manifest, Terms
 from ladder.store.store import Store, open_store
 from ladder.tournament.admission import Field, admit
-from ladder.tournament.conditions import check_change_of_seed, make_setup, master_seed
+from ladder.tournament.conditions import make_setup, master_seed, wrong_seed
 from ladder.tournament.observer import Observer
 from ladder.tournament.plan import Plan, Shard
 
@@ -50,9 +50,8 @@ def prepare(config: Config, options: Options, output: Output, observer: Observer
     if outline.needs_results and options.shard.of > 1:
         raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
     if config.passed_over:
-        names = ", ".join(config.passed_over[:_MOST_NAMED]) + ", ..." * (
-            len(config.passed_over) > _MOST_NAMED
-        )
+        more = ", ..." if len(config.passed_over) > _MOST_NAMED else ""
+        names = ", ".join(config.passed_over[:_MOST_NAMED]) + more
         observer.tell(f"Passed over, being neither a .py file nor a folder with a bot.py: {names}")
     setup = make_setup(config, observer)
     game, limits = setup.make_game(), None if setup.isolation == "none" else settings.limits
@@ -60,8 +59,8 @@ def prepare(config: Config, options: Options, output: Output, observer: Observer
     with ExitStack() as stack:
         stack.enter_context(output.locked())
         previous, passed = (None, set[str]()) if options.fresh else _read_past(output)
-        if previous and previous.seed_fingerprint != dealer.fingerprint:
-            check_change_of_seed(config, previous.settings)
+        if previous and not previous.admits_seed(settings, dealer.fingerprint):
+            raise wrong_seed(config, previous.settings)
         executor = stack.enter_context(closing(_executor(setup, config, options, output)))
         field = admit(config, setup, executor, output.work, passed)
         programs = _seated(config, field)

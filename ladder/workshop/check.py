@@ -13,7 +13,7 @@ from ladder.config.model import Config, Entry
 from ladder.errors import UsageError
 from ladder.execute.arena import Arena
 from ladder.games.contract import AnyGame, Row
-from ladder.records import FaultKind, Note, Played, Record, replay
+from ladder.records import LOADING, FaultKind, Note, Played, Record, replay
 from ladder.seats.contract import Program
 from ladder.seats.remote import RemoteSeat
 from ladder.seats.sources import Unfit, snapshot
@@ -32,7 +32,7 @@ class Mishap(Struct, frozen=True):
     detail: str = ""
     file: str | None = None  # within the bot
     line: int | None = None
-    match: str = "load"
+    match: str = LOADING
     seat: int | None = None
     step: int | None = None
     position: list[Row] = []

@@ -157,10 +157,8 @@ class _Forked(Child):
             threads = os.listdir(f"/proc/{self._pid}/task")
         except OSError:
             return 0.0
-        return (
-            sum(int(n) for thread in threads for n in self._proc(f"task/{thread}/schedstat").split()[1:2])
-            / 1e9
-        )
+        waits = (n for thread in threads for n in self._proc(f"task/{thread}/schedstat").split()[1:2])
+        return sum(map(int, waits)) / 1e9
 
     def peak_memory(self) -> int | None:
         words = self._proc("status").partition(b"VmData:" if self._is_command else b"VmPeak:")[2].split()
