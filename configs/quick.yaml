@@ -4,4 +4,4 @@ bots:
   - ../bots/coin.py
   - ../bots/thieves_greedy.py
   - {path: ../bots/thieves_greedy.py, name: thieves_hasty, params: {guesses: 1}}
-matches: 3000
+matches: 1500

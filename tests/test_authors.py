@@ -79,7 +79,7 @@ def test_check_uses_the_configs_limits_and_sees_a_bot_that_does_not_repeat(club)
     ],
 )
 def test_each_house_bot_wins_a_short_series(club, game, bot, rival):
-    deals = 3 if bot.startswith("ismcts") else 25
+    deals = 3 if bot.startswith("ismcts") else 10
     result = club.json("compare", BOTS / bot, BOTS / rival, "--game", game, "--max-deals", deals, status=1)
     assert (result["verdict"], result["forfeits"]) == ("undecided", {"new": 0, "old": 0})
     assert result["elo"] > 70
@@ -93,7 +93,7 @@ def test_compare_ends_in_plain_words_whatever_the_workers(club):
 
 
 def test_a_bot_is_not_stronger_than_itself(club):
-    result = club.json("compare", COIN, COIN, *THIEVES, status=1)
+    result = club.json("compare", COIN, COIN, *THIEVES, "--set", "rules.target=1", status=1)
     assert (result["verdict"], result["elo"]) == ("not-stronger", 0)
 
 

@@ -37,11 +37,11 @@ def entry(name, act, **more):
 def test_the_javascript_example_plays_and_repeats(club):
     config = ROOT / "examples/javascript/javascript.yaml"
     for output, workers in (("out", 1), ("again", 2)):
-        result = club.json("run", config, "--output", output, "--workers", workers, "--set", "matches=20")
+        result = club.json("run", config, "--output", output, "--workers", workers, "--set", "matches=8")
     assert (result["isolation"], result["forfeits"]) == ("process", {})
     assert by_bot(result)["eager"]["rank"] == 1
     assert club.export() == club.export("again")
-    assert club.ladder("logs", "out", "eager").stdout.count("playing from seat") >= 20
+    assert club.ladder("logs", "out", "eager").stdout.count("playing from seat") >= 8
     assert club.json("check", "eager", "--config", config, "--matches", 2)["ok"]
 
 

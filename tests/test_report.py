@@ -59,7 +59,8 @@ def thieves(new_club):
     club.house("coin")
     club.bot("flaky", "assert view.turn < 30")
     club.write("bots/typo.py", "oops oops")
-    club.config(name="<i>cup", bots=["bots/*", *({"path": "bots/coin.py", "name": n} for n in HOSTILE_NAMES)])
+    hostile = [{"path": "bots/coin.py", "name": name} for name in HOSTILE_NAMES]
+    club.config(name="<i>cup", bots=["bots/*", *hostile], deals=1)
     club.run("--set", "trials=0")
     club.house("thieves_greedy")
     club.bot("flaky", "assert self.seat == 0")

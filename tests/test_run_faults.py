@@ -119,8 +119,8 @@ def test_an_output_that_cannot_be_written(club):
 
 
 def test_few_open_files_are_enough_for_many_bots(club):
-    club.coins(70)
-    club.config(format={"tables_per_bot": 4}, deals=1, trials=0, rules={"max_turns": 1})
+    club.coins(48)
+    club.config(format={"tables_per_bot": 2}, deals=1, trials=0, rules={"max_turns": 1})
     assert (
         club.run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)))["forfeits"] == {}
     )

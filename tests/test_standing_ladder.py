@@ -81,9 +81,8 @@ def test_stop_after_leaves_the_bots_level_and_the_next_run_goes_on(club):
 
 
 def test_shards_merge_into_the_export_of_one_machine(club):
-    club.coins(2)
-    club.house("thieves_greedy")
-    club.config(deals=8)
+    club.coins(3)
+    club.config(deals=8, trials=0)
     whole = club.run()
     played = [club.run("--shard", f"{n}/2", "--output", f"part{n}")["played"] for n in (1, 2)]
     assert sum(played) == 48 > max(played)

@@ -22,7 +22,7 @@ TINY_CARDS = {
 @pytest.mark.parametrize(("name", "players", "preset"), SETUPS)
 def test_every_registered_game_conforms(name, players, preset):
     game = ladder.game(name, players, preset and {"preset": preset})
-    for seed in range(2):
+    for seed in range(4) if name == "thieves" else [players]:  # one match of the other is 500 moves
         check_game(game, seed)
 
 
