@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 from collections import Counter, defaultdict
 
@@ -139,6 +140,13 @@ def test_what_a_bot_is_given(club):
         log = club.ladder("logs", "out", "probe:number=2", "--match", record["id"]).stdout
         assert f"hello 2 {record['bots'].index('probe:number=2')} sticky-fingers 2 21" in log
         assert f"saw {len(record['steps'])} of ranks {record['ranks']}" in log
+
+
+def test_bots_stay_as_nice_as_the_run(club):
+    for name in "ab":
+        club.bot(name, f"assert os.nice(0) == {min(19, os.nice(0) + 5)}")
+    club.config(deals=1, trials=0, isolation="process")
+    assert club.run(preexec_fn=lambda: os.nice(5))["forfeits"] == {}
 
 
 def test_global_generators_and_set_order_repeat(club):

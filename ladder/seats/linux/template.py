@@ -51,6 +51,7 @@ def main() -> None:
     host = Host(setup, confine)
     shared = sandbox.shared_paths(type(host.game).__module__)
     _limit(resource.RLIMIT_CORE, 0)
+    kernel.wake_promptly()  # so that a quick answer is there before its seat has to wait for it
     gc.freeze()  # or each child's first collection would copy these pages
     template, children = os.getpid(), set()
     with suppress(OSError):
