@@ -57,7 +57,7 @@ class Referee:
     def _play_steps(self) -> int:
         """Play until the game ends or one bot is left, and count the decisions that bots were asked."""
         state, deciders, forfeited = self._state, self._deciders, self._forfeited
-        keep, view, play = self._choices.append, state.view, state.play
+        keep, view, play = self._choices.append, state.view, state._play_at
         decisions = 0
         while state.ranks is None and len(deciders) - len(forfeited) > 1:
             try:
@@ -68,7 +68,7 @@ class Referee:
                         decisions += seat not in forfeited
                         choice = deciders[seat](view(seat))
                     keep(choice)
-                    play(legal[choice])
+                    play(choice)
                 break
             except BotFault as fault:
                 self._forfeit(state.seat, fault, len(self._choices))

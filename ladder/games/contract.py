@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import floor
 from random import Random
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeVar, final
 
 import msgspec
 from msgspec import Struct
@@ -98,6 +99,7 @@ class State(ABC, Generic[M, V]):
         if view:
             self._asked_at[view.seat] = 0
 
+    @final
     def play(self, move: M | str) -> None:
         """Make one move in place. Anything but a legal move or its notation is a ValueError."""
         legal = self.legal
@@ -110,6 +112,13 @@ class State(ABC, Generic[M, V]):
         if len(legal) > 1:
             self._asked_at[self.seat] = len(log)
         log.append(self._apply(chosen))
+
+    def _play_at(self, place: int) -> None:
+        """As `play`, for the referee, which has found the move already."""
+        legal, log = self.legal, self._log
+        if len(legal) > 1:
+            self._asked_at[self.seat] = len(log)
+        log.append(self._apply(legal[place]))
 
     def copy(self) -> Self:
         """An independent state. A subclass with mutable fields copies those too."""
@@ -224,6 +233,6 @@ def shuffled(items: Iterable[T], rng: Random) -> list[T]:
     order = list(items)
     random = rng.random
     for last in range(len(order) - 1, 0, -1):
-        pick = int(random() * (last + 1))
+        pick = floor(random() * (last + 1))
         order[last], order[pick] = order[pick], order[last]
     return order

@@ -13,7 +13,7 @@ from ladder.games.sticky_fingers._types import Area, AreaKind, Event, Move, Phas
 
 PAWNS_PER_SEAT = 3
 PAWNS_PER_AREA = 5
-_PHASES: dict[AreaKind, Phase] = {"tools": "take", "loot": "steal", "trades": "trade", "fences": "sell"}
+_PHASES: dict[AreaKind, Phase] = {"loot": "steal", "trades": "trade", "fences": "sell"}
 
 
 # An event's place in the log, the event as the other seats see it, and the secret before it.
@@ -21,14 +21,15 @@ _Secret = tuple[int, Event, Any]
 
 
 def _with(items: tuple[Any, ...], at: int, item: Any) -> tuple[Any, ...]:
-    changed = list(items)
+    changed = [*items]
     changed[at] = item
     return tuple(changed)
 
 
 def _without(items: tuple[Any, ...], item: Any) -> tuple[Any, ...]:
-    at = items.index(item)
-    return items[:at] + items[at + 1 :]
+    rest = [*items]
+    rest.remove(item)
+    return tuple(rest)
 
 
 class State(games.State[Move, View]):
@@ -146,8 +147,9 @@ class State(games.State[Move, View]):
         area = areas[number - 1]
         if verb == "take":
             area = areas[number - 1] = Area(number, "tools", area.pawns, _without(area.tools, move.tool))
-            hand = self._hands[seat] = tuple(sorted((*self._hands[seat], move.tool)))
-            self._hand_sizes[seat] = len(hand)
+            hand = [*self._hands[seat], move.tool]
+            hand.sort()
+            self._hands[seat], self._hand_sizes[seat] = tuple(hand), len(hand)
             self._due -= 1
             event = Event(seat, move, number)
         elif verb == "skip":
@@ -229,10 +231,12 @@ class State(games.State[Move, View]):
                 return
             area, number, pawn = self._areas[number], number + 1, 0
         self._area, self._pawn, self.seat = number, pawn, area.pawns[pawn]
-        self._phase = _PHASES[area.kind]
         if area.kind == "tools":
-            self._due = self._rules.tools_per_pawn
-        self._offer(area)
+            self._phase, self._due = "take", self._rules.tools_per_pawn
+            self.legal = self._tables.takes(area.tools)
+        else:
+            self._phase = _PHASES[area.kind]
+            self._offer(area)
 
     def _offer(self, area: Area) -> None:
         phase, tables, hand = self._phase, self._tables, self._hands[self.seat]
@@ -255,7 +259,9 @@ class State(games.State[Move, View]):
             else:
                 for loot in self._goods[self.seat]:
                     sales = tables.sales[loot]
-                    offers += [sales[fence] for fence in area.fences if fence in sales]
+                    for fence in area.fences:
+                        if fence in sales:
+                            offers.append(sales[fence])
             offers.sort()
             self.legal = tuple(offers)
 
