@@ -18,6 +18,7 @@ LADDER = [sys.executable, "-m", "ladder"]
 
 class Timed(NamedTuple):
     seconds: float
+    cpu_seconds: float  # of all its processes
     peak_mb: float  # of the largest process
     output: str
 
@@ -38,7 +39,7 @@ def timed(command: Sequence[object], cores: Iterable[int] | None = None) -> Time
         if status:
             errors.seek(0)
             raise SystemExit(f"failed: {words}\n{errors.read()}")
-    return Timed(time.perf_counter() - began, usage.ru_maxrss / 1024, output)
+    return Timed(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
 @contextmanager

@@ -66,7 +66,7 @@ def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tu
     is_met = ratio <= target if at_most else ratio >= target
     return (
         what,
-        f"{ratio:.2f}",
+        f"{ratio:.{3 if round(ratio, 2) == target else 2}f}",
         f"{'at most' if at_most else 'at least'} {target}",
         "met" if is_met else "MISSED",
     )
@@ -89,10 +89,10 @@ def against_peers(peers_python: str) -> list[tuple[str, ...]]:
 def two_workers() -> tuple[str, ...]:
     """The same tournament both ways, long enough that two workers take ten seconds."""
     matches = int(1.2 * LEAST_SECONDS * ours("Thieves", "sandbox", 2)() / 61)
-    seconds = medians(
-        {str(n): partial(lambda n: play("Thieves", "sandbox", matches, n).seconds, n) for n in (1, 2)}
-    )
-    return verdict("Two workers on two cores / one on one", seconds["1"] / seconds["2"], 1.7)
+    one, two = zip(*([play("Thieves", "sandbox", matches, n) for n in (1, 2)] for _ in range(ROUNDS)))
+    print(f"Two workers keep {median(run.cpu_seconds / run.seconds for run in two):.2f} cores busy.\n")
+    ratio = median(run.seconds for run in one) / median(run.seconds for run in two)
+    return verdict("Two workers on two cores / one on one", ratio, 1.7)
 
 
 def long_runs() -> list[tuple[str, ...]]:
@@ -116,7 +116,7 @@ def start_up() -> tuple[str, ...]:
 
 
 if __name__ == "__main__":
-    print("This takes about twenty minutes, and needs a quiet machine.", file=sys.stderr)
+    print("This takes up to half an hour, and needs a quiet machine.", file=sys.stderr)
     with scratch() as plug_ins:
         timed([sys.executable, "-m", "pip", "install", "--target", plug_ins, ROOT / "examples/connect_four"])
         os.environ["PYTHONPATH"] = str(plug_ins)
