@@ -18,6 +18,7 @@ from ladder.config.load import load_config
 from ladder.config.model import Rating
 from ladder.execute.arena import Arena
 from ladder.execute.jobs import Table
+from ladder.games.codec import view_decoder, view_encoder
 from ladder.games.contract import AnyGame
 from ladder.identity import Dealer
 from ladder.rating import online
@@ -25,7 +26,6 @@ from ladder.rating.outcomes import Outcomes
 from ladder.records import Played, Record, replay
 from ladder.seats.contract import Setup
 from ladder.seats.sources import snapshot
-from ladder.seats.wire import ViewDecoder, ViewEncoder
 
 ROUNDS = 100
 Parts = dict[str, Callable[[], object]]
@@ -33,7 +33,7 @@ Parts = dict[str, Callable[[], object]]
 
 def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], views: Sequence[Any]) -> Parts:
     scripts = [[move for _, move in replay(game, record) if move] for record in records]
-    encode, decode = ViewEncoder().encode, ViewDecoder(game).decode
+    encode, decode = view_encoder(game), view_decoder(game)
     choose, ping = Random(0).choice, round_trip()
     results = [(record.deal_id, record.bots, record.ranks, ()) for record in records]
     outcomes = Outcomes.collect(records[0].bots, game.players, results)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ladder
+from ladder.games.codec import view_decoder, view_encoder
 from ladder.records import FaultKind
 from ladder.seats import wire
 from ladder.seats.contract import BotFault, Profile
@@ -55,10 +56,11 @@ def test_a_fault_crosses_the_wire(summary, detail):
 
 
 @pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])
-def test_views_arrive_whole_even_past_the_cap_on_remembered_moves(monkeypatch, name):
-    monkeypatch.setattr(wire, "_MOST_MOVE_SETS", 10)
+def test_views_arrive_whole_with_the_games_own_moves(name):
     game, rng = ladder.game(name), Random(0)
-    state, encoder, decoder = game.start(0), wire.ViewEncoder(), wire.ViewDecoder(game)
+    state, encode, decode = game.start(0), view_encoder(game), view_decoder(game)
     while state.ranks is None:
         state.play(rng.choice(state.legal))
-        assert decoder.decode(encoder.encode(state.view(0))) == state.view(0)
+        view = decode(encode(state.view(0)))
+        assert view == state.view(0)
+        assert all(move is game.moves[move] for move in (*view.legal, *(event.move for event in view.events)))

@@ -6,7 +6,8 @@ from random import Random
 
 import msgspec
 
-from ladder.games.contract import AnyGame, AnyState, plain, rank
+from ladder.games.codec import view_decoder, view_encoder
+from ladder.games.contract import AnyGame, AnyState, View, plain, rank
 
 __all__ = ["check_game"]
 
@@ -63,11 +64,16 @@ def _check_refusal(game: AnyGame, state: AnyState, rng: Random) -> None:
 def _check_sample(game: AnyGame, state: AnyState, seat: int, rng: Random, pieces: Counter[str]) -> None:
     view = state.view(seat)
     assert view.legal == (state.legal if seat == state.seat else ()), "a view has another seat's moves"
-    sent = msgspec.msgpack.encode(view, enc_hook=str)
-    received = msgspec.msgpack.decode(sent, type=game.view_type, dec_hook=lambda _, move: game.moves[move])
-    assert received == view, "a view does not match its declared types"
+    assert _arrives_whole(game, view), "a view does not match its declared types, or has a move not in moves"
     assert json.dumps([plain(view), list(game.describe(view, state.hidden()))])
     sampled = game.sample(view, rng)
     assert sampled.view(seat) == view, "a sample does not fit its view"
     assert sampled.ranks == state.ranks, "a sample has other ranks"
     assert Counter(sampled.pieces()) == pieces, "a sample does not conserve pieces"
+
+
+def _arrives_whole(game: AnyGame, view: View) -> bool:
+    try:
+        return view_decoder(game)(view_encoder(game)(view)) == view
+    except (LookupError, TypeError, msgspec.ValidationError):
+        return False

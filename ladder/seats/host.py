@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 import msgspec
 
+from ladder.games.codec import view_decoder
 from ladder.seats import wire
 from ladder.seats.contract import Program, Setup
 from ladder.seats.hosting import fault_of, new_bot, place_of
@@ -28,7 +29,7 @@ class Host:
     def __init__(self, setup: Setup, confine: Callable[[str], None]) -> None:
         self._confine = confine
         self.game = setup.make_game()
-        self._read_view = wire.ViewDecoder(self.game).decode
+        self._read_view = view_decoder(self.game)
         self._root = ""
         self._deadline = 0.0
 

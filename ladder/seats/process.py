@@ -3,7 +3,10 @@
 from types import NoneType
 from typing import TypeVar
 
+import msgspec
+
 from ladder.errors import RunError
+from ladder.games.codec import view_encoder
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.records import FaultKind
 from ladder.seats import wire
@@ -21,6 +24,7 @@ class ProcessSeat(RemoteSeat):
         super().__init__(program, game, launcher)
         self.isolation = launcher.setup.isolation
         self._serial = 0
+        self._encode_view = view_encoder(game)
 
     def _is_whole(self, reply: bytes) -> bool:
         return wire.is_whole(reply, self._serial)
@@ -30,7 +34,7 @@ class ProcessSeat(RemoteSeat):
         return wire.REQUEST.pack(self._serial, verb, len(body), self._cpu + limit) + body
 
     def _call(self, verb: int, value: object, limit: float, wanted: type[T]) -> T:
-        reply = self._ask(self._request(verb, wire.encode(value), limit), limit, LOAD_GRACE)
+        reply = self._ask(self._request(verb, msgspec.msgpack.encode(value), limit), limit, LOAD_GRACE)
         try:
             return wire.read_value(reply, wanted)
         except (BotFault, wire.Garbled) as error:
@@ -45,7 +49,7 @@ class ProcessSeat(RemoteSeat):
 
     def load(self) -> Profile:
         self._kill()
-        self._child, self._views = self._launcher.launch(self.log), wire.ViewEncoder()
+        self._child = self._launcher.launch(self.log)
         # A step of its own, before any bot code runs, so that no bot can fake this failure.
         try:
             self._call(wire.CONFINE, self._program, _STARTUP_SECONDS, NoneType)
@@ -71,7 +75,7 @@ class ProcessSeat(RemoteSeat):
 
     def act(self, view: View) -> int:
         limit = self._allowance
-        reply = self._ask(self._request(wire.ACT, self._views.encode(view), limit), limit, MOVE_GRACE)
+        reply = self._ask(self._request(wire.ACT, self._encode_view(view), limit), limit, MOVE_GRACE)
         self._charge()
         try:
             return wire.read_move(reply, len(view.legal))
@@ -80,5 +84,5 @@ class ProcessSeat(RemoteSeat):
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         if self._wants_end:
-            view = self._views.encode(state.view(self._seat))
+            view = self._encode_view(state.view(self._seat))
             self._call(wire.END, (view, ranks), self._limits.move, NoneType)

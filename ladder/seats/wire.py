@@ -4,9 +4,7 @@ import struct
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec.structs import force_setattr, replace
 
-from ladder.games.contract import AnyGame, Move, View
 from ladder.records import FaultKind
 from ladder.seats.contract import BotFault
 
@@ -22,42 +20,6 @@ MOVE, DONE, FAULT = range(0xA1, 0xA4)
 LONGEST_REPLY = 2**16
 
 _Fault: Any = tuple[FaultKind, Annotated[str, msgspec.Meta(max_length=400)], str]
-
-
-encode = msgspec.msgpack.Encoder(enc_hook=str).encode
-
-_MOST_MOVE_SETS = 2000
-
-
-class ViewEncoder:
-    """For one process. Moves are slow to encode and their sets recur, so a set goes once, then by number."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[tuple[Move, ...], int] = {}
-
-    def encode(self, view: View) -> bytes:
-        number = self._numbers.get(view.legal)
-        if number is not None:
-            return encode((number, replace(view, legal=())))
-        if len(self._numbers) < _MOST_MOVE_SETS:
-            self._numbers[view.legal] = len(self._numbers)
-        return encode((None, view))
-
-
-class ViewDecoder:
-    def __init__(self, game: AnyGame) -> None:
-        moves, view_type = game.moves, game.view_type
-        pair: Any = tuple.__class_getitem__((int | None, view_type))
-        self._decode = msgspec.msgpack.Decoder(pair, dec_hook=lambda _, move: moves[move]).decode
-        self._move_sets: list[tuple[Move, ...]] = []
-
-    def decode(self, data: bytes) -> Any:
-        number, view = self._decode(data)
-        if number is not None:
-            force_setattr(view, "legal", self._move_sets[number])
-        elif len(self._move_sets) < _MOST_MOVE_SETS:
-            self._move_sets.append(view.legal)
-        return view
 
 
 class Garbled(Exception):

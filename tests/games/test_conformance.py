@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 import ladder
 from ladder.games.conformance import check_game
@@ -35,6 +36,21 @@ def test_a_copy_that_shares_its_state_is_caught(monkeypatch):
     game = ladder.game("sticky-fingers")
     monkeypatch.setattr(type(game.start(0)), "copy", ladder.games.State.copy)
     with pytest.raises(AssertionError, match="copy"):
+        check_game(game, 0)
+
+
+@pytest.mark.parametrize("move", ["pass", ladder.games.Move("resign")], ids=["plain text", "unlisted"])
+def test_a_view_that_could_not_reach_a_bot_is_caught(monkeypatch, move):
+    game = ladder.game("thieves")
+    state_type = type(game.start(0))
+    view = state_type.view
+
+    def with_odd_event(state, seat):
+        honest = view(state, seat)
+        return replace(honest, events=tuple(replace(event, move=move) for event in honest.events))
+
+    monkeypatch.setattr(state_type, "view", with_odd_event)
+    with pytest.raises(AssertionError, match="declared types"):
         check_game(game, 0)
 
 
