@@ -13,7 +13,7 @@ from floors import FLOORS
 from harness import LADDER, ROOT, Timed, copies, print_table, run_ladder, scratch, timed
 from peers import PEERS
 
-ROUNDS = 5
+ROUNDS = 9
 LEAST_SECONDS = 10
 CORES = sorted(os.sched_getaffinity(0))
 PYTHON_SPIEL, CPP_SPIEL, PETTING_ZOO, KAGGLE = PEERS
@@ -53,13 +53,13 @@ def ours(title: str, isolation: str, workers: int = 1, seconds: float = LEAST_SE
     return measure
 
 
-def script(python: str, file: str, name: str) -> float:
-    return float(timed([python, ROOT / "benchmarks" / file, name, 4], CORES[:1]).output.split()[-1])
+def script(python: str, file: str, name: str, seconds: float) -> float:
+    return float(timed([python, ROOT / "benchmarks" / file, name, seconds], CORES[:1]).output.split()[-1])
 
 
-def medians(measures: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:
+def in_turns(measures: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, list[float]]:
     taken = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
-    return {name: median(each[name] for each in taken) for name in measures}
+    return {name: [each[name] for each in taken] for name in measures}
 
 
 def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tuple[str, ...]:
@@ -75,12 +75,14 @@ def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tu
 def against_peers(peers_python: str) -> list[tuple[str, ...]]:
     levels = dict.fromkeys(GAMES, ("sandbox", "process", "none")) | {"Connect Four": ("sandbox",)}
     measures = {f"{title}, {level}": ours(title, level) for title in GAMES for level in levels[title]}
-    measures |= {name: partial(script, peers_python, "peers.py", name) for name in PEERS}
-    measures |= {name: partial(script, sys.executable, "floors.py", name) for name in FLOORS}
+    measures |= {name: partial(script, peers_python, "peers.py", name, LEAST_SECONDS) for name in PEERS}
+    measures |= {name: partial(script, sys.executable, "floors.py", name, 4) for name in FLOORS}
     # Each peer is measured right beside the rows that are compared with it.
     order = [name for target in TARGETS for name in target[:2]] + list(measures)
-    rates = medians({name: measures[name] for name in order})
-    print_table(["One core", "A second"], [(name, f"{rates[name]:,.0f}") for name in measures])
+    taken = in_turns({name: measures[name] for name in order})
+    rates = {name: median(taken[name]) for name in measures}
+    rows = [(name, *(f"{pick(taken[name]):,.0f}" for pick in (median, min, max))) for name in measures]
+    print_table(["One core", "A second", "Slowest", "Fastest"], rows)
     share = rates["Thieves, sandbox"] / rates["Pipe round trips"]
     print(f"Thieves in the sandbox reaches {share:.0%} of the floor.\n")
     return [verdict(f"{own} / {peer}", rates[own] / rates[peer], target) for own, peer, target in TARGETS]
@@ -89,7 +91,7 @@ def against_peers(peers_python: str) -> list[tuple[str, ...]]:
 def two_workers() -> tuple[str, ...]:
     """The same tournament both ways, long enough that two workers take ten seconds."""
     matches = int(1.2 * LEAST_SECONDS * ours("Thieves", "sandbox", 2)() / 61)
-    one, two = zip(*([play("Thieves", "sandbox", matches, n) for n in (1, 2)] for _ in range(ROUNDS)))
+    one, two = zip(*([play("Thieves", "sandbox", matches, n) for n in (1, 2)] for _ in range(5)))
     print(f"Two workers keep {median(run.cpu_seconds / run.seconds for run in two):.2f} cores busy.\n")
     ratio = median(run.seconds for run in one) / median(run.seconds for run in two)
     return verdict("Two workers on two cores / one on one", ratio, 1.7)
@@ -109,14 +111,15 @@ def long_runs() -> list[tuple[str, ...]]:
 
 def start_up() -> tuple[str, ...]:
     commands = {"help": [*LADDER, "--help"], "click": [sys.executable, "-c", "import click"]}
-    seconds = medians(
+    seconds = in_turns(
         {name: partial(lambda c: timed(c).seconds, command) for name, command in commands.items()}, 21
     )
-    return verdict("ladder --help / import click", seconds["help"] / seconds["click"], 2, at_most=True)
+    ratio = median(seconds["help"]) / median(seconds["click"])
+    return verdict("ladder --help / import click", ratio, 2, at_most=True)
 
 
 if __name__ == "__main__":
-    print("This takes up to half an hour, and needs a quiet machine.", file=sys.stderr)
+    print("This takes over half an hour, and needs a quiet machine.", file=sys.stderr)
     with scratch() as plug_ins:
         timed([sys.executable, "-m", "pip", "install", "--target", plug_ins, ROOT / "examples/connect_four"])
         os.environ["PYTHONPATH"] = str(plug_ins)
