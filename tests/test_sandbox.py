@@ -15,6 +15,7 @@ import pytest
 from club import BOTS, Club, bot_source, by_bot, needs_sandbox
 
 from ladder.seats.linux import kernel, seccomp, syscalls
+from ladder.seats.linux.architectures import ARCHITECTURES
 
 pytestmark = needs_sandbox
 
@@ -224,7 +225,7 @@ def run_filter(program, audit_code, number, *arguments):
 
 @pytest.mark.parametrize(("machine", "openat", "socket_call"), [("x86_64", 257, 41), ("aarch64", 56, 198)])
 def test_each_processors_filter_in_an_interpreter(machine, openat, socket_call):
-    architecture = seccomp.ARCHITECTURES[machine]
+    architecture = ARCHITECTURES[machine]
     program, code = seccomp.program(architecture, 1234), architecture.audit_code
     kill, clone = (syscalls.GUARDED[name][architecture.column] for name in ("kill", "clone"))
     assert run_filter(program, code, openat, 0, 0, os.O_RDONLY | os.O_CLOEXEC) == "allowed"

@@ -114,7 +114,7 @@ class State(ABC, Generic[M, V]):
         log.append(self._apply(chosen))
 
     def _play_at(self, place: int) -> None:
-        """As `play`, for the referee, which has found the move already."""
+        """As `play`, for the referee, which has found the move. A call would slow `play` for bots."""
         legal, log = self.legal, self._log
         if len(legal) > 1:
             self._asked_at[self.seat] = len(log)

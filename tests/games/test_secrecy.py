@@ -2,15 +2,13 @@
 
 from random import Random
 
-import msgspec
 import pytest
 
 import ladder
+from ladder.games.codec import view_encoder
 
-wire = msgspec.msgpack.Encoder(enc_hook=str).encode
 
-
-def play_alike(one, other, seat, choose):
+def play_alike(wire, one, other, seat, choose):
     """Gives how many steps they were compared for."""
     steps = 0
     while True:
@@ -34,7 +32,7 @@ def test_thieves_never_tells_a_lower_face(seed):
         turned = {m: row[m.position] if m.verb == "flip" else m.card if m.flip else None for m in state.legal}
         return state.legal and rng.choice([move for move in state.legal if turned[move] not in (0, 1, 2)])
 
-    assert play_alike(one, other, seed % 2, choose) > 10
+    assert play_alike(view_encoder(game), one, other, seed % 2, choose) > 10
     assert one.hidden() != other.hidden()
 
 
@@ -63,7 +61,8 @@ def test_sticky_fingers_hides_hands_draws_values_and_decks(seed):
         thefts = [move for move in shared if move.verb == "steal" and move.loot >= 10]
         return rng.choice(thefts or [move for move in shared if move.verb != "steal"])
 
-    assert play_alike(one, other, 0, choose) > 20
+    wire = view_encoder(game)
+    assert play_alike(wire, one, other, 0, choose) > 20
     assert wire(one.view(1)) != wire(other.view(1))
 
 

@@ -7,9 +7,11 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from ladder.seats.linux.architectures import this_architecture
+
 _PR_SET_PDEATHSIG = 1
 _ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
-_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
+_SCHED_SETATTR = 314, 274  # by an architecture's column
 _SCHED_ATTR = struct.Struct("=IIQiIQQQ")  # size, policy, flags, nice, priority, slice, and two for deadlines
 _SHORTEST_SLICE = 100_000  # nanoseconds
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -38,11 +40,10 @@ def die_with_parent() -> None:
 
 def wake_promptly() -> None:
     """Ask for short turns: from Linux 6.12, a woken process then runs at once. Its share is the same."""
-    number = _SCHED_SETATTR.get(os.uname().machine) if struct.calcsize("P") == 8 else None
     with suppress(OSError):
-        if number and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        if (architecture := this_architecture()) and os.sched_getscheduler(0) == os.SCHED_OTHER:
             wish = _SCHED_ATTR.size, os.SCHED_OTHER, 0, os.getpriority(os.PRIO_PROCESS, 0), 0, _SHORTEST_SLICE
-            syscall(number, 0, _SCHED_ATTR.pack(*wish, 0, 0), 0)
+            syscall(_SCHED_SETATTR[architecture.column], 0, _SCHED_ATTR.pack(*wish, 0, 0), 0)
 
 
 @contextmanager

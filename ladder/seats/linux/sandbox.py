@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from ladder.seats.linux import landlock, seccomp
+from ladder.seats.linux.architectures import this_architecture
 from ladder.seats.linux.kernel import prctl
 
 _PR_SET_NO_NEW_PRIVS = 38
@@ -24,7 +25,7 @@ def shared_paths(game_module: str) -> list[str]:
 
 def enter(readable: list[str]) -> None:
     """Only the calling thread and its later ones are bound, so call this while there is no other."""
-    architecture = seccomp.this_architecture()
+    architecture = this_architecture()
     assert architecture
     prctl(_PR_SET_NO_NEW_PRIVS, 1)
     landlock.restrict(readable)
@@ -34,7 +35,7 @@ def enter(readable: list[str]) -> None:
 def findings() -> Iterator[tuple[str, bool, str]]:
     system = os.uname()
     yield "Linux", True, system.release
-    known = seccomp.this_architecture() is not None
+    known = this_architecture() is not None
     yield "processor", known, system.machine + ("" if known else "; only 64-bit x86 and arm have a filter")
     try:
         yield "Landlock", True, f"ABI {landlock.version()}"

@@ -2,22 +2,14 @@
 
 import ctypes
 import errno
-import os
 import signal
 import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ladder.seats.linux.architectures import Architecture
 from ladder.seats.linux.kernel import prctl
 from ladder.seats.linux.syscalls import FREE, GUARDED
-
-
-class Architecture(NamedTuple):
-    audit_code: int
-    column: int  # in the tables of numbers
-
-
-ARCHITECTURES = {"x86_64": Architecture(0xC000003E, 0), "aarch64": Architecture(0xC00000B7, 1)}
 
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
@@ -99,7 +91,3 @@ def probe() -> None:
     except OSError as error:
         if error.errno != errno.EFAULT:
             raise
-
-
-def this_architecture() -> Architecture | None:
-    return ARCHITECTURES.get(os.uname().machine) if struct.calcsize("P") == 8 else None
