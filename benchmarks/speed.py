@@ -8,10 +8,14 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from statistics import median
+from typing import TypeVar
 
 from floors import FLOORS
 from harness import LADDER, ROOT, Timed, copies, print_table, run_ladder, scratch, timed
 from peers import PEERS
+
+K = TypeVar("K")
+T = TypeVar("T")
 
 ROUNDS = 9
 LEAST_SECONDS = 10
@@ -57,7 +61,7 @@ def script(python: str, file: str, name: str, seconds: float) -> float:
     return float(timed([python, ROOT / "benchmarks" / file, name, seconds], CORES[:1]).output.split()[-1])
 
 
-def in_turns(measures: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, list[float]]:
+def in_turns(measures: Mapping[K, Callable[[], T]], rounds: int = ROUNDS) -> dict[K, list[T]]:
     taken = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
     return {name: [each[name] for each in taken] for name in measures}
 
@@ -91,16 +95,16 @@ def against_peers(peers_python: str) -> list[tuple[str, ...]]:
 def two_workers() -> tuple[str, ...]:
     """The same tournament both ways, long enough that two workers take ten seconds."""
     matches = int(1.2 * LEAST_SECONDS * ours("Thieves", "sandbox", 2)() / 61)
-    one, two = zip(*([play("Thieves", "sandbox", matches, n) for n in (1, 2)] for _ in range(5)))
+    one, two = in_turns({n: partial(play, "Thieves", "sandbox", matches, n) for n in (1, 2)}, 5).values()
     print(f"Two workers keep {median(run.cpu_seconds / run.seconds for run in two):.2f} cores busy.\n")
     ratio = median(run.seconds for run in one) / median(run.seconds for run in two)
     return verdict("Two workers on two cores / one on one", ratio, 1.7)
 
 
 def long_runs() -> list[tuple[str, ...]]:
-    runs = [[play("Thieves", "none", matches, 2) for matches in (20_000, 200_000)] for _ in range(3)]
+    runs = in_turns({size: partial(play, "Thieves", "none", size, 2) for size in (20_000, 200_000)}, 3)
     short, long = (
-        (median(run.seconds for run in size), median(run.peak_mb for run in size)) for size in zip(*runs)
+        (median(run.seconds for run in size), median(run.peak_mb for run in size)) for size in runs.values()
     )
     return [
         verdict("200,000 matches / 20,000: time", long[0] / short[0], 12, at_most=True),
