@@ -1,6 +1,6 @@
 """Decide which of a config's bots play. One entrant's mistake never stops the others."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -73,14 +73,21 @@ def _misspells(declared: tuple[str, ...], game: str) -> bool:
     return any(nearest(name, [game]) and name not in game_names() for name in declared)
 
 
-def _copy_bots(config: Config, setup: Setup, work: Path, admitted: Field) -> list[tuple[Entry, Program]]:
-    problems, copies = Problems(), []
-    for entry in config.bots:
+def refuse_untrusted(entries: Iterable[Entry], setup: Setup) -> None:
+    problems = Problems()
+    for entry in entries:
         if entry.command and setup.isolation == "sandbox" and not entry.trusted:
             cure = "add `trusted: true` if you trust it with this machine"
             problems.add(
                 entry.where, "bots.trusted", f"{entry.name} is a command, which no sandbox holds; {cure}"
             )
+    problems.check()
+
+
+def _copy_bots(config: Config, setup: Setup, work: Path, admitted: Field) -> list[tuple[Entry, Program]]:
+    refuse_untrusted(config.bots, setup)
+    problems, copies = Problems(), []
+    for entry in config.bots:
         try:
             if entry.refusal:
                 raise Unfit(entry.refusal)

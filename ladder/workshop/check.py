@@ -17,6 +17,7 @@ from ladder.records import LOADING, FaultKind, Note, Played, Record, replay
 from ladder.seats.contract import Program
 from ladder.seats.remote import RemoteSeat
 from ladder.seats.sources import Unfit, snapshot
+from ladder.tournament.admission import refuse_untrusted
 from ladder.tournament.conditions import for_trying, make_setup
 from ladder.tournament.observer import Observer
 
@@ -65,6 +66,7 @@ class Checkup(Struct, kw_only=True):
 def check(entry: Entry, config: Config, matches: int, observer: Observer) -> Checkup:
     """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed."""
     setup = make_setup(for_trying(config), observer)
+    refuse_untrusted([entry], setup)
     limits = setup.limits
     isolation = "process" if entry.command else setup.isolation
     found = Checkup(
