@@ -18,6 +18,7 @@ from ladder.seats import machine
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "bots"
+RELEASED = ROOT / "tests/data/released/1.0.0"  # the bots, configs and GitHub files that it wrote
 LADDER = [sys.executable, "-m", "ladder"]
 HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")

@@ -1,0 +1,112 @@
+"""Ids, versions, checksums and exports are what the first release gave, for its own configs and bots.
+
+A failure here means that stored matches would be orphaned. Mend the code: golden.json only ever gains cases.
+"""
+
+import hashlib
+import json
+import shutil
+import sys
+
+import pytest
+from club import RELEASED, ROOT
+
+GOLDEN = json.loads((ROOT / "tests/data/golden.json").read_text())
+SECRET = {"LADDER_SEED": "the secret of the golden cases"}
+GAMES = {
+    "thieves": {"game": "thieves", "rules": {"target": 3}},
+    "sticky-fingers": {"game": "sticky-fingers", "players": 3, "rules": {"max_rounds": 4}},
+}
+FORMATS = {
+    "round-robin": {"kind": "round-robin", "tables_per_bot": 2},
+    "gauntlet": {"kind": "gauntlet", "challengers": ["coin1"]},
+    "swiss": {"kind": "swiss", "rounds": 3},
+    "adaptive": {"kind": "adaptive"},
+    "self-play": {"kind": "self-play"},
+}
+FIELD = [{"path": "bots/coin.py", "name": f"coin{number}"} for number in range(5)]
+CARDS = {
+    "tools": {"saw": 6, "rope": 6},
+    "trades": [[1, 2]],
+    "loot": [{"id": 0, "kind": "chest", "cost": ["saw"]}, {"id": 1, "kind": "vase", "cost": ["rope"]}],
+    "loot_values": [{"ids": [0, 1], "values": [2, 4]}],
+    "fences": [{"id": 0, "buys": ["vase"], "bonus": 1}],
+}
+SHELL_BOT = """\
+while read -r line; do
+  case $line in
+    *'"type":"start"'*) echo '{"ready": true}' ;;
+    *'"type":"act"'*) rest=${line#*'"legal":['}; echo "{\\"move\\": ${rest%%,*}}" ;;
+  esac
+done
+"""
+CASES = {
+    f"{game}, {kind}": {**setup, "format": format, "bots": FIELD, "matches": 30}
+    for game, setup in GAMES.items()
+    for kind, format in FORMATS.items()
+} | {
+    "every limit, and a secret seed": {
+        "bots": FIELD[:2],
+        "limits": {"move": 2, "match": 30, "load": 5, "memory": "1GB", "fresh_process": True},
+        "seed": "secret",
+        "rating": {"method": "batch", "mu": 0},
+    },
+    "no isolation, a preset and other cards": {
+        "game": "sticky-fingers",
+        "rules": {"preset": "boxed", "cards": CARDS, "max_rounds": 4},
+        "bots": FIELD[:2],
+        "isolation": "none",
+    },
+    "a folder, a grid, a command and a forfeit": {
+        "rules": {"max_turns": 12},
+        "bots": [
+            {"path": "bots/ismcts", "params": {"iterations": 1}, "grid": {"c": [0.5, 1]}},
+            {"name": "shell", "command": "sh first.sh"},
+            "faulty.py",
+        ],
+        "trials": 0,
+    },
+}
+
+
+def short_hash(value):
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def stored_facts(club):
+    first = club.records()[0]
+    ((history,),) = club.sql("SELECT value FROM history")
+    return {
+        "first id": first["id"],
+        "first versions": first["versions"],
+        "ids and checksums": short_hash(club.sql("SELECT id, checksum FROM matches ORDER BY id")),
+        "passed trials": short_hash(club.sql("SELECT key FROM passed_trials ORDER BY key")),
+        "history fingerprint": json.loads(history)["fingerprint"],
+        "export": short_hash(club.export()),
+        "csv": short_hash(club.ladder("export", "out", "--format", "csv").stdout),
+    }
+
+
+@pytest.fixture
+def released(club):
+    shutil.copytree(RELEASED, club.folder, dirs_exist_ok=True)
+    return club
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_game_and_format(released, name):
+    released.write("first.sh", SHELL_BOT)
+    released.write("faulty.py", "import ladder\nclass Faulty(ladder.Bot): pass\n")
+    released.config(**{"isolation": "process"} | CASES[name])
+    released.run(env=SECRET)
+    assert stored_facts(released) == GOLDEN[name]
+
+
+@pytest.mark.parametrize("name", ["quick", "quick-sticky", "thieves", "sticky-fingers"])
+def test_each_released_config(released, name):
+    if name in ("thieves", "sticky-fingers") and sys.version_info >= (3, 12):
+        pytest.skip("its search bots add floats, which `sum` rounds otherwise from Python 3.12 on")
+    size = "matches=24" if name.startswith("quick") else "deals=1"
+    options = ["--output", "out", "--set", size, "--set", "isolation=process"]
+    released.ladder("run", f"configs/{name}.yaml", *options)
+    assert stored_facts(released) == GOLDEN[f"configs/{name}.yaml"]

@@ -1,0 +1,7 @@
+# A Thieves tournament of the fast bots, which takes seconds.
+game: thieves
+bots:
+  - ../bots/coin.py
+  - ../bots/thieves_greedy.py
+  - {path: ../bots/thieves_greedy.py, name: thieves_hasty, params: {guesses: 1}}
+matches: 1500
