@@ -1,23 +1,12 @@
 """The seeds and ids that make a run repeatable. Changing any of them orphans every stored match."""
 
-import json
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
-import msgspec
-
 from ladder.config.model import Limits
 from ladder.games.contract import AnyGame
+from ladder.hashing import digest, hashed_form, short_hash
 from ladder.records import Match
-
-
-def digest(*parts: object) -> str:
-    """Sixteen hex digits that stand for some JSON data."""
-    return _short(json.dumps(parts, sort_keys=True).encode())
-
-
-def _short(data: bytes) -> str:
-    return blake2b(data, digest_size=8).hexdigest()
 
 
 def copy_names(name: str, copies: int) -> tuple[str, ...]:
@@ -27,16 +16,16 @@ def copy_names(name: str, copies: int) -> tuple[str, ...]:
 
 def seat_seed(deal_id: str, seat: int) -> int:
     """48 bits, which every language's JSON reader keeps exact."""
-    return int(_short(f"seat {deal_id} {seat}".encode())[:12], 16)
+    return int(short_hash(f"seat {deal_id} {seat}".encode())[:12], 16)
 
 
 def terms(rules_version: int, limits: Limits | None) -> str:
     """What a match's id depends on beside its deal and seating."""
-    return digest(rules_version, msgspec.to_builtins(limits))
+    return digest(rules_version, hashed_form(limits))
 
 
 def match_id(deal_id: str, match_terms: str, versions: Sequence[str]) -> str:
-    return _short(f"match {deal_id} {match_terms} {' '.join(versions)}".encode())
+    return short_hash(f"match {deal_id} {match_terms} {' '.join(versions)}".encode())
 
 
 class Dealer:
@@ -46,17 +35,17 @@ class Dealer:
         self._key = blake2b(master_seed.encode(errors="surrogateescape")).digest()
         self._game = digest(game.name, game.options())
         self._terms = terms(game.version, limits)
-        self.fingerprint = _short(b"fingerprint " + self._key)
+        self.fingerprint = short_hash(b"fingerprint " + self._key)
 
     def matches(self, table: Sequence[tuple[str, str]], deals: range, rotate: bool = True) -> Iterator[Match]:
         """Each deal once from each seat. `table` holds names with their versions, in any order."""
         ordered = sorted(table, key=lambda member: member[1])
         label = " ".join([self._game, *(version for _, version in ordered)])
         # Tables start at different orders, or those that play one deal would all have the same neighbours.
-        first_order = int(_short(label.encode()), 16)
+        first_order = int(short_hash(label.encode()), 16)
         for deal in deals:
             seed = blake2b(f"{label} {deal}".encode(), key=self._key, digest_size=16).digest()
-            deal_id = _short(b"deal " + seed)
+            deal_id = short_hash(b"deal " + seed)
             bots, versions = zip(*_circular_order(ordered, first_order + deal))
             for turn in range(len(bots) if rotate else 1):
                 seated = versions[turn:] + versions[:turn]

@@ -25,6 +25,8 @@ class FaultKind(StrEnum):
 
 
 class Fault(Struct, frozen=True, gc=False):
+    always_hashed = ("seat", "kind", "step")
+
     seat: int
     kind: FaultKind
     step: int | None = None  # None before play
@@ -47,6 +49,11 @@ class Match(Struct, frozen=True, array_like=True, gc=False):
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
     """A played match. It holds no time, host or free text, so equal runs give equal records."""
+
+    always_hashed = (
+        "id", "deal", "deal_id", "bots", "versions", "scores", "ranks", "faults", "length", "decisions",
+        "isolation", "script",
+    )  # fmt: skip
 
     id: str
     deal: int

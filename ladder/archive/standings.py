@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder import __version__
-from ladder.identity import digest
+from ladder.hashing import digest, hashed_form
 from ladder.records import weakest
 from ladder.results import Movement, Standings
 from ladder.store.schema import FinishedRun, Manifest
@@ -56,9 +56,7 @@ def _standings(store: Store) -> tuple[str, Standings]:
     manifest = store.manifest()
     settings = manifest.settings
     # Matches are only ever added, so under one plan their number says which they are.
-    fingerprint = digest(
-        store.plan_digest(), store.count(), msgspec.to_builtins(settings.rating), manifest.roster
-    )
+    fingerprint = digest(store.plan_digest(), store.count(), hashed_form(settings.rating), manifest.roster)
     try:
         remembered = store.recall(_KEY, tuple[str, Standings])
     except msgspec.DecodeError:

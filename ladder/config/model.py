@@ -18,6 +18,8 @@ Isolation = Literal["none", "process", "sandbox"]  # weakest first
 
 
 class Limits(Struct, frozen=True):
+    always_hashed = ("move", "match", "load", "memory", "fresh_process")
+
     move: Seconds = 1.0
     match: Seconds | None = None
     load: Seconds = 10.0
@@ -33,6 +35,8 @@ class Format(Struct, frozen=True):
 
 
 class Rating(Struct, frozen=True):
+    always_hashed = ("method", "mu", "sigma", "beta", "tau", "draw_probability")
+
     method: Literal["trueskill", "batch"] = "trueskill"
     mu: Annotated[float, Meta(ge=-1e6, le=1e6)] = 25.0
     sigma: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 3

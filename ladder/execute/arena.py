@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 
 from ladder.execute.jobs import Audition, Job, Result, Verdict
-from ladder.identity import digest
+from ladder.hashing import digest
 from ladder.records import LOADING, TRIAL, FaultKind, Match, Note, Played
 from ladder.referee import Referee
 from ladder.seats.contract import BotFault, ProcessLost, Profile, Program, Seat, Setup

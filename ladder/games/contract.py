@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, 
 import msgspec
 from msgspec import Struct
 
+from ladder.hashing import hashed_form
+
 
 class Move(str):
     """A move's notation, with named fields.
@@ -203,8 +205,11 @@ class Game(ABC, Generic[M, V]):
         return iter(())
 
     def options(self) -> dict[str, Any]:
-        """The rules as a match record shows them."""
-        options: dict[str, Any] = plain(self.rules)
+        """The rules as records show them and ids hash them. They are enough to make this game again."""
+        options: dict[str, Any] = hashed_form(self.rules)
+        # What a preset sets is kept even at its default, or the preset would override it next time.
+        for name in self.presets.get(options.get("preset", ""), {}):
+            options.setdefault(name, hashed_form(getattr(self.rules, name)))
         return options
 
 

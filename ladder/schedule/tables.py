@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
-from ladder.identity import digest
+from ladder.hashing import digest
 from ladder.schedule.contract import Table
 
 

@@ -17,6 +17,8 @@ CUT_MARK = "[log cut here]"
 class Setup(Struct, frozen=True):
     """All that bot processes have in common. None of it is secret."""
 
+    always_hashed = ("game", "players", "rules", "limits", "isolation")
+
     game: str
     players: int
     rules: dict[str, Any]

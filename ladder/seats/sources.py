@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ladder.config.model import MB, MOST_BOT_BYTES, Entry
-from ladder.identity import digest
+from ladder.hashing import digest
 from ladder.seats.contract import Command, Program
 
 MOST_FILES = 10_000

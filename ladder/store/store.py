@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ladder.errors import RunError, UsageError
+from ladder.hashing import first_fields, hashed_form, later_fields
 from ladder.records import Fault, Outcome, Record
 from ladder.store.database import connect, transaction
 from ladder.store.schema import SCHEMA, FinishedRun, Manifest, Terms
@@ -40,17 +41,48 @@ def _digest_of(ids: Iterable[str]) -> str:
 
 def checksum(record: Record) -> bytes:
     """Shows a changed move even where the match would still be legal and end the same."""
-    return blake2b(msgspec.msgpack.encode(record), digest_size=8).digest()
+    fields = first_fields(record) | {"faults": hashed_form(record.faults)}
+    hashed = list(fields.values())
+    if later := later_fields(record):
+        hashed.append(hashed_form(later))
+    return blake2b(msgspec.msgpack.encode(hashed), digest_size=8).digest()
 
 
 def parse_record(row: Sequence[Any]) -> Record:
-    lists = _names(row[3]), _names(row[4]), _numbers(row[5]), _numbers(row[6]), _faults(row[7])
-    return Record(row[0], row[1], row[2], *lists, row[8], row[9], row[10], row[11])
+    identity, deal, deal_id, bots, versions, scores, ranks, faults, length, decisions, isolation, script = row
+    return Record(
+        id=identity,
+        deal=deal,
+        deal_id=deal_id,
+        bots=_names(bots),
+        versions=_names(versions),
+        scores=_numbers(scores),
+        ranks=_numbers(ranks),
+        faults=_faults(faults),
+        length=length,
+        decisions=decisions,
+        isolation=isolation,
+        script=script,
+    )
 
 
 def _row(record: Record, terms: int) -> tuple[Any, ...]:
-    fields = msgspec.structs.astuple(record)
-    return *fields[:3], *map(_json, fields[3:8]), *fields[8:], terms, checksum(record)
+    return (
+        record.id,
+        record.deal,
+        record.deal_id,
+        _json(record.bots),
+        _json(record.versions),
+        _json(record.scores),
+        _json(record.ranks),
+        _json(record.faults),
+        record.length,
+        record.decisions,
+        record.isolation,
+        record.script,
+        terms,
+        checksum(record),
+    )
 
 
 @contextmanager
@@ -151,7 +183,8 @@ class Store:
         if len(rows) != 1:
             how_many = "several matches have ids that start" if rows else "no match has the id"
             raise UsageError(f"{how_many} {start_of_id!r}; `ladder export` lists them")
-        return parse_record(rows[0]), self.all_terms()[rows[0][-1]]
+        *row, terms = rows[0]
+        return parse_record(row), self.all_terms()[terms]
 
     def record(self, start_of_id: str) -> Record:
         """A counted match."""

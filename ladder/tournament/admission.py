@@ -4,14 +4,12 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from ladder.config.model import Config, Entry
 from ladder.config.nodes import Problems
 from ladder.errors import nearest
 from ladder.execute.jobs import Audition, Executor, Verdict
 from ladder.games.registry import game_names
-from ladder.identity import digest
+from ladder.hashing import digest, hashed_form
 from ladder.records import FaultKind, Note
 from ladder.results import Exclusion
 from ladder.seats.contract import Program, Setup
@@ -40,7 +38,7 @@ def admit(config: Config, setup: Setup, executor: Executor, work: Path, passed: 
     """Every bot is loaded on every run, since packages come and go; it has trials until it passes them."""
     admitted, problems, trials = Field(), Problems(), config.settings.trials
     candidates = _copy_bots(config, setup, work, admitted)
-    conditions = digest(msgspec.to_builtins(setup), trials)
+    conditions = digest(hashed_form(setup), trials)
     keys = {program.version: digest(program.version, conditions) for _, program in candidates}
     jobs = (Audition((one,), 0 if keys[one.version] in passed else trials) for _, one in candidates)
     verdicts = {one.version: one for batch in executor.run(jobs) for one in batch if isinstance(one, Verdict)}

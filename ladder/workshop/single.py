@@ -9,7 +9,8 @@ from ladder.archive.transcripts import Transcript, transcribe
 from ladder.bot import Bot
 from ladder.config.entries import read_argument
 from ladder.games.contract import AnyGame
-from ladder.identity import digest, match_id
+from ladder.hashing import digest
+from ladder.identity import match_id
 from ladder.records import Match
 from ladder.referee import Referee
 from ladder.seats.contract import Program

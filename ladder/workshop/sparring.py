@@ -12,7 +12,7 @@ from ladder.errors import UsageError
 from ladder.execute.arena import Arena
 from ladder.execute.local import LocalExecutor
 from ladder.games.contract import AnyGame
-from ladder.identity import digest
+from ladder.hashing import digest
 from ladder.records import Match, Played
 from ladder.referee import Referee
 from ladder.seats.contract import Seat

@@ -7,7 +7,7 @@ from typing import Any
 from ladder.games import Game, Row, shuffled
 from ladder.games.contract import KeyPath
 from ladder.games.sticky_fingers._decks import FENCES, LOOT, TOOLS, Decks, Shuffles
-from ladder.games.sticky_fingers._rules import PRESETS, STANDARD_CARDS, Rules, problems
+from ladder.games.sticky_fingers._rules import PRESETS, Rules, problems
 from ladder.games.sticky_fingers._sample import Hands, deal_values, sample
 from ladder.games.sticky_fingers._state import State
 from ladder.games.sticky_fingers._tables import Tables
@@ -64,9 +64,3 @@ class StickyFingers(Game[Move, View]):
 
     def _problems(self) -> Iterator[tuple[KeyPath, str]]:
         return problems(self.rules, self.players)
-
-    def options(self) -> dict[str, Any]:
-        options = super().options()
-        if self.rules.cards == STANDARD_CARDS:
-            del options["cards"]
-        return options

@@ -18,23 +18,31 @@ Positive = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class Loot(Struct, frozen=True, forbid_unknown_fields=True):
+    always_hashed = ("id", "kind", "cost")
+
     id: Count
     kind: Word
     cost: tuple[Word, ...]
 
 
 class Fence(Struct, frozen=True, forbid_unknown_fields=True):
+    always_hashed = ("id", "buys", "bonus")
+
     id: Count
     buys: tuple[Word, ...]
     bonus: Count
 
 
 class ValueGroup(Struct, frozen=True, forbid_unknown_fields=True):
+    always_hashed = ("ids", "values")
+
     ids: tuple[Count, ...]
     values: tuple[Count, ...]
 
 
 class Cards(Struct, frozen=True, forbid_unknown_fields=True):
+    always_hashed = ("tools", "trades", "loot", "loot_values", "fences")
+
     tools: Annotated[dict[Word, Count], Meta(max_length=20)]
     trades: Annotated[tuple[tuple[Positive, Count], ...], Meta(max_length=50)]
     loot: Annotated[tuple[Loot, ...], Meta(max_length=300)]
@@ -52,6 +60,12 @@ STANDARD_CARDS = msgspec.json.decode(pkgutil.get_data(__package__, "cards.json")
 
 
 class Rules(games.Rules, frozen=True):
+    # Not `cards`: the built-in set is left out of ids and records.
+    always_hashed = (
+        "preset", "area4", "tools_per_pawn", "tool_display", "starting_tools", "speciality", "target",
+        "max_rounds",
+    )  # fmt: skip
+
     preset: Annotated[Literal["standard", "boxed"], Meta(description="defaults for the rest")] = "standard"
     area4: Annotated[Literal["tools", "loot"], Meta(description="what area 4 shows")] = "tools"
     tools_per_pawn: Annotated[Positive, Meta(description="tools that a pawn takes")] = 1

@@ -11,6 +11,8 @@ Phase = Literal["build", "rearrange", "put-back", "over"]
 
 
 class Rules(games.Rules, frozen=True):
+    always_hashed = ("target", "max_turns")
+
     target: Annotated[int, Meta(ge=1, le=1000, description="points that win")] = 7
     max_turns: Annotated[int, Meta(ge=1, le=10_000, description="turns before a draw")] = 300
 

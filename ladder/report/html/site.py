@@ -12,7 +12,7 @@ from ladder.archive.standings import counted_outcomes, read_standings
 from ladder.archive.transcripts import game_of
 from ladder.errors import RunError
 from ladder.games.contract import plain
-from ladder.identity import digest
+from ladder.hashing import digest
 from ladder.report import words
 from ladder.report.escaping import json_line, printable
 from ladder.report.html import charts
