@@ -2,7 +2,7 @@
 
 import typing as _typing
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["Bot", "game", "play_match", "run"]
 
 if _typing.TYPE_CHECKING:

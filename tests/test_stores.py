@@ -36,6 +36,7 @@ def test_a_store_of_each_format_opens_whole_and_is_reused(club, version):
     club.ladder("report", "out")
     assert club.store.read_bytes() == before
     assert club.run()["played"] == 0, "seeds, versions and ids are as they were"
+    club.ladder("verify", "out")
 
 
 def test_a_reader_migrates_a_copy_and_a_writer_the_file(copied):
@@ -73,11 +74,57 @@ def test_verify_finds_a_changed_move(copied, step):
     assert f"match {identity}: " in copied.ladder("verify", "out", status=1).stdout
 
 
-def test_verify_finds_changed_standings(copied):
-    copied.sql(
-        "UPDATE meta SET value = replace(value, '\"wins\":', '\"wins\":1') WHERE key LIKE 'standings%'"
-    )
+def edit_cached_standings(club, field):
+    edit = f"""replace(value, '"{field}":', '"{field}":1')"""
+    assert club.sql(f"UPDATE meta SET value = {edit} WHERE key LIKE 'standings%' RETURNING key")
+
+
+def test_verify_finds_changed_tallies_in_an_earlier_releases_standings(copied):
+    edit_cached_standings(copied, "wins")
     assert "not those of the matches" in copied.ladder("verify", "out", status=1).stdout
+
+
+@pytest.mark.parametrize("field", ["wins", "score", "rank"])
+def test_verify_finds_changed_standings(club, field):
+    club.house("coin", "thieves_greedy")
+    club.run("--set", "deals=10")
+    edit_cached_standings(club, field)
+    assert "not those of the matches" in club.ladder("verify", "out", status=1).stdout
+
+
+@pytest.fixture(scope="module")
+def three_runs(new_club):
+    """The first is from format 1, and the others have checksums."""
+    club = new_club()
+    shutil.copytree(STORES / "format-1", club.folder, dirs_exist_ok=True)
+    club.sql("DELETE FROM history WHERE number > 1")
+    for mu in (30, 40):
+        club.run("--set", f"rating.mu={mu}")
+    club.ladder("verify", "out")
+    return club.store.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("change", "finding"),
+    [
+        (
+            """UPDATE history SET value = replace(value, '"rank":1', '"rank":2') WHERE number = 2""",
+            "run 2 of",
+        ),
+        ("UPDATE history SET value = 'x', checksum = NULL WHERE number = 3", "run 3 of"),
+        ("UPDATE history SET number = 9 WHERE number = 2", "run 3 of"),
+        ("INSERT INTO history (value) SELECT value FROM history LIMIT 1", "run 4 of"),
+        ("DELETE FROM history WHERE number = 2", "one before it was removed"),
+        ("DELETE FROM history WHERE number = 3", "a run was removed"),
+        ("DELETE FROM history", "a run was removed"),
+        ("DELETE FROM history_chain", "checksum was removed"),
+    ],
+)
+def test_verify_finds_a_changed_history_and_merge_does_not_bless_it(club, three_runs, change, finding):
+    club.write("out/ladder.db", three_runs)
+    club.sql(change)
+    assert finding in club.ladder("verify", "out", status=1).stdout
+    assert finding in club.ladder("merge", "joined", "out", status=1).stderr
 
 
 def test_a_reader_that_lingers_is_in_no_runs_way(club):

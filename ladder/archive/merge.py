@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ladder.archive.locate import locate
-from ladder.archive.standings import settle_standings
-from ladder.errors import UsageError
+from ladder.archive.standings import save_standings
+from ladder.errors import RunError, UsageError
 from ladder.results import Standings
 from ladder.store.folder import Output
 from ladder.store.logs import open_logs
@@ -34,10 +34,12 @@ def merge(target: Path, sources: Sequence[Path]) -> Standings:
             if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
                 with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
                     ours.add(theirs.notes())
-        return settle_standings(whole)
+        return save_standings(whole)
 
 
 def _check_fit(whole: Store, shard: Store) -> None:
+    if alteration := shard.history.alteration():  # copying would give it new checksums
+        raise RunError(f"{shard.path}: {alteration}; see `ladder verify`")
     held, new = whole.last_manifest(), shard.manifest()
     if not held:
         return
@@ -49,8 +51,8 @@ def _absorb(whole: Store, shard: Store, takes_plan: bool) -> None:
     for number, terms in shard.all_terms().items():
         whole.add(shard.intact_records(number), terms)
     whole.add_passed_trials(shard.passed_trials())
-    if not whole.history(1):
-        for run in shard.history():
-            whole.add_history(run)
+    if not whole.history.latest(1):
+        for run in shard.history.latest():
+            whole.history.add(run)
     if takes_plan:
         whole.plan(shard.planned_ids(), shard.manifest())

@@ -3,20 +3,17 @@
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec.structs import replace
 
 from ladder import __version__
 from ladder.hashing import digest, hashed_form
 from ladder.records import weakest
 from ladder.results import Movement, Standings
-from ladder.store.schema import FinishedRun, Manifest
+from ladder.store.schema import CachedStandings, FinishedRun, Manifest
 from ladder.store.store import Store
 
-if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which remembered standings do without
+if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which cached standings do without
     from ladder.rating.outcomes import Outcomes
-
-_KEY = f"standings {__version__}"  # another release may rate better, or show more
 
 
 def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
@@ -26,7 +23,7 @@ def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
 
 
 def rate_store(store: Store, manifest: Manifest) -> Standings:
-    """From the matches, whatever is remembered."""
+    """From the matches, whatever is cached."""
     from ladder.rating.table import tabulate
 
     settings = manifest.settings
@@ -36,43 +33,45 @@ def rate_store(store: Store, manifest: Manifest) -> Standings:
 
 
 def read_standings(store: Store) -> Standings:
-    return _standings(store)[1]
-
-
-def settle_standings(store: Store) -> Standings:
-    """Also remember them, since rating is slow; and if they are complete and new, add them to the history."""
-    fingerprint, standings = _standings(store)
-    store.remember(_KEY, (fingerprint, standings))
-    if standings.complete and fingerprint not in [run.fingerprint for run in store.history(1)]:
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        roster = store.manifest().roster
-        store.add_history(
-            FinishedRun(fingerprint, store.plan_digest(), now, standings.matches, roster, standings.standings)
-        )
-    return standings
-
-
-def _standings(store: Store) -> tuple[str, Standings]:
-    manifest = store.manifest()
-    settings = manifest.settings
-    # Matches are only ever added, so under one plan their number says which they are.
-    fingerprint = digest(store.plan_digest(), store.count(), hashed_form(settings.rating), manifest.roster)
-    try:
-        remembered = store.recall(_KEY, tuple[str, Standings])
-    except msgspec.DecodeError:
-        remembered = None
-    rated = remembered[1] if remembered and remembered[0] == fingerprint else rate_store(store, manifest)
-    earlier = [run for run in store.history(2) if run.fingerprint != fingerprint]
-    return fingerprint, replace(
+    manifest, fingerprint = store.manifest(), standings_fingerprint(store)
+    # Only this release's, since another may rate differently or show less.
+    cached = store.cached_standings().get(__version__)
+    rated = cached.standings if cached and cached.fingerprint == fingerprint else rate_store(store, manifest)
+    earlier = [run for run in store.history.latest(2) if run.fingerprint != fingerprint]
+    return replace(
         rated,
-        name=settings.name,
-        game=settings.game,
-        format=settings.format.kind,
+        name=manifest.settings.name,
+        game=manifest.settings.game,
+        format=manifest.settings.format.kind,
         planned=manifest.planned,
         complete=rated.matches == manifest.planned,
         excluded=manifest.excluded,
         movement=_movement(rated, manifest, earlier[-1]) if earlier else {},
     )
+
+
+def save_standings(store: Store) -> Standings:
+    """Work them out and cache them. If they are complete and new, they also go into the history."""
+    standings, fingerprint = read_standings(store), standings_fingerprint(store)
+    store.cache_standings(__version__, CachedStandings(fingerprint, standings))
+    is_new = all(run.fingerprint != fingerprint for run in store.history.latest(1))
+    if standings.complete and is_new:
+        run = FinishedRun(
+            fingerprint=fingerprint,
+            plan=store.plan_digest(),
+            time=datetime.now(UTC).isoformat(timespec="seconds"),
+            matches=standings.matches,
+            roster=store.manifest().roster,
+            standings=standings.standings,
+        )
+        store.history.add(run)
+    return standings
+
+
+def standings_fingerprint(store: Store) -> str:
+    """Matches are only ever added, so under one plan their number says which they are."""
+    manifest = store.manifest()
+    return digest(store.plan_digest(), store.count(), hashed_form(manifest.settings.rating), manifest.roster)
 
 
 def _movement(now: Standings, manifest: Manifest, before: FinishedRun) -> dict[str, Movement]:

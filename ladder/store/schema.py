@@ -7,7 +7,7 @@ from msgspec import Struct
 from ladder.config.model import Isolation, Limits, Settings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
-from ladder.results import Exclusion, Row
+from ladder.results import Exclusion, Row, Standings
 from ladder.store.database import Schema
 
 _FORMAT_1 = """
@@ -34,9 +34,15 @@ CREATE TABLE passed_trials (key TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE history (number INTEGER PRIMARY KEY, value TEXT NOT NULL)
 """
 
+_FORMAT_2 = """
+ALTER TABLE history ADD COLUMN checksum TEXT;
+CREATE TABLE history_chain (unchecked_rows INTEGER NOT NULL, last_checksum TEXT NOT NULL);
+INSERT INTO history_chain SELECT count(*), '' FROM history
+"""
+
 SCHEMA = Schema(
     application_id=int.from_bytes(b"LADR"),
-    migrations=[_FORMAT_1],
+    migrations=[_FORMAT_1, _FORMAT_2],
     cure="restore a copy, or start again with `ladder run --fresh`",
 )
 
@@ -78,3 +84,10 @@ class FinishedRun(Struct, frozen=True):
     matches: int
     roster: dict[str, str]
     standings: tuple[Row, ...]
+
+
+class CachedStandings(Struct, frozen=True, array_like=True):
+    """Kept because rating is slow."""
+
+    fingerprint: str  # of all that they depend on
+    standings: Standings

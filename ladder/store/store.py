@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from itertools import groupby
 from operator import itemgetter
@@ -15,7 +15,8 @@ from ladder.errors import RunError, UsageError
 from ladder.hashing import first_fields, hashed_form, later_fields
 from ladder.records import Fault, Outcome, Record
 from ladder.store.database import connect, transaction
-from ladder.store.schema import SCHEMA, FinishedRun, Manifest, Terms
+from ladder.store.history import History
+from ladder.store.schema import SCHEMA, CachedStandings, Manifest, Terms
 
 T = TypeVar("T")
 
@@ -94,17 +95,31 @@ def open_store(path: Path, writing: bool = False) -> Iterator["Store"]:
 class Store:
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self._db, self.path = db, path
+        self.history = History(db)
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._db.execute(query, values).fetchone()
         return row and row[0]
 
-    def recall(self, key: str, kind: type[T]) -> T | None:
+    def _get_meta(self, key: str, kind: type[T]) -> T | None:
         text = self._one("SELECT value FROM meta WHERE key = ?", key)
         return None if text is None else msgspec.json.decode(text, type=kind)
 
-    def remember(self, key: str, value: object) -> None:
+    def _set_meta(self, key: str, value: object) -> None:
         self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, _json(value)))
+
+    def cached_standings(self) -> dict[str, CachedStandings]:
+        """By the release that worked them out. Any that cannot be read are left out, to be made anew."""
+        found = {}
+        for key, value in self._db.execute("SELECT key, value FROM meta WHERE key LIKE 'standings %'"):
+            with suppress(msgspec.DecodeError):
+                found[key.removeprefix("standings ")] = msgspec.json.decode(value, type=CachedStandings)
+        return found
+
+    def cache_standings(self, release: str, cached: CachedStandings) -> None:
+        with transaction(self._db):
+            self._db.execute("DELETE FROM meta WHERE key LIKE 'standings %'")
+            self._set_meta(f"standings {release}", cached)
 
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
@@ -113,7 +128,7 @@ class Store:
     # The plan
 
     def last_manifest(self) -> Manifest | None:
-        return self.recall("manifest", Manifest)
+        return self._get_meta("manifest", Manifest)
 
     def manifest(self) -> Manifest:
         if not (manifest := self.last_manifest()):
@@ -124,10 +139,10 @@ class Store:
         """Add to the plan; or, with a manifest, replace both at once."""
         with transaction(self._db):
             if new_manifest:
-                self.remember("manifest", new_manifest)
+                self._set_meta("manifest", new_manifest)
                 self._db.execute("DELETE FROM plan")
             self._db.executemany("INSERT OR IGNORE INTO plan VALUES (?)", zip(ids))
-            self.remember("plan", _digest_of(self.planned_ids()))
+            self._set_meta("plan", _digest_of(self.planned_ids()))
 
     def planned_ids(self) -> Iterator[str]:
         return map(itemgetter(0), self._db.execute("SELECT id FROM plan ORDER BY id"))
@@ -136,7 +151,7 @@ class Store:
         return bool(self._one("SELECT 1 FROM plan WHERE id = ?", identity))
 
     def plan_digest(self) -> str:
-        return self.recall("plan", str) or ""
+        return self._get_meta("plan", str) or ""
 
     def is_plan_intact(self) -> bool:
         return self.plan_digest() == _digest_of(self.planned_ids())
@@ -221,11 +236,3 @@ class Store:
     def add_passed_trials(self, keys: Iterable[str]) -> None:
         with transaction(self._db):
             self._db.executemany("INSERT OR IGNORE INTO passed_trials VALUES (?)", zip(keys))
-
-    def history(self, most: int = -1) -> list[FinishedRun]:
-        """The latest finished runs, oldest first."""
-        rows = self._db.execute("SELECT value FROM history ORDER BY number DESC LIMIT ?", (most,))
-        return [msgspec.json.decode(value, type=FinishedRun) for (value,) in rows][::-1]
-
-    def add_history(self, run: FinishedRun) -> None:
-        self._db.execute("INSERT INTO history (value) VALUES (?)", (_json(run),))

@@ -7,7 +7,7 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from ladder.archive.standings import settle_standings
+from ladder.archive.standings import save_standings
 from ladder.config.model import Config
 from ladder.records import Played
 from ladder.results import Standings
@@ -34,7 +34,7 @@ def run_tournament(config: Config, options: Options, observer: Observer) -> Stan
         try:
             with closing(prepared.executor):
                 play.run()
-            standings = replace(settle_standings(prepared.store), played=play.played)
+            standings = replace(save_standings(prepared.store), played=play.played)
         except KeyboardInterrupt as interrupt:
             raise interrupt if isinstance(interrupt, Interrupted) else Interrupted(None) from None
         finally:

@@ -73,7 +73,7 @@ def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> Non
     bots = [row.bot for row in rows] or list(manifest.roster)
     replays = wanted | found.replays(bots)
     meetings = charts.meetings(counted_outcomes(store, manifest))
-    careers = charts.careers(store.history(_MOST_RUNS))
+    careers = charts.careers(store.history.latest(_MOST_RUNS))
     art = game.name if (_HERE / "assets/art" / f"{game.name}.js").exists() else "plain"
     environment = _environment()
     environment.globals |= {
