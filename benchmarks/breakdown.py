@@ -16,16 +16,17 @@ from harness import copies, print_table, scratch
 
 from ladder.config.load import load_config
 from ladder.config.model import Rating
-from ladder.execute.arena import Arena
-from ladder.execute.jobs import Table
+from ladder.core.records import Record
+from ladder.entrants.snapshot import take_snapshot
 from ladder.games.codec import view_decoder, view_encoder
 from ladder.games.contract import AnyGame
-from ladder.identity import Dealer
-from ladder.rating import online
+from ladder.play.job_runner import JobRunner
+from ladder.play.jobs import MatchJob, MatchResult
+from ladder.play.match_factory import MatchFactory
+from ladder.play.replay import replay
+from ladder.rating import true_skill
 from ladder.rating.outcomes import Outcomes
-from ladder.records import Played, Record, replay
-from ladder.seats.contract import Setup
-from ladder.seats.sources import snapshot
+from ladder.runtime.settings import RuntimeSettings
 
 ROUNDS = 100
 Parts = dict[str, Callable[[], object]]
@@ -51,21 +52,23 @@ def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], vie
         "The bot's random choice": lambda: [choose(view.legal) for view in views],
         "Encoding and decoding a view": lambda: [decode(encode(view)).seat for view in views],
         "A bare round trip": lambda: [ping() for _ in views],
-        "TrueSkill, after play": lambda: online.rate(outcomes, Rating()),
+        "TrueSkill, after play": lambda: true_skill.rate(outcomes, Rating()),
     }
 
 
 def microseconds(name: str, players: int, deals: int, work: Path) -> dict[str, float]:
     config = load_config({"game": name, "players": players, "bots": copies("coin.py", players)})
-    programs = tuple(snapshot(entry, config.folder, work) for entry in config.bots)
+    snapshots = tuple(take_snapshot(entry, config.folder, work) for entry in config.bots)
     with ExitStack() as stack:
         inline, sandbox = (
-            stack.enter_context(closing(Arena(Setup(name, players, {}, config.settings.limits, level))))
+            stack.enter_context(
+                closing(JobRunner(RuntimeSettings(name, players, {}, config.settings.limits, level)))
+            )
             for level in ("none", "sandbox")
         )
-        game, table = inline.game, [(program.name, program.version) for program in programs]
-        job = Table(programs, list(Dealer("", game, None).matches(table, range(deals))))
-        records = [played.record for played in inline.run(job) if isinstance(played, Played)]
+        game, table = inline.game, [(snapshot.name, snapshot.version) for snapshot in snapshots]
+        job = MatchJob(snapshots, list(MatchFactory("", game, None).matches(table, range(deals))))
+        records = [played.record for played in inline.run(job) if isinstance(played, MatchResult)]
         states = (state for record in records for state, _ in replay(game, record))
         views = [state.view(state.seat) for state in states if len(state.legal) > 1]
         parts = parts_of(game, [int.from_bytes(match.seed) for match in job.matches], records, views)

@@ -10,11 +10,11 @@ from harness import print_table
 from scipy.stats import kendalltau
 
 from ladder.config.model import Format, Rating, Settings
-from ladder.rating import online
+from ladder.formats.registry import make_format
+from ladder.rating import true_skill
 from ladder.rating.batch import fit, rank_ranges
 from ladder.rating.outcomes import Floats, Outcomes
-from ladder.rating.sprt import Test
-from ladder.schedule import make_scheduler
+from ladder.rating.sprt import SequentialTest
 
 BOTS = 20
 LADDERS = 200
@@ -45,12 +45,12 @@ def outcomes_of(count: int, bots: Any, ranks: Any) -> Outcomes:
 def tournament(skills: Floats, players: int, matches: int, kind: Any = "round-robin") -> Outcomes:
     """Planned by the real scheduler, and listed deal number by deal number, as a store lists them."""
     settings = Settings(players=players, matches=matches, format=Format(kind))
-    scheduler, played = make_scheduler(settings, [f"{bot:04}" for bot in range(len(skills))]), []
-    while batch := scheduler.next_batch():
+    format, played = make_format(settings, [f"{bot:04}" for bot in range(len(skills))]), []
+    while batch := format.next_batch():
         numbered = sorted((deal, rng.random(), table) for table, deals in batch for deal in range(deals))
         played.append(simulate(skills, np.array([table for *_, table in numbered], int)))
         outcomes = outcomes_of(len(skills), *(np.concatenate(part) for part in zip(*played)))
-        scheduler.take_results(outcomes)
+        format.take_results(outcomes)
     return outcomes
 
 
@@ -68,7 +68,7 @@ def accuracy() -> Iterator[tuple[object, ...]]:
             ranges = zip(rank_ranges(fitted, list(range(BOTS))), (-skills).argsort().argsort() + 1)
             ranged += [low <= rank <= high for (low, high), rank in ranges]
             if ladder < 30:  # the package is slow
-                mu, sigma = map(np.array, online.rate(outcomes, Rating()))
+                mu, sigma = map(np.array, true_skill.rate(outcomes, Rating()))
                 batch_tau.append(kendalltau(fitted.skills, skills)[0])
                 online_tau.append(kendalltau(mu - 3 * sigma, skills)[0])
         shares = f"{np.mean(covered):.1%}", f"{np.mean(ranged):.1%}"
@@ -111,7 +111,7 @@ def adaptive_savings() -> Iterator[tuple[object, ...]]:
 
 def false_alarms(trials: int = 1000) -> Iterator[tuple[object, ...]]:
     """Two bots of one strength, whose luck differs from match to match."""
-    test = Test()
+    test = SequentialTest()
     for players in (2, 4):
         stronger, lengths = 0, []
         for _ in range(trials):

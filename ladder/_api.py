@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from ladder.bot import Bot
 from ladder.config.load import load_config
+from ladder.core.standings import Standings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
-from ladder.results import Standings
 
 if TYPE_CHECKING:
-    from ladder.archive.transcripts import Transcript
+    from ladder.analysis.transcripts import Transcript
 
 
 def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame:
@@ -30,15 +30,15 @@ def play_match(
     seed: int = 0,
 ) -> "Transcript":
     """Play one match in this process, with no limits. A bot's exceptions pass."""
-    from ladder.workshop.single import play_one
+    from ladder.authoring.play_match import play_one
 
     return play_one(_make_game(game, len(bots), rules), bots, seed)
 
 
 def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:
     """As `ladder run`, but silent. A wrong config is a ValueError, and a failed run a RuntimeError."""
+    from ladder.core.progress import ProgressListener
     from ladder.tournament.loop import run_tournament
-    from ladder.tournament.observer import Observer
-    from ladder.tournament.prepare import Options
+    from ladder.tournament.prepare import RunOptions
 
-    return run_tournament(load_config(config), Options(), Observer())
+    return run_tournament(load_config(config), RunOptions(), ProgressListener())

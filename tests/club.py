@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ladder.seats import machine
+from ladder.runtime import machine
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "bots"

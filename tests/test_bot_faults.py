@@ -7,8 +7,8 @@ import sys
 import pytest
 from club import ISOLATED, bot_source, by_bot, wait_until
 
-from ladder.archive.notes import notes_of
-from ladder.store.folder import Output
+from ladder.analysis.bot_logs import read_bot_logs
+from ladder.store.folder import OutputFolder
 
 WIRE = 4  # the descriptor that a bot's answers go out on
 UNPRINTABLE = "type('Odd', (), {'__repr__': lambda self: 1 / 0})()"
@@ -73,7 +73,7 @@ def rogues(request, new_club):
 def notes_on(club, name):
     """Asked in this process, since the command would be started 60 times."""
     return "\n".join(
-        f"{note.summary}\n{note.text}" for note in notes_of(Output(club.store.parent), name, None)
+        f"{note.summary}\n{note.text}" for note in read_bot_logs(OutputFolder(club.store.parent), name, None)
     )
 
 
@@ -84,7 +84,7 @@ def test_a_fault_is_a_forfeit_of_its_kind(rogues, name):
     assert by_bot(rogues.result)[name]["losses"] == 2
     notes = notes_on(rogues, name)
     assert explanation in notes
-    assert "ladder/seats" not in notes
+    assert "ladder/runtime" not in notes
 
 
 def test_the_others_never_forfeit(rogues):

@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ladder.config.load import load_config
-from ladder.errors import UsageError
+from ladder.core.errors import UsageError
 
 CARDS = json.loads((ROOT / "ladder/games/sticky_fingers/cards.json").read_text())
 START = "game: thieves\nbots: bots/*\n"

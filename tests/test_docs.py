@@ -16,9 +16,10 @@ from club import HAS_SANDBOX, ROOT
 
 import ladder
 from ladder.cli import main
-from ladder.config.model import Format, Limits, Rating, Settings
+from ladder.config.model import Format, Rating, Settings
+from ladder.core.limits import Limits
 from ladder.games import sticky_fingers, thieves
-from ladder.starter.folder import make_ladder
+from ladder.scaffold.new_ladder import make_ladder
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)

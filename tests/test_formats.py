@@ -8,9 +8,9 @@ import pytest
 from club import by_bot
 
 from ladder.config.model import Format, Settings
+from ladder.formats.registry import make_format
 from ladder.games import rank
 from ladder.rating.outcomes import Outcomes
-from ladder.schedule import make_scheduler
 
 SEATS = [2, 3, 4, 5]
 
@@ -22,7 +22,7 @@ def names(count):
 def batches(bots, players, skills=None, matches=1000, deals=None, **format):
     """Played by bots whose skill is their number, unless `skills` says otherwise."""
     settings = Settings(players=players, matches=matches, deals=deals, format=Format(**format))
-    scheduler, rng, found, played = make_scheduler(settings, bots), Random(0), [], []
+    scheduler, rng, found, played = make_format(settings, bots), Random(0), [], []
     while batch := scheduler.next_batch():
         found.append(batch)
         for table, count in batch if scheduler.needs_results else ():

@@ -58,7 +58,7 @@ def test_run_takes_a_dict_and_gives_the_fields_of_json(club, capfd):
         ladder.run(config | {"deal": 1})
 
 
-@pytest.mark.parametrize("module", ["ladder.cli", "ladder.seats.host"])
+@pytest.mark.parametrize("module", ["ladder.cli", "ladder.runtime.python.bot_process"])
 def test_help_and_a_bots_process_load_nothing_heavy(module):
     code = f"import sys, {module}; print(*{{'numpy', 'scipy', 'rich', 'jinja2', 'yaml'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"

@@ -9,13 +9,12 @@ import pytest
 import trueskill
 from club import by_bot
 
-from ladder.archive.foreign import rate_file
+from ladder.analysis.read_records import rate_file
 from ladder.config.model import Rating
-from ladder.rating import online
+from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Outcomes
-from ladder.rating.sprt import Test as SequentialTest
-from ladder.rating.sprt import elo_interval
+from ladder.rating.sprt import SequentialTest, elo_interval
 
 PACKAGE_DEFAULTS = ["--set", f"tau={25 / 300}", "--set", "rating.draw_probability=0.1"]
 
@@ -75,7 +74,7 @@ def test_tied_players_gain_nothing_by_seat_or_name():
     outcomes = Outcomes.collect("abcd", 4, ((str(n), tuple("abcd"), (1, 2, 2, 2), ()) for n in range(400)))
     firsts = outcomes.tie_breaks[:, 1:].argmin(axis=1).tolist()
     assert all(100 < firsts.count(seat) < 170 for seat in range(3))
-    assert online.tie_share(outcomes) == pytest.approx(2 / 3)
+    assert true_skill.tie_share(outcomes) == pytest.approx(2 / 3)
 
 
 def test_the_batch_fit_finds_skills_seat_effects_and_the_draw_margin():

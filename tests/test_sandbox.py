@@ -14,8 +14,9 @@ from pathlib import Path
 import pytest
 from club import BOTS, Club, bot_source, by_bot, needs_sandbox
 
-from ladder.seats.linux import kernel, seccomp, syscalls
-from ladder.seats.linux.architectures import ARCHITECTURES
+from ladder.runtime.linux import kernel
+from ladder.runtime.linux.architectures import ARCHITECTURES
+from ladder.runtime.sandbox import allowed_syscalls, seccomp
 
 pytestmark = needs_sandbox
 
@@ -26,7 +27,7 @@ import gc
 frame, found = sys._getframe(), False
 while frame:
     found, frame = found or type(frame.f_locals.get('state')).__name__ == 'State', frame.f_back
-found = found or any(type(thing).__name__ in ('Dealer', 'Match') for thing in gc.get_objects())
+found = found or any(type(thing).__name__ in ('MatchFactory', 'Match') for thing in gc.get_objects())
 assert found
 """
 CHEATS = {
@@ -227,7 +228,7 @@ def run_filter(program, audit_code, number, *arguments):
 def test_each_processors_filter_in_an_interpreter(machine, openat, socket_call):
     architecture = ARCHITECTURES[machine]
     program, code = seccomp.program(architecture, 1234), architecture.audit_code
-    kill, clone = (syscalls.GUARDED[name][architecture.column] for name in ("kill", "clone"))
+    kill, clone = (allowed_syscalls.GUARDED[name][architecture.column] for name in ("kill", "clone"))
     assert run_filter(program, code, openat, 0, 0, os.O_RDONLY | os.O_CLOEXEC) == "allowed"
     assert run_filter(program, code, kill, 1234) == run_filter(program, code, clone, 0x3D0F00) == "allowed"
     for call in ((openat, 0, 0, os.O_TRUNC), (kill, 1), (kill, 2**64 - 1), (clone, 17)):
@@ -245,5 +246,5 @@ def test_call_numbers_are_those_of_the_kernels_headers(column, header):
         pytest.skip("the kernel's headers are not installed")
     known = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", Path("/usr/include", header).read_text()))
     known.setdefault("newfstatat", known.get("fstatat"))
-    for name, numbers in (syscalls.FREE | syscalls.GUARDED).items():
+    for name, numbers in (allowed_syscalls.FREE | allowed_syscalls.GUARDED).items():
         assert str(numbers[column]) == str(known.get(name)), name

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from club import LADDER, ROOT
 
-from ladder.records import pack_script, unpack_script
+from ladder.core.records import pack_script, unpack_script
 from ladder.store.database import Schema, connect
 from ladder.store.schema import SCHEMA
 

@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ladder
+from ladder.core.records import FaultKind
 from ladder.games.codec import view_decoder, view_encoder
-from ladder.records import FaultKind
-from ladder.seats import wire
-from ladder.seats.contract import BotFault, Profile
+from ladder.runtime.connection import BotFault, BotInfo
+from ladder.runtime.process.child import LONGEST_REPLY, Garbled
+from ladder.runtime.python import wire
 
 SERIAL = 7
 TAGS = st.sampled_from([wire.MOVE, wire.DONE, wire.FAULT])
@@ -31,14 +32,14 @@ REPLIES = st.one_of(
 def test_any_bytes_give_a_value_or_our_own_error(data, wants_move):
     try:
         if not wire.is_whole(data, SERIAL):
-            assert len(data) < wire.LONGEST_REPLY
+            assert len(data) < LONGEST_REPLY
         elif wants_move:
             assert wire.read_move(data, 3) in range(3)
         else:
-            assert isinstance(wire.read_value(data, Profile), Profile)
+            assert isinstance(wire.read_value(data, BotInfo), BotInfo)
     except BotFault as fault:
         assert isinstance(fault.kind, FaultKind)
-    except wire.Garbled:
+    except Garbled:
         assert data != wire.REPLY.pack(SERIAL, wire.MOVE, 0) or not wants_move
 
 

@@ -17,7 +17,7 @@ class _Ladder(click.Group):
     """Turns our errors into a message and an exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        from ladder.errors import LadderError, UsageError
+        from ladder.core.errors import LadderError, UsageError
 
         # Sweeping the libraries' objects, as they load and again at exit, is a tenth of a short command.
         gc.set_threshold(50_000)
@@ -43,7 +43,7 @@ class _Ladder(click.Group):
         except KeyboardInterrupt:
             lines, status = [], 130
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        from ladder.report.streams import remark
+        from ladder.output.streams import remark
 
         remark(*lines)
         raise SystemExit(status)

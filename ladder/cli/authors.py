@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from ladder.authoring.submit import install
 from ladder.cli import options
 
 if TYPE_CHECKING:
@@ -26,8 +27,8 @@ def new(name: str, game: str) -> None:
     import shlex
 
     from ladder.games.registry import find_game
-    from ladder.report.terminal import show, verbatim
-    from ladder.starter.bot import write_bot
+    from ladder.output.terminal.layout import show, verbatim
+    from ladder.scaffold.new_bot import write_bot
 
     kind = find_game(game)
     path = write_bot(name, kind)
@@ -39,13 +40,13 @@ def new(name: str, game: str) -> None:
 
 def _check(entry: Entry, config: Config, matches: int, as_json: bool) -> None:
     """Exits unless the bot passes."""
-    from ladder.errors import UsageError
-    from ladder.report.progress import ProgressObserver
-    from ladder.report.streams import write_json
-    from ladder.report.verdicts import print_checkup
-    from ladder.workshop.check import check as check_bot
+    from ladder.authoring.check import check as check_bot
+    from ladder.core.errors import UsageError
+    from ladder.output.streams import write_json
+    from ladder.output.terminal.check import print_check
+    from ladder.output.terminal.progress import TerminalProgress
 
-    found = check_bot(entry, config, matches, ProgressObserver())
+    found = check_bot(entry, config, matches, TerminalProgress())
     if as_json:
         write_json(found)
     if found.other_games is not None:
@@ -54,7 +55,7 @@ def _check(entry: Entry, config: Config, matches: int, as_json: bool) -> None:
             f"{entry.name} plays {plays}, not {found.game}; name that game, or change its `games`"
         )
     if not as_json:
-        print_checkup(found)
+        print_check(found)
     if not found.ok:
         raise SystemExit(1)
 
@@ -82,10 +83,10 @@ def check(
 @click.option("--replace", is_flag=True, help="Replace the bot of the same name.")
 def submit(bot: str, config: Path, replace: bool) -> None:
     """Check a bot, and copy it to where a config's glob finds it."""
+    from ladder.authoring.submit import destination
     from ladder.config.entries import read_argument
     from ladder.config.load import load_config
-    from ladder.report.terminal import show, verbatim
-    from ladder.workshop.submit import destination, install
+    from ladder.output.terminal.layout import show, verbatim
 
     entry, loaded = read_argument(bot), load_config(config, with_bots=False)
     target, replaced = destination(entry, loaded, replace)
@@ -132,19 +133,19 @@ def compare(
     as_json: bool,
 ) -> None:
     """Is NEW stronger than OLD? Exits 0 only if so."""
+    from ladder.authoring.compare import compare as compare_bots
     from ladder.config.entries import find_bot
-    from ladder.rating.sprt import Test
-    from ladder.report.progress import ProgressObserver
-    from ladder.report.streams import write_json
-    from ladder.report.verdicts import print_comparison
-    from ladder.workshop.compare import compare as compare_bots
+    from ladder.output.streams import write_json
+    from ladder.output.terminal.compare import print_comparison
+    from ladder.output.terminal.progress import TerminalProgress
+    from ladder.rating.sprt import SequentialTest
 
     if not elo0 < elo1:
         raise click.UsageError("--elo1 must be greater than --elo0.")
     loaded = options.load_setup(game, config, options.with_workers(overrides, workers))
     bots = find_bot(new, loaded.bots), find_bot(old, loaded.bots)
     result = compare_bots(
-        *bots, loaded, Test(elo0, elo1, error_rate, model), max_deals, ProgressObserver("deals")
+        *bots, loaded, SequentialTest(elo0, elo1, error_rate, model), max_deals, TerminalProgress("deals")
     )
     (write_json if as_json else print_comparison)(result)
     raise SystemExit(result.verdict != "stronger")
@@ -168,13 +169,13 @@ def play(
     from itertools import cycle, islice
     from random import randrange
 
+    from ladder.authoring.human_match import play_with_human
     from ladder.config.entries import find_bot
-    from ladder.report.board import result_lines
-    from ladder.report.notes import print_notes
-    from ladder.report.person import Person, Quit
-    from ladder.report.progress import ProgressObserver
-    from ladder.report.terminal import show
-    from ladder.workshop.sparring import spar
+    from ladder.output.terminal.board import result_lines
+    from ladder.output.terminal.human_player import HumanPlayer, Quit
+    from ladder.output.terminal.layout import show
+    from ladder.output.terminal.logs import print_logs
+    from ladder.output.terminal.progress import TerminalProgress
 
     loaded = options.load_setup(game, config, overrides, len(bots) + 1)
     players = loaded.settings.players
@@ -186,9 +187,9 @@ def play(
         is_set = any(override.startswith("seed=") for override in overrides)
         seed = int(loaded.settings.seed) if is_set and loaded.settings.seed != "secret" else randrange(10**6)
     with suppress(Quit):
-        played = spar(rivals, loaded, seat, seed, Person, ProgressObserver())
-        if faults := [note for note in played.notes if note.kind]:
-            print_notes("", faults)
+        played = play_with_human(rivals, loaded, seat, seed, HumanPlayer, TerminalProgress())
+        if faults := [log_entry for log_entry in played.log_entries if log_entry.kind]:
+            print_logs("", faults)
         show("", *result_lines(played.record), "", f"For this deal again, add --seed {seed}.")
 
 
@@ -207,19 +208,19 @@ def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at:
     if bot and os.environ.get("PYTHONHASHSEED") != "0" and os.name == "posix":
         # As in a seat's process, or a bot that walks a set would play otherwise.
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
-    from ladder.archive.locate import read_store
-    from ladder.archive.transcripts import game_of
-    from ladder.report.replay import print_replay, print_rerun
-    from ladder.workshop.rerun import rerun, seat_bot
+    from ladder.analysis.transcripts import game_of
+    from ladder.authoring.debug import rerun, seat_bot
+    from ladder.output.terminal.replay import print_replay, print_rerun
+    from ladder.store.locate import read_store
 
     with read_store(where) as store:
-        manifest, (record, terms) = store.manifest(), store.find(match)
-    game = game_of(terms)
+        manifest, (record, conditions) = store.manifest(), store.find(match)
+    game = game_of(conditions)
     options.check_seat(seat, game.players)
     if not bot:
         print_replay(game, record, seat)
         return
     entry, seat = seat_bot(bot, where, record, seat)
-    outcome = rerun(entry, game, record, seat, (terms.limits or manifest.settings.limits).move, break_at)
+    outcome = rerun(entry, game, record, seat, (conditions.limits or manifest.settings.limits).move, break_at)
     print_rerun(game, record, entry.name, seat, outcome)
     raise SystemExit(not outcome.is_same)

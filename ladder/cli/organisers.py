@@ -52,27 +52,27 @@ def run(
     """Play what the store lacks, and print the standings."""
     from msgspec.structs import replace
 
-    from ladder.archive.locate import read_store
-    from ladder.archive.standings import read_standings
+    from ladder.analysis.standings import read_standings
     from ladder.config.load import load_config
-    from ladder.report.progress import ProgressObserver
-    from ladder.report.standings import print_standings
-    from ladder.report.streams import remark, write_json
+    from ladder.output.standings import print_standings
+    from ladder.output.streams import remark, write_json
+    from ladder.output.terminal.progress import TerminalProgress
+    from ladder.store.locate import read_store
     from ladder.tournament.loop import Interrupted, run_tournament
     from ladder.tournament.plan import Shard
-    from ladder.tournament.prepare import Options
+    from ladder.tournament.prepare import RunOptions
 
     loaded = load_config(config, options.with_workers(overrides, workers))
     loaded = replace(loaded, output=output or loaded.output)
-    how, form = Options(fresh, stop_after, Shard(*shard), dask), "json" if as_json else "table"
+    how, form = RunOptions(fresh, stop_after, Shard(*shard), dask), "json" if as_json else "table"
     if dry_run:
-        from ladder.report.verdicts import print_forecast
+        from ladder.output.terminal.forecast import print_forecast
         from ladder.tournament.forecast import forecast
 
-        (write_json if as_json else print_forecast)(forecast(loaded, how, ProgressObserver()))
+        (write_json if as_json else print_forecast)(forecast(loaded, how, TerminalProgress()))
         return
     try:
-        standings = run_tournament(loaded, how, ProgressObserver())
+        standings = run_tournament(loaded, how, TerminalProgress())
     except KeyboardInterrupt as interrupt:
         caveat = ", without --fresh," if fresh and isinstance(interrupt, Interrupted) else ""
         remark(f"Interrupted. What finished is kept: run the same command again{caveat} to resume.")
@@ -90,9 +90,9 @@ def init(folder: Path, github: bool) -> None:
     """Make a working ladder, with starter bots and configs."""
     import shlex
 
-    from ladder.report.terminal import show, verbatim
-    from ladder.report.words import count
-    from ladder.starter.folder import make_ladder
+    from ladder.output.formatting import count
+    from ladder.output.terminal.layout import show, verbatim
+    from ladder.scaffold.new_ladder import make_ladder
 
     written, kept = make_ladder(folder, github)
     show(*(verbatim(f"Kept your own {path}.", "yellow") for path in kept))
@@ -108,9 +108,9 @@ def init(folder: Path, github: bool) -> None:
 @click.argument("shards", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
 def merge(out: Path, shards: tuple[Path, ...]) -> None:
     """Join the shards of one plan into OUT."""
-    from ladder.archive.merge import merge as join
-    from ladder.report.standings import print_standings
-    from ladder.report.streams import remark
+    from ladder.output.standings import print_standings
+    from ladder.output.streams import remark
+    from ladder.tournament.merge import merge as join
 
     standings = join(out, shards)
     if not standings.complete:
@@ -122,10 +122,10 @@ def merge(out: Path, shards: tuple[Path, ...]) -> None:
 @click.command()
 def games() -> None:
     """List the games, with their options."""
-    from ladder.errors import UsageError
+    from ladder.core.errors import UsageError
     from ladder.games.registry import find_game, game_names
-    from ladder.report.about import print_game
-    from ladder.report.streams import remark
+    from ladder.output.streams import remark
+    from ladder.output.terminal.games import print_game
 
     for name in game_names():
         try:
@@ -137,7 +137,7 @@ def games() -> None:
 @click.command()
 def doctor() -> None:
     """Say what isolation this machine gives, and why."""
-    from ladder.report.about import print_machine
-    from ladder.seats import machine
+    from ladder.output.terminal.doctor import print_machine
+    from ladder.runtime import machine
 
     print_machine(machine.sandbox_findings(), machine.usable_cpus())

@@ -21,9 +21,9 @@ def _choice(*words: str) -> click.Choice[str]:
 @options.as_json
 def standings(where: Path, form: str, by: str, as_json: bool) -> None:
     """Print the standings again."""
-    from ladder.archive.locate import read_store
-    from ladder.archive.standings import read_standings
-    from ladder.report.standings import print_standings
+    from ladder.analysis.standings import read_standings
+    from ladder.output.standings import print_standings
+    from ladder.store.locate import read_store
 
     with read_store(where) as store:
         found = read_standings(store)
@@ -38,9 +38,9 @@ def standings(where: Path, form: str, by: str, as_json: bool) -> None:
 @click.option("--format", "form", type=_choice("jsonl", "csv"), default="jsonl", help="CSV has a row a seat.")
 def export(where: Path, steps: bool, bot: str | None, match: str | None, form: str) -> None:
     """Print the counted matches as JSON Lines, ordered by id."""
-    from ladder.archive import transcripts
-    from ladder.archive.locate import read_store
-    from ladder.report.export import print_matches
+    from ladder.analysis import transcripts
+    from ladder.output.export import print_matches
+    from ladder.store.locate import read_store
 
     if steps and form == "csv":
         raise click.UsageError("CSV has no room for --steps; leave out one of the two.")
@@ -54,11 +54,11 @@ def export(where: Path, steps: bool, bot: str | None, match: str | None, form: s
 @_match
 def logs(where: Path, name: str, match: str | None) -> None:
     """Show what a bot printed, and its faults with tracebacks."""
-    from ladder.archive.locate import locate
-    from ladder.archive.notes import notes_of
-    from ladder.report.notes import print_notes
+    from ladder.analysis.bot_logs import read_bot_logs
+    from ladder.output.terminal.logs import print_logs
+    from ladder.store.locate import locate
 
-    print_notes(name, notes_of(locate(where), name, match))
+    print_logs(name, read_bot_logs(locate(where), name, match))
 
 
 @click.command()
@@ -70,9 +70,9 @@ def logs(where: Path, name: str, match: str | None) -> None:
 @options.as_json
 def rate(file: Path, method: str | None, overrides: tuple[str, ...], as_json: bool) -> None:
     """Rate records from anywhere: each line needs bots and ranks."""
-    from ladder.archive.foreign import rate_file
+    from ladder.analysis.read_records import rate_file
     from ladder.config.load import load_rating
-    from ladder.report.standings import print_standings
+    from ladder.output.standings import print_standings
 
     rating = load_rating([*overrides, f"method={method}"] if method else overrides)
     print_standings(rate_file(file, rating), "json" if as_json else "table")
@@ -82,9 +82,9 @@ def rate(file: Path, method: str | None, overrides: tuple[str, ...], as_json: bo
 @options.where
 def verify(where: Path) -> None:
     """Replay every stored match through the rules."""
-    from ladder.archive.locate import read_store
-    from ladder.archive.verify import verify as audit_store
-    from ladder.report.verdicts import print_audit
+    from ladder.analysis.audit import verify as audit_store
+    from ladder.output.terminal.audit import print_audit
+    from ladder.store.locate import read_store
 
     with read_store(where) as store:
         audit = audit_store(store)
@@ -97,9 +97,9 @@ def verify(where: Path) -> None:
 @click.option("--match", "matches", metavar="ID", multiple=True, help="Add a replay of this match.")
 def report(where: Path, matches: tuple[str, ...]) -> None:
     """Write the HTML report, with a replay viewer."""
-    from ladder.archive.locate import locate
-    from ladder.report.html.site import write_site
-    from ladder.report.terminal import show, verbatim
+    from ladder.output.html.site import write_site
+    from ladder.output.terminal.layout import show, verbatim
+    from ladder.store.locate import locate
     from ladder.store.store import open_store
 
     output = locate(where)

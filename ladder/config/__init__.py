@@ -1,1 +1,1 @@
-"""YAML in, a typed Config out."""
+"""What was asked for: YAML in, a typed Config out."""

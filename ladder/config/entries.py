@@ -13,10 +13,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ladder.config.model import MOST_BOTS, Entry, Name
+from ladder.config.model import Entry, Name
 from ladder.config.nodes import Node, Problems, parse
 from ladder.config.reader import Reader
-from ladder.errors import UsageError, nearest
+from ladder.core.errors import UsageError, nearest
+from ladder.core.limits import MAX_BOTS
 
 _KEYS = ["path", "name", "params", "grid", "command", "files", "trusted"]
 
@@ -32,7 +33,7 @@ def read_bots(node: Node, reader: Reader) -> tuple[tuple[Entry, ...], Globs]:
     for item in items:
         for entry in _read_item(item, reader, globs):
             entries.append(entry)
-            if max(len(entries), len(items)) > MOST_BOTS:
+            if max(len(entries), len(items)) > MAX_BOTS:
                 raise _too_many(node.where)
     return tuple(_settle_names(entries, reader.problems)), globs
 
@@ -62,7 +63,7 @@ def find_bot(text: str, entered: Sequence[Entry]) -> Entry:
 
 
 def _too_many(where: str) -> UsageError:
-    return UsageError(f"{where}: bots: over the limit of {MOST_BOTS:,} bots; enter fewer")
+    return UsageError(f"{where}: bots: over the limit of {MAX_BOTS:,} bots; enter fewer")
 
 
 def _read_item(item: Node, reader: Reader, globs: Globs) -> Iterator[Entry]:
@@ -93,7 +94,7 @@ def _grid(node: Node | None, reader: Reader) -> dict[str, list[Any]]:
     given = reader.read(node, dict[str, Any], "bots.grid") or {}
     grid = {key: values if isinstance(values, list) else [values] for key, values in given.items()}
     combinations = math.prod(map(len, grid.values()))
-    if node and combinations > MOST_BOTS:
+    if node and combinations > MAX_BOTS:
         raise _too_many(node.where)
     if node and not combinations:
         reader.problems.add(node.where, "bots.grid", "has an empty list; give each parameter a value")

@@ -11,7 +11,7 @@ from ladder.config.entries import Globs, read_bots
 from ladder.config.model import Config, Entry, Name, Rating, Settings
 from ladder.config.nodes import Node, Problems, from_python, parse, read_file
 from ladder.config.reader import Reader
-from ladder.errors import UsageError, suggest
+from ladder.core.errors import UsageError, suggest
 from ladder.games.contract import AnyGame, KeyPath, RulesError
 from ladder.games.registry import find_game
 

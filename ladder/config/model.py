@@ -5,26 +5,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-MB = 2**20
-MOST_BOTS = 10_000
-MOST_MATCHES = 10_000_000
-MOST_BOT_BYTES = 50 * MB
+from ladder.core.limits import MAX_MATCHES, Limits
 
-Seconds = Annotated[float, Meta(gt=0, le=1e7, extra={"unit": "seconds"})]
-Bytes = Annotated[int, Meta(ge=32 * MB, le=2**50, extra={"unit": "bytes"})]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
-MatchCount = Annotated[int, Meta(ge=1, le=MOST_MATCHES)]
-Isolation = Literal["none", "process", "sandbox"]  # weakest first
-
-
-class Limits(Struct, frozen=True):
-    always_hashed = ("move", "match", "load", "memory", "fresh_process")
-
-    move: Seconds = 1.0
-    match: Seconds | None = None
-    load: Seconds = 10.0
-    memory: Bytes = 512 * MB
-    fresh_process: bool = False
+MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
 
 
 class Format(Struct, frozen=True):

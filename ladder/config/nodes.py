@@ -13,15 +13,15 @@ from typing import Any
 
 import yaml
 
-from ladder.config.model import MB
-from ladder.errors import UsageError
+from ladder.core.errors import UsageError
+from ladder.core.limits import MB
 
-MOST_DEPTH = 30
-MOST_VALUES = 300_000
-_MOST_SHOWN = 40
+MAX_DEPTH = 30
+MAX_VALUES = 300_000
+_MAX_SHOWN = 40
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_HINTS = (
-    (r"([\[{][^\[\]{}]*){31}", f"the limit is {MOST_DEPTH} levels, so flatten it"),
+    (r"([\[{][^\[\]{}]*){31}", f"the limit is {MAX_DEPTH} levels, so flatten it"),
     (r"^ *\t", "indent with spaces, not tabs"),
     (r'"[^"]*\\', "inside double quotes a backslash is an escape; use / or single quotes"),
     (r"(^|[\s\[,])\*", "put quotes around a value that starts with *"),
@@ -49,8 +49,8 @@ class Problems:
 
     def check(self) -> None:
         if found := list(dict.fromkeys(self.found)):
-            more = [f"and {len(found) - _MOST_SHOWN} more"] * (len(found) > _MOST_SHOWN)
-            raise UsageError(*found[:_MOST_SHOWN], *more)
+            more = [f"and {len(found) - _MAX_SHOWN} more"] * (len(found) > _MAX_SHOWN)
+            raise UsageError(*found[:_MAX_SHOWN], *more)
 
 
 def read_file(path: Path, problems: Problems) -> Node:
@@ -165,10 +165,10 @@ class _Builder:
 
 
 def _check_bulk(where: str, depth: int, size: int) -> None:
-    if depth > MOST_DEPTH:
-        raise UsageError(f"{where}: is nested past the limit of {MOST_DEPTH} levels; flatten it")
-    if size > MOST_VALUES:
-        raise UsageError(f"{where}: expands past the limit of {MOST_VALUES:,} values; use fewer aliases")
+    if depth > MAX_DEPTH:
+        raise UsageError(f"{where}: is nested past the limit of {MAX_DEPTH} levels; flatten it")
+    if size > MAX_VALUES:
+        raise UsageError(f"{where}: expands past the limit of {MAX_VALUES:,} values; use fewer aliases")
 
 
 def from_python(value: Any, where: str, depth: int = 0) -> Node:

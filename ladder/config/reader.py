@@ -10,9 +10,9 @@ from typing import Any
 from msgspec import inspect as types
 
 from ladder.config import scalars
-from ladder.config.model import MB
 from ladder.config.nodes import Node, Problems, read_file
-from ladder.errors import UsageError, suggest
+from ladder.core.errors import UsageError, suggest
+from ladder.core.limits import MB
 
 _UNITS = {"seconds": scalars.seconds, "bytes": scalars.size}
 _type_info = cache(types.type_info)

@@ -11,7 +11,7 @@ from ladder.games.contract import AnyGame, AnyState, View, plain, rank
 
 __all__ = ["check_game"]
 
-_MOST_STEPS = 100_000
+_MAX_STEPS = 100_000
 
 
 def check_game(game: AnyGame, seed: int) -> None:
@@ -21,7 +21,7 @@ def check_game(game: AnyGame, seed: int) -> None:
     pieces = Counter(state.pieces())
     moves: list[str] = []
     while state.ranks is None:
-        assert len(moves) < _MOST_STEPS, "random play does not end"
+        assert len(moves) < _MAX_STEPS, "random play does not end"
         assert state.legal, "a seat has no move"
         assert list(state.legal) == sorted(set(state.legal)), "legal moves are not sorted and distinct"
         assert all(game.moves.get(move) is move for move in state.legal), "a move is not in moves"

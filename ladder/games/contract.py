@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, 
 import msgspec
 from msgspec import Struct
 
-from ladder.hashing import hashed_form
+from ladder.core.hashing import hashed_form
 
 
 class Move(str):

@@ -6,7 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
-from ladder.errors import UsageError, suggest
+from ladder.core.errors import UsageError, suggest
 from ladder.games.contract import AnyGame, Game
 
 _BUILT_IN = {

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.records import Outcome
+from ladder.core.records import Outcome
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ladder.core.standings import SeatRow
 from ladder.rating.outcomes import Outcomes
-from ladder.results import SeatRow
 
 _Z = 1.959964
 

@@ -17,7 +17,7 @@ _Z = 1.959964
 
 
 @dataclass(frozen=True)
-class Test:
+class SequentialTest:
     elo0: float = 0
     elo1: float = 20
     error_rate: float = 0.05

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ladder.errors import RunError
+from ladder.core.errors import RunError
 from ladder.store.folder import remove_database
 
 _MAGIC = b"SQLite format 3\0"

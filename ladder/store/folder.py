@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ladder.errors import RunError
+from ladder.core.errors import RunError
 
 
-class Output:
+class OutputFolder:
     def __init__(self, folder: Path, store: Path | None = None) -> None:
         self.folder = folder
         self.store = store or folder / "ladder.db"

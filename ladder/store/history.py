@@ -4,7 +4,7 @@ import sqlite3
 
 import msgspec
 
-from ladder.hashing import digest
+from ladder.core.hashing import digest
 from ladder.store.database import transaction
 from ladder.store.schema import FinishedRun
 

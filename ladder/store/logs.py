@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from ladder.records import Note
+from ladder.core.logs import CUT, LogEntry
 from ladder.store.database import Schema, connect, transaction
 
-BYTES_A_BOT = 2**20  # for what a version prints, and as much again for its faults
+LOG_BYTES_PER_BOT = 2**20  # for what a version prints, and as much again for its faults
 
 _SCHEMA = Schema(
     application_id=int.from_bytes(b"LADL"),
@@ -26,7 +26,6 @@ _SCHEMA = Schema(
     cure="delete it: it holds logs, and no results",
 )
 _OVERHEAD = 100
-CUT = "cut"  # in place of a match
 
 
 @contextmanager
@@ -40,28 +39,38 @@ class Logs:
         self._db = db
         self._used: dict[tuple[str, bool], int] = {}
 
-    def add(self, notes: Iterable[Note]) -> None:
+    def add(self, log_entries: Iterable[LogEntry]) -> None:
         """A note on a match that is played again replaces the old one."""
         with transaction(self._db):
-            rows = [msgspec.structs.astuple(kept) for note in notes if (kept := self._within_cap(note))]
+            rows = [
+                msgspec.structs.astuple(kept)
+                for log_entry in log_entries
+                if (kept := self._within_cap(log_entry))
+            ]
             self._db.executemany("REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
-    def _within_cap(self, note: Note) -> Note | None:
-        key = note.version, note.kind is None
+    def _within_cap(self, log_entry: LogEntry) -> LogEntry | None:
+        key = log_entry.version, log_entry.kind is None
         if key not in self._used:
             query = "SELECT total(length(text) + ?) FROM notes WHERE version = ? AND (kind IS NULL) = ?"
             self._used[key] = self._db.execute(query, (_OVERHEAD, *key)).fetchone()[0]
         before = self._used[key]
-        self._used[key] += len(note.text.encode()) + _OVERHEAD
-        if before > BYTES_A_BOT:
+        self._used[key] += len(log_entry.text.encode()) + _OVERHEAD
+        if before > LOG_BYTES_PER_BOT:
             return None
-        if self._used[key] <= BYTES_A_BOT:
-            return note
-        what = "faults" if note.kind else "output"
-        return Note(note.bot, note.version, CUT, int(note.kind is None), f"[log cut: over 1 MB of {what}]")
+        if self._used[key] <= LOG_BYTES_PER_BOT:
+            return log_entry
+        what = "faults" if log_entry.kind else "output"
+        return LogEntry(
+            log_entry.bot,
+            log_entry.version,
+            CUT,
+            int(log_entry.kind is None),
+            f"[log cut: over 1 MB of {what}]",
+        )
 
-    def notes(self, version: str | None = None) -> list[Note]:
+    def log_entries(self, version: str | None = None) -> list[LogEntry]:
         rows = self._db.execute(
             "SELECT * FROM notes WHERE ?1 IS NULL OR version = ?1 ORDER BY rowid", (version,)
         )
-        return msgspec.convert(rows.fetchall(), list[Note])
+        return msgspec.convert(rows.fetchall(), list[LogEntry])

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from ladder.config.model import Isolation, Limits, Settings
+from ladder.config.model import Settings
+from ladder.core.limits import Isolation, Limits
+from ladder.core.standings import Exclusion, Row, Standings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
-from ladder.results import Exclusion, Row, Standings
 from ladder.store.database import Schema
 
 _FORMAT_1 = """
@@ -47,7 +48,7 @@ SCHEMA = Schema(
 )
 
 
-class Terms(Struct, frozen=True):
+class MatchConditions(Struct, frozen=True):
     """What some matches were played under."""
 
     game: str
@@ -64,7 +65,7 @@ class Manifest(Struct, frozen=True):
     """The last run. With the `plan` table, it says which matches count."""
 
     settings: Settings
-    terms: Terms
+    conditions: MatchConditions = field(name="terms")
     isolation: Isolation
     seed_fingerprint: str
     planned: int  # the plan table holds fewer until an adaptive or swiss run ends

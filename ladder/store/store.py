@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ladder.errors import RunError, UsageError
-from ladder.hashing import first_fields, hashed_form, later_fields
-from ladder.records import Fault, Outcome, Record
+from ladder.core.errors import RunError, UsageError
+from ladder.core.hashing import first_fields, hashed_form, later_fields
+from ladder.core.records import Fault, Outcome, Record
 from ladder.store.database import connect, transaction
 from ladder.store.history import History
-from ladder.store.schema import SCHEMA, CachedStandings, Manifest, Terms
+from ladder.store.schema import SCHEMA, CachedStandings, Manifest, MatchConditions
 
 T = TypeVar("T")
 
@@ -67,7 +67,7 @@ def parse_record(row: Sequence[Any]) -> Record:
     )
 
 
-def _row(record: Record, terms: int) -> tuple[Any, ...]:
+def _row(record: Record, conditions: int) -> tuple[Any, ...]:
     return (
         record.id,
         record.deal,
@@ -81,7 +81,7 @@ def _row(record: Record, terms: int) -> tuple[Any, ...]:
         record.decisions,
         record.isolation,
         record.script,
-        terms,
+        conditions,
         checksum(record),
     )
 
@@ -165,10 +165,10 @@ class Store:
         query = f"SELECT id FROM matches WHERE id IN ({', '.join('?' * len(ids))})"
         return {identity for (identity,) in self._db.execute(query, ids)}
 
-    def add(self, records: Iterable[Record], terms: Terms) -> None:
+    def add(self, records: Iterable[Record], conditions: MatchConditions) -> None:
         with transaction(self._db):
-            self._db.execute("INSERT OR IGNORE INTO terms (value) VALUES (?)", (_json(terms),))
-            number = self._one("SELECT number FROM terms WHERE value = ?", _json(terms))
+            self._db.execute("INSERT OR IGNORE INTO terms (value) VALUES (?)", (_json(conditions),))
+            number = self._one("SELECT number FROM terms WHERE value = ?", _json(conditions))
             self._db.executemany(_INSERT, (_row(record, number) for record in records))
 
     def count(self) -> int:
@@ -190,7 +190,7 @@ class Store:
         """The counted matches, by id."""
         return map(parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY id"))
 
-    def find(self, start_of_id: str) -> tuple[Record, Terms]:
+    def find(self, start_of_id: str) -> tuple[Record, MatchConditions]:
         """Any stored match, even one that no longer counts."""
         prefix = start_of_id.strip().lower().encode(errors="replace").decode()
         query = f"SELECT {_COLUMNS}, terms FROM matches WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2"
@@ -198,8 +198,8 @@ class Store:
         if len(rows) != 1:
             how_many = "several matches have ids that start" if rows else "no match has the id"
             raise UsageError(f"{how_many} {start_of_id!r}; `ladder export` lists them")
-        *row, terms = rows[0]
-        return parse_record(row), self.all_terms()[terms]
+        *row, conditions = rows[0]
+        return parse_record(row), self.all_conditions()[conditions]
 
     def record(self, start_of_id: str) -> Record:
         """A counted match."""
@@ -211,18 +211,18 @@ class Store:
             )
         return record
 
-    def all_terms(self) -> dict[int, Terms]:
+    def all_conditions(self) -> dict[int, MatchConditions]:
         rows = self._db.execute("SELECT number, value FROM terms")
-        return {number: msgspec.json.decode(value, type=Terms) for number, value in rows}
+        return {number: msgspec.json.decode(value, type=MatchConditions) for number, value in rows}
 
     def all_rows(self) -> Iterator[Sequence[Any]]:
         """Every match, counted or not: what `parse_record` takes, then its terms and checksum."""
         return self._db.execute(f"SELECT {_COLUMNS}, terms, checksum FROM matches")
 
-    def intact_records(self, terms: int) -> Iterator[Record]:
+    def intact_records(self, conditions: int) -> Iterator[Record]:
         """For copying, which must not give an altered match a new checksum."""
         for *row, stored in self._db.execute(
-            f"SELECT {_COLUMNS}, checksum FROM matches WHERE terms = ?", (terms,)
+            f"SELECT {_COLUMNS}, checksum FROM matches WHERE terms = ?", (conditions,)
         ):
             if checksum(record := parse_record(row)) != stored:
                 raise RunError(f"{self.path}: match {record.id} was altered; see `ladder verify`")

@@ -4,32 +4,46 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from msgspec import Struct
+
 from ladder.config.model import Config
-from ladder.results import Forecast
-from ladder.store.folder import Output
+from ladder.core.progress import ProgressListener
+from ladder.core.standings import Exclusion
+from ladder.store.folder import OutputFolder
 from ladder.store.schema import Manifest
 from ladder.store.store import open_store
-from ladder.tournament.observer import Observer
-from ladder.tournament.plan import MOST_DEALS_A_JOB
-from ladder.tournament.prepare import Options, prepare
+from ladder.tournament.plan import MAX_DEALS_A_JOB
+from ladder.tournament.prepare import RunOptions, prepare
 
 
-def forecast(config: Config, options: Options, observer: Observer) -> Forecast:
+class Forecast(Struct, frozen=True):
+    """Of `run --dry-run`."""
+
+    name: str
+    planned: int
+    stored: int
+    to_play: int
+    reasons: dict[str, int]
+    removed: list[str]
+    excluded: tuple[Exclusion, ...]
+
+
+def forecast(config: Config, options: RunOptions, progress: ProgressListener) -> Forecast:
     with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
-        real, scratch = Output(config.output), Output(Path(folder))
+        real, scratch = OutputFolder(config.output), OutputFolder(Path(folder))
         if real.store.exists() and not options.fresh:
             with open_store(real.store) as store:
                 store.copy_to(scratch.store)
-        with prepare(config, options, scratch, observer) as prepared:
+        with prepare(config, options, scratch, progress) as prepared:
             manifest, previous, reasons = prepared.manifest, prepared.previous, Counter[str]()
             for sittings in prepared.plan.batches(manifest):
-                for job in prepared.plan.missing(sittings, lambda *_: MOST_DEALS_A_JOB):
-                    why = _reason([one.name for one in job.programs], manifest, previous)
+                for job in prepared.plan.missing(sittings, lambda *_: MAX_DEALS_A_JOB):
+                    why = _reason([one.name for one in job.snapshots], manifest, previous)
                     reasons["--fresh deletes what is stored" if options.fresh else why] += len(job.matches)
                 if reasons.total():
                     break
             stored = prepared.store.count()
-    if prepared.plan.scheduler.needs_results:
+    if prepared.plan.format.needs_results:
         unplanned = manifest.planned - stored - reasons.total()
         reasons["their tables depend on the results before them"] = unplanned
     removed = sorted(previous.roster.keys() - manifest.roster.keys()) if previous else []
@@ -45,7 +59,9 @@ def _reason(table: list[str], now: Manifest, before: Manifest | None) -> str:
     if now.seed_fingerprint != before.seed_fingerprint:
         return "the seed changed"
     if changed := [
-        f for f in now.terms.__struct_fields__ if getattr(now.terms, f) != getattr(before.terms, f)
+        f
+        for f in now.conditions.__struct_fields__
+        if getattr(now.conditions, f) != getattr(before.conditions, f)
     ]:
         return f"the {changed[0].replace('_', ' ')} changed"
     for name in table:

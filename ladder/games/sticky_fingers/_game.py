@@ -7,12 +7,12 @@ from typing import Any
 from ladder.games import Game, Row, shuffled
 from ladder.games.contract import KeyPath
 from ladder.games.sticky_fingers._decks import FENCES, LOOT, TOOLS, Decks, Shuffles
+from ladder.games.sticky_fingers._describe import describe, narrate
 from ladder.games.sticky_fingers._rules import PRESETS, Rules, problems
 from ladder.games.sticky_fingers._sample import Hands, deal_values, sample
 from ladder.games.sticky_fingers._state import State
 from ladder.games.sticky_fingers._tables import Tables
 from ladder.games.sticky_fingers._types import Event, Move, View
-from ladder.games.sticky_fingers._words import describe, narrate
 
 
 class StickyFingers(Game[Move, View]):

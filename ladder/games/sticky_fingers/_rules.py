@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ladder import games
-from ladder.errors import nearest, suggest
+from ladder.core.errors import nearest, suggest
 from ladder.games.contract import KeyPath
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,30}\Z", description="one word of letters, digits, - or _")]

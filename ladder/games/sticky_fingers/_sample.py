@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
-from ladder.errors import suggest
+from ladder.core.errors import suggest
 from ladder.games import shuffled
 from ladder.games.sticky_fingers._decks import Decks
 from ladder.games.sticky_fingers._rules import Cards, Rules

@@ -1,0 +1,86 @@
+"""A store's standings, with their movement since the last finished run."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ladder import __version__
+from ladder.core.hashing import digest, hashed_form
+from ladder.core.limits import weakest
+from ladder.core.standings import Movement, Standings
+from ladder.store.schema import CachedStandings, FinishedRun, Manifest
+from ladder.store.store import Store
+
+if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which cached standings do without
+    from ladder.rating.outcomes import Outcomes
+
+
+def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
+    from ladder.rating.outcomes import Outcomes
+
+    return Outcomes.collect(manifest.roster, manifest.conditions.players, store.outcomes())
+
+
+def rate_store(store: Store, manifest: Manifest) -> Standings:
+    """From the matches, whatever is cached."""
+    from ladder.rating.standings import tabulate
+
+    settings = manifest.settings
+    rated = tabulate(counted_outcomes(store, manifest), settings.rating, settings.format.kind != "self-play")
+    decisions, levels = store.totals()
+    return replace(rated, decisions=decisions, isolation=weakest(levels or [manifest.isolation]))
+
+
+def read_standings(store: Store) -> Standings:
+    manifest, fingerprint = store.manifest(), standings_fingerprint(store)
+    # Only this release's, since another may rate differently or show less.
+    cached = store.cached_standings().get(__version__)
+    rated = cached.standings if cached and cached.fingerprint == fingerprint else rate_store(store, manifest)
+    earlier = [run for run in store.history.latest(2) if run.fingerprint != fingerprint]
+    return replace(
+        rated,
+        name=manifest.settings.name,
+        game=manifest.settings.game,
+        format=manifest.settings.format.kind,
+        planned=manifest.planned,
+        complete=rated.matches == manifest.planned,
+        excluded=manifest.excluded,
+        movement=_movement(rated, manifest, earlier[-1]) if earlier else {},
+    )
+
+
+def save_standings(store: Store) -> Standings:
+    """Work them out and cache them. If they are complete and new, they also go into the history."""
+    standings, fingerprint = read_standings(store), standings_fingerprint(store)
+    store.cache_standings(__version__, CachedStandings(fingerprint, standings))
+    is_new = all(run.fingerprint != fingerprint for run in store.history.latest(1))
+    if standings.complete and is_new:
+        run = FinishedRun(
+            fingerprint=fingerprint,
+            plan=store.plan_digest(),
+            time=datetime.now(UTC).isoformat(timespec="seconds"),
+            matches=standings.matches,
+            roster=store.manifest().roster,
+            standings=standings.standings,
+        )
+        store.history.add(run)
+    return standings
+
+
+def standings_fingerprint(store: Store) -> str:
+    """Matches are only ever added, so under one plan their number says which they are."""
+    manifest = store.manifest()
+    return digest(store.plan_digest(), store.count(), hashed_form(manifest.settings.rating), manifest.roster)
+
+
+def _movement(now: Standings, manifest: Manifest, before: FinishedRun) -> dict[str, Movement]:
+    old_ranks = {row.bot: row.rank for row in before.standings}
+    movement = {}
+    for row in now.standings:
+        if row.bot not in old_ranks:
+            movement[row.bot] = Movement("new", 0)
+        else:
+            is_same = before.roster[row.bot] == manifest.roster[row.bot]
+            movement[row.bot] = Movement("same" if is_same else "changed", old_ranks[row.bot] - row.rank)
+    return movement

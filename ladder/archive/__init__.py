@@ -1,1 +1,0 @@
-"""What is made from played matches alone: standings, transcripts, audits and merges."""

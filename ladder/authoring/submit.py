@@ -1,0 +1,55 @@
+"""Copy a bot to where a config's glob finds it."""
+
+import glob
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from ladder.config.model import Config, Entry
+from ladder.core.errors import RunError, UsageError
+from ladder.runtime.bot_files import read_files, write_files
+
+
+def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, list[Path]]:
+    """Where the bot goes, and the bots of its name that it replaces."""
+    assert entry.path
+    if entry.params:
+        raise UsageError("a glob enters a bot without params; make them the defaults of its __init__")
+    file_name = os.path.basename(os.path.abspath(entry.path))
+    if file_name == "bot.py":
+        raise UsageError(f"{entry.path} would enter as `bot`; submit its folder, or rename the file")
+    patterns = [Path(pattern) for pattern in config.globs]
+    folders = [
+        Path(*(part for part in pattern.parent.parts if part != "**"))
+        for pattern in patterns
+        if Path(file_name).match(pattern.name.replace("**", "*")) and not file_name.startswith((".", "__"))
+    ]
+    folders = [config.folder / folder for folder in folders if not glob.has_magic(str(folder))]
+    if not folders:
+        cure = "rename the bot" if patterns else "add one under `bots`, such as ../bots/*"
+        raise UsageError(f"{config.source}: no glob would find {file_name}; {cure}")
+    target = Path(os.path.normpath(folders[0])) / file_name
+    # Without regard to case, since the folder may be cloned to a system that has none.
+    namesakes = [bot for bot in config.bots if bot.name.lower() == entry.name.lower()]
+    for bot in namesakes:
+        if not (bot.globbed and bot.path):
+            raise UsageError(f"{bot.where}: already enters a bot named {bot.name}; rename yours")
+    taken = {Path(os.path.normpath(bot.path)) for bot in namesakes if bot.path}
+    taken |= {target} if os.path.lexists(target) else set()
+    if taken and not may_replace:
+        raise RunError(f"{min(taken)} is already there; add --replace, or rename your bot")
+    return target, sorted(taken)
+
+
+def install(entry: Entry, target: Path, replaced: list[Path]) -> None:
+    """The copy is whole before anything old is removed."""
+    assert entry.path
+    source = Path(os.path.abspath(entry.path))
+    files = read_files(source.parent, [source], follow_links=True)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as staging:
+        write_files(Path(staging, "new"), files)
+        for number, old in enumerate(replaced):
+            shutil.move(old, Path(staging, str(number)))
+        Path(staging, "new", source.name).rename(target)

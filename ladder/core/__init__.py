@@ -1,0 +1,1 @@
+"""Values that every stage shares. It imports nothing else of ours."""

@@ -1,0 +1,25 @@
+"""The seeds and ids that make a run repeatable. Changing any of them orphans every stored match."""
+
+from collections.abc import Sequence
+
+from ladder.core.hashing import digest, hashed_form, short_hash
+from ladder.core.limits import Limits
+
+
+def copy_names(name: str, copies: int) -> tuple[str, ...]:
+    """For a bot that sits at a table with itself."""
+    return tuple(f"{name}#{number}" for number in range(1, copies + 1))
+
+
+def seat_seed(deal_id: str, seat: int) -> int:
+    """48 bits, which every language's JSON reader keeps exact."""
+    return int(short_hash(f"seat {deal_id} {seat}".encode())[:12], 16)
+
+
+def conditions_digest(rules_version: int, limits: Limits | None) -> str:
+    """What a match's id depends on beside its deal and seating."""
+    return digest(rules_version, hashed_form(limits))
+
+
+def match_id(deal_id: str, conditions: str, versions: Sequence[str]) -> str:
+    return short_hash(f"match {deal_id} {conditions} {' '.join(versions)}".encode())

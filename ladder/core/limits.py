@@ -1,0 +1,28 @@
+"""The limits that a bot plays under, and those on the size of a tournament."""
+
+from collections.abc import Collection
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+MB = 2**20
+MAX_BOTS = 10_000
+MAX_MATCHES = 10_000_000
+MAX_BOT_BYTES = 50 * MB
+Seconds = Annotated[float, Meta(gt=0, le=1e7, extra={"unit": "seconds"})]
+Bytes = Annotated[int, Meta(ge=32 * MB, le=2**50, extra={"unit": "bytes"})]
+Isolation = Literal["none", "process", "sandbox"]  # weakest first
+
+
+class Limits(Struct, frozen=True):
+    always_hashed = ("move", "match", "load", "memory", "fresh_process")
+
+    move: Seconds = 1.0
+    match: Seconds | None = None
+    load: Seconds = 10.0
+    memory: Bytes = 512 * MB
+    fresh_process: bool = False
+
+
+def weakest(levels: Collection[str]) -> Isolation:
+    return "none" if "none" in levels else "process" if "process" in levels else "sandbox"

@@ -1,0 +1,76 @@
+"""A match before and after it is played."""
+
+import zlib
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ladder.core.limits import Isolation
+
+_DEFLATE = -12  # a raw stream with a small window: chance is short, and setting up zlib is most of its cost
+
+
+class FaultKind(StrEnum):
+    ERROR = "error"
+    ILLEGAL = "illegal"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    CRASH = "crash"
+    LOAD = "load"
+
+
+class Fault(Struct, frozen=True, gc=False):
+    always_hashed = ("seat", "kind", "step")
+
+    seat: int
+    kind: FaultKind
+    step: int | None = None  # None before play
+
+
+# All that rating needs of a match: its deal_id, bots, ranks and faults.
+Outcome = tuple[str, tuple[str, ...], tuple[int, ...], tuple[Fault, ...]]
+
+
+class Match(Struct, frozen=True, array_like=True, gc=False):
+    """A match to play. Its seed fixes the deal, so it never reaches a bot or the store."""
+
+    id: str
+    deal: int
+    deal_id: str
+    seed: bytes
+    bots: tuple[str, ...]
+    versions: tuple[str, ...]
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """A played match. It holds no time, host or free text, so equal runs give equal records."""
+
+    always_hashed = (
+        "id", "deal", "deal_id", "bots", "versions", "scores", "ranks", "faults", "length", "decisions",
+        "isolation", "script",
+    )  # fmt: skip
+
+    id: str
+    deal: int
+    deal_id: str
+    bots: tuple[str, ...]
+    versions: tuple[str, ...]
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...]
+    length: int  # steps
+    decisions: int  # steps at which a bot was asked
+    isolation: Isolation
+    script: bytes  # see pack_script
+
+
+def pack_script(chance: dict[str, Any], choices: list[int]) -> bytes:
+    """All that a replay needs: the chance, and each move as its place among the legal ones."""
+    return zlib.compress(msgspec.msgpack.encode((chance, choices)), 1, _DEFLATE)
+
+
+def unpack_script(script: bytes) -> tuple[dict[str, Any], list[int]]:
+    packed = zlib.decompressobj(_DEFLATE).decompress(script, 2**26)
+    return msgspec.msgpack.decode(packed, type=tuple[dict[str, Any], list[int]])

@@ -1,0 +1,64 @@
+"""Standings as data. These are the fields of `--json`, so none may be renamed or removed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ladder.core.limits import Isolation
+
+
+class Row(Struct, frozen=True):
+    rank: int
+    bot: str
+    mu: float
+    sigma: float
+    score: float
+    rank_low: int
+    rank_high: int
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+
+
+class SeatRow(Struct, frozen=True):
+    seat: int
+    matches: int
+    wins: int
+    draws: int
+    share: float  # of first places, a shared one split evenly
+    low: float
+    high: float
+
+
+class Exclusion(Struct, frozen=True):
+    bot: str
+    kind: str
+    reason: str
+
+
+class Movement(Struct, frozen=True):
+    """Since the last finished run."""
+
+    status: Literal["new", "changed", "same"]
+    places: int  # gained
+
+
+class Standings(Struct, frozen=True, kw_only=True):
+    name: str = ""
+    game: str | None = None  # this and isolation are None for records from elsewhere
+    isolation: Isolation | None = None
+    method: str
+    complete: bool = True
+    matches: int
+    played: int = 0
+    decisions: int = 0
+    standings: tuple[Row, ...]
+    excluded: tuple[Exclusion, ...] = ()
+    planned: int
+    format: str | None = None
+    seats: tuple[SeatRow, ...]
+    forfeits: dict[str, dict[str, int]]  # by bot, then by kind
+    movement: dict[str, Movement] = {}
+    warnings: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""Who plays: find the bots, copy them, and admit them."""

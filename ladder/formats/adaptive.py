@@ -1,0 +1,64 @@
+"""Spend matches where the order is least sure. The method is in docs/formats.md."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from ladder.config.model import Settings
+from ladder.formats.base import Batch, Table, TournamentFormat
+from ladder.formats.tables import level_order, ring_tables
+from ladder.rating.batch import Fit, fit
+from ladder.rating.outcomes import Floats, Outcomes
+
+_BATCHES = 10
+_PLAIN_SHARE = 0.1  # of each batch, so that no bot is ever written off
+
+
+class Adaptive(TournamentFormat):
+    needs_results = True
+
+    def __init__(self, settings: Settings, names: Sequence[str]) -> None:
+        super().__init__(settings, names)
+        deals = self.deals_for(1)
+        sizes = (len(range(batch, deals, _BATCHES)) for batch in range(_BATCHES))
+        self._sizes = filter(None, sizes)
+        self._plain = ring_tables(names, self.players)
+        self._random = Random(0).random
+        self._fit: Fit | None = None
+
+    def take_results(self, outcomes: Outcomes) -> None:
+        self._fit = fit(outcomes)
+
+    def next_batch(self) -> Batch:
+        size = next(self._sizes, 0)
+        plain = round(size * _PLAIN_SHARE) if self._fit else size
+        tables = Counter(islice(self._plain, plain))
+        if self._fit:
+            skills, doubt = self._fit.skills, _doubt(self._fit)
+            tables.update(self._choose(skills, doubt) for _ in range(size - plain))
+        return [(table, tables[table]) for table in level_order(tables)]
+
+    def _choose(self, skills: Floats, doubt: Floats) -> Table:
+        chosen = [self._pick(doubt)]
+        weights = np.maximum(doubt * np.exp(-((skills - skills[chosen[0]]) ** 2) / 2), 1e-300)
+        while len(chosen) < self.players:
+            weights[chosen[-1]] = 0
+            chosen.append(self._pick(weights))
+        return tuple(sorted(self.names[bot] for bot in chosen))
+
+    def _pick(self, weights: Floats) -> int:
+        running = np.cumsum(weights)
+        return int(np.searchsorted(running, self._random() * running[-1], side="right"))
+
+
+def _doubt(fitted: Fit) -> Floats:
+    """How unsure each bot's skill is, times how crowded its neighbourhood."""
+    variances = np.diag(fitted.covariance)
+    spreads = np.sqrt(np.maximum(variances[:, None] + variances - 2 * fitted.covariance, 1e-12))
+    crowding = np.exp(-(((fitted.skills[:, None] - fitted.skills) / spreads) ** 2) / 2) / spreads
+    np.fill_diagonal(crowding, 0)
+    doubt: Floats = np.maximum(variances * crowding.sum(axis=1), 1e-100)
+    return doubt

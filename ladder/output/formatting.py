@@ -1,0 +1,80 @@
+"""Phrases that the terminal, Markdown and HTML have in common."""
+
+from collections.abc import Iterator
+
+from ladder.core.standings import Movement, Row, Standings
+
+_METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def matches(number: int) -> str:
+    return count(number, "match", "matches")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
+    if seconds < 100:
+        return f"{seconds:.{1 if seconds < 10 else 0}f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def percent(part: float, whole: float = 1) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if not whole:
+        return "-"
+    rounded = round(100 * part / whole)
+    return f"{rounded if part in (0, whole) else min(99, max(1, rounded))}%"
+
+
+def rank_range(row: Row) -> str:
+    return str(row.rank) if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}"
+
+
+def movement(moved: Movement | None) -> str:
+    if not moved:
+        return ""
+    places = f"{moved.places:+}" if moved.places else ""
+    return places if moved.status == "same" else f"{moved.status} {places}".strip()
+
+
+def facts(standings: Standings) -> str:
+    played = matches(standings.matches)
+    if not standings.complete:
+        played = f"{standings.matches:,} of {matches(standings.planned)} so far"
+    method = _METHODS[standings.method] if standings.standings else standings.format
+    isolation = standings.isolation and f"isolation: {standings.isolation}"
+    return ", ".join(filter(None, [standings.game, played, method, isolation]))
+
+
+def legend(standings: Standings) -> str:
+    order = "Bots are ranked by Mu." if standings.method == "batch" else "Score = Mu - 3 Sigma sets the rank."
+    change = " Change is since the last finished run." if has_movement(standings) else ""
+    ranges = "Range holds the true rank with 95% confidence."
+    return f"Mu is the estimated skill and Sigma its uncertainty. {order} {ranges}{change}"
+
+
+def has_movement(standings: Standings) -> bool:
+    return any(map(movement, standings.movement.values()))
+
+
+def seat_legend(standings: Standings) -> str:
+    fair = f" A fair seat's interval holds {1 / len(standings.seats):.1%}." if standings.seats else ""
+    return f"Share counts first places, a shared one in part.{fair}"
+
+
+def forfeits(kinds: dict[str, int]) -> str:
+    return ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
+
+
+def footnotes(standings: Standings) -> Iterator[str]:
+    for bot, kinds in standings.forfeits.items():
+        yield f"{bot} forfeited {matches(sum(kinds.values()))}: {forfeits(kinds)}"
+    for one in standings.excluded:
+        yield f"{one.bot} is excluded ({one.kind}): {one.reason}"
+    for warning in standings.warnings:
+        yield f"Warning: {warning}"

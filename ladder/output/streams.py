@@ -1,0 +1,48 @@
+"""Write to standard output and error, whatever they are connected to."""
+
+import csv
+import io
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import TextIO
+
+from ladder.output.escaping import json_line, printable, spreadsheet, without_log_commands
+
+
+def write(chunks: Iterable[str], stream: TextIO | None = None) -> None:
+    """A reader that has left, such as `head`, ends the output but not the command."""
+    stream = stream or sys.stdout
+    try:
+        stream.writelines(chunks)
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and stream is sys.stdout:
+            raise
+
+
+def write_data(lines: Iterable[str]) -> None:
+    """A file's bytes must not depend on the machine that wrote it."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n", write_through=False)
+    write(f"{line}\n" for line in lines)
+
+
+def write_json(value: object) -> None:
+    write_data([json_line(value)])
+
+
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    class Echo:
+        write = staticmethod(str)
+
+    writer = csv.writer(Echo(), lineterminator="")
+    safe = ([spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    write_data(map(writer.writerow, chain([header], safe)))
+
+
+def remark(*lines: str) -> None:
+    """To standard error, unwrapped so that it can be searched."""
+    write([without_log_commands("".join(f"{printable(line)}\n" for line in lines))], sys.stderr)

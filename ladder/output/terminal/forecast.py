@@ -1,0 +1,13 @@
+"""What a dry run found."""
+
+from ladder.output import formatting
+from ladder.output.terminal.layout import show, verbatim
+from ladder.tournament.forecast import Forecast
+
+
+def print_forecast(forecast: Forecast) -> None:
+    stored = f"{forecast.stored:,} of the {forecast.planned:,} planned are stored"
+    show(verbatim(f"{forecast.name}: would play {formatting.matches(forecast.to_play)}; {stored}."))
+    show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in forecast.reasons.items()))
+    show(*(verbatim(f"{bot} drops out of the standings.") for bot in forecast.removed))
+    show(*(verbatim(f"{one.bot} would be excluded ({one.kind}): {one.reason}") for one in forecast.excluded))

@@ -1,0 +1,54 @@
+"""A seat that asks a person. It shows only that seat's view."""
+
+import sys
+from collections.abc import Sequence
+
+from ladder.core.errors import RunError
+from ladder.games.contract import AnyGame, AnyState, View
+from ladder.output.streams import write
+from ladder.output.terminal.board import board, event_line, score_row
+from ladder.output.terminal.layout import show, text
+from ladder.runtime.connection import BotConnection
+
+
+class Quit(Exception):
+    """The person left the match."""
+
+
+class HumanPlayer(BotConnection):
+    isolation = "none"
+
+    def __init__(self, game: AnyGame, names: Sequence[str]) -> None:
+        super().__init__()
+        self._game, self._names = game, names
+
+    def start(self, seat: int, seed: int) -> None:
+        self._seat = seat
+        show(text(self._game.summary, "bold"), f"You have seat {seat}. Type a move or its number; q quits.")
+
+    def _show(self, view: View) -> None:
+        events = [text(event_line(self._game, self._names, event), "italic") for event in view.events]
+        rows = [*self._game.describe(view, None), score_row(self._names, view.scores)]
+        if events:
+            show("", *events)
+        show("", board(rows, view.legal))
+
+    def act(self, view: View) -> int:
+        self._show(view)
+        numbers = [str(number) for number in range(1, len(view.legal) + 1)]
+        while True:
+            write(["Your move: "])
+            if not (line := sys.stdin.readline()):
+                if sys.stdin.isatty():
+                    raise Quit
+                raise RunError("the input ended before the match did; play in a terminal")
+            answer = " ".join(line.split())
+            for spellings in (numbers, view.legal):
+                if answer in spellings or (answer := answer.lower()) in spellings:
+                    return spellings.index(answer)
+            if answer in ("q", "quit", "exit"):
+                raise Quit
+            show(f"Type a number from 1 to {len(numbers)}, a move such as `{view.legal[0]}`, or q.")
+
+    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
+        self._show(state.view(self._seat))

@@ -1,0 +1,50 @@
+"""Lay out text and tables for a person to read."""
+
+import sys
+from collections.abc import Sequence
+from typing import TextIO
+
+from rich.console import Console, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from ladder.output.escaping import printable, without_log_commands
+from ladder.output.streams import write
+
+_PROSE_WIDTH = 80
+_UNLIMITED_WIDTH = 10_000
+
+
+def text(plain: str, style: str = "") -> Text:
+    """Never markup, and never a control code."""
+    return Text(printable(plain), style)
+
+
+def verbatim(plain: str, style: str = "") -> Text:
+    """A line that is not wrapped: code, a path, a log."""
+    return Text(printable(plain), style, no_wrap=True)
+
+
+def table(*headers: str, left: Sequence[str] = ()) -> Table:
+    """Columns are numbers, aligned to the right, unless they are named in `left`."""
+    columns = [
+        Column(name, overflow="fold") if name in left else Column(name, justify="right", no_wrap=True)
+        for name in headers
+    ]
+    return Table(*columns, box=None, pad_edge=False, header_style="bold", show_header=any(headers))
+
+
+def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    console = Console(file=stream, markup=False, emoji=False, highlight=False)
+    screen = console.width if console.is_terminal else _UNLIMITED_WIDTH
+    rendered = []
+    for part in parts:
+        part = text(part) if isinstance(part, str) else part
+        is_prose = not isinstance(part, Table) or part.expand
+        is_verbatim = isinstance(part, Text) and part.no_wrap
+        console.width = _UNLIMITED_WIDTH if is_verbatim else min(screen, _PROSE_WIDTH) if is_prose else screen
+        with console.capture() as captured:
+            console.print(part)
+        rendered += [line.rstrip(" ") + "\n" for line in captured.get().removesuffix("\n").split("\n")]
+    write([without_log_commands("".join(rendered))], stream)

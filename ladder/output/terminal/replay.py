@@ -1,0 +1,79 @@
+"""Step through a stored match in the terminal."""
+
+import sys
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from ladder.authoring.debug import Rerun
+from ladder.core.records import Record
+from ladder.games.contract import AnyGame
+from ladder.output.formatting import count
+from ladder.output.streams import write
+from ladder.output.terminal.board import board, event_line, result_lines, score_row
+from ladder.output.terminal.layout import show, text, verbatim
+from ladder.output.terminal.logs import quoted
+from ladder.play.replay import replay
+
+Page = list[RenderableType]
+
+
+def _pages(game: AnyGame, record: Record, seat: int | None) -> Iterator[Page]:
+    """The position before each step, and the move made there."""
+    for step, (state, move) in enumerate(replay(game, record)):
+        view = state.view(seat or 0)
+        rows = [
+            *game.describe(view, state.hidden() if seat is None else None),
+            score_row(record.bots, view.scores),
+        ]
+        page: Page = ["", board(rows)]
+        page += [
+            text(f"{record.bots[fault.seat]} forfeits here ({fault.kind})", "bold red")
+            for fault in record.faults
+            if (fault.step or 0) == step
+        ]
+        if move is None:
+            yield [*page, "", *result_lines(record)]
+            return
+        after = state.copy()
+        after.play(move)
+        event = after.last_event if seat is None else after.view(seat).events[-1]
+        yield [
+            *page,
+            text(f"Step {step}: ", "bold cyan") + text(f"{event_line(game, record.bots, event)} ({move})"),
+        ]
+
+
+def print_replay(game: AnyGame, record: Record, seat: int | None) -> None:
+    whose = "all revealed" if seat is None else f"as seat {seat} saw it"
+    show(text(f"Match {record.id}: {game.name}, {record.length} steps, {whose}", "bold"))
+    pages = list(_pages(game, record, seat))
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        show(*(part for page in pages for part in page))
+        return
+    at = 0
+    show(*pages[at])
+    while at < len(pages) - 1:
+        write(["Enter: next, b: back, a number: that step, q: quit > "])
+        answer = (sys.stdin.readline() or "q").strip().lower()
+        if answer == "q":
+            return
+        at = int(answer[:9]) if answer.isdecimal() else at - 1 if answer == "b" else at + 1
+        at = max(0, min(at, len(pages) - 1))
+        show(*pages[at])
+
+
+def print_rerun(game: AnyGame, record: Record, name: str, seat: int, outcome: Rerun) -> None:
+    same, decision, chosen, fault = outcome
+    if decision:
+        show(board([*game.describe(decision.view, None), score_row(record.bots, decision.view.scores)]), "")
+    when = f"At step {decision.step}" if decision else "Before play"
+    if fault:
+        show(verbatim(f"{when}: {fault.kind}: {fault.summary}", "bold red"), *quoted(fault.detail))
+    elif decision:
+        show(verbatim(f"{when}, {name} plays `{chosen}`; the record has `{decision.recorded}`."))
+    else:
+        show(f"{name} makes the same {count(same, 'move')} as seat {seat} did.")
+        for forfeit in record.faults:
+            if forfeit.seat == seat:
+                show(f"That seat then forfeited ({forfeit.kind}); here, without limits, this bot did not.")

@@ -1,0 +1,59 @@
+"""The work that goes out to a worker, and what comes back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from ladder.core.logs import LogEntry
+from ladder.core.records import FaultKind, Match, Record
+from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.connection import BotInfo
+
+
+class MatchJob(Struct, frozen=True, tag=True):
+    """Matches among the same bots, whose processes stay warm from one to the next."""
+
+    snapshots: tuple[BotSnapshot, ...]
+    matches: list[Match]
+
+    def after(self, done: int) -> "MatchJob | None":
+        return MatchJob(self.snapshots, self.matches[done:]) if done < len(self.matches) else None
+
+
+class AdmissionJob(Struct, frozen=True, tag=True):
+    """Load a bot, and try it against stand-ins until it finishes a match."""
+
+    snapshots: tuple[BotSnapshot]
+    trials: int
+
+    def after(self, done: int) -> "AdmissionJob | None":
+        return None if done else self
+
+
+class MatchResult(Struct, frozen=True, array_like=True, tag=True):
+    record: Record
+    log_entries: list[LogEntry]
+
+
+class AdmissionResult(Struct, frozen=True, array_like=True, tag=True):
+    version: str
+    info: BotInfo
+    log_entries: list[LogEntry]
+    failure: FaultKind | None = None
+    reason: str = ""
+
+
+Job = MatchJob | AdmissionJob
+Result = MatchResult | AdmissionResult
+
+
+class Executor(ABC):
+    workers: int
+
+    @abstractmethod
+    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
+        """Results in any order, several times a second even if none. To stop early, call `close`."""
+
+    @abstractmethod
+    def close(self) -> None: ...

@@ -1,0 +1,129 @@
+"""Worker processes on this machine. One that dies is replaced, and its matches are played again."""
+
+import multiprocessing
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import wait
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from ladder.core.errors import RunError
+from ladder.play.jobs import Executor, Job, Result
+from ladder.play.run_log import WorkerLog
+from ladder.play.worker_process import Report, hold_interrupts, work
+from ladder.runtime import machine
+from ladder.runtime.settings import RuntimeSettings
+
+_TICK = 0.1
+_MAX_DEATHS = 5  # in a row, at the same match
+_read_report = msgspec.msgpack.Decoder(Report).decode
+
+
+class _Worker:
+    def __init__(self, number: int, runtime: RuntimeSettings, core: int | None, run_log: Path | None) -> None:
+        # Forking starts at once, and needs no `__main__` guard in a script that calls ladder.run.
+        # Elsewhere it must be the default method, which is the one that makes the log's queue.
+        context: Any = multiprocessing.get_context("fork" if machine.IS_LINUX else None)
+        name = f"worker-{number}"
+        self.log = WorkerLog(run_log, name) if run_log else None
+        self.pipe, theirs = context.Pipe()
+        arguments = runtime, theirs, self.log and self.log.queue, core
+        self.process = context.Process(target=work, args=arguments, name=name, daemon=True)
+        hold_interrupts(True)  # a fork has the runner's handlers until it sets its own
+        try:
+            self.process.start()
+        finally:
+            hold_interrupts(False)
+        theirs.close()
+        self.job: Job | None = None
+        self.deaths = 0
+
+    def take(self, job: Job) -> None:
+        self.job = job
+        with suppress(OSError):  # its death shows when its pipe is read
+            self.pipe.send_bytes(msgspec.msgpack.encode(job))
+
+    def begin_stopping(self) -> None:
+        if self.log:
+            self.log.begin_closing()
+        if self.job:
+            self.process.terminate()
+        else:
+            with suppress(OSError):
+                self.pipe.send_bytes(b"")
+
+    def finish_stopping(self, deadline: float) -> None:
+        self.process.join(max(0, deadline - monotonic()))
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        if self.log:
+            self.log.await_closed(min(0.3, max(0, deadline - monotonic())))
+
+
+class LocalExecutor(Executor):
+    def __init__(self, runtime: RuntimeSettings, workers: int | None, run_log: Path | None = None) -> None:
+        self.workers = workers or machine.usable_cpus()
+        self._runtime, self._run_log = runtime, run_log
+        self._cores = machine.cores_for(self.workers)
+        self._running: dict[int, _Worker] = {}
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
+        waiting = iter(jobs)
+        self._hand_out(waiting)
+        while busy := {worker.pipe: number for number, worker in self._running.items() if worker.job}:
+            results = [result for pipe in wait(list(busy), _TICK) for result in self._collect(busy[pipe])]
+            self._hand_out(waiting)
+            yield results
+
+    def _hand_out(self, waiting: Iterator[Job]) -> None:
+        for number in range(self.workers):
+            worker = self._running.get(number)
+            if not (worker and worker.job) and (job := next(waiting, None)):
+                (worker or self._hire(number)).take(job)
+
+    def _hire(self, number: int) -> _Worker:
+        self._running[number] = worker = _Worker(number, self._runtime, self._cores[number], self._run_log)
+        return worker
+
+    def _collect(self, number: int) -> list[Result]:
+        worker = self._running[number]
+        assert worker.job
+        try:
+            report = _read_report(worker.pipe.recv_bytes())
+        except (EOFError, OSError):
+            self._replace(number, worker.job)
+            return []
+        if report.failure:
+            raise RunError(report.failure)
+        worker.job, worker.deaths = worker.job.after(len(report.results)), 0
+        return report.results
+
+    def _replace(self, number: int, job: Job) -> None:
+        dead = self._running.pop(number)
+        if dead.log:
+            dead.log.warn(f"{dead.process.name} died; its matches are played again")
+        dead.begin_stopping()
+        dead.finish_stopping(monotonic() + _TICK)
+        if dead.deaths + 1 == _MAX_DEATHS:
+            names = ", ".join(snapshot.name for snapshot in job.snapshots)
+            cure = (
+                "use `isolation: process`"
+                if self._runtime.isolation == "none"
+                else "check the machine's memory"
+            )
+            raise RunError(f"{_MAX_DEATHS} workers in a row died while playing {names}; {cure}")
+        heir = self._hire(number)
+        heir.deaths = dead.deaths + 1
+        heir.take(job)
+
+    def close(self) -> None:
+        workers, self._running = list(self._running.values()), {}
+        deadline = monotonic() + (0.7 if any(worker.job for worker in workers) else 10)
+        for worker in workers:
+            worker.begin_stopping()
+        for worker in workers:
+            worker.finish_stopping(deadline)

@@ -1,0 +1,45 @@
+"""Turn a table and deal numbers into matches. Changing how would orphan every stored match."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+
+from ladder.core.hashing import digest, short_hash
+from ladder.core.ids import conditions_digest, match_id
+from ladder.core.limits import Limits
+from ladder.core.records import Match
+from ladder.games.contract import AnyGame
+
+
+class MatchFactory:
+    """Derives the matches of any table and deal number from the master seed."""
+
+    def __init__(self, master_seed: str, game: AnyGame, limits: Limits | None) -> None:
+        self._key = blake2b(master_seed.encode(errors="surrogateescape")).digest()
+        self._game = digest(game.name, game.options())
+        self._conditions = conditions_digest(game.version, limits)
+        self.fingerprint = short_hash(b"fingerprint " + self._key)
+
+    def matches(self, table: Sequence[tuple[str, str]], deals: range, rotate: bool = True) -> Iterator[Match]:
+        """Each deal once from each seat. `table` holds names with their versions, in any order."""
+        ordered = sorted(table, key=lambda member: member[1])
+        label = " ".join([self._game, *(version for _, version in ordered)])
+        # Tables start at different orders, or those that play one deal would all have the same neighbours.
+        first_order = int(short_hash(label.encode()), 16)
+        for deal in deals:
+            seed = blake2b(f"{label} {deal}".encode(), key=self._key, digest_size=16).digest()
+            deal_id = short_hash(b"deal " + seed)
+            bots, versions = zip(*_circular_order(ordered, first_order + deal))
+            for turn in range(len(bots) if rotate else 1):
+                seated = versions[turn:] + versions[:turn]
+                identity = match_id(deal_id, self._conditions, seated)
+                yield Match(identity, deal, deal_id, seed, bots[turn:] + bots[:turn], seated)
+
+
+def _circular_order(members: list[tuple[str, str]], number: int) -> list[tuple[str, str]]:
+    """Consecutive numbers go through every way to seat `members` around a table."""
+    first, *rest = members
+    order = [first]
+    while rest:
+        number, pick = divmod(number, len(rest))
+        order.append(rest.pop(pick))
+    return order

@@ -1,1 +1,0 @@
-"""Everything that people see: terminal output, files and HTML. All escaping happens here."""

@@ -1,0 +1,1 @@
+"""How one bot runs. The referee sees only the BotConnection of connection.py."""

@@ -1,0 +1,1 @@
+"""Bots in any language, which speak one JSON object a line."""

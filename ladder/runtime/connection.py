@@ -1,0 +1,89 @@
+"""What the referee asks of a seat, and what a seat is given."""
+
+from abc import ABC, abstractmethod
+
+from msgspec import Struct
+
+from ladder.core.limits import Isolation
+from ladder.core.records import FaultKind
+from ladder.games.contract import AnyState, View
+
+LOG_BYTES_PER_MATCH = 16 * 1024
+CUT_MARK = "[log cut here]"
+
+
+class BotInfo(Struct, frozen=True):
+    """What loading a bot tells about it."""
+
+    games: tuple[str, ...] | None = None
+    wants_end: bool = True
+    params_problem: str | None = None
+
+    def plays(self, game: str) -> bool:
+        return self.games is None or game in self.games
+
+
+class BotFault(Exception):
+    """`summary` may be published, so it never quotes the bot; `detail` is for its author alone."""
+
+    def __init__(self, kind: FaultKind, summary: str, detail: str = "") -> None:
+        super().__init__(summary)
+        self.kind, self.summary, self.detail = kind, summary, detail
+
+
+class ProcessLost(BotFault):
+    """A process vanished in a way that may be the machine's doing."""
+
+
+class LogBuffer:
+    """What a bot has printed since it was last collected, up to a cap."""
+
+    def __init__(self) -> None:
+        self._kept = bytearray()
+
+    def add(self, data: bytes) -> None:
+        self._kept += data[: LOG_BYTES_PER_MATCH + 1 - len(self._kept)]
+
+    def collect(self) -> str:
+        if not self._kept:
+            return ""
+        kept, self._kept = self._kept, bytearray()
+        text = kept[:LOG_BYTES_PER_MATCH].decode(errors="replace")
+        return f"{text}\n{CUT_MARK}" if len(kept) > LOG_BYTES_PER_MATCH else text
+
+
+class BotConnection(ABC):
+    """One bot version in one seat number, match after match. Its methods raise BotFault."""
+
+    isolation: Isolation
+
+    def __init__(self) -> None:
+        self.log = LogBuffer()
+
+    def load(self) -> BotInfo:
+        """Import the bot. `start` does this when it has to."""
+        return BotInfo()
+
+    @abstractmethod
+    def start(self, seat: int, seed: int) -> None:
+        """Make the instance that plays the next match."""
+
+    @abstractmethod
+    def act(self, view: View) -> int:
+        """The chosen move's place in `view.legal`."""
+
+    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
+        """Show the bot its own view of the final `state`."""
+        return
+
+    def printed(self) -> str:
+        """Since this was last asked."""
+        return self.log.collect()
+
+    def set_paused(self, paused: bool) -> None:
+        """Keep a bot that has no match from using the machine."""
+        return
+
+    def close(self) -> None:
+        """Forget the loaded bot. The seat can be started again."""
+        return

@@ -1,0 +1,1 @@
+"""Calls to the Linux kernel that Python has no wrapper for."""

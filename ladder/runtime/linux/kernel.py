@@ -1,0 +1,58 @@
+"""The kernel calls that Python has no wrapper for."""
+
+import ctypes
+import os
+import signal
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ladder.runtime.linux.architectures import this_architecture
+
+_PR_SET_PDEATHSIG = 1
+_ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
+_SCHED_SETATTR = 314, 274  # by an architecture's column
+_SCHED_ATTR = struct.Struct("=IIQiIQQQ")  # size, policy, flags, nice, priority, slice, and two for deadlines
+_SHORTEST_SLICE = 100_000  # nanoseconds
+_libc = ctypes.CDLL(None, use_errno=True)
+
+Argument = int | bytes | None
+
+
+def _call(name: str, *arguments: Argument) -> int:
+    result: int = getattr(_libc, name)(*(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def syscall(number: int, *arguments: Argument) -> int:
+    return _call("syscall", number, *arguments)
+
+
+def prctl(option: int, first: Argument, second: Argument = 0) -> None:
+    _call("prctl", option, first, second, 0, 0)
+
+
+def die_with_parent() -> None:
+    prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def wake_promptly() -> None:
+    """Ask for short turns: from Linux 6.12, a woken process then runs at once. Its share is the same."""
+    with suppress(OSError):
+        if (architecture := this_architecture()) and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            wish = _SCHED_ATTR.size, os.SCHED_OTHER, 0, os.getpriority(os.PRIO_PROCESS, 0), 0, _SHORTEST_SLICE
+            syscall(_SCHED_SETATTR[architecture.column], 0, _SCHED_ATTR.pack(*wish, 0, 0), 0)
+
+
+@contextmanager
+def fixed_addresses() -> Iterator[None]:
+    """For programs that this thread starts. Some containers refuse, which is no reason to stop."""
+    before = _libc.personality(ctypes.c_ulong(_ASK_PERSONALITY))
+    is_set = before >= 0 and _libc.personality(before | _ADDR_NO_RANDOMIZE) >= 0
+    try:
+        yield
+    finally:
+        if is_set:
+            _libc.personality(before)

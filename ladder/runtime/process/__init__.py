@@ -1,0 +1,1 @@
+"""Start, time and stop a bot's process, whatever its language."""

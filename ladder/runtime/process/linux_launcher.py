@@ -1,0 +1,185 @@
+"""Start bot processes through a template, and watch them through pipes and /proc."""
+
+import io
+import os
+import select
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from ladder.core.errors import RunError
+from ladder.runtime.connection import LogBuffer
+from ladder.runtime.linux import kernel
+from ladder.runtime.process import template
+from ladder.runtime.process.child import TICK, ChildProcess, Launcher, fresh_python, scrubbed_environment
+from ladder.runtime.settings import RuntimeSettings
+
+_PIPE_BYTES = 2**16
+_PF_EXITING = 0x4
+_ORDER_SECONDS = 60
+
+
+class _Template:
+    """Started with Popen: a fork of ours would hold the seed, and Dask's workers refuse multiprocessing."""
+
+    def __init__(self, runtime: RuntimeSettings) -> None:
+        self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._orders.settimeout(_ORDER_SECONDS)
+        # Python 3.11 hashes None by its address, which would reorder a bot's sets from run to run.
+        with theirs, kernel.fixed_addresses():
+            self._process = subprocess.Popen(
+                fresh_python(template.__name__),
+                stdin=subprocess.PIPE,
+                stdout=theirs.fileno(),
+                cwd="/",
+                env=scrubbed_environment(),
+                start_new_session=True,
+            )
+        assert self._process.stdin
+        with suppress(BrokenPipeError), self._process.stdin as pipe:
+            pipe.write(msgspec.msgpack.encode(runtime))
+
+    def ask(self, order: template.Launch | template.Reap, pipes: Sequence[int] = ()) -> int | None:
+        """None if the template is gone."""
+        try:
+            socket.send_fds(self._orders, [msgspec.msgpack.encode(order)], pipes)
+            return msgspec.msgpack.decode(self._orders.recv(64), type=int)
+        except (OSError, msgspec.DecodeError):
+            self._process.kill()
+            self.close()
+            return None
+
+    def close(self) -> None:
+        self._orders.close()
+        self._process.wait()
+
+
+class TemplateLauncher(Launcher):
+    _template: _Template | None = None
+
+    def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
+        (their_input, requests), (replies, their_output), (printed, their_log) = (os.pipe() for _ in range(3))
+        theirs = their_input, their_output, their_log
+        for _ in range(3):
+            self._template = parent = self._template or _Template(self.runtime)
+            if pid := parent.ask(template.Launch(list(command), folder), theirs):
+                break
+            self._template = None
+        else:
+            raise RunError(
+                "no process could be started for a bot; check the machine's memory and `ulimit -u`"
+            )
+        for pipe in theirs:
+            os.close(pipe)
+        reap = template.Reap(pid)
+        return _Forked(pid, requests, replies, printed, log, bool(command), lambda: parent.ask(reap))
+
+    def close(self) -> None:
+        if self._template:
+            self._template.close()
+        self._template = None
+
+
+class _Forked(ChildProcess):
+    def __init__(
+        self,
+        pid: int,
+        requests: int,
+        replies: int,
+        printed: int,
+        log: LogBuffer,
+        is_command: bool,
+        reap: Callable[[], int | None],
+    ) -> None:
+        self._pid, self._log, self._is_command, self._reap = pid, log, is_command, reap
+        self._requests, self._replies, self._printed = requests, replies, printed
+        self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
+        self._unsent = b""
+        self._pipes = select.poll()
+        self._reader = io.FileIO(replies)  # gives None where os.read would raise, which is slow
+        for pipe in (requests, replies, printed):
+            os.set_blocking(pipe, False)
+        for pipe in (printed, replies):
+            self._pipes.register(pipe, select.POLLIN)
+
+    def send(self, request: bytes) -> None:
+        request = self._unsent + request
+        try:
+            self._unsent = request[os.write(self._requests, request) :]
+        except BlockingIOError:
+            self._unsent = request
+        except BrokenPipeError:
+            raise EOFError from None
+
+    def receive(self, seconds: float = TICK) -> bytes:
+        # On its worker's core, a quick bot has mostly answered by the time that `send` returns.
+        if reply := self._reader.read(4096):
+            return reply
+        if self._unsent:
+            self.send(b"")
+        reply = b""
+        for pipe, _ in self._pipes.poll(1 if self._unsent else seconds * 1000):
+            if pipe != self._replies:
+                self.take_printed()
+            elif not (reply := self._reader.read(4096)):
+                raise EOFError
+        return reply
+
+    def take_printed(self) -> None:
+        with suppress(BlockingIOError, KeyError):
+            if data := os.read(self._printed, _PIPE_BYTES):
+                self._log.add(data)
+            else:
+                self._pipes.unregister(self._printed)
+
+    def cpu(self) -> float:
+        try:
+            return time.clock_gettime(self._cpu_clock)
+        except OSError:
+            raise EOFError from None
+
+    def _proc(self, name: str) -> bytes:
+        try:
+            with open(f"/proc/{self._pid}/{name}", "rb") as file:
+                return file.read()
+        except OSError:
+            return b""
+
+    def has_exited(self) -> bool:
+        fields = self._proc("stat").rpartition(b")")[2].split()
+        return not fields or fields[0] == b"Z" or bool(int(fields[6]) & _PF_EXITING)
+
+    def kept_waiting(self) -> float:
+        try:
+            threads = os.listdir(f"/proc/{self._pid}/task")
+        except OSError:
+            return 0.0
+        waits = (n for thread in threads for n in self._proc(f"task/{thread}/schedstat").split()[1:2])
+        return sum(map(int, waits)) / 1e9
+
+    def peak_memory(self) -> int | None:
+        words = self._proc("status").partition(b"VmData:" if self._is_command else b"VmPeak:")[2].split()
+        return int(words[0]) * 1024 if words else None
+
+    def set_paused(self, paused: bool) -> None:
+        with suppress(OSError):
+            os.killpg(self._pid, signal.SIGSTOP if paused else signal.SIGCONT)
+
+    def hang_up(self) -> None:
+        if self._requests >= 0:
+            os.close(self._requests)
+        self._requests = -1
+
+    def kill(self) -> int | None:
+        template.kill_group(self._pid)
+        status = self._reap()
+        self.take_printed()
+        self.hang_up()
+        self._reader.close()
+        os.close(self._printed)
+        return status

@@ -1,0 +1,72 @@
+"""The frames between a referee and a Python bot's process. Replies are untrusted bytes."""
+
+import struct
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from ladder.core.records import FaultKind
+from ladder.runtime.connection import BotFault
+from ladder.runtime.process.child import LONGEST_REPLY, Garbled
+
+T = TypeVar("T")
+
+# Serial number, verb, length of the MessagePack that follows, and the CPU clock's reading at the deadline.
+REQUEST = struct.Struct("<HBId")
+CONFINE, LOAD, START, ACT, END = range(5)
+
+# The request's serial number, so that a late answer is known; a tag; a move's place, or else a length.
+REPLY = struct.Struct("<HBI")
+MOVE, DONE, FAULT = range(0xA1, 0xA4)
+
+_Fault: Any = tuple[FaultKind, Annotated[str, msgspec.Meta(max_length=400)], str]
+
+
+def pack_reply(serial: int, tag: int, value: object) -> bytes:
+    body = msgspec.msgpack.encode(value)
+    return REPLY.pack(serial, tag, len(body)) + body
+
+
+def pack_fault(serial: int, fault: BotFault) -> bytes:
+    detail = fault.detail.encode(errors="backslashreplace")[: LONGEST_REPLY // 2].decode(errors="ignore")
+    return pack_reply(serial, FAULT, (fault.kind, fault.summary[:400], detail))
+
+
+def is_whole(data: bytes, serial: int) -> bool:
+    """False while more of the reply is due."""
+    if len(data) < REPLY.size:
+        return False
+    answered, tag, length = REPLY.unpack_from(data)
+    size = REPLY.size if tag == MOVE else REPLY.size + length
+    if answered != serial or tag not in (MOVE, DONE, FAULT) or size > LONGEST_REPLY or len(data) > size:
+        raise Garbled
+    return len(data) == size
+
+
+def read_move(data: bytes, choices: int) -> int:
+    """The place of the move in a whole reply."""
+    fields: tuple[int, int, int] = REPLY.unpack_from(data)
+    _, tag, place = fields
+    if tag == MOVE and place < choices:
+        return place
+    raise _fault_in(data)
+
+
+def read_value(data: bytes, wanted: type[T]) -> T:
+    if REPLY.unpack_from(data)[1] == DONE:
+        return _decode(data, wanted)
+    raise _fault_in(data)
+
+
+def _fault_in(data: bytes) -> Exception:
+    if REPLY.unpack_from(data)[1] != FAULT:
+        return Garbled()
+    kind, summary, detail = _decode(data, _Fault)
+    return BotFault(kind, summary, detail)
+
+
+def _decode(data: bytes, wanted: type[T]) -> T:
+    try:
+        return msgspec.msgpack.decode(data[REPLY.size :], type=wanted)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise Garbled from None

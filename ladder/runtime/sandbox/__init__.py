@@ -1,0 +1,1 @@
+"""What a bot's process may do. Linux only."""

@@ -1,0 +1,93 @@
+"""Build and install the filter that allows only the calls in syscalls.py."""
+
+import ctypes
+import errno
+import signal
+import struct
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ladder.runtime.linux.architectures import Architecture
+from ladder.runtime.linux.kernel import prctl
+from ladder.runtime.sandbox.allowed_syscalls import FREE, GUARDED
+
+_PR_SET_SECCOMP, _MODE_FILTER = 22, 2
+_LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_ALLOW, _FAIL_WITH, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
+_NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
+
+_WRITING = 0o3 | 0o100 | 0o1000 | 0o20000000  # O_ACCMODE, O_CREAT, O_TRUNC, O_TMPFILE
+_CLONE_THREAD, _NEW_NAMESPACES = 0x10000, 0x7E020000
+_DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 1030)  # copying and flags: no locks, leases or owners
+_HARMLESS_IOCTLS = (0x5401, 0x5413, 0x5450, 0x5451)  # isatty, window size, close-on-exec
+_OWN_MEMORY_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)
+# A shared futex on any file would carry notes between seats. Joining a thread needs the two shared waits.
+_OWN_FUTEXES, _FUTEX_CLOCK = (0, 9, *range(128, 142)), 0x100
+# A SIGKILL is taken for the machine's doing, and would earn a losing bot a second try.
+_OWN_SIGNALS = [number for number in range(65) if number != signal.SIGKILL]
+
+
+class _Test(NamedTuple):
+    """Half of an argument, under a mask, must be one of `values`."""
+
+    argument: int
+    values: Iterable[int]
+    mask: int = 0xFFFFFFFF
+    upper_half: bool = False
+    otherwise: int = _FAIL_WITH | errno.EPERM
+
+
+def _guards(pid: int) -> dict[str, list[_Test]]:
+    return {
+        "open": [_Test(1, [0], _WRITING)],
+        "openat": [_Test(2, [0], _WRITING)],
+        "fcntl": [_Test(1, _DESCRIPTOR_COMMANDS)],
+        "ioctl": [_Test(1, _HARMLESS_IOCTLS)],
+        "clone": [_Test(0, [_CLONE_THREAD], _CLONE_THREAD | _NEW_NAMESPACES)],
+        "futex": [_Test(1, _OWN_FUTEXES, 0xFFFFFFFF ^ _FUTEX_CLOCK)],
+        "kill": [_Test(0, [pid]), _Test(1, _OWN_SIGNALS, otherwise=_KILL)],
+        "tgkill": [_Test(0, [pid]), _Test(2, _OWN_SIGNALS, otherwise=_KILL)],
+        "prlimit64": [_Test(0, [0]), _Test(2, [0]), _Test(2, [0], upper_half=True)],
+        "madvise": [_Test(2, _OWN_MEMORY_ADVICE)],
+    }
+
+
+def _step(code: int, value: int, skip_if_so: int = 0, skip_if_not: int = 0) -> bytes:
+    return struct.pack("=HBBI", code, skip_if_so, skip_if_not, value)
+
+
+def _checked(test: _Test) -> list[bytes]:
+    values = list(test.values)
+    return [
+        _step(_LOAD, _ARGUMENTS_AT + 8 * test.argument + 4 * test.upper_half),
+        _step(_AND, test.mask),
+        *(_step(_JUMP_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)),
+        _step(_RETURN, test.otherwise),
+    ]
+
+
+def program(architecture: Architecture, pid: int) -> bytes:
+    # ENOSYS makes a library fall back on older calls, as from clone3, whose flags a filter cannot read.
+    unknown = _step(_RETURN, _FAIL_WITH | errno.ENOSYS)
+    steps = [_step(_LOAD, _ARCHITECTURE_AT), _step(_JUMP_IF_EQUAL, architecture.audit_code, 1), unknown]
+    steps.append(_step(_LOAD, _NUMBER_AT))
+    guards = _guards(pid)
+    for name, numbers in (FREE | GUARDED).items():
+        if (number := numbers[architecture.column]) is not None:
+            body = [step for test in guards[name] for step in _checked(test)] if name in GUARDED else []
+            steps += [_step(_JUMP_IF_EQUAL, number, 0, len(body) + 1), *body, _step(_RETURN, _ALLOW)]
+    return b"".join([*steps, unknown])
+
+
+def install(steps: bytes) -> None:
+    buffer = ctypes.create_string_buffer(steps)
+    prctl(_PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(steps) // 8, ctypes.addressof(buffer)))
+
+
+def probe() -> None:
+    """Raise OSError where filters cannot be installed. A kernel that has them trips over the null one."""
+    try:
+        prctl(_PR_SET_SECCOMP, _MODE_FILTER, None)
+    except OSError as error:
+        if error.errno != errno.EFAULT:
+            raise

@@ -1,0 +1,1 @@
+"""Files for a new ladder and a new bot, and running a ladder on GitHub."""

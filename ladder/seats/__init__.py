@@ -1,1 +1,0 @@
-"""Where bots run: loading them, their processes, the wire, the clock and the sandbox."""

@@ -1,1 +1,0 @@
-"""Files for a new ladder, and for a new bot."""
