@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench clean
+.PHONY: run test test-all lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick.yaml
@@ -11,7 +11,10 @@ run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick-sticky.yaml
 
 test: lint
-	$(BIN)/pytest --numprocesses 4
+	$(BIN)/pytest --numprocesses 4 -m 'not slow'
+
+test-all: test
+	$(BIN)/pytest --numprocesses 3 -m slow
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -19,6 +19,10 @@ from ladder.runtime import machine
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "bots"
 RELEASED = ROOT / "tests/data/released/1.0.0"  # the bots, configs and GitHub files that it wrote
+COIN = BOTS / "coin.py"
+GREEDY = BOTS / "thieves_greedy.py"
+THIEVES = ["--game", "thieves"]
+STORES = ROOT / "tests/data/stores"  # a small ladder in each format of the store
 LADDER = [sys.executable, "-m", "ladder"]
 HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")

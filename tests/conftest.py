@@ -10,6 +10,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("slow")
+
+
 @pytest.fixture
 def club(tmp_path):
     made = Club(tmp_path)
@@ -44,3 +50,9 @@ def plug_in(tmp_path_factory):
 @pytest.fixture
 def old_store():
     return ROOT / "tests/data/stores/format-1/out/ladder.db"
+
+
+@pytest.fixture
+def copied(club, old_store):
+    club.write("out/ladder.db", old_store.read_bytes())
+    return club

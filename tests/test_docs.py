@@ -1,8 +1,9 @@
 """The docs' examples, each page in a new ladder of its own.
 
 A block with `title="x"` is saved as x. In a `console` block each command is run, and must print what is
-shown, where `...` stands for any text. A `pycon` block is a doctest. The `sh` blocks need a network, a
-person or minutes, so only their `ladder` commands' options are checked.
+shown, where `...` stands for any text. It must exit with 0, unless `$ echo $?` follows and shows its status.
+A `pycon` block is a doctest. The `sh` blocks need a network, a person or minutes, so only their
+`ladder` commands' options are checked.
 """
 
 import os
@@ -23,7 +24,7 @@ from ladder.scaffold.new_ladder import make_ladder
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d+)\n)?", re.MULTILINE)
 
 
 def run_page(club, text):
@@ -36,11 +37,10 @@ def run_page(club, text):
         elif language == "pycon":
             done = subprocess.run([sys.executable, "-m", "doctest", club.write("doc.txt", body)], **options)
             assert done.returncode == 0, done.stdout
-        for command, shown in COMMAND.findall(body) if language == "console" else ():
+        for command, shown, status in COMMAND.findall(body) if language == "console" else ():
             done = subprocess.run(command, shell=True, **options)
-            assert done.returncode == 0 or (shown and "Traceback" not in done.stderr), (
-                done.stdout + done.stderr
-            )
+            assert done.returncode == int(status or 0), f"$ {command}\n{done.stdout}{done.stderr}"
+            assert "Traceback" not in done.stderr
             yield command, shown, done.stdout
 
 
@@ -53,6 +53,13 @@ def test_examples_print_what_is_shown(club, name):
         shown = shown if HAS_SANDBOX else shown.replace("isolation: sandbox", "isolation: process")
         pattern = ".*".join(map(re.escape, shown.strip().split("...")))
         assert not shown or re.fullmatch(pattern, printed.strip(), re.DOTALL), f"$ {command}\n{printed}"
+
+
+def test_an_example_that_fails_is_caught_even_where_its_output_is_shown(club):
+    failing = "```console\n$ echo fine; exit 3\nfine\n"
+    assert list(run_page(club, failing + "$ echo $?\n3\n```")) == [("echo fine; exit 3", "fine\n", "fine\n")]
+    with pytest.raises(AssertionError):
+        list(run_page(club, failing + "```"))
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -102,9 +102,11 @@ def test_each_game_and_format(released, name):
     assert stored_facts(released) == GOLDEN[name]
 
 
-@pytest.mark.parametrize("name", ["quick", "quick-sticky", "thieves", "sticky-fingers"])
+@pytest.mark.parametrize(
+    "name", ["quick", "quick-sticky", *(pytest.param(name, marks=pytest.mark.slow) for name in GAMES)]
+)
 def test_each_released_config(released, name):
-    if name in ("thieves", "sticky-fingers") and sys.version_info >= (3, 12):
+    if name in GAMES and sys.version_info >= (3, 12):
         pytest.skip("its search bots add floats, which `sum` rounds otherwise from Python 3.12 on")
     size = "matches=24" if name.startswith("quick") else "deals=1"
     options = ["--output", "out", "--set", size, "--set", "isolation=process"]

@@ -38,6 +38,7 @@ def from_a_ladders_workflows(club):
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git, from_a_ladders_workflows])
+@pytest.mark.slow
 def test_init_and_run(club, source):
     site = club.folder / "site"
     call(*PIP, "install", *OFFLINE, "--target", site, source(club))

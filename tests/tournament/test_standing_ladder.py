@@ -1,25 +1,7 @@
 """A ladder that runs again and again, as bots come, change and go."""
 
 import pytest
-from club import bot_source, by_bot
-
-
-def test_submit_checks_a_bot_and_replaces_one_only_when_told(club):
-    club.coins(1)
-    club.config(limits={"move": "100ms"})
-    entered, submit = club.folder / "bots/mine.py", ["submit", "mine.py", "--to", "cup.yaml"]
-    club.write("mine.py", bot_source("while True: pass"))
-    assert "timeout" in club.ladder(*submit, status=1).stdout
-    assert not entered.exists()
-    club.write("mine.py", bot_source())
-    club.ladder(*submit)
-    club.write("mine.py", bot_source("pass"))
-    assert "--replace" in club.ladder(*submit, status=1).stderr
-    assert entered.read_text() == bot_source()
-    club.write("mine/bot.py", bot_source())
-    assert "submit its folder" in club.ladder("submit", "mine/bot.py", "--to", "cup.yaml", status=2).stderr
-    club.ladder("submit", "mine", "--to", "cup.yaml", "--replace")
-    assert sorted(path.name for path in entered.parent.iterdir()) == ["coin0.py", "mine"]
+from club import by_bot
 
 
 @pytest.fixture(scope="module")
@@ -80,22 +62,6 @@ def test_stop_after_leaves_the_bots_level_and_the_next_run_goes_on(club):
     assert club.run("--stop-after", "1h")["played"] == 900 - partial["matches"]
 
 
-def test_shards_merge_into_the_export_of_one_machine(club):
-    club.coins(3)
-    club.config(deals=8, trials=0)
-    whole = club.run()
-    played = [club.run("--shard", f"{n}/2", "--output", f"part{n}")["played"] for n in (1, 2)]
-    assert sum(played) == 48 > max(played)
-    assert "are missing" in club.ladder("merge", "joined", "part1").stderr
-    club.ladder("merge", "joined", "part2/ladder.db", "part1")
-    assert club.export("joined") == club.export()
-    assert club.json("standings", "joined") == whole | {"played": 0}
-    club.run("--set", "seed=1", "--set", "deals=1", "--set", "name=other", "--output", "other")
-    assert "another tournament" in club.ladder("merge", "joined", "other", status=2).stderr
-    assert "different plans" in club.ladder("merge", "mixed", "part1", "other", status=2).stderr
-    assert "cannot split swiss" in club.refusal("--shard", "1/2", "--set", "format=swiss")
-
-
 def test_a_store_alone_is_enough_to_go_on_from_and_holds_nothing_private(club):
     club.house("coin")
     club.bot("leaky", "print('a private thought'); assert view.turn < 20, 'a private reason'")
@@ -108,10 +74,3 @@ def test_a_store_alone_is_enough_to_go_on_from_and_holds_nothing_private(club):
             assert private not in path.read_bytes(), path
     club.write("elsewhere/ladder.db", club.store.read_bytes())
     assert club.run("--output", "elsewhere", "--set", "deals=3")["played"] == 2
-
-
-@pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])
-def test_the_standing_ladders_enter_every_house_bot(club, name):
-    club.ladder("init", ".")
-    forecast = club.json("run", f"configs/{name}.yaml", "--dry-run", "--set", "trials=0")
-    assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 1200, "sticky-fingers": 160}[name])

@@ -5,7 +5,6 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from club import by_bot
 
 from ladder.config.model import Format, Settings
 from ladder.formats.registry import make_format
@@ -118,11 +117,3 @@ def test_self_play_shows_an_unfair_seat(club):
     assert result["seats"][0]["high"] < 0.5 < result["seats"][1]["low"]
     assert len({record["deal_id"] for record in club.records()}) == 60
     assert "95% interval" in club.ladder("standings", "out").stdout
-
-
-def test_a_grid_enters_a_named_bot_for_each_combination(club):
-    source = "from ladder import Bot\nclass B(Bot):\n def __init__(self, c, depth): print(c, depth)\n"
-    club.write("search.py", source + " def act(self, view): return self.rng.choice(view.legal)")
-    club.config(bots={"path": "search.py", "grid": {"c": [0.5, 1], "depth": [2, 4]}}, deals=1)
-    assert set(by_bot(club.run())) == {f"search:c={c},depth={depth}" for c in (0.5, 1) for depth in (2, 4)}
-    assert "| 0.5 4" in club.ladder("logs", "out", "search:c=0.5,depth=4").stdout

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from club import ISOLATED, bot_source, by_bot, wait_until
+from club import ISOLATED, by_bot, wait_until
 
 from ladder.analysis.bot_logs import read_bot_logs
 from ladder.store.folder import OutputFolder
@@ -121,91 +121,6 @@ def test_logs_and_standings_explain(rogues):
     rogues.ladder("verify", "out")
 
 
-def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
-    club.coins(2)
-    club.write("bots/typo.py", "from ladder import Bot\n\nclass Typo(Bot) oops:\n    pass")
-    club.bot("needy", top="import no_such_package")
-    club.write("bots/empty.py", "")
-    club.bot("twins", top="class Other(Bot): pass")
-    club.bot("spins", top="while True: pass")
-    club.bot("naps", top="time.sleep(99)")
-    club.bot("aborts", top="os._exit(1)")
-    club.write("bots/wide.py", bot_source().encode("utf-16"))
-    club.write("bots/fussy.py", bot_source(init="pass").replace("__init__(self)", "__init__(self, depth)"))
-    os.truncate(club.bot("heavy"), 51 * 2**20)
-    (club.folder / "bots/link.py").symlink_to("coin0.py")
-    club.write("bots/peeks/bot.py", bot_source()).with_name("notes").symlink_to(club.folder / "cup.yaml")
-    club.bot("same")
-    club.write("bots/speller.py", bot_source() + "    games = ('theives',)")
-    club.write("bots/same/bot.py", bot_source())
-    club.bot("hangs", "while True: pass")
-    club.bot("wrong", "return 0")
-    club.config(limits={"load": 0.7, "move": 0.1}, workers=4)
-    result = club.run()
-    assert set(by_bot(result)) == {"coin0", "coin1"}
-    found = {each["bot"]: f"{each['kind']}: {each['reason']}" for each in result["excluded"]}
-    expected = {
-        "typo": "load: typo.py, line 3: ",
-        "needy": "load: needy.py, line 3: no module named 'no_such_package'",
-        "empty": "load: empty.py, line 1: defines no Bot",
-        "twins": "load: twins.py, line 4: defines a second",
-        "spins": "load: spins.py: on import, it used more",
-        "naps": "load: naps.py: on import, it slept",
-        "aborts": "load: aborts.py: on import, it exited",
-        "wide": "load: wide.py, line 1: is not UTF-8",
-        "fussy": "load: fussy.py: its __init__ needs 'depth'",
-        "heavy": "load: it is over the limit of 50 MB",
-        "link": "load: it is a symbolic link",
-        "peeks": "load: notes is a symbolic link",
-        "same": "load: same.py shares its name",
-        "speller": "load: speller.py: its `games` names an unknown game; did you mean thieves?",
-        "hangs": "timeout: forfeited all 3 trials",
-        "wrong": "illegal: forfeited all 3 trials",
-    }
-    assert {name: reason[: len(expected[name])] for name, reason in found.items()} == expected
-    assert "typo is excluded (load): typo.py, line 3" in club.ladder("standings", "out").stdout
-    assert "class Typo(Bot) oops" in club.ladder("logs", "out", "typo").stdout
-    assert "trial 3, seat 0, step 0: illegal" in club.ladder("logs", "out", "wrong").stdout
-    assert "50 MB" in club.ladder("logs", "out", "heavy").stdout
-
-
-def test_an_entry_that_is_no_bot_is_named_and_a_failed_trial_is_not_for_ever(club):
-    club.coins(2)
-    for name in ("notepad.py.txt", "folder/main.py", "README.md"):
-        club.write(f"bots/{name}", bot_source())
-    bad_night = club.write("bad-night", "")
-    club.bot("unlucky", f"while os.path.exists({str(bad_night)!r}): pass")
-    club.config(limits={"move": 0.1}, trials=1)
-    first = club.ladder("run", "cup.yaml")
-    assert "with a bot.py: folder, notepad.py.txt\n" in first.stderr
-    assert "unlucky is excluded (timeout)" in first.stdout
-    bad_night.unlink()
-    assert "unlucky" in by_bot(club.run())
-
-
-def test_too_few_left_is_a_config_error_that_deletes_nothing(club):
-    club.coins(2)
-    club.run()
-    club.write("bots/coin1.py", "oops oops")
-    assert "coin1.py, line 1: invalid syntax" in club.refusal("--fresh")
-    assert club.stored() == 4
-
-
-def test_a_stand_in_finishes_the_seat_and_forfeiters_come_last_tied(club):
-    club.house("sticky_greedy", "coin")
-    club.bot("late", "assert view.round < 5")
-    club.bot("later", "assert view.round < 6")
-    club.config(game="sticky-fingers", players=4, deals=2, trials=0)
-    club.run()
-    for record in club.records("--steps"):
-        ranks = dict(zip(record["bots"], record["ranks"]))
-        scores = dict(zip(record["bots"], record["scores"]))
-        lead = scores["sticky_greedy"] - scores["coin"]
-        assert ranks == {"sticky_greedy": 1 + (lead < 0), "coin": 1 + (lead > 0), "late": 3, "later": 3}
-        assert max(record["scores"]) >= 21
-        assert all(record["steps"][fault["step"]]["seat"] == fault["seat"] for fault in record["faults"])
-
-
 def test_the_match_limit_and_threads_are_charged(club):
     spend = "until = time.process_time() + {}\nwhile time.process_time() < until: pass"
     club.bot("steady", spend.format(0.04))
@@ -258,6 +173,7 @@ def test_a_bot_that_kills_its_parent_harms_only_itself(club):
     assert club.run()["forfeits"] == {"orphan": {"crash": 2}}
 
 
+@pytest.mark.slow
 def test_an_honest_bot_never_times_out_on_an_overloaded_machine(club):
     club.coins(1)
     club.bot("thinker", "while self.time_left() > 0.06: pass")

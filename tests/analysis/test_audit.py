@@ -1,52 +1,11 @@
-"""A store from any release opens whole, and anyone can audit it."""
+"""`ladder verify`: anyone can audit a store."""
 
-import hashlib
-import json
 import shutil
-import subprocess
 
 import pytest
-from club import LADDER, ROOT
+from club import STORES
 
 from ladder.core.records import pack_script, unpack_script
-from ladder.store.database import Schema, connect
-from ladder.store.schema import SCHEMA
-
-STORES = ROOT / "tests/data/stores"
-
-
-def rounded(text):
-    return json.loads(text, parse_float=lambda number: round(float(number), 6))
-
-
-@pytest.fixture
-def copied(club, old_store):
-    club.write("out/ladder.db", old_store.read_bytes())
-    return club
-
-
-@pytest.mark.parametrize("version", range(1, len(SCHEMA.migrations) + 1))
-def test_a_store_of_each_format_opens_whole_and_is_reused(club, version):
-    shutil.copytree(STORES / f"format-{version}", club.folder, dirs_exist_ok=True)
-    before, expected = club.store.read_bytes(), rounded((club.folder / "expected.json").read_text())
-    assert rounded(club.ladder("standings", "out", "--json").stdout).items() >= expected["standings"].items()
-    assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
-    assert "ZeroDivisionError" in club.ladder("logs", "out", "flaky").stdout
-    club.ladder("verify", "out")
-    club.ladder("report", "out")
-    assert club.store.read_bytes() == before
-    assert club.run()["played"] == 0, "seeds, versions and ids are as they were"
-    club.ladder("verify", "out")
-
-
-def test_a_reader_migrates_a_copy_and_a_writer_the_file(copied):
-    later = Schema(SCHEMA.application_id, [*SCHEMA.migrations, "ALTER TABLE matches ADD later DEFAULT 7"], "")
-    before, matches = copied.store.read_bytes(), copied.stored()
-    for writing in (False, True):
-        assert copied.store.read_bytes() == before
-        with connect(copied.store, later, writing) as db:
-            assert db.execute("SELECT total(later) FROM matches").fetchone() == (7 * matches,)
-    assert "newer release" in copied.ladder("standings", "out", status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -125,22 +84,3 @@ def test_verify_finds_a_changed_history_and_merge_does_not_bless_it(club, three_
     club.sql(change)
     assert finding in club.ladder("verify", "out", status=1).stdout
     assert finding in club.ladder("merge", "joined", "out", status=1).stderr
-
-
-def test_a_reader_that_lingers_is_in_no_runs_way(club):
-    club.coins(2)
-    club.run("--set", "deals=20")
-    export = [*LADDER, "export", "out", "--steps"]
-    with subprocess.Popen(export, cwd=club.folder, stdout=subprocess.PIPE) as pager:
-        pager.stdout.readline()
-        assert club.run("--set", "deals=21")["played"] == 2
-        club.write("copy/ladder.db", club.store.read_bytes())
-        assert pager.poll() is None
-        pager.stdout.close()
-    assert club.json("standings", "copy")["matches"] == 42
-
-
-def test_a_report_never_replaces_other_files(copied):
-    figure = copied.write("out/report/assets/figure.png", "mine")
-    assert "move them away" in copied.ladder("report", "out", status=1).stderr
-    assert figure.read_text() == "mine"

@@ -10,14 +10,13 @@ from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 BROWSER = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-pytestmark = pytest.mark.skipif(
-    not BROWSER, reason="no Chromium on the PATH or in $CHROMIUM, so no browser test"
-)
 PAGES = ["index.html", "head-to-head.html", "fairness.html", "replays.html"]
 
 
 @pytest.fixture(scope="module")
 def browser():
+    if not BROWSER:
+        pytest.skip("no Chromium on the PATH or in $CHROMIUM")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=BROWSER, args=quiet)
@@ -182,3 +181,9 @@ def test_a_report_without_ratings_or_without_matches(visit, club, options):
     club.ladder("report", "out")
     for path in PAGES:
         expect(visit(club, path).locator("h1")).to_be_visible()
+
+
+def test_a_report_never_replaces_other_files(copied):
+    figure = copied.write("out/report/assets/figure.png", "mine")
+    assert "move them away" in copied.ladder("report", "out", status=1).stderr
+    assert figure.read_text() == "mine"

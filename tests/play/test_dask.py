@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 
 import psutil
+import pytest
 from club import wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -31,6 +32,7 @@ def cluster(folder):
         yield json.loads(address_file.read_text())["address"], workers
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp_path_factory):
     brake = club.write("brake", "")
     for name in "ab":

@@ -73,6 +73,7 @@ def test_a_killed_worker_costs_nobody_a_match_and_a_second_run_is_refused(gated)
     assert_ends_like_an_unbroken_run(gated)
 
 
+@pytest.mark.slow
 def test_twenty_kills_at_random_moments(club):
     brake = club.write("brake", "")  # so that the twenty runs together do not finish
     for name in "abc":
@@ -139,26 +140,6 @@ def test_a_secret_seed_must_be_long_and_the_stores_own(club):
     assert club.run(env=SECRET)["played"] == 0
     club.run("--fresh", env={"LADDER_SEED": "another seed, as long as that"})
     assert club.export() != before
-
-
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (lambda whole: b"results\n", "not a ladder store"),
-        (lambda whole: b"", "not a ladder store"),
-        (lambda whole: whole[:68] + b"ELSE" + whole[72:], "not a ladder store"),
-        (lambda whole: whole[: len(whole) // 2], "damaged"),
-        (lambda whole: whole[:8192] + b"\xff" * (len(whole) - 8192), "damaged"),
-        (lambda whole: whole[:63] + b"\x63" + whole[64:], "newer release"),
-    ],
-)
-def test_a_bad_store_is_refused_and_left_untouched(club, old_store, damage, message):
-    club.coins(2)
-    damaged = damage(old_store.read_bytes())
-    club.write("out/ladder.db", damaged)
-    assert message in club.refusal(status=1)
-    assert message in club.ladder("standings", "out", status=1).stderr
-    assert club.store.read_bytes() == damaged
 
 
 def test_output_piped_to_head_or_in_ascii(club):

@@ -17,7 +17,8 @@ def repository(club):
     club.write("configs/cup.yaml", "game: thieves\nbots: ../bots/*\ndeals: 2")
     club.ladder("init", ".", "--github")
     club.write(".github/ladders.txt", "configs/cup.yaml\n")
-    gh = f'#!/bin/sh\nexec {shlex.join([sys.executable, "-S", str(ROOT / "tests/fake_gh.py")])} "$@"\n'
+    fake_gh = shlex.join([sys.executable, "-S", str(ROOT / "tests/scaffold/fake_gh.py")])
+    gh = f'#!/bin/sh\nexec {fake_gh} "$@"\n'
     club.write("tools/gh", gh).chmod(0o755)
     club.release, club.summary = club.folder / "release", club.folder / "summary.md"
     path = os.pathsep.join([str(club.folder / "tools"), os.path.dirname(sys.executable), club.env["PATH"]])
@@ -47,6 +48,7 @@ def assets(club):
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@pytest.mark.slow
 def test_actionlint_passes(repository):
     written = sorted((repository.folder / ".github/workflows").iterdir())
     assert [path.name for path in written] == ["check-bots.yml", "ladder.yml"]

@@ -34,6 +34,7 @@ def entry(name, act, **more):
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+@pytest.mark.slow
 def test_the_javascript_example_plays_and_repeats(club):
     config = ROOT / "examples/javascript/javascript.yaml"
     for output, workers in (("out", 1), ("again", 2)):
@@ -84,22 +85,3 @@ def test_under_none_no_limit_holds_for_a_command_either(club):
     slow = entry("slow", "assert message['time_left'] == 0.001; sum(range(10**6))")
     club.config(bots=["bots/*", slow], isolation="none", limits={"move": "1ms"}, rules={"max_turns": 2})
     assert [row["forfeits"] for row in club.run()["standings"]] == [0, 0]
-
-
-@needs_sandbox
-@pytest.mark.parametrize("isolation", ["sandbox", "auto"])
-@pytest.mark.parametrize(
-    "command",
-    [
-        "run cup.yaml",
-        "run cup.yaml --dry-run",
-        "check stranger --config cup.yaml",
-        "compare stranger coin0 --config cup.yaml",
-        "play stranger --config cup.yaml",
-    ],
-)
-def test_no_command_starts_an_untrusted_program_where_the_sandbox_is_on(club, command, isolation):
-    club.coins(1)
-    club.config(bots=["bots/*", {"name": "stranger", "command": ["touch", "started"]}], isolation=isolation)
-    assert "trusted: true" in club.ladder(*command.split(), status=2).stderr
-    assert not (club.folder / "started").exists()

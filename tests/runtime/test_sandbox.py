@@ -1,7 +1,6 @@
 """Every cheat fails in the sandbox, and succeeds without it, which shows that its test can fail."""
 
 import os
-import platform
 import re
 import shutil
 import socket
@@ -15,10 +14,7 @@ import pytest
 from club import BOTS, Club, bot_source, by_bot, needs_sandbox
 
 from ladder.runtime.linux import kernel
-from ladder.runtime.linux.architectures import ARCHITECTURES
-from ladder.runtime.sandbox import allowed_syscalls, seccomp
-
-pytestmark = needs_sandbox
+from ladder.runtime.sandbox import seccomp
 
 SECRET = "a-secret-seed-of-the-organiser"
 NOBODY = 65534
@@ -126,12 +122,14 @@ def test_the_seed_and_state_are_in_reach_only_under_none(club):
     assert attempt(club, IN_PROCESS_CHEATS, "process") == set()
 
 
+@needs_sandbox
 def test_the_sandbox_stops_every_cheat_and_allows_honest_work(club):
     assert attempt(club, CHEATS | IN_PROCESS_CHEATS | ALLOWED, "sandbox") == set(ALLOWED)
     assert SECRET.encode() not in b"".join(path.read_bytes() for path in club.folder.glob("out/**/*.*"))
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as an ordinary user")
+@needs_sandbox
 def test_the_sandbox_needs_no_root():
     # The interpreter may lie in root's home, so this user keeps the right to read. The sandbox must deny it.
     def become_nobody():
@@ -166,6 +164,7 @@ def test_the_sandbox_needs_no_root():
         assert attempt(club, CHEATS | ALLOWED, "process", preexec_fn=become_nobody) == {*CHEATS, *ALLOWED}
 
 
+@needs_sandbox
 def test_a_bot_cannot_kill_itself_for_a_second_try(club):
     club.coins(1)
     club.bot("sore", "os.kill(os.getpid(), 9)")
@@ -175,6 +174,7 @@ def test_a_bot_cannot_kill_itself_for_a_second_try(club):
     assert "once more" not in (club.folder / "out/private/run.log").read_text()
 
 
+@needs_sandbox
 def test_a_folder_bot_reads_its_folder_and_a_file_only_itself(club):
     club.write("bots/folder/data.txt", "7")
     club.write("bots/folder/bot.py", bot_source("assert open('data.txt').read() == '7'"))
@@ -190,6 +190,7 @@ def without_landlock():
     seccomp.install(step(0x20, 0) + step(0x15, 444, 0, 1) + step(0x06, 0x50000 | 38) + step(0x06, 0x7FFF0000))
 
 
+@needs_sandbox
 def test_where_it_cannot_work_auto_says_so_and_the_rest_refuse(club):
     club.coins(2)
     old = {"preexec_fn": without_landlock}
@@ -202,49 +203,3 @@ def test_where_it_cannot_work_auto_says_so_and_the_rest_refuse(club):
     assert not club.store.exists()
     assert "Using isolation: process" in club.ladder("run", "cup.yaml", **old).stderr
     assert club.run()["isolation"] == "process", "the weakest among the matches counted"
-
-
-def run_filter(program, audit_code, number, *arguments):
-    data, at, held = (
-        struct.pack("=IIQ6Q", number, audit_code, 0, *arguments, *[0] * (6 - len(arguments))),
-        0,
-        0,
-    )
-    while True:
-        code, if_so, if_not, value = struct.unpack_from("=HBBI", program, 8 * at)
-        if code == 0x06:
-            return "allowed" if value == 0x7FFF0000 else os.strerror(value & 0xFFFF)
-        held = (
-            struct.unpack_from("=I", data, value)[0]
-            if code == 0x20
-            else held & value
-            if code == 0x54
-            else held
-        )
-        at += 1 + ((if_so if held == value else if_not) if code == 0x15 else 0)
-
-
-@pytest.mark.parametrize(("machine", "openat", "socket_call"), [("x86_64", 257, 41), ("aarch64", 56, 198)])
-def test_each_processors_filter_in_an_interpreter(machine, openat, socket_call):
-    architecture = ARCHITECTURES[machine]
-    program, code = seccomp.program(architecture, 1234), architecture.audit_code
-    kill, clone = (allowed_syscalls.GUARDED[name][architecture.column] for name in ("kill", "clone"))
-    assert run_filter(program, code, openat, 0, 0, os.O_RDONLY | os.O_CLOEXEC) == "allowed"
-    assert run_filter(program, code, kill, 1234) == run_filter(program, code, clone, 0x3D0F00) == "allowed"
-    for call in ((openat, 0, 0, os.O_TRUNC), (kill, 1), (kill, 2**64 - 1), (clone, 17)):
-        assert run_filter(program, code, *call) == "Operation not permitted"
-    for call in ((code, socket_call), (code, 435), (0x40000003, openat), (code, openat | 2**30)):
-        assert run_filter(program, *call) == "Function not implemented"
-
-
-@pytest.mark.parametrize(
-    ("column", "header"),
-    [(0, f"{platform.machine()}-linux-gnu/asm/unistd_64.h"), (1, "asm-generic/unistd.h")],
-)
-def test_call_numbers_are_those_of_the_kernels_headers(column, header):
-    if not Path("/usr/include", header).exists() or (column == 0 and platform.machine() != "x86_64"):
-        pytest.skip("the kernel's headers are not installed")
-    known = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", Path("/usr/include", header).read_text()))
-    known.setdefault("newfstatat", known.get("fstatat"))
-    for name, numbers in (allowed_syscalls.FREE | allowed_syscalls.GUARDED).items():
-        assert str(numbers[column]) == str(known.get(name)), name

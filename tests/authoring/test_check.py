@@ -1,0 +1,36 @@
+"""`ladder check`."""
+
+from club import GREEDY, THIEVES, bot_source
+
+
+def test_check_shows_a_fault_with_its_traceback_and_position(club):
+    club.write("mine.py", bot_source("print('thinking'); assert view.turn < 3"))
+    shown = club.ladder("check", "mine.py", *THIEVES, status=1).stdout
+    assert shown.startswith("trial 1, seat 0, step 2: error: mine.py, line 6: AssertionError")
+    for part in (
+        'File "mine.py", line 6, in act',
+        "| thinking",
+        "3 of 300",
+        "Moves",
+        "mine failed with 3 faults",
+    ):
+        assert part in shown
+
+
+def test_check_shows_prints_and_cures_even_beside_a_bot_called_random(club):
+    club.write("random.py", bot_source(init="print('hello')", end="raise ValueError('too late')"))
+    shown = club.ladder("check", "random.py", *THIEVES).stdout
+    assert all(part in shown for part in ("| hello", "| ValueError: too late", "random passed."))
+    club.write("split.py", bot_source(top="import helper"))
+    assert "is a folder with a bot.py" in club.ladder("check", "split.py", *THIEVES, status=1).stdout
+    assert "did you mean split.py?" in club.ladder("check", "split", *THIEVES, status=2).stderr
+
+
+def test_check_uses_the_configs_limits_and_sees_a_bot_that_does_not_repeat(club):
+    club.write("wild.py", bot_source("return view.legal[os.urandom(1)[0] % len(view.legal)]"))
+    assert club.json("check", "wild.py", *THIEVES, "--matches", 4)["repeatable"] is False
+    club.write("slow.py", bot_source("while self.time_left(): pass"))
+    club.config(limits={"move": "20ms"}, seed="secret")
+    assert club.json("check", "slow.py", "--config", "cup.yaml", status=1)["faults"][0]["kind"] == "timeout"
+    assert "did you mean guesses" in club.ladder("check", f"{GREEDY}:guess=2", *THIEVES, status=2).stderr
+    assert "plays thieves" in club.ladder("check", GREEDY, "--game", "sticky-fingers", status=2).stderr

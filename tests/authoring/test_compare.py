@@ -1,0 +1,23 @@
+"""`ladder compare`."""
+
+import re
+
+from club import BOTS, COIN, GREEDY, THIEVES
+
+
+def test_compare_ends_in_plain_words_whatever_the_workers(club):
+    shown = [club.ladder("compare", GREEDY, COIN, *THIEVES, "--workers", n).stdout for n in (1, 3)]
+    assert shown[0] == shown[1]
+    last = r"thieves_greedy is stronger than coin: \+\d+ Elo \(95% interval \+\d+ to \+(\d+|inf)\)\."
+    assert re.fullmatch(last, shown[0].splitlines()[-1])
+
+
+def test_a_bot_is_not_stronger_than_itself(club):
+    result = club.json("compare", COIN, COIN, *THIEVES, "--set", "rules.target=1", status=1)
+    assert (result["verdict"], result["elo"]) == ("not-stronger", 0)
+
+
+def test_compare_seats_copies_of_the_old_bot(club):
+    setup = ["--game", "sticky-fingers", "--set", "players=4", "--set", "rules.max_rounds=4"]
+    result = club.json("compare", BOTS / "sticky_greedy.py", COIN, *setup)
+    assert (result["verdict"], result["matches"]) == ("stronger", 4 * result["deals"])

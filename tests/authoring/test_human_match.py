@@ -1,0 +1,20 @@
+"""`ladder play`."""
+
+import re
+
+import pytest
+from club import COIN, THIEVES
+
+
+@pytest.mark.parametrize("setup", [THIEVES, ["--game", "sticky-fingers", "--set", "rules.max_rounds=3"]])
+def test_a_person_plays_to_the_end(club, setup):
+    shown = club.ladder("play", COIN, *setup, "--seed", 1, input="99\n" + "2\n" * 400).stdout
+    assert "Type a number from 1 to" in shown
+    assert re.search(r"^\d\. human: \d+ points$", shown, re.MULTILINE)
+    assert not re.search(r"\[[BWHD]/", shown), "a lower face"
+    assert not re.search(r"^Seat 1 .*\[(\d )?(hammer|pliers|keys|torch|map)", shown, re.MULTILINE), "a hand"
+
+
+def test_a_person_may_type_a_move_and_quit(club):
+    assert "human passes" in club.ladder("play", COIN, *THIEVES, input="PASS\nq\n").stdout
+    assert "input ended" in club.ladder("play", COIN, *THIEVES, status=1).stderr

@@ -1,0 +1,29 @@
+"""The bots in bots/."""
+
+import pytest
+from club import BOTS
+
+
+@pytest.mark.parametrize(
+    ("game", "bot", "rival"),
+    [
+        ("thieves", "thieves_greedy.py", "coin.py"),
+        ("thieves", "thieves_memory.py", "thieves_greedy.py"),
+        ("thieves", "ismcts", "coin.py"),
+        ("sticky-fingers", "sticky_greedy.py", "coin.py"),
+        ("sticky-fingers", "sticky_planner.py", "sticky_greedy.py"),
+        ("sticky-fingers", "ismcts:iterations=20", "coin.py"),
+    ],
+)
+def test_each_house_bot_wins_a_short_series(club, game, bot, rival):
+    deals = 3 if bot.startswith("ismcts") else 10
+    result = club.json("compare", BOTS / bot, BOTS / rival, "--game", game, "--max-deals", deals, status=1)
+    assert (result["verdict"], result["forfeits"]) == ("undecided", {"new": 0, "old": 0})
+    assert result["elo"] > 70
+
+
+@pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])
+def test_the_standing_ladders_enter_every_house_bot(club, name):
+    club.ladder("init", ".")
+    forecast = club.json("run", f"configs/{name}.yaml", "--dry-run", "--set", "trials=0")
+    assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 1200, "sticky-fingers": 160}[name])
