@@ -16,7 +16,8 @@ from harness import copies, print_table, scratch
 
 from ladder.config.load import load_config
 from ladder.config.model import Rating
-from ladder.core.records import Record
+from ladder.core.records import Outcome, Record
+from ladder.entrants.find import find_entries
 from ladder.entrants.snapshot import take_snapshot
 from ladder.games.codec import view_decoder, view_encoder
 from ladder.games.contract import AnyGame
@@ -36,7 +37,7 @@ def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], vie
     scripts = [[move for _, move in replay(game, record) if move] for record in records]
     encode, decode = view_encoder(game), view_decoder(game)
     choose, ping = Random(0).choice, round_trip()
-    results = [(record.deal_id, record.bots, record.ranks, ()) for record in records]
+    results = [Outcome(record.deal_id, record.bots, record.ranks) for record in records]
     outcomes = Outcomes.collect(records[0].bots, game.players, results)
 
     def rules() -> None:
@@ -58,7 +59,7 @@ def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], vie
 
 def microseconds(name: str, players: int, deals: int, work: Path) -> dict[str, float]:
     config = load_config({"game": name, "players": players, "bots": copies("coin.py", players)})
-    snapshots = tuple(take_snapshot(entry, config.folder, work) for entry in config.bots)
+    snapshots = tuple(take_snapshot(entry, config.folder, work) for entry in find_entries(config).entries)
     with ExitStack() as stack:
         inline, sandbox = (
             stack.enter_context(
@@ -66,8 +67,8 @@ def microseconds(name: str, players: int, deals: int, work: Path) -> dict[str, f
             )
             for level in ("none", "sandbox")
         )
-        game, table = inline.game, [(snapshot.name, snapshot.version) for snapshot in snapshots]
-        job = MatchJob(snapshots, list(MatchFactory("", game, None).matches(table, range(deals))))
+        game = inline.game
+        job = MatchJob(snapshots, list(MatchFactory("", game, None).matches(snapshots, range(deals))))
         records = [played.record for played in inline.run(job) if isinstance(played, MatchResult)]
         states = (state for record in records for state, _ in replay(game, record))
         views = [state.view(state.seat) for state in states if len(state.legal) > 1]

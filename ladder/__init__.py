@@ -1,5 +1,6 @@
 """Bot tournaments for board games. The names here are the public interface; see docs/python.md."""
 
+import importlib as _importlib
 import typing as _typing
 
 __version__ = "1.1.0"
@@ -11,11 +12,9 @@ if _typing.TYPE_CHECKING:
 else:
     # Loaded on first use, so that `ladder --help` and a bot's process start fast.
     def __getattr__(name: str) -> object:
-        from importlib import import_module
-
         if name not in __all__:
             raise AttributeError(f"module 'ladder' has no attribute {name!r}")
-        return getattr(import_module("ladder.bot" if name == "Bot" else "ladder._api"), name)
+        return getattr(_importlib.import_module("ladder.bot" if name == "Bot" else "ladder._api"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

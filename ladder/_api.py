@@ -2,21 +2,20 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ladder.bot import Bot
 from ladder.config.load import load_config
+from ladder.core.progress import ProgressListener
 from ladder.core.standings import Standings
+from ladder.core.transcript import Transcript
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
-
-if TYPE_CHECKING:
-    from ladder.analysis.transcripts import Transcript
 
 
 def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame:
     """A game with its options fixed. Wrong ones are a ValueError."""
-    settings = load_config({"game": name, "players": players, "rules": rules}, with_bots=False).settings
+    settings = load_config({"game": name, "players": players, "rules": rules}).settings
     return make_game(settings.game, settings.players, settings.rules)
 
 
@@ -28,7 +27,7 @@ def play_match(
     bots: Sequence[type[Bot] | str | os.PathLike[str]],
     rules: Mapping[str, Any] | None = None,
     seed: int = 0,
-) -> "Transcript":
+) -> Transcript:
     """Play one match in this process, with no limits. A bot's exceptions pass."""
     from ladder.authoring.play_match import play_one
 
@@ -37,8 +36,8 @@ def play_match(
 
 def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:
     """As `ladder run`, but silent. A wrong config is a ValueError, and a failed run a RuntimeError."""
-    from ladder.core.progress import ProgressListener
+    from ladder.tournament.load import load_tournament
     from ladder.tournament.loop import run_tournament
     from ladder.tournament.prepare import RunOptions
 
-    return run_tournament(load_config(config), RunOptions(), ProgressListener())
+    return run_tournament(load_tournament(config), RunOptions(), ProgressListener())

@@ -28,6 +28,14 @@ HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")
 ISOLATED = ["process", pytest.param("sandbox", marks=needs_sandbox)]
 RANDOM_MOVE = "return self.rng.choice(view.legal)"
+SHELL_BOT = """\
+while read -r line; do
+  case $line in
+    *'"type":"start"'*) echo '{"ready": true}' ;;
+    *'"type":"act"'*) rest=${line#*'"legal":['}; echo "{\\"move\\": ${rest%%,*}}" ;;
+  esac
+done
+"""
 HOSTILE_NAMES = [
     "</script><script>alert(1)</script>",
     "[bold]loud[/]",

@@ -23,6 +23,7 @@ from ladder.games import sticky_fingers, thieves
 from ladder.scaffold.new_ladder import make_ladder
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+COMMANDS = {name: main.get_command(None, name) for name in main.list_commands(None)}
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d+)\n)?", re.MULTILINE)
 
@@ -68,7 +69,7 @@ def test_other_commands_parse_and_links_lead_somewhere(name):
     for body in (body for language, _, body in BLOCK.findall(text) if language == "sh"):
         for line in re.findall(r"\bladder ([a-z]+ [^#&|>\n]*)", body):
             command, *arguments = shlex.split(line)
-            assert main.commands[command].make_context(command, arguments)
+            assert COMMANDS[command].make_context(command, arguments)
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         path = PAGES[name].parent / (target or name)
         assert path.exists(), target
@@ -83,8 +84,8 @@ def unmentioned(page, words):
 
 
 def test_every_command_option_key_and_field_is_documented():
-    options = [flag for command in main.commands.values() for one in command.params for flag in one.opts]
-    assert unmentioned("commands.md", [*main.commands, *(flag for flag in options if flag[0] == "-")]) == []
+    options = [flag for command in COMMANDS.values() for one in command.params for flag in one.opts]
+    assert unmentioned("commands.md", [*COMMANDS, *(flag for flag in options if flag[0] == "-")]) == []
     keys = [key for kind in (Settings, Format, Limits, Rating) for key in kind.__struct_fields__]
     assert unmentioned("config.md", keys) == []
     for name, module in (("thieves", thieves), ("sticky-fingers", sticky_fingers)):

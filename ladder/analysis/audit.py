@@ -22,7 +22,7 @@ class Audit(NamedTuple):
     skipped: int  # played under another version of the rules
 
 
-def verify(store: Store) -> Audit:
+def audit_store(store: Store) -> Audit:
     game_of(store.manifest().conditions)  # an audit that cannot replay the counted matches must not pass
     audit = _audit_matches(store)
     problems = audit.problems or list(_roster_problems(store))

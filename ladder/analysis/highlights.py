@@ -1,74 +1,68 @@
-"""One pass over the matches, for their lengths and for the few that are worth watching."""
+"""The few matches of each bot that are worth watching."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from ladder.core.records import Record
 
-MAX_REPLAYS = 400
-MAX_STEPS = 80_000  # in all replays together, which bounds the site's size and the time to build it
 
-FORFEIT, UPSET_WIN, NARROW_LOSS, UPSET_LOSS, WIN, DRAW = KINDS = (
-    "Forfeit",
-    "Biggest upset won",
-    "Narrowest loss",
-    "Biggest upset lost",
-    "Widest win",
-    "Draw",
-)
+class Kind(StrEnum):
+    """The most telling first."""
+
+    FORFEIT = "Forfeit"
+    UPSET_WIN = "Biggest upset won"
+    NARROW_LOSS = "Narrowest loss"
+    UPSET_LOSS = "Biggest upset lost"
+    WIN = "Widest win"
+    DRAW = "Draw"
 
 
-class Pick(NamedTuple):
-    merit: float
+class Highlight(NamedTuple):
+    bot: str
+    kind: Kind
+    merit: float  # of two of one kind, the higher is the better to watch
     record: Record
 
 
-@dataclass
-class Highlights:
-    lengths: Counter[int] = field(default_factory=Counter)
-    draws: int = 0
-    picks: dict[str, dict[str, Pick]] = field(default_factory=lambda: defaultdict(dict))  # by bot and kind
-
-    def telling(self, bot: str) -> list[tuple[str, Record]]:
-        return [(kind, self.picks[bot][kind].record) for kind in KINDS if kind in self.picks[bot]]
-
-    def replays(self, bots: Iterable[str]) -> dict[str, Record]:
-        """Every bot's most telling match, then every bot's second, for as long as there is room."""
-        queues = [self.telling(bot) for bot in bots]
-        chosen: dict[str, Record] = {}
-        room = MAX_STEPS
-        for place in range(len(KINDS)):
-            for _, record in (queue[place] for queue in queues if place < len(queue)):
-                if record.id not in chosen and len(chosen) < MAX_REPLAYS and record.length <= room:
-                    chosen[record.id] = record
-                    room -= record.length
-        return chosen
-
-
-def survey(records: Iterable[Record], skills: Mapping[str, float]) -> Highlights:
-    found = Highlights()
+def find_highlights(records: Iterable[Record], skills: Mapping[str, float]) -> dict[str, list[Highlight]]:
+    """By bot: its best of each kind, the most telling first."""
+    best: dict[str, dict[Kind, Highlight]] = defaultdict(dict)
     for record in records:
-        found.lengths[record.length] += 1
-        found.draws += record.ranks.count(1) > 1 and len(record.faults) < len(record.bots)
-        for seat, kind, merit in _merits(record, [skills.get(bot, 0) for bot in record.bots]):
-            picks = found.picks[record.bots[seat]]
-            if kind not in picks or merit > picks[kind].merit:
-                picks[kind] = Pick(merit, record)
-    return found
+        for candidate in _candidates(record, skills):
+            own = best[candidate.bot]
+            if candidate.kind not in own or candidate.merit > own[candidate.kind].merit:
+                own[candidate.kind] = candidate
+    return {bot: [own[kind] for kind in Kind if kind in own] for bot, own in best.items()}
 
 
-def _merits(record: Record, skills: list[float]) -> Iterator[tuple[int, str, float]]:
+def share_out(by_bot: Sequence[list[Highlight]], max_matches: int, max_steps: int) -> dict[str, Record]:
+    """By id: every bot's first highlight, then every bot's second, for as long as there is room."""
+    chosen: dict[str, Record] = {}
+    steps = 0
+    for place in range(len(Kind)):
+        for record in [highlights[place].record for highlights in by_bot if place < len(highlights)]:
+            if record.id not in chosen and len(chosen) < max_matches and steps + record.length <= max_steps:
+                chosen[record.id] = record
+                steps += record.length
+    return chosen
+
+
+def _candidates(record: Record, skills: Mapping[str, float]) -> Iterator[Highlight]:
+    bots, ranks, scores = record.bots, record.ranks, record.scores
     if record.faults:
-        yield from ((fault.seat, FORFEIT, 0) for fault in record.faults)
+        for fault in record.faults:
+            yield Highlight(bots[fault.seat], Kind.FORFEIT, 0, record)
         return
-    ranks, scores = record.ranks, record.scores
     winner = ranks.index(1)
-    for seat, rank in enumerate(ranks):
-        if rank == 1:
-            yield seat, WIN if ranks.count(1) == 1 else DRAW, scores[seat] - min(scores)
+    is_draw = ranks.count(1) > 1
+    for seat, bot in enumerate(bots):
+        if ranks[seat] == 1:
+            yield Highlight(bot, Kind.DRAW if is_draw else Kind.WIN, scores[seat] - min(scores), record)
             continue
-        yield seat, NARROW_LOSS, scores[seat] - scores[winner]
-        if (gap := skills[seat] - skills[winner]) > 0 and ranks.count(1) == 1:
-            yield from ((winner, UPSET_WIN, gap), (seat, UPSET_LOSS, gap))
+        yield Highlight(bot, Kind.NARROW_LOSS, scores[seat] - scores[winner], record)
+        surprise = skills.get(bot, 0) - skills.get(bots[winner], 0)
+        if surprise > 0 and not is_draw:
+            yield Highlight(bots[winner], Kind.UPSET_WIN, surprise, record)
+            yield Highlight(bot, Kind.UPSET_LOSS, surprise, record)

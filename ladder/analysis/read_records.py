@@ -1,9 +1,11 @@
 """Rate a file of records, which may have been made by anything."""
 
-import codecs
 import io
+import json
+import math
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
@@ -61,15 +63,19 @@ def _lookalikes(names: set[str]) -> Iterator[str]:
 
 
 def _in_order(lines: list[_Line]) -> Iterator[Outcome]:
+    """Lines with a deal come first, in the order that a store rates them. Each other line is its own deal."""
     dealt = [line for line in lines if line.deal is not None]
     for line in dealt:
         line.deal_id = repr((line.deal, sorted(line.bots))) if line.deal_id is None else str(line.deal_id)
     dealt.sort(key=attrgetter("deal", "deal_id", "bots"))
-    renumbered: dict[tuple[float, ...], tuple[int, ...]] = {}
     for number, line in enumerate(dealt + [line for line in lines if line.deal is None]):
-        if not (ranks := renumbered.get(line.ranks)):
-            ranks = renumbered[line.ranks] = rank([-place for place in line.ranks])
-        yield str(number if line.deal is None else line.deal_id), line.bots, ranks, line.faults or ()
+        deal_id = number if line.deal is None else line.deal_id
+        yield Outcome(str(deal_id), line.bots, _from_one(line.ranks), line.faults or ())
+
+
+@lru_cache(maxsize=4096)
+def _from_one(ranks: tuple[float, ...]) -> tuple[int, ...]:
+    return rank([-place for place in ranks])
 
 
 def _read(path: Path) -> list[_Line]:
@@ -85,14 +91,16 @@ def _read(path: Path) -> list[_Line]:
             break
         if len(lines) > MAX_MATCHES:
             raise UsageError(f"{path}: is over the limit of {MAX_MATCHES:,} matches; split it")
-    if problems or not lines:
-        raise UsageError(*problems or [f"{path}: holds no records; {_EXAMPLE}"])
+    if problems:
+        raise UsageError(*problems)
+    if not lines:
+        raise UsageError(f"{path}: holds no records; {_EXAMPLE}")
     return lines
 
 
 def _checked(line: _Line) -> _Line:
     seats = len(line.bots)
-    if len(line.ranks) != seats or any(place != place for place in line.ranks):
+    if len(line.ranks) != seats or any(math.isnan(place) for place in line.ranks):
         raise ValueError(f"its {seats} bots need {seats} ranks")
     if len(set(line.bots)) != seats:
         raise ValueError("a bot sits twice in one match")
@@ -104,15 +112,10 @@ def _checked(line: _Line) -> _Line:
 def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     try:
         with path.open("rb") as raw:
-            is_wide = raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            file = (
-                io.TextIOWrapper(raw, "utf-16")
-                if is_wide
-                else io.TextIOWrapper(raw, "utf-8", "surrogateescape")
-            )
+            file = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="surrogateescape")
             for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
                 if text := line.lstrip("\ufeff").strip():  # joined files have a BOM on any line
                     yield number, text
     except (OSError, UnicodeError) as error:
-        why = getattr(error, "strerror", "it is not whole UTF-16")
+        why = getattr(error, "strerror", "its text is cut off or damaged")
         raise UsageError(f"{path}: cannot be read ({why}); check the file") from None

@@ -9,6 +9,7 @@ from ladder import __version__
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import weakest
 from ladder.core.standings import Movement, Standings
+from ladder.formats.registry import format_class
 from ladder.store.schema import CachedStandings, FinishedRun, Manifest
 from ladder.store.store import Store
 
@@ -17,17 +18,19 @@ if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which cached standings do wi
 
 
 def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
-    from ladder.rating.outcomes import Outcomes
+    from ladder.rating.outcomes import Outcomes  # noqa: PLC0415
 
     return Outcomes.collect(manifest.roster, manifest.conditions.players, store.outcomes())
 
 
 def rate_store(store: Store, manifest: Manifest) -> Standings:
     """From the matches, whatever is cached."""
-    from ladder.rating.standings import tabulate
+    from ladder.rating.standings import tabulate  # noqa: PLC0415
 
     settings = manifest.settings
-    rated = tabulate(counted_outcomes(store, manifest), settings.rating, settings.format.kind != "self-play")
+    rated = tabulate(
+        counted_outcomes(store, manifest), settings.rating, with_ratings=format_class(settings).is_rated
+    )
     decisions, levels = store.totals()
     return replace(rated, decisions=decisions, isolation=weakest(levels or [manifest.isolation]))
 

@@ -1,60 +1,45 @@
-"""Matches as they are exported."""
+"""Turn stored records into the matches that are exported."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 
 from ladder.core.errors import RunError, UsageError, suggest
-from ladder.core.ids import copy_names
-from ladder.core.records import Fault, Record
+from ladder.core.records import Record
+from ladder.core.transcript import MatchSummary, Step, Transcript
+from ladder.formats.registry import format_class
 from ladder.games.contract import AnyGame
 from ladder.play.replay import replay
 from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import Store
 
 
-class Step(Struct, frozen=True):
-    seat: int
-    legal: tuple[str, ...]
-    move: str
-    scores: tuple[int, ...]  # after the move
-
-
-class Transcript(Struct, frozen=True):
-    """The public form of a record."""
-
-    id: str
-    game: str
-    rules: dict[str, Any]
-    deal: int
-    deal_id: str
-    bots: tuple[str, ...]
-    versions: tuple[str, ...]
-    scores: tuple[int, ...]
-    ranks: tuple[int, ...]
-    faults: tuple[Fault, ...]
-    chance: dict[str, Any] | UnsetType = UNSET
-    steps: tuple[Step, ...] | UnsetType = UNSET
-
-
-def transcribe(record: Record, name: str, rules: dict[str, Any], game: AnyGame | None = None) -> Transcript:
-    """With a `game`, also the chance and steps."""
-    script: tuple[Any, ...] = ()
-    if game:
-        seen = [(state, state.seat, state.legal, move, state.scores) for state, move in replay(game, record)]
-        steps = (Step(*now[1:4], after[4]) for now, after in zip(seen, seen[1:]))  # noqa: RUF007
-        script = seen[-1][0].chance(), tuple(steps)
-    facts = (
-        record.deal,
-        record.deal_id,
-        record.bots,
-        record.versions,
-        record.scores,
-        record.ranks,
-        record.faults,
+def summarise(record: Record, game_name: str, rules: dict[str, Any]) -> MatchSummary:
+    return MatchSummary(
+        id=record.id,
+        game=game_name,
+        rules=rules,
+        deal=record.deal,
+        deal_id=record.deal_id,
+        bots=record.bots,
+        versions=record.versions,
+        scores=record.scores,
+        ranks=record.ranks,
+        faults=record.faults,
     )
-    return Transcript(record.id, name, rules, *facts, *script)
+
+
+def transcribe(record: Record, game: AnyGame, rules: dict[str, Any]) -> Transcript:
+    decisions, scores = [], []
+    for state, move in replay(game, record):
+        decisions.append((state.seat, state.legal, move))
+        scores.append(state.scores)
+    scores_after = scores[1:]
+    steps = tuple(
+        Step(seat, legal, move, after) for (seat, legal, move), after in zip(decisions, scores_after)
+    )
+    return Transcript(**asdict(summarise(record, game.name, rules)), chance=state.chance(), steps=steps)
 
 
 def game_of(conditions: MatchConditions) -> AnyGame:
@@ -67,22 +52,24 @@ def game_of(conditions: MatchConditions) -> AnyGame:
 
 
 def seat_names(manifest: Manifest, bot: str) -> list[str]:
-    """The names under which a bot sits: in self-play, those of its copies."""
+    """The names under which a bot sits, which some formats make those of its copies."""
     known = [*manifest.roster, *(one.bot for one in manifest.excluded)]
-    copies = (
-        copy_names(bot, manifest.conditions.players) if manifest.settings.format.kind == "self-play" else ()
-    )
-    if names := [name for name in (bot, *copies) if name in known]:
-        return names
-    raise UsageError(f"no bot is named {bot!r}; {suggest(bot, known)}")
+    candidates = dict.fromkeys([bot, *format_class(manifest.settings).seat_names(manifest.settings, bot)])
+    names = [name for name in candidates if name in known]
+    if not names:
+        raise UsageError(f"no bot is named {bot!r}; {suggest(bot, known)}")
+    return names
 
 
-def export(store: Store, with_steps: bool, bot: str | None, match: str | None) -> Iterator[Transcript]:
+def export_matches(
+    store: Store, with_steps: bool, bot: str | None, match: str | None
+) -> Iterator[MatchSummary]:
     manifest = store.manifest()
-    game = game_of(manifest.conditions) if with_steps else None
+    conditions = manifest.conditions
     wanted = set(manifest.roster if bot is None else seat_names(manifest, bot))
     records = store.records() if match is None else [store.record(match)]
     chosen = (record for record in records if not wanted.isdisjoint(record.bots))
-    return (
-        transcribe(record, manifest.conditions.game, manifest.conditions.rules, game) for record in chosen
-    )
+    if with_steps:
+        game = game_of(conditions)
+        return (transcribe(record, game, conditions.rules) for record in chosen)
+    return (summarise(record, conditions.game, conditions.rules) for record in chosen)

@@ -1,30 +1,27 @@
 """Load and play a bot as a ladder would, and measure it."""
 
-import re
-import tempfile
-from contextlib import closing
-from pathlib import Path
 from time import monotonic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.settings import for_author
-from ladder.config.model import Config, Entry
+from ladder.authoring.trial_run import trial_run
+from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.logs import LOADING, LogEntry
 from ladder.core.progress import ProgressListener
-from ladder.core.records import FaultKind, Record
-from ladder.entrants.admission import refuse_untrusted
-from ladder.entrants.snapshot import take_snapshot
+from ladder.core.records import FaultKind, Record, share_outranked
+from ladder.entrants.admission import Cause, Refusal
+from ladder.entrants.find import Entry
 from ladder.games.contract import AnyGame, Row
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import MatchResult
 from ladder.play.replay import replay
-from ladder.runtime.bot_files import UnusableFiles
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.isolation import choose_runtime
+from ladder.runtime.connection import BotConnection
 from ladder.runtime.process.connection import ProcessConnection
+
+DEFAULT_MATCHES = 40
 
 _MAX_FAULTS = 3
 _MAX_PRINTED = 1000  # characters
@@ -68,105 +65,119 @@ class CheckReport(Struct, kw_only=True):
     warnings: list[str] = []
 
 
-def check(entry: Entry, config: Config, matches: int, progress: ProgressListener) -> CheckReport:
+def check_bot(entry: Entry, config: Config, matches: int, progress: ProgressListener) -> CheckReport:
     """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed."""
-    runtime = choose_runtime(for_author(config), progress)
-    refuse_untrusted([entry], runtime)
-    limits = runtime.limits
-    isolation = "process" if entry.command else runtime.isolation
-    found = CheckReport(
-        bot=entry.name,
-        game=runtime.game,
-        players=runtime.players,
-        isolation=isolation,
-        move_limit=limits.move,
-        memory_limit=limits.memory,
-    )
-    with tempfile.TemporaryDirectory(prefix="ladder-") as work, closing(JobRunner(runtime)) as job_runner:
+    with trial_run([entry], config, progress, raise_for_named=False) as (runtime, entrants, job_runner):
+        report = CheckReport(
+            bot=entry.name,
+            game=runtime.game,
+            players=runtime.players,
+            isolation="process" if entry.command else runtime.isolation,
+            move_limit=runtime.limits.move,
+            memory_limit=runtime.limits.memory,
+        )
+        if entrants.refused:
+            _report_refusal(entrants.refused[0], entrants.log_entries, report)
+            return report
         try:
-            if entry.refusal:
-                raise UnusableFiles(entry.refusal)
-            snapshot = take_snapshot(entry, config.folder, Path(work))
-        except UnusableFiles as unfit:
-            found.faults.append(FaultDetail(FaultKind.LOAD, str(unfit)))
-            return found
-        verdict = job_runner.audition(snapshot, trials=0)
-        if not verdict.info.plays(runtime.game):
-            found.other_games = verdict.info.games
-            return found
-        if (problem := verdict.info.params_problem) and entry.params:
-            raise UsageError(f"{entry.name}: {problem}")
-        if problem or verdict.failure:
-            unfit_params = [FaultDetail(FaultKind.LOAD, f"{snapshot.main}: {problem}")] if problem else []
-            found.faults += unfit_params or _mishaps(verdict.log_entries, job_runner.game, None)
-            return found
-        try:
-            _play(job_runner, snapshot, matches, found, progress)
+            _play(job_runner, entrants.admitted[entry.name], matches, report, progress)
         finally:
             progress.finish()
-    found.ok = not found.faults
-    return found
+    report.ok = not report.faults
+    return report
+
+
+def _report_refusal(refusal: Refusal, log_entries: list[LogEntry], report: CheckReport) -> None:
+    match refusal.cause:
+        case Cause.FILES:
+            report.faults = [FaultDetail(FaultKind.LOAD, refusal.reason)]
+        case Cause.OTHER_GAME:
+            report.other_games = refusal.games
+        case Cause.PARAMS if refusal.entry.params:  # the mistake is in what was typed, not in the bot
+            raise UsageError(f"{refusal.entry.name}: {refusal.reason}")
+        case Cause.PARAMS:
+            assert refusal.snapshot
+            main = refusal.snapshot.main
+            report.faults = [FaultDetail(FaultKind.LOAD, f"{main}: {refusal.reason}", file=main)]
+        case Cause.FAULT:
+            report.faults = _fault_details(log_entries)
 
 
 def _play(
-    job_runner: JobRunner, snapshot: BotSnapshot, matches: int, found: CheckReport, progress: ProgressListener
+    job_runner: JobRunner, bot: BotSnapshot, matches: int, report: CheckReport, progress: ProgressListener
 ) -> None:
-    players, began, outranked = job_runner.game.players, monotonic(), 0.0
+    began = monotonic()
     records: list[Record] = []
-    while len(records) < matches and len(found.faults) < _MAX_FAULTS:
-        seat = len(records) % players
-        if records and not seat and monotonic() - began > _ENOUGH_SECONDS:
+    total_score = 0.0
+    while len(records) < matches and len(report.faults) < _MAX_FAULTS:
+        seat = len(records) % job_runner.game.players
+        if records and seat == 0 and monotonic() - began > _ENOUGH_SECONDS:
             break
-        played = job_runner.trial(snapshot, len(records) + 1)
-        records.append(record := played.record)
-        _note_faults(played, job_runner.game, found)
-        if len(records) == 1:
-            found.printed = "".join(log_entry.text for log_entry in played.log_entries if not log_entry.kind)[
-                :_MAX_PRINTED
-            ]
-        _measure(job_runner, snapshot, seat, found)
-        own, rivals = record.ranks[seat], record.ranks[:seat] + record.ranks[seat + 1 :]
-        outranked += sum((own < rival) + (own == rival) / 2 for rival in rivals) / len(rivals)
-        found.wins += own < min(rivals)
-        progress.show(len(records), matches)
-    found.matches, found.score = len(records), outranked / len(records)
-    if not found.faults:
-        # Later matches first, in new processes: that also shows state kept from match to match.
-        job_runner.pool.close()
-        again = list(enumerate(records, 1))[: -_REPEATS - 1 : -1]
-        found.repeatable = all(
-            job_runner.trial(snapshot, number).record == record for number, record in again
+        result = job_runner.trial(bot, number=len(records) + 1)
+        if not records:
+            report.printed = _printed(result.log_entries)[:_MAX_PRINTED]
+        records.append(result.record)
+        _report_faults(result, job_runner.game, report)
+        _measure(job_runner.pool.connection(bot, seat), report)
+        score = share_outranked(result.record.ranks, seat)
+        total_score += score
+        if score == 1:
+            report.wins += 1
+        progress.update(len(records), matches)
+    report.matches = len(records)
+    report.score = total_score / len(records)
+    if not report.faults:
+        report.repeatable = _plays_the_same_again(job_runner, bot, records[-_REPEATS:])
+
+
+def _plays_the_same_again(job_runner: JobRunner, bot: BotSnapshot, records: list[Record]) -> bool:
+    """Backwards and in new processes, which also shows state that is kept from match to match."""
+    job_runner.pool.close()
+    return all(job_runner.trial(bot, record.deal).record == record for record in reversed(records))
+
+
+def _measure(connection: BotConnection, report: CheckReport) -> None:
+    assert isinstance(connection, ProcessConnection)
+    report.slowest_move = max(report.slowest_move, connection.slowest)
+    if peak := connection.peak_memory():
+        report.peak_memory = max(report.peak_memory or 0, peak)
+
+
+def _report_faults(result: MatchResult, game: AnyGame, report: CheckReport) -> None:
+    for fault in _fault_details(result.log_entries):
+        if result.record.faults:
+            report.faults.append(_with_position(fault, game, result.record))
+            continue
+        warning = f"{fault.summary}\n{fault.detail}".strip()  # it was in end(), which forfeits nothing
+        if warning not in report.warnings:
+            report.warnings.append(warning)
+
+
+def _printed(log_entries: list[LogEntry]) -> str:
+    return "".join(entry.text for entry in log_entries if not entry.kind)
+
+
+def _fault_details(log_entries: list[LogEntry]) -> list[FaultDetail]:
+    return [
+        FaultDetail(
+            kind=entry.kind,
+            summary=entry.summary,
+            detail=entry.text,
+            file=entry.file,
+            line=entry.line,
+            match=entry.match,
+            seat=entry.seat,
+            step=entry.step,
+            printed=_printed(log_entries)[-_MAX_PRINTED:],
         )
+        for entry in log_entries
+        if entry.kind
+    ]
 
 
-def _measure(job_runner: JobRunner, snapshot: BotSnapshot, number: int, found: CheckReport) -> None:
-    seat = job_runner.pool.seat(snapshot, number)
-    assert isinstance(seat, ProcessConnection)
-    found.slowest_move = max(found.slowest_move, seat.slowest)
-    found.peak_memory = max(found.peak_memory or 0, seat.peak_memory() or 0) or None
-
-
-def _note_faults(played: MatchResult, game: AnyGame, found: CheckReport) -> None:
-    details = _mishaps(played.log_entries, game, played.record)
-    if played.record.faults:
-        found.faults += details
-    else:
-        warnings = (f"{one.summary}\n{one.detail}".strip() for one in details)
-        found.warnings += [warning for warning in warnings if warning not in found.warnings]
-
-
-def _mishaps(log_entries: list[LogEntry], game: AnyGame, record: Record | None) -> list[FaultDetail]:
-    printed = "".join(log_entry.text for log_entry in log_entries if not log_entry.kind)[-_MAX_PRINTED:]
-    details = []
-    for log_entry in log_entries:
-        if log_entry.kind:
-            source = re.match(r"(?i)(.+?\.py), line (\d{1,9}): ", log_entry.summary)
-            file, line = (source[1], int(source[2])) if source else (None, None)
-            place = file, line, log_entry.match, log_entry.seat, log_entry.step
-            detail = FaultDetail(log_entry.kind, log_entry.summary, log_entry.text, *place, printed=printed)
-            for step, (state, _) in enumerate(replay(game, record) if record else ()):
-                if step == log_entry.step:
-                    view = state.view(log_entry.seat)
-                    detail = replace(detail, position=list(game.describe(view, None)), legal=list(view.legal))
-            details.append(detail)
-    return details
+def _with_position(fault: FaultDetail, game: AnyGame, record: Record) -> FaultDetail:
+    for step, (state, _) in enumerate(replay(game, record)):
+        if step == fault.step and fault.seat is not None:
+            view = state.view(fault.seat)
+            return replace(fault, position=list(game.describe(view, None)), legal=list(view.legal))
+    return fault

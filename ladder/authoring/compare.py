@@ -2,31 +2,33 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
+from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.settings import for_author
-from ladder.config.model import Config, Entry
+from ladder.authoring.trial_run import for_author
+from ladder.config.model import Config
 from ladder.config.seed import master_seed
-from ladder.core.errors import UsageError
 from ladder.core.ids import copy_names
 from ladder.core.progress import ProgressListener
-from ladder.core.records import Record
+from ladder.core.records import Record, share_outranked
 from ladder.entrants.admission import admit
-from ladder.entrants.snapshot import named_copy
-from ladder.play.jobs import Executor, MatchJob, MatchResult
+from ladder.entrants.find import Entry
+from ladder.play.jobs import MatchJob, MatchResult, Result
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
 from ladder.rating.sprt import SequentialTest, elo_interval
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.bot_snapshot import named_copy
 from ladder.runtime.isolation import choose_runtime
 
 _NEW, _OLD = "NEW", "OLD"
+
+Verdict = Literal["stronger", "not-stronger", "undecided"]
 
 
 class Comparison(Struct, frozen=True):
@@ -34,7 +36,7 @@ class Comparison(Struct, frozen=True):
 
     new: str
     old: str
-    verdict: Literal["stronger", "not-stronger", "undecided"]
+    verdict: Verdict
     deals: int
     matches: int
     counts: list[int]  # of deals, by NEW's score from none to all
@@ -46,58 +48,82 @@ class Comparison(Struct, frozen=True):
     forfeits: dict[str, int]
 
 
-def compare(
-    new: Entry, old: Entry, config: Config, test: SequentialTest, most_deals: int, progress: ProgressListener
+def compare_bots(
+    new: Entry, old: Entry, config: Config, test: SequentialTest, max_deals: int, progress: ProgressListener
 ) -> Comparison:
-    settings = (for_author(config) if config.settings.seed == "secret" else config).settings
-    config = replace(config, settings=settings, bots=(replace(new, name=_NEW), replace(old, name=_OLD)))
-    runtime, players = choose_runtime(config, progress), settings.players
-    counts, llr = [0] * (2 * players * (players - 1) + 1), 0.0
+    if config.settings.seed == "secret":
+        config = for_author(config)
+    players = config.settings.players
+    half_points_per_deal = 2 * players * (players - 1)
+    counts = [0] * (half_points_per_deal + 1)
     forfeits = {"new": 0, "old": 0}
+    llr = 0.0
+    with closing(_play_deals(new, old, config, max_deals, progress)) as deals:
+        for deal in deals:
+            mean_score = fmean(share_outranked(record.ranks, record.bots.index(_NEW)) for record in deal)
+            counts[round(mean_score * half_points_per_deal)] += 1
+            for record in deal:
+                for fault in record.faults:
+                    forfeits["new" if record.bots[fault.seat] == _NEW else "old"] += 1
+            llr = test.log_likelihood_ratio(counts, players)
+            progress.update(sum(counts), max_deals, f"LLR {llr:+.2f} of +/-{test.bound:.2f}")
+            if abs(llr) >= test.bound:
+                break
+    elo, elo_low, elo_high = elo_interval(counts)
+    return Comparison(
+        new=new.name,
+        old=old.name,
+        verdict=_verdict(llr, test.bound),
+        deals=sum(counts),
+        matches=sum(counts) * players,
+        counts=counts,
+        llr=llr,
+        bound=test.bound,
+        elo=elo,
+        elo_low=elo_low,
+        elo_high=elo_high,
+        forfeits=forfeits,
+    )
+
+
+def _verdict(llr: float, bound: float) -> Verdict:
+    if llr >= bound:
+        return "stronger"
+    return "not-stronger" if llr <= -bound else "undecided"
+
+
+def _play_deals(
+    new: Entry, old: Entry, config: Config, max_deals: int, progress: ProgressListener
+) -> Generator[list[Record], None, None]:
+    """NEW against copies of OLD: the matches of one deal at a time."""
+    runtime = choose_runtime(config, progress)
+    entries = [replace(new, name=_NEW), replace(old, name=_OLD)]
     with (
         tempfile.TemporaryDirectory(prefix="ladder-") as work,
-        closing(LocalExecutor(runtime, config.workers)) as pool,
+        closing(LocalExecutor(runtime, config.workers)) as executor,
     ):
-        field = admit(config, runtime, pool, Path(work))
-        if field.excluded:
-            raise UsageError(*field.reasons(), "`ladder check` shows more")
-        copies = (named_copy(field.snapshots[_OLD], name) for name in copy_names(_OLD, players - 1))
+        entrants = admit(entries, config, runtime, executor, Path(work))
+        entrants.require_all()
+        copies = [named_copy(entrants.admitted[_OLD], name) for name in copy_names(_OLD, runtime.players - 1)]
+        table = (entrants.admitted[_NEW], *copies)
         factory = MatchFactory(master_seed(config), runtime.make_game(), runtime.limits)
+        jobs = (
+            MatchJob(table, list(factory.matches(table, range(deal, deal + 1)))) for deal in range(max_deals)
+        )
         try:
-            for deal in _deals_in_order(pool, factory, (field.snapshots[_NEW], *copies), most_deals):
-                counts[sum(map(_half_points, deal))] += 1
-                for record in deal:
-                    for fault in record.faults:
-                        forfeits["new" if record.bots[fault.seat] == _NEW else "old"] += 1
-                llr = test.log_likelihood_ratio(counts, players)
-                progress.show(sum(counts), most_deals, f"LLR {llr:+.2f} of +/-{test.bound:.2f}")
-                if abs(llr) >= test.bound:
-                    break
+            yield from _in_order(executor.run(jobs), runtime.players)
         finally:
             progress.finish()
-    verdict: Literal["stronger", "not-stronger", "undecided"] = (
-        "stronger" if llr >= test.bound else "not-stronger" if llr <= -test.bound else "undecided"
-    )
-    tally = sum(counts), sum(counts) * players, counts
-    return Comparison(new.name, old.name, verdict, *tally, llr, test.bound, *elo_interval(counts), forfeits)
 
 
-def _half_points(record: Record) -> int:
-    own = record.ranks[record.bots.index(_NEW)]
-    return sum(2 * (own < rank) + (own == rank) for rank in record.ranks) - 1  # less the tie with itself
-
-
-def _deals_in_order(
-    pool: Executor, factory: MatchFactory, snapshots: tuple[BotSnapshot, ...], most: int
-) -> Iterator[list[Record]]:
+def _in_order(batches: Iterator[list[Result]], matches_per_deal: int) -> Iterator[list[Record]]:
     """Not in the order of finishing, which would favour whichever bot wins faster."""
-    table = [(snapshot.name, snapshot.version) for snapshot in snapshots]
-    jobs = (MatchJob(snapshots, list(factory.matches(table, range(deal, deal + 1)))) for deal in range(most))
-    finished, due = defaultdict[int, list[Record]](list), 0
-    for results in pool.run(jobs):
+    finished = defaultdict[int, list[Record]](list)
+    next_deal = 0
+    for results in batches:
         for result in results:
             assert isinstance(result, MatchResult)
             finished[result.record.deal].append(result.record)
-        while len(finished[due]) == len(snapshots):
-            yield finished.pop(due)
-            due += 1
+        while len(finished[next_deal]) == matches_per_deal:
+            yield finished.pop(next_deal)
+            next_deal += 1

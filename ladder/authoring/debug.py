@@ -4,18 +4,17 @@ import os
 import pdb
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ladder.config.entries import find_bot
 from ladder.config.load import load_config
-from ladder.config.model import Entry
 from ladder.core.errors import UsageError
 from ladder.core.ids import seat_seed
 from ladder.core.records import Record
-from ladder.entrants.snapshot import in_place
+from ladder.entrants.find import Entry, find_bot, find_entries, is_at
+from ladder.entrants.in_place import in_place
 from ladder.games.contract import AnyGame, View
 from ladder.play.replay import replay
 from ladder.runtime.connection import BotFault
@@ -41,30 +40,41 @@ class Rerun(NamedTuple):
         return not (self.chosen or self.fault)
 
 
-def seat_bot(text: str, where: Path, record: Record, seat: int | None) -> tuple[Entry, int]:
+def bot_and_seat(text: str, where: Path, record: Record, seat: int | None) -> tuple[Entry, int]:
     """A BOT argument and its seat. Where a config entered that bot in this match, it has the same params."""
-    entered: Sequence[Entry] = ()
+    entered = _python_bots_of(where)
+    entry = find_bot(text, entered)
+    names = record.bots if seat is None else [record.bots[seat]]
+    same_file = [one for one in entered if one.name in names and is_at(one, entry.path)]
+    if same_file and not entry.params and entry not in same_file:
+        entry = same_file[0]
+    if seat is not None:
+        return entry, seat
+    if entry.name not in record.bots:
+        raise UsageError(f"say which seat {entry.name} takes, with --seat 0 to {len(record.bots) - 1}")
+    return entry, record.bots.index(entry.name)
+
+
+def _python_bots_of(where: Path) -> list[Entry]:
     if is_config(where):
         with suppress(UsageError):
-            entered = [one for one in load_config(where, with_bots=False).bots if one.path]
-    entry, names = find_bot(text, entered), record.bots if seat is None else record.bots[seat : seat + 1]
-    file = os.path.abspath(entry.path or "")
-    seated = [one for one in entered if one.name in names and os.path.abspath(one.path or "") == file]
-    if seated and not entry.params and entry not in seated:
-        entry = seated[0]
-    if seat is None and entry.name not in record.bots:
-        raise UsageError(f"say which seat {entry.name} takes, with --seat 0 to {len(record.bots) - 1}")
-    return entry, record.bots.index(entry.name) if seat is None else seat
+            return [entry for entry in find_entries(load_config(where)).entries if entry.path]
+    return []
 
 
 def _decisions(game: AnyGame, record: Record, seat: int) -> list[Decision]:
+    """Where this seat's bot was asked. After a forfeit, its moves are a stand-in's."""
     forfeit = next((fault for fault in record.faults if fault.seat == seat), None)
-    last = record.length - 1 if not forfeit else -1 if forfeit.step is None else forfeit.step
-    return [
-        Decision(step, state.view(seat), None if forfeit and step == last else move)
-        for step, (state, move) in enumerate(replay(game, record))
-        if step <= last and state.seat == seat and len(state.legal) > 1
-    ]
+    if forfeit and forfeit.step is None:
+        return []
+    decisions = []
+    for step, (state, move) in enumerate(replay(game, record)):
+        if forfeit and step == forfeit.step:
+            decisions.append(Decision(step, state.view(seat), recorded=None))
+            break
+        if move is not None and state.seat == seat and len(state.legal) > 1:
+            decisions.append(Decision(step, state.view(seat), recorded=move))
+    return decisions
 
 
 def rerun(
@@ -91,7 +101,8 @@ def rerun(
                 chosen = decision.view.legal[player.act(decision.view)]
                 if decision.recorded not in (None, chosen):
                     return Rerun(same, decision, chosen)
-                same += decision.recorded is not None
+                if decision.recorded is not None:
+                    same += 1
         except BotFault as fault:
             return Rerun(same, decision, fault=fault)
     return Rerun(same)
@@ -100,8 +111,8 @@ def rerun(
 class _Debuggable(InlineConnection):
     breaks = False
 
-    def _blame(self, error: BaseException, loading: bool = False) -> BaseException:
-        return error if isinstance(error, KeyboardInterrupt) else super()._blame(error, loading)
+    def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:
+        return error if isinstance(error, KeyboardInterrupt) else super()._as_fault(error, loading)
 
     def start(self, seat: int, seed: int) -> None:
         super().start(seat, seed)

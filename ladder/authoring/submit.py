@@ -6,8 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from ladder.config.model import Config, Entry
+from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
+from ladder.entrants.find import Entry, find_entries, globs_of
 from ladder.runtime.bot_files import read_files, write_files
 
 
@@ -19,30 +20,34 @@ def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, 
     file_name = os.path.basename(os.path.abspath(entry.path))
     if file_name == "bot.py":
         raise UsageError(f"{entry.path} would enter as `bot`; submit its folder, or rename the file")
-    patterns = [Path(pattern) for pattern in config.globs]
-    folders = [
-        Path(*(part for part in pattern.parent.parts if part != "**"))
-        for pattern in patterns
-        if Path(file_name).match(pattern.name.replace("**", "*")) and not file_name.startswith((".", "__"))
-    ]
-    folders = [config.folder / folder for folder in folders if not glob.has_magic(str(folder))]
-    if not folders:
-        cure = "rename the bot" if patterns else "add one under `bots`, such as ../bots/*"
-        raise UsageError(f"{config.source}: no glob would find {file_name}; {cure}")
-    target = Path(os.path.normpath(folders[0])) / file_name
-    # Without regard to case, since the folder may be cloned to a system that has none.
-    namesakes = [bot for bot in config.bots if bot.name.lower() == entry.name.lower()]
-    for bot in namesakes:
+    target = _folder_for(file_name, config) / file_name
+    taken = {target} if os.path.lexists(target) else set()
+    for bot in find_entries(config).entries:
+        # Without regard to case, since the folder may be cloned to a system that has none.
+        if bot.name.lower() != entry.name.lower():
+            continue
         if not (bot.globbed and bot.path):
             raise UsageError(f"{bot.where}: already enters a bot named {bot.name}; rename yours")
-    taken = {Path(os.path.normpath(bot.path)) for bot in namesakes if bot.path}
-    taken |= {target} if os.path.lexists(target) else set()
+        taken.add(Path(os.path.normpath(bot.path)))
     if taken and not may_replace:
         raise RunError(f"{min(taken)} is already there; add --replace, or rename your bot")
     return target, sorted(taken)
 
 
-def install(entry: Entry, target: Path, replaced: list[Path]) -> None:
+def _folder_for(file_name: str, config: Config) -> Path:
+    """That of the first glob that would find such a file."""
+    patterns = globs_of(config)
+    is_visible = not file_name.startswith((".", "__"))
+    for pattern in patterns:
+        folder = Path(*(part for part in pattern.parent.parts if part != "**"))
+        name_matches = Path(file_name).match(pattern.name.replace("**", "*"))
+        if is_visible and name_matches and not glob.has_magic(str(folder)):
+            return Path(os.path.normpath(config.folder / folder))
+    cure = "rename the bot" if patterns else "add one under `bots`, such as ../bots/*"
+    raise UsageError(f"{config.source}: no glob would find {file_name}; {cure}")
+
+
+def copy_bot(entry: Entry, target: Path, replaced: list[Path]) -> None:
     """The copy is whole before anything old is removed."""
     assert entry.path
     source = Path(os.path.abspath(entry.path))

@@ -1,52 +1,104 @@
-"""The `ladder` command. Its modules import the rest only inside commands, so that `--help` is quick."""
+"""The `ladder` command. A subcommand's module is imported only when it is used, so `--help` is quick."""
 
 import atexit
 import gc
 import io
 import signal
 import sys
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
 from ladder import __version__
-from ladder.cli import authors, organisers, readers
+from ladder.core.errors import LadderError, UsageError, nearest
+
+# Each is the function of that name in the module of that name in commands/.
+_COMMANDS = {
+    "For organisers": {
+        "init": "Make a working ladder, with starter bots and configs.",
+        "run": "Play what the store lacks, and print the standings.",
+        "merge": "Join the shards of one plan.",
+        "doctor": "Say what isolation this machine gives, and why.",
+    },
+    "For bot authors": {
+        "games": "List the games, with their options.",
+        "play": "Play against bots in the terminal.",
+        "new": "Write NAME.py, a commented bot that works.",
+        "check": "Try a bot as the ladder would.",
+        "compare": "Is NEW stronger than OLD? Exits 0 only if so.",
+        "submit": "Check a bot, and copy it to where a config's glob finds it.",
+    },
+    "For anyone with results": {
+        "standings": "Print the standings again.",
+        "report": "Write the HTML report, with a replay viewer.",
+        "replay": "Step through a stored match, or run a bot on it.",
+        "logs": "Show what a bot printed, and its faults with tracebacks.",
+        "export": "Print the counted matches as JSON Lines or CSV.",
+        "verify": "Replay every stored match through the rules.",
+        "rate": "Rate records from anywhere: each line needs bots and ranks.",
+    },
+}
+_SUMMARIES = {name: summary for group in _COMMANDS.values() for name, summary in group.items()}
 
 
 class _Ladder(click.Group):
-    """Turns our errors into a message and an exit status."""
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _SUMMARIES:
+            return None
+        command: click.Command = resolve_name(f"ladder.cli.commands.{cmd_name}:{cmd_name}")
+        command.help = _SUMMARIES[cmd_name]
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if name not in _SUMMARIES and not ctx.resilient_parsing and (meant := nearest(name, _SUMMARIES)):
+            ctx.fail(f"No such command {name!r}. Did you mean {meant!r}?")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _SUMMARIES))
+        for heading, commands in _COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        from ladder.core.errors import LadderError, UsageError
-
-        # Sweeping the libraries' objects, as they load and again at exit, is a tenth of a short command.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
-        for stream in (sys.stdin, sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+        """Turns our errors into a message and an exit status."""
+        _prepare_process()
         try:
             return super().invoke(ctx)
         except LadderError as error:
-            lines, status = (
-                [f"Error: {line}" for line in error.args],
-                2 if isinstance(error, UsageError) else 1,
-            )
+            messages = list(error.args)
+            status = 2 if isinstance(error, UsageError) else 1
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             cure = "check the path, its permissions, the free disk space and `ulimit`"
-            lines, status = [f"Error: {place}{error.strerror or error}; {cure}"], 1
+            messages, status = [f"{place}{error.strerror or error}; {cure}"], 1
         except MemoryError:
-            lines, status = ["Error: out of memory; use fewer workers or bots, or a larger machine"], 1
+            messages, status = ["out of memory; use fewer workers or bots, or a larger machine"], 1
         except KeyboardInterrupt:
-            lines, status = [], 130
+            messages, status = [], 130
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        from ladder.output.streams import remark
+        from ladder.output.streams import write_stderr  # noqa: PLC0415 (`--help` does without it)
 
-        remark(*lines)
+        write_stderr(*(f"Error: {message}" for message in messages))
         raise SystemExit(status)
+
+
+def _prepare_process() -> None:
+    # Sweeping the libraries' objects, as they load and again at exit, is a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 @click.group(cls=_Ladder, context_settings={"help_option_names": ["-h", "--help"]})
@@ -57,9 +109,3 @@ def main() -> None:
     \b
     To begin:  ladder init club && cd club && ladder run configs/quick.yaml
     """
-
-
-for _module in (organisers, readers, authors):
-    for _command in vars(_module).values():
-        if isinstance(_command, click.Command):
-            main.add_command(_command)

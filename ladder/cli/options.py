@@ -1,21 +1,24 @@
 """Arguments and options that several commands share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-if TYPE_CHECKING:
-    from ladder.config.model import Config
+from ladder.config.load import load_config
+from ladder.config.model import Config
+from ladder.games.registry import find_game
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+BOT_HELP = "A bot is a path, with params if wanted: search.py:c=0.7,depth=3"
+WHERE_HELP = "WHERE is an output folder, its ladder.db, or a config."
 PATH = click.Path(path_type=Path, readable=False)
+
 where = click.argument("where", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+match = click.option("--match", metavar="ID", help="Only this match; the start of its id will do.")
 overrides = click.option(
     "--set",
     "overrides",
@@ -26,30 +29,37 @@ overrides = click.option(
 workers = click.option("--workers", metavar="N", help="Matches at once; by default, one for each usable CPU.")
 
 
-def setup(command: F) -> F:
+def choice(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+def game_or_config(command: F) -> F:
+    """`--game`, `--config` and `--set`, for `load_game_or_config`."""
     game = click.option("--game", help="The game, with its defaults; for more seats, add --set players=4.")
     config = click.option("--config", type=PATH, help="Take the game, rules and limits from this config.")
     return game(config(overrides(command)))
 
 
-def load_setup(
+def load_game_or_config(
     game: str | None, config: Path | None, overrides: Sequence[str], players: int | None = None
 ) -> Config:
-    from ladder.config.load import load_config
-    from ladder.games.registry import find_game
-
-    if bool(game) == bool(config):
+    """With `--game`, the table has as nearly `players` seats as that game allows."""
+    if config and not game:
+        return load_config(config, overrides)
+    if config or not game:
         raise click.UsageError("Give either --game (see `ladder games`) or --config.")
-    if game:
-        seats = find_game(game).seats
-        players = players and max(seats[0], min(seats[-1], players))
-    return load_config(config or {"game": game, "players": players}, overrides, with_bots=False)
+    seats = find_game(game).seats
+    if players is not None:
+        players = max(seats[0], min(seats[-1], players))
+    return load_config({"game": game, "players": players}, overrides)
 
 
 def with_workers(overrides: Sequence[str], workers: str | None) -> list[str]:
-    if workers and workers != "auto" and not (workers.isdecimal() and 1 <= int(workers[:9]) <= 1024):
+    if not workers:
+        return list(overrides)
+    if workers != "auto" and not (workers.isdecimal() and 1 <= int(workers[:9]) <= 1024):
         raise click.BadParameter("give a number from 1 to 1024, or auto", param_hint="--workers")
-    return [*overrides, f"workers={workers}"] if workers else list(overrides)
+    return [*overrides, f"workers={workers}"]
 
 
 def check_seat(seat: int | None, players: int) -> None:

@@ -1,4 +1,4 @@
-"""Read a whole config, with its overrides, and check its keys against each other."""
+"""Read a whole config, with its overrides."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from ladder.config.entries import Globs, read_bots
-from ladder.config.model import Config, Entry, Name, Rating, Settings
-from ladder.config.nodes import Node, Problems, from_python, parse, read_file
+from ladder.config.bots import read_bots
+from ladder.config.model import BotSpec, Config, Format, Name, Rating, Settings
+from ladder.config.problems import Problems
 from ladder.config.reader import Reader
-from ladder.core.errors import UsageError, suggest
+from ladder.config.yaml_tree import Node, from_python, parse, read_file
+from ladder.core.errors import UsageError
 from ladder.games.contract import AnyGame, KeyPath, RulesError
-from ladder.games.registry import find_game
+from ladder.games.registry import find_game, seat_range
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -22,56 +23,78 @@ _KEYS = [*_SETTINGS, "bots", "workers", "output"]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 # `format: swiss` is short for `format: {kind: swiss}`.
 _SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset"}
-_FORMAT_OPTIONS = {"tables_per_bot": "round-robin", "challengers": "gauntlet", "rounds": "swiss"}
-_MISPLACED = {key: f"write format: {{kind: {kind}, {key}: ...}}" for key, kind in _FORMAT_OPTIONS.items()}
+_MISPLACED = {
+    key: f"write format: {{kind: ..., {key}: ...}}" for key in Format.__struct_fields__ if key != "kind"
+}
 
 
-def load_config(source: Source, overrides: Sequence[str] = (), with_bots: bool = True) -> Config:
-    """Raises UsageError with every mistake found. Without `with_bots`, those in `bots` are let pass."""
-    root, reader, label = _open(source, overrides)
+def load_config(source: Source, overrides: Sequence[str] = ()) -> Config:
+    """For commands that need no field of bots: mistakes under `bots` are let pass, and others raised."""
+    problems = Problems()
+    config = read_config(source, overrides, problems, bot_problems=Problems())
+    problems.check()
+    return config
+
+
+def read_config(
+    source: Source, overrides: Sequence[str], problems: Problems, bot_problems: Problems
+) -> Config:
+    """A key that is wrong is noted as a problem and gets its default, so that the rest can be checked."""
+    root, reader = _open(source, overrides, problems)
     given = reader.mapping(root, _KEYS, "", _MISPLACED)
-    values = {
-        key: reader.read(given.get(key), kind, key) for key, kind in _SETTINGS.items() if key != "rules"
-    }
-    values["name"] = values["name"] or _default_name(source)
-    game = _read_game(root, given, values, reader)
-    if game:
-        values |= {"game": game.name, "players": game.players, "rules": game.options()}
-    settings = msgspec.convert({key: value for key, value in values.items() if value is not None}, Settings)
-    _check_format(settings, given, reader.problems)
-
-    bots: tuple[Entry, ...] = ()
-    globs: Globs = {}
-    if with_bots and "bots" not in given:
-        reader.problems.add(root.where, "bots", "is missing; add a line such as `bots: ../bots/*`")
-    elif with_bots:
-        before = len(reader.problems.found)
-        bots, globs = read_bots(given["bots"], reader)
-        if len(reader.problems.found) == before:
-            _check_field(settings, bots, given, reader.problems)
-    elif "bots" in given:
-        bots, globs = read_bots(given["bots"], Reader(reader.folder, Problems()))
+    settings = _read_settings(root, given, reader, _default_name(source))
+    bots: tuple[BotSpec, ...] = ()
+    if "bots" in given:
+        bots = read_bots(given["bots"], Reader(reader.folder, bot_problems))
+    else:
+        bot_problems.add(root.where, "bots", "is missing; add a line such as `bots: ../bots/*`")
     workers = reader.read(given.get("workers"), _WORKERS, "workers")
-    output = _output(given, settings.name, reader)
-    reader.problems.check()
-    places = label, reader.folder, output
-    passed_over = tuple(name for names in globs.values() for name in names)
-    return Config(settings, *places, None if workers == "auto" else workers, bots, tuple(globs), passed_over)
+    return Config(
+        settings=settings,
+        source="config" if isinstance(source, Mapping) else str(source),
+        folder=reader.folder,
+        output=_output(given, settings.name, reader),
+        workers=None if workers == "auto" else workers,
+        bots=bots,
+        places=_places(given),
+    )
 
 
 def locate_output(path: Path) -> Path:
     """A config's output folder, whatever else is wrong with it."""
-    root, reader, _ = _open(path, ())
+    root, reader = _open(path, (), Problems())
     given = reader.mapping(root, _KEYS, "")
-    return _output(given, reader.read(given.get("name"), Name, "name") or _default_name(path), reader)
+    name = reader.read(given.get("name"), Name, "name") or _default_name(path)
+    return _output(given, name, reader)
 
 
 def load_rating(overrides: Sequence[str]) -> Rating:
     """Rating options from `--set`, each with or without `rating.` before it."""
-    root, reader, _ = _open({}, [f"rating.{one.removeprefix('rating.')}" for one in overrides])
+    root, reader = _open({}, [f"rating.{one.removeprefix('rating.')}" for one in overrides], Problems())
     values = reader.read(reader.mapping(root, ["rating"], "").get("rating"), Rating, "rating")
     reader.problems.check()
     return msgspec.convert(values or {}, Rating)
+
+
+def _read_settings(root: Node, given: dict[str, Node], reader: Reader, default_name: str) -> Settings:
+    values = {
+        key: reader.read(given.get(key), kind, key) for key, kind in _SETTINGS.items() if key != "rules"
+    }
+    values["name"] = values["name"] or default_name
+    if game := _read_game(root, given, values, reader):
+        values |= {"game": game.name, "players": game.players, "rules": game.options()}
+    if "matches" in given and "deals" in given:
+        reader.problems.add(given["deals"].where, "deals", "replaces `matches`; keep one of the two")
+    return msgspec.convert({key: value for key, value in values.items() if value is not None}, Settings)
+
+
+def _places(given: dict[str, Node]) -> dict[str, str]:
+    places = {}
+    for key, node in given.items():
+        places[key] = node.where
+        if isinstance(node.value, dict):
+            places |= {f"{key}.{name}": child.where for name, child in node.value.items()}
+    return places
 
 
 def _default_name(source: Source) -> str:
@@ -88,12 +111,11 @@ def _output(given: dict[str, Node], name: str, reader: Reader) -> Path:
     return Path("results", safe.strip(". ") or "_")
 
 
-def _open(source: Source, overrides: Sequence[str]) -> tuple[Node, Reader, str]:
-    problems = Problems()
+def _open(source: Source, overrides: Sequence[str], problems: Problems) -> tuple[Node, Reader]:
     if isinstance(source, Mapping):
-        root, folder, label = from_python(source, "config"), Path(), "config"
+        root, folder = from_python(source, "config"), Path()
     else:
-        root, folder, label = read_file(Path(source), problems), Path(source).parent, str(source)
+        root, folder = read_file(Path(source), problems), Path(source).parent
     if not isinstance(root.value, dict):
         what = "is empty" if root.value is None else "is not `key: value` lines"
         raise UsageError(
@@ -103,7 +125,7 @@ def _open(source: Source, overrides: Sequence[str]) -> tuple[Node, Reader, str]:
         _expand(root.value.get(key), field)
     for override in overrides:
         _override(root.value, override, problems)
-    return root, Reader(folder, problems), label
+    return root, Reader(folder, problems)
 
 
 def _expand(node: Node | None, field: str) -> None:
@@ -122,8 +144,12 @@ def _override(top: dict[str, Node], override: str, problems: Problems) -> None:
     for parent in parents:
         old = level.get(parent, Node(None, where))
         below = dict(old.value) if isinstance(old.value, dict) else {}
-        level[parent], level = Node(below, old.where), below
-    level[last] = Node(text, where) if text.startswith("*") else parse(text, where, problems, False)
+        level[parent] = Node(below, old.where)
+        level = below
+    if text.startswith("*"):  # a glob, which YAML would take for an alias
+        level[last] = Node(text, where)
+    else:
+        level[last] = parse(text, where, problems, with_lines=False)
     if not parents and last in _SHORTHANDS:
         _expand(level[last], _SHORTHANDS[last])
     if not parents and last in ("matches", "deals") and level[last].value is not None:
@@ -144,8 +170,8 @@ def _read_game(root: Node, given: dict[str, Node], values: dict[str, Any], reade
     before, seats = len(reader.problems.found), kind.seats
     players = seats[0] if values["players"] is None else values["players"]
     if players not in seats:
-        span = str(seats[0]) if len(seats) == 1 else f"{seats[0]} to {seats[-1]}"
-        complain(given["players"].where, "players", f"{kind.name} is for {span} players; change the number")
+        why = f"{kind.name} is for {seat_range(kind)} players; change the number"
+        complain(given["players"].where, "players", why)
         values["players"] = None
     options = reader.read(given.get("rules"), kind.rules_type, "rules") or {}
     if len(reader.problems.found) > before:
@@ -166,36 +192,14 @@ def _place(node: Node, path: KeyPath) -> str:
             node = node.value[str(part)]
         elif isinstance(node.value, list) and isinstance(part, int):
             # Cards are checked in order of id, which need not be their order in the file.
-            by_id = [
-                c for c in node.value if isinstance(c.value, dict) and c.value.get("id", c).value == str(part)
-            ]
-            node = (by_id or node.value[part:] or [node])[0]
+            items = node.value
+            with_that_id = [card for card in items if _id_of(card) == str(part)]
+            if with_that_id:
+                node = with_that_id[0]
+            elif part < len(items):
+                node = items[part]
     return node.where
 
 
-def _check_format(settings: Settings, given: dict[str, Node], problems: Problems) -> None:
-    kind = settings.format.kind
-    if "matches" in given and "deals" in given:
-        problems.add(given["deals"].where, "deals", "replaces `matches`; keep one of the two")
-    if kind == "adaptive" and "deals" in given:
-        problems.add(given["deals"].where, "deals", "adaptive chooses its own tables; use `matches`")
-    for option, owner in _FORMAT_OPTIONS.items():
-        if getattr(settings.format, option) and kind != owner:
-            why = f"belongs to {owner}, not {kind}; remove it, or change the kind"
-            problems.add(_place(given["format"], (option,)), f"format.{option}", why)
-    if kind == "gauntlet" and not settings.format.challengers:
-        problems.add(given["format"].where, "format.challengers", "is missing; name at least one bot")
-
-
-def _check_field(
-    settings: Settings, bots: Sequence[Entry], given: dict[str, Node], problems: Problems
-) -> None:
-    needed = 1 if settings.format.kind == "self-play" else settings.players
-    if len(bots) < needed:
-        why = f"{len(bots)} cannot fill {needed} seats; add bots, or enter one again under another `name`"
-        problems.add(given["bots"].where, "bots", why)
-    names = [bot.name for bot in bots]
-    for challenger in settings.format.challengers:
-        if challenger not in names:
-            why = f"no bot is named {challenger!r}; {suggest(challenger, names)}"
-            problems.add(_place(given["format"], ("challengers",)), "format.challengers", why)
+def _id_of(card: Node) -> object:
+    return card.value["id"].value if isinstance(card.value, dict) and "id" in card.value else None

@@ -46,18 +46,17 @@ class Settings(Struct, frozen=True):
     rating: Rating = Rating()
 
 
-class Entry(Struct, frozen=True):
-    """One bot as the config enters it: a Python file or folder, or a command."""
+class BotSpec(Struct, frozen=True):
+    """One item under `bots`, as it was written. Its paths are relative to the config's folder."""
 
-    name: str
-    where: str  # the place in the config, for messages
-    path: Path | None = None
+    where: str  # its place in the config, for messages
+    name: str | None = None
+    path: Path | None = None  # a file, a folder or a glob
     params: dict[str, Any] = {}
+    grid: dict[str, list[Any]] = {}
     command: tuple[str, ...] = ()
-    files: tuple[Path, ...] = ()
+    files: tuple[Path, ...] | None = None
     trusted: bool = False
-    globbed: bool = False
-    refusal: str | None = None  # why a globbed entrant cannot play
 
 
 class Config(Struct, frozen=True):
@@ -65,7 +64,10 @@ class Config(Struct, frozen=True):
     source: str  # the config's own name, for messages
     folder: Path
     output: Path
-    workers: int | None = None  # None for every usable CPU
-    bots: tuple[Entry, ...] = ()
-    globs: tuple[str, ...] = ()
-    passed_over: tuple[str, ...] = ()  # what they found that is no bot
+    workers: int | None  # None for every usable CPU
+    bots: tuple[BotSpec, ...]
+    places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
+
+    def where(self, key: str) -> str:
+        """The line of a key, or else of the key above it, for messages."""
+        return self.places.get(key) or self.places.get(key.partition(".")[0], self.source)

@@ -10,7 +10,8 @@ from typing import Any
 from msgspec import inspect as types
 
 from ladder.config import scalars
-from ladder.config.nodes import Node, Problems, read_file
+from ladder.config.problems import Problems
+from ladder.config.yaml_tree import Node, read_file
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
 
@@ -25,7 +26,7 @@ class Reader:
         self.folder, self.problems = folder, problems
 
     def read(self, node: Node | None, wanted: Any, key: str) -> Any:
-        return node and self._read(node, _type_info(wanted), key)
+        return None if node is None else self._read(node, _type_info(wanted), key)
 
     def path(self, node: Node | None, key: str) -> Path | None:
         """A path as written: relative to `folder`, unless absolute."""
@@ -66,10 +67,8 @@ class Reader:
     def _convert(self, node: Node, wanted: types.Type, key: str) -> Any:
         unit = about = None
         if isinstance(wanted, types.Metadata):
-            unit, about = (
-                (wanted.extra or {}).get("unit"),
-                (wanted.extra_json_schema or {}).get("description"),
-            )
+            unit = (wanted.extra or {}).get("unit")
+            about = (wanted.extra_json_schema or {}).get("description")
             wanted = wanted.type
         match wanted:
             case types.AnyType():
@@ -138,12 +137,11 @@ class Reader:
         if not isinstance(node.value, dict):
             raise ValueError("must be `key: value` pairs")
         may_be_empty = isinstance(wanted.value_type, types.AnyType)
-        return {
-            self._convert(Node(name, child.where, quoted=True), wanted.key_type, key): self._item(
-                child, wanted.value_type, _join(key, name), may_be_empty
-            )
-            for name, child in node.value.items()
-        }
+        values = {}
+        for name, child in node.value.items():
+            converted_name = self._convert(Node(name, child.where, quoted=True), wanted.key_type, key)
+            values[converted_name] = self._item(child, wanted.value_type, _join(key, name), may_be_empty)
+        return values
 
     def _list(self, node: Node, wanted: Any, key: str) -> list[Any] | None:
         if isinstance(node.value, dict):
@@ -156,7 +154,7 @@ class Reader:
         else:
             item_types = (wanted.item_type,) * len(_sized(items, wanted))
         before = len(self.problems.found)
-        values = [self._item(item, kind, key, False) for item, kind in zip(items, item_types)]
+        values = [self._item(item, kind, key, may_be_empty=False) for item, kind in zip(items, item_types)]
         return values if len(self.problems.found) == before else None
 
     def _item(self, node: Node, wanted: types.Type, key: str, may_be_empty: bool) -> Any:

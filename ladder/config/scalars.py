@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from decimal import Decimal
 from pathlib import Path
 
@@ -70,6 +71,15 @@ def path(text: str) -> Path:
         raise ValueError(f"the home folder in {text[:60]!r} is unknown; write the whole path") from None
 
 
+def command_words(text: str) -> list[str]:
+    """Split as a shell would, though a backslash that escapes nothing special parts a Windows path."""
+    with_slashes = re.sub(r"""\\(?![ "'()&;])""", "/", text)
+    try:
+        return shlex.split(with_slashes)
+    except ValueError:
+        return shlex.split(text.replace("\\", "/"))  # a quoted folder that ends in a backslash
+
+
 def guess(text: str) -> bool | int | float | str:
     """An unquoted value whose type nothing declares, such as a bot's parameter."""
     word = text.lower()
@@ -77,6 +87,10 @@ def guess(text: str) -> bool | int | float | str:
         return _BOOLEANS[word]
     if word.lstrip("+-") == ".inf":
         return -math.inf if word[0] == "-" else math.inf
+    if word == ".nan":
+        return math.nan
+    if re.fullmatch(r"0x[0-9a-fA-F]{1,64}|0o[0-7]{1,64}", text):
+        return int(text, base=0)
     if len(text) < 100 and re.fullmatch(_NUMBER, text):
         digits = text.replace("_", "")
         return int(digits) if digits.lstrip("+-").isdigit() else float(digits)

@@ -25,4 +25,6 @@ class Limits(Struct, frozen=True):
 
 
 def weakest(levels: Collection[str]) -> Isolation:
-    return "none" if "none" in levels else "process" if "process" in levels else "sandbox"
+    if "none" in levels:
+        return "none"
+    return "process" if "process" in levels else "sandbox"

@@ -21,3 +21,5 @@ class LogEntry(Struct, frozen=True, array_like=True, gc=False):
     kind: FaultKind | None = None
     step: int | None = None
     summary: str = ""  # may be published
+    file: str | None = None  # within the bot. This and `line` are for `check`, and are not stored.
+    line: int | None = None

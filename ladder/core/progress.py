@@ -2,10 +2,10 @@
 
 
 class ProgressListener:
-    def tell(self, message: str) -> None:
+    def notify(self, message: str) -> None:
         """Something that the user should know."""
 
-    def show(self, done: int, total: int, remark: str = "") -> None:
+    def update(self, done: int, total: int, remark: str = "") -> None:
         """Called several times a second during play."""
 
     def finish(self) -> None:

@@ -1,8 +1,9 @@
 """A match before and after it is played."""
 
 import zlib
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -29,8 +30,13 @@ class Fault(Struct, frozen=True, gc=False):
     step: int | None = None  # None before play
 
 
-# All that rating needs of a match: its deal_id, bots, ranks and faults.
-Outcome = tuple[str, tuple[str, ...], tuple[int, ...], tuple[Fault, ...]]
+class Outcome(NamedTuple):
+    """All that rating needs of a match."""
+
+    deal_id: str
+    bots: tuple[str, ...]
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...] = ()
 
 
 class Match(Struct, frozen=True, array_like=True, gc=False):
@@ -74,3 +80,10 @@ def pack_script(chance: dict[str, Any], choices: list[int]) -> bytes:
 def unpack_script(script: bytes) -> tuple[dict[str, Any], list[int]]:
     packed = zlib.decompressobj(_DEFLATE).decompress(script, 2**26)
     return msgspec.msgpack.decode(packed, type=tuple[dict[str, Any], list[int]])
+
+
+def share_outranked(ranks: Sequence[int], seat: int) -> float:
+    """The share of its rivals that a seat finished ahead of, a tie counting half."""
+    behind = sum(rank > ranks[seat] for rank in ranks)
+    level = ranks.count(ranks[seat]) - 1
+    return (behind + level / 2) / (len(ranks) - 1)

@@ -1,16 +1,18 @@
-"""Decide which of a config's bots play. One entrant's mistake never stops the others."""
+"""Decide which bots may play. Every command that runs other people's bots admits them here."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
-from ladder.config.model import Config, Entry
-from ladder.config.nodes import Problems
-from ladder.core.errors import nearest
+from ladder.config.model import Config
+from ladder.config.problems import Problems
+from ladder.core.errors import UsageError, nearest
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.logs import LogEntry
 from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
+from ladder.entrants.find import Entry
 from ladder.entrants.snapshot import take_snapshot
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
@@ -19,90 +21,154 @@ from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.settings import RuntimeSettings
 
 
+class Cause(Enum):
+    FILES = auto()  # they cannot be taken, so none of its code ran
+    OTHER_GAME = auto()
+    PARAMS = auto()
+    FAULT = auto()  # on loading, or in every trial
+
+
+@dataclass(frozen=True)
+class Refusal:
+    entry: Entry
+    cause: Cause
+    reason: str  # may be published
+    kind: FaultKind = FaultKind.LOAD
+    snapshot: BotSnapshot | None = None
+    games: tuple[str, ...] = ()  # with OTHER_GAME: those that it does play
+
+
 @dataclass
 class Entrants:
-    snapshots: dict[str, BotSnapshot] = field(default_factory=dict)
-    excluded: list[Exclusion] = field(default_factory=list)
-    excluded_versions: dict[str, str] = field(default_factory=dict)
+    game: str
+    admitted: dict[str, BotSnapshot] = field(default_factory=dict)
+    refused: list[Refusal] = field(default_factory=list)
     log_entries: list[LogEntry] = field(default_factory=list)
     passed_trials: set[str] = field(default_factory=set)
 
-    def exclude(self, name: str, kind: str, reason: str, version: str = "") -> None:
-        self.excluded.append(Exclusion(name, str(kind), reason))
-        self.excluded.sort(key=lambda one: one.bot)
-        if version:
-            self.excluded_versions[name] = version
+    def excluded(self) -> list[Exclusion]:
+        """The refusals that the standings show: all but those of bots that are meant for another game."""
+        shown = []
+        for refusal in sorted(self.refused, key=lambda refusal: refusal.entry.name):
+            reason = refusal.reason
+            if refusal.cause is Cause.OTHER_GAME:
+                if not _is_misspelt(refusal.games, self.game):
+                    continue
+                reason = f"its `games` names an unknown game; did you mean {self.game}?"
+            if refusal.snapshot and refusal.cause is not Cause.FAULT:  # a fault names its own file
+                reason = f"{refusal.snapshot.main}: {reason}"
+            shown.append(Exclusion(refusal.entry.name, refusal.kind.value, reason))
+        return shown
+
+    def excluded_versions(self) -> dict[str, str]:
+        """Under which their logs are kept."""
+        names = {exclusion.bot for exclusion in self.excluded()}
+        snapshots = [refusal.snapshot for refusal in self.refused if refusal.snapshot]
+        return {snapshot.name: snapshot.version for snapshot in snapshots if snapshot.name in names}
 
     def reasons(self) -> list[str]:
-        return [f"{one.bot} is excluded ({one.kind}): {one.reason}" for one in self.excluded]
+        return [f"{one.bot} is excluded ({one.kind}): {one.reason}" for one in self.excluded()]
+
+    def require_all(self) -> None:
+        """For a command that cannot do without any of its bots."""
+        if self.refused:
+            reasons = self.reasons() or [f"{one.entry.name} {one.reason}" for one in self.refused]
+            raise UsageError(*reasons, "`ladder check` shows more")
 
 
 def admit(
-    config: Config, runtime: RuntimeSettings, executor: Executor, work: Path, passed: Container[str] = ()
+    entries: Sequence[Entry],
+    config: Config,
+    runtime: RuntimeSettings,
+    executor: Executor,
+    work_folder: Path,
+    *,
+    passed_trials: Container[str] = (),
+    raise_for_named: bool = True,
 ) -> Entrants:
-    """Every bot is loaded on every run, since packages come and go; it has trials until it passes them."""
-    admitted, problems, trials = Entrants(), Problems(), config.settings.trials
-    candidates = _copy_bots(config, runtime, work, admitted)
+    """Copy each bot, load it, and give it trials until it has passed them once.
+
+    Every bot is loaded every time, since packages come and go. An entrant's mistake only refuses that
+    entrant. With `raise_for_named`, a bot that was named outright and does not fit is a UsageError.
+    """
+    _check_trust(entries, runtime)
+    entrants = Entrants(runtime.game)
+    candidates = []
+    for entry in entries:
+        try:
+            candidates.append((entry, take_snapshot(entry, config.folder, work_folder)))
+        except UnusableFiles as unusable:
+            entrants.refused.append(Refusal(entry, Cause.FILES, str(unusable)))
+    if raise_for_named:
+        _check_named(entrants.refused)  # already now, since loading the others may take minutes
+
+    trials = config.settings.trials
     conditions = digest(hashed_form(runtime), trials)
-    keys = {snapshot.version: digest(snapshot.version, conditions) for _, snapshot in candidates}
-    jobs = (AdmissionJob((one,), 0 if keys[one.version] in passed else trials) for _, one in candidates)
-    verdicts = {
-        one.version: one for batch in executor.run(jobs) for one in batch if isinstance(one, AdmissionResult)
-    }
+    trial_keys = {snapshot.version: digest(snapshot.version, conditions) for _, snapshot in candidates}
+    jobs = [
+        AdmissionJob((snapshot,), trials=0 if trial_keys[snapshot.version] in passed_trials else trials)
+        for _, snapshot in candidates
+    ]
+    results = _run(jobs, executor)
     for entry, snapshot in candidates:
-        verdict = verdicts[snapshot.version]
-        info = verdict.info
-        admitted.log_entries += verdict.log_entries
-        if not info.plays(runtime.game):
-            if not entry.globbed:
-                plays = ", ".join(info.games or ["no game"])
-                why = f"{entry.name} plays {plays}, not {runtime.game}; remove it, or change its `games`"
-                problems.add(entry.where, "bots", why)
-            elif _misspells(info.games or (), runtime.game):
-                why = f"{snapshot.main}: its `games` names an unknown game; did you mean {runtime.game}?"
-                admitted.exclude(entry.name, FaultKind.LOAD, why, snapshot.version)
-        elif (mismatch := info.params_problem) and not entry.globbed:
-            problems.add(entry.where, "bots.params", f"{entry.name}: {mismatch}")
-        elif mismatch:
-            admitted.exclude(entry.name, FaultKind.LOAD, f"{snapshot.main}: {mismatch}", snapshot.version)
-        elif verdict.failure:
-            admitted.exclude(entry.name, verdict.failure, verdict.reason, snapshot.version)
+        result = results[snapshot.version]
+        entrants.log_entries += result.log_entries
+        if refusal := _refusal(entry, snapshot, result, runtime.game):
+            entrants.refused.append(refusal)
         else:
-            admitted.passed_trials.add(keys[snapshot.version])
-            admitted.snapshots[entry.name] = snapshot
-    problems.check()
-    return admitted
+            entrants.admitted[entry.name] = snapshot
+            entrants.passed_trials.add(trial_keys[snapshot.version])
+    if raise_for_named:
+        _check_named(entrants.refused)
+    return entrants
 
 
-def _misspells(declared: tuple[str, ...], game: str) -> bool:
-    return any(nearest(name, [game]) and name not in game_names() for name in declared)
-
-
-def refuse_untrusted(entries: Iterable[Entry], runtime: RuntimeSettings) -> None:
+def _check_trust(entries: Sequence[Entry], runtime: RuntimeSettings) -> None:
     problems = Problems()
     for entry in entries:
         if entry.command and runtime.isolation == "sandbox" and not entry.trusted:
+            why = f"{entry.name} is a command, which no sandbox holds"
             cure = "add `trusted: true` if you trust it with this machine"
-            problems.add(
-                entry.where, "bots.trusted", f"{entry.name} is a command, which no sandbox holds; {cure}"
-            )
+            problems.add(entry.where, "bots.trusted", f"{why}; {cure}")
     problems.check()
 
 
-def _copy_bots(
-    config: Config, runtime: RuntimeSettings, work: Path, admitted: Entrants
-) -> list[tuple[Entry, BotSnapshot]]:
-    refuse_untrusted(config.bots, runtime)
-    problems, copies = Problems(), []
-    for entry in config.bots:
-        try:
-            if entry.refusal:
-                raise UnusableFiles(entry.refusal)
-            copies.append((entry, take_snapshot(entry, config.folder, work)))
-        except UnusableFiles as unfit:
-            if entry.globbed:
-                admitted.exclude(entry.name, FaultKind.LOAD, str(unfit))
-            else:
-                problems.add(entry.where, "bots", f"{entry.name}: {unfit}")
+def _run(jobs: list[AdmissionJob], executor: Executor) -> dict[str, AdmissionResult]:
+    """The results by version."""
+    results = {}
+    for batch in executor.run(jobs):
+        for result in batch:
+            assert isinstance(result, AdmissionResult)
+            results[result.version] = result
+    return results
+
+
+def _refusal(entry: Entry, snapshot: BotSnapshot, result: AdmissionResult, game: str) -> Refusal | None:
+    if not result.info.plays(game):
+        games = result.info.games or ()
+        reason = f"plays {', '.join(games) or 'no game'}, not {game}"
+        return Refusal(entry, Cause.OTHER_GAME, reason, snapshot=snapshot, games=games)
+    if result.info.params_problem:
+        return Refusal(entry, Cause.PARAMS, result.info.params_problem, snapshot=snapshot)
+    if result.failure:
+        return Refusal(entry, Cause.FAULT, result.reason, kind=result.failure, snapshot=snapshot)
+    return None
+
+
+def _check_named(refused: list[Refusal]) -> None:
+    problems = Problems()
+    for refusal in refused:
+        entry, reason = refusal.entry, refusal.reason
+        if entry.globbed:
+            continue
+        if refusal.cause is Cause.FILES:
+            problems.add(entry.where, "bots", f"{entry.name}: {reason}")
+        elif refusal.cause is Cause.OTHER_GAME:
+            problems.add(entry.where, "bots", f"{entry.name} {reason}; remove it, or change its `games`")
+        elif refusal.cause is Cause.PARAMS:
+            problems.add(entry.where, "bots.params", f"{entry.name}: {reason}")
     problems.check()
-    return copies
+
+
+def _is_misspelt(declared: tuple[str, ...], game: str) -> bool:
+    return any(nearest(name, [game]) and name not in game_names() for name in declared)

@@ -8,48 +8,45 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ladder.config.model import Entry
 from ladder.core.hashing import digest
-from ladder.runtime.bot_files import read_files, walk_files, write_files
+from ladder.entrants.find import Entry
+from ladder.entrants.in_place import in_place
+from ladder.runtime.bot_files import UnusableFiles, read_files, walk_files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
 from ladder.runtime.command.location import file_stamp
 
 
-def take_snapshot(entry: Entry, folder: Path, store: Path) -> BotSnapshot:
-    """Copy the bot of a config in `folder` into `store`."""
+def take_snapshot(entry: Entry, config_folder: Path, work_folder: Path) -> BotSnapshot:
+    """Copy the bot into `work_folder`. Raises UnusableFiles."""
+    if entry.refusal:
+        raise UnusableFiles(entry.refusal)
     if entry.path:
-        snapshot, base, paths = in_place(entry), _root_of(entry.path), [entry.path]
+        original = in_place(entry)
+        paths = [Path(os.path.abspath(entry.path))]
     else:
         paths = [Path(os.path.abspath(file)) for file in entry.files]
-        base = Path(os.path.commonpath([os.path.abspath(folder), *paths]))
-        stamps = {str(file): file_stamp(file) for path in paths for file in walk_files(path, True)}
-        command = Command(entry.command, os.path.abspath(folder), os.path.relpath(folder, base), stamps)
-        snapshot = BotSnapshot(entry.name, "", "", params=json.dumps(entry.params), command=command)
-    files = read_files(base, paths, follow_links=not entry.globbed)
-    content = digest(sorted((name, _hash(name, data)) for name, (data, _) in files.items()))
-    root = store.absolute() / content
+        original = _command_in_place(entry, paths, os.path.abspath(config_folder))
+    files = read_files(Path(original.root), paths, follow_links=not entry.globbed)
+    content = digest(sorted((name, _hash(name, file.content)) for name, file in files.items()))
+    root = work_folder.absolute() / content
     write_files(root, files)
-    return replace(snapshot, root=str(root), version=digest(entry.name, entry.params, entry.command, content))
+    return replace(original, root=str(root), version=digest(entry.name, entry.params, entry.command, content))
 
 
-def in_place(entry: Entry) -> BotSnapshot:
-    """A Python bot where it lies, without a version."""
-    assert entry.path
-    is_folder = entry.path.is_dir()
-    root, main = os.path.abspath(_root_of(entry.path)), "bot.py" if is_folder else entry.path.name
-    return BotSnapshot(entry.name, "", root, main, is_folder, json.dumps(entry.params))
-
-
-def named_copy(snapshot: BotSnapshot, name: str) -> BotSnapshot:
-    """The same bot as another version, so that it may sit at a table with itself."""
-    return replace(snapshot, name=name, version=digest(name, snapshot.version))
-
-
-def _root_of(path: Path) -> Path:
-    return path if path.is_dir() else path.parent
+def _command_in_place(entry: Entry, paths: list[Path], config_folder: str) -> BotSnapshot:
+    root = os.path.commonpath([config_folder, *paths])
+    files = [file for path in paths for file in walk_files(path, follow_links=True)]
+    command = Command(
+        words=entry.command,
+        folder=config_folder,
+        mirror=os.path.relpath(config_folder, root),
+        stamps={str(file): file_stamp(file) for file in files},
+    )
+    return BotSnapshot(entry.name, version="", root=root, params=json.dumps(entry.params), command=command)
 
 
 def _hash(name: str, data: bytes) -> str:
+    """A source file keeps its hash when an editor changes its line ends."""
     if name.lower().endswith(".py"):
         data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return blake2b(data, digest_size=16).hexdigest()

@@ -1,14 +1,14 @@
-"""Spend matches where the order is least sure. The method is in docs/formats.md."""
+"""Spend matches where the order is least sure. The method is in docs/organisers/formats.md."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
 
 import numpy as np
 
 from ladder.config.model import Settings
-from ladder.formats.base import Batch, Table, TournamentFormat
+from ladder.formats.base import Batch, Problem, Table, TournamentFormat
 from ladder.formats.tables import level_order, ring_tables
 from ladder.rating.batch import Fit, fit
 from ladder.rating.outcomes import Floats, Outcomes
@@ -23,11 +23,16 @@ class Adaptive(TournamentFormat):
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
         deals = self.deals_for(1)
-        sizes = (len(range(batch, deals, _BATCHES)) for batch in range(_BATCHES))
-        self._sizes = filter(None, sizes)
+        size, remainder = divmod(deals, _BATCHES)
+        self._sizes = iter([size + 1] * remainder + [size] * (_BATCHES - remainder))
         self._plain = ring_tables(names, self.players)
         self._random = Random(0).random
         self._fit: Fit | None = None
+
+    @classmethod
+    def settings_problems(cls, settings: Settings) -> Iterator[Problem]:
+        if settings.deals:
+            yield "deals", "adaptive chooses its own tables; use `matches`"
 
     def take_results(self, outcomes: Outcomes) -> None:
         self._fit = fit(outcomes)

@@ -1,7 +1,8 @@
-"""What a format provides. A scheduler starts no process and runs no SQL."""
+"""What a format provides. It starts no process and runs no SQL."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from ladder.config.model import Settings
@@ -13,18 +14,41 @@ if TYPE_CHECKING:
 
 Table = tuple[str, ...]  # sorted names
 Batch = list[tuple[Table, int]]  # each table with its number of deals
+Problem = tuple[str, str]  # a config's key, and what is wrong with it
 
 
 class TournamentFormat(ABC):
     """Its batches depend on the settings, names and earlier results alone, so a run can be resumed."""
 
+    options: ClassVar[tuple[str, ...]] = ()  # the keys under `format` that are its own
     needs_results: ClassVar[bool] = False
     rotates: ClassVar[bool] = True  # False where every rotation of a deal would be the same match
+    is_rated: ClassVar[bool] = True  # False where the standings are of seats, and not of bots
 
     total: int  # matches in all batches
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
-        self.settings, self.names, self.players = settings, names, settings.players
+        self.settings = settings
+        self.names = names
+        self.players = settings.players
+
+    @classmethod
+    def settings_problems(cls, settings: Settings) -> Iterator[Problem]:
+        return iter(())
+
+    @classmethod
+    def name_problems(cls, settings: Settings, names: Sequence[str]) -> Iterator[Problem]:
+        """Where its options name a bot that is not entered."""
+        return iter(())
+
+    @classmethod
+    def bots_needed(cls, settings: Settings) -> int:
+        return settings.players
+
+    @classmethod
+    def seat_names(cls, settings: Settings, bot: str) -> tuple[str, ...]:
+        """The names under which a bot sits at tables. Any but its own is a copy of it."""
+        return (bot,)
 
     @abstractmethod
     def next_batch(self) -> Batch:
@@ -36,9 +60,9 @@ class TournamentFormat(ABC):
 
     def deals_for(self, tables: int) -> int:
         """Share the config's matches among so many tables, and fix `total`."""
-        a_deal_each = tables * (self.players if self.rotates else 1)
-        deals = self.settings.deals or -(-self.settings.matches // a_deal_each)
-        self.total = deals * a_deal_each
+        matches_per_deal = self.players if self.rotates else 1
+        deals = self.settings.deals or math.ceil(self.settings.matches / (tables * matches_per_deal))
+        self.total = tables * deals * matches_per_deal
         if self.total > MAX_MATCHES:
             cure = "lower `deals` or `matches`, or set `tables_per_bot`"
             raise UsageError(f"{self.total:,} matches are over the limit of {MAX_MATCHES:,}; {cure}")
@@ -54,5 +78,7 @@ class OneBatch(TournamentFormat):
     def _tables(self) -> Batch: ...
 
     def next_batch(self) -> Batch:
-        was_over, self._is_over = self._is_over, True
-        return [] if was_over else self._tables()
+        if self._is_over:
+            return []
+        self._is_over = True
+        return self._tables()

@@ -1,10 +1,12 @@
-"""Who meets whom: one module for each format."""
+"""The formats by name. A new one is listed here, and in `Format` in config/model.py."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
 
+from msgspec.structs import asdict
+
 from ladder.config.model import Settings
-from ladder.formats.base import TournamentFormat
+from ladder.formats.base import Problem, TournamentFormat
 
 _FORMATS = {
     "round-robin": "round_robin:RoundRobin",
@@ -15,7 +17,26 @@ _FORMATS = {
 }
 
 
+def format_class(settings: Settings) -> type[TournamentFormat]:
+    return _load(settings.format.kind)
+
+
 def make_format(settings: Settings, names: Iterable[str]) -> TournamentFormat:
+    return format_class(settings)(settings, sorted(names))
+
+
+def format_problems(settings: Settings) -> Iterator[Problem]:
+    """What the chosen format cannot do with these settings."""
+    chosen = format_class(settings)
+    yield from chosen.settings_problems(settings)
+    for option, value in asdict(settings.format).items():
+        if value and option not in ("kind", *chosen.options):
+            owners = " or ".join(kind for kind in _FORMATS if option in _load(kind).options)
+            why = f"belongs to {owners}, not {settings.format.kind}; remove it, or change the kind"
+            yield f"format.{option}", why
+
+
+def _load(kind: str) -> type[TournamentFormat]:
     """A format is imported only when used, since some need SciPy."""
-    kind: type[TournamentFormat] = resolve_name(f"ladder.formats.{_FORMATS[settings.format.kind]}")
-    return kind(settings, sorted(names))
+    loaded: type[TournamentFormat] = resolve_name(f"ladder.formats.{_FORMATS[kind]}")
+    return loaded

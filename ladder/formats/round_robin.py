@@ -2,27 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, islice
 from math import ceil, comb
 
 from ladder.config.model import Settings
 from ladder.formats.base import Batch, OneBatch
-from ladder.formats.tables import level_order, ring_tables
+from ladder.formats.tables import all_or_sample, level_order
 
 
 class RoundRobin(OneBatch):
+    options = ("tables_per_bot",)
+
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
-        every = comb(len(names), self.players)
-        sampled = every
-        if per_bot := settings.format.tables_per_bot:
-            sampled = len(names) * ceil(per_bot / self.players)
-        elif not settings.deals:
-            sampled = len(names) * ceil(settings.matches / self.players / len(names))
-        self._sample = sampled if sampled < every else None
-        self._deals = self.deals_for(self._sample or every)
+        all_tables = comb(len(names), self.players)
+        if settings.format.tables_per_bot:
+            wanted = len(names) * ceil(settings.format.tables_per_bot / self.players)
+        elif settings.deals:
+            wanted = all_tables
+        else:
+            wanted = len(names) * ceil(settings.matches / self.players / len(names))
+        self._sample_size = wanted if wanted < all_tables else None
+        self._deals = self.deals_for(self._sample_size or all_tables)
 
     def _tables(self) -> Batch:
-        source = ring_tables if self._sample else combinations
-        tables = Counter(islice(source(self.names, self.players), self._sample))
-        return [(table, self._deals * tables[table]) for table in level_order(tables)]
+        times_drawn = Counter(all_or_sample(self.names, self.players, self._sample_size))
+        return [(table, self._deals * times_drawn[table]) for table in level_order(times_drawn)]

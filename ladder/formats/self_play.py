@@ -9,10 +9,19 @@ from ladder.formats.base import Batch, OneBatch
 
 class SelfPlay(OneBatch):
     rotates = False
+    is_rated = False
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
         self._deals = self.deals_for(len(names))
 
+    @classmethod
+    def bots_needed(cls, settings: Settings) -> int:
+        return 1
+
+    @classmethod
+    def seat_names(cls, settings: Settings, bot: str) -> tuple[str, ...]:
+        return copy_names(bot, settings.players)
+
     def _tables(self) -> Batch:
-        return [(copy_names(name, self.players), self._deals) for name in self.names]
+        return [(self.seat_names(self.settings, name), self._deals) for name in self.names]

@@ -12,6 +12,7 @@ from ladder.rating.outcomes import Outcomes
 
 
 class Swiss(TournamentFormat):
+    options = ("rounds",)
     needs_results = True
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
@@ -34,8 +35,8 @@ class Swiss(TournamentFormat):
         worst_first = self._order[::-1]
         resting = sorted(worst_first, key=self._byes.__getitem__)[: len(self.names) % self.players]
         self._byes.update(resting)
-        tables = self._seat([name for name in self._order if name not in resting])
-        self._untangle(tables)
+        tables = self._fill_tables([name for name in self._order if name not in resting])
+        self._swap_out_repeats(tables)
         for table in tables:
             self._meetings.update(combinations(sorted(table), 2))
         return [(tuple(sorted(table)), self._deals) for table in tables]
@@ -43,7 +44,7 @@ class Swiss(TournamentFormat):
     def _repeats(self, table: Sequence[str]) -> int:
         return sum(self._meetings[pair] ** 2 for pair in combinations(sorted(table), 2))
 
-    def _seat(self, waiting: list[str]) -> list[list[str]]:
+    def _fill_tables(self, waiting: list[str]) -> list[list[str]]:
         """The best bot left takes the next best that it has met least."""
         tables = []
         while waiting:
@@ -54,15 +55,15 @@ class Swiss(TournamentFormat):
             tables.append(table)
         return tables
 
-    def _untangle(self, tables: list[list[str]]) -> None:
+    def _swap_out_repeats(self, tables: list[list[str]]) -> None:
         """The last tables get the leftovers, so swap bots with nearby tables where that saves repeats."""
         for at in reversed(range(len(tables))):
             table = tables[at]
             for other in reversed(tables[max(0, at - 20) : at]):
                 for mine, theirs in product(range(self.players), repeat=2):
-                    if not (before := self._repeats(table)):
+                    if not self._repeats(table):
                         break
-                    before += self._repeats(other)
+                    before = self._repeats(table) + self._repeats(other)
                     table[mine], other[theirs] = other[theirs], table[mine]
                     if self._repeats(table) + self._repeats(other) >= before:
                         table[mine], other[theirs] = other[theirs], table[mine]

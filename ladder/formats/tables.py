@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import combinations, count, islice
 
 from ladder.core.hashing import digest
 from ladder.formats.base import Table
@@ -20,6 +20,13 @@ def ring_tables(names: Sequence[str], size: int) -> Iterator[Table]:
             yield tuple(sorted(ring[first : first + size]))
 
 
+def all_or_sample(names: Sequence[str], size: int, sample_size: int | None) -> Iterator[Table]:
+    """Every table of `size` bots, or that many from the ring."""
+    if sample_size is None:
+        return combinations(names, size)
+    return islice(ring_tables(names, size), sample_size)
+
+
 def level_order(tables: Iterable[Table]) -> list[Table]:
     """Layers in which no bot sits twice, so that match counts are level wherever a run stops."""
     layers_of: dict[str, int] = defaultdict(int)  # as a set of bits
@@ -28,7 +35,7 @@ def level_order(tables: Iterable[Table]) -> list[Table]:
         taken = 0
         for name in table:
             taken |= layers_of[name]
-        first_free = ~taken & (taken + 1)
+        first_free = ~taken & (taken + 1)  # the lowest bit that is not set
         for name in table:
             layers_of[name] |= first_free
         layers[first_free.bit_length()].append(table)

@@ -18,7 +18,7 @@ _ALIASES = {"blue-lion": "thieves", "langfinger": "sticky-fingers"}
 
 @cache
 def _plug_ins() -> dict[str, str]:
-    from importlib.metadata import entry_points  # slow, so only for names that are not ours
+    from importlib.metadata import entry_points  # noqa: PLC0415 (slow, and only plug-ins need it)
 
     return {point.name: point.value for point in entry_points(group="ladder.games")}
 
@@ -50,3 +50,8 @@ def find_game(name: str) -> type[AnyGame]:
 def make_game(name: str, players: int, options: Mapping[str, Any]) -> AnyGame:
     """The game of options that were checked before, such as a store's."""
     return find_game(name)(players, options)
+
+
+def seat_range(game: type[AnyGame]) -> str:
+    """In words: `2`, or `2 to 5`."""
+    return str(game.seats[0]) if len(game.seats) == 1 else f"{game.seats[0]} to {game.seats[-1]}"

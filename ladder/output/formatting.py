@@ -7,8 +7,10 @@ from ladder.core.standings import Movement, Row, Standings
 _METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def count(number: int, singular: str, plural: str | None = None) -> str:
+    if number == 1:
+        return f"1 {singular}"
+    return f"{number:,} {plural or singular + 's'}"
 
 
 def matches(number: int) -> str:
@@ -16,11 +18,17 @@ def matches(number: int) -> str:
 
 
 def duration(seconds: float) -> str:
+    if seconds < 0.01:
+        return f"{seconds * 1000:.1f} ms"
     if seconds < 1:
-        return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
+        return f"{seconds * 1000:.0f} ms"
+    if seconds < 10:
+        return f"{seconds:.1f} s"
     if seconds < 100:
-        return f"{seconds:.{1 if seconds < 10 else 0}f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+        return f"{seconds:.0f} s"
+    if seconds < 6000:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} h"
 
 
 def percent(part: float, whole: float = 1) -> str:
@@ -28,7 +36,9 @@ def percent(part: float, whole: float = 1) -> str:
     if not whole:
         return "-"
     rounded = round(100 * part / whole)
-    return f"{rounded if part in (0, whole) else min(99, max(1, rounded))}%"
+    if part not in (0, whole):
+        rounded = min(99, max(1, rounded))
+    return f"{rounded}%"
 
 
 def rank_range(row: Row) -> str:

@@ -1,13 +1,11 @@
 """Standings as a terminal table, Markdown, CSV or JSON."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import astuple
 
 from ladder.core.standings import Row, SeatRow, Standings
 from ladder.output import formatting
 from ladder.output.escaping import markdown
-from ladder.output.streams import remark, write_csv, write_data, write_json
+from ladder.output.streams import write_csv, write_data, write_json, write_stderr
 from ladder.output.terminal.layout import show, table, text, verbatim
 
 _TEXT_COLUMNS = ("Bot", "Change")
@@ -16,13 +14,13 @@ Grid = list[dict[str, str]]
 
 
 def print_standings(standings: Standings, form: str = "table", by_seat: bool = False) -> None:
-    by_seat = by_seat or standings.format == "self-play"
+    by_seat = by_seat or not standings.standings  # a format that rates no bots has only the seats
     if form == "json":
         write_json(standings)
     elif form == "csv":
         _write_csv(standings, by_seat)
         if not standings.complete:
-            remark(f"Warning: these standings are not final: {formatting.facts(standings)}.")
+            write_stderr(f"Warning: these standings are not final: {formatting.facts(standings)}.")
     else:
         grid = _seat_grid(standings) if by_seat else _bot_grid(standings)
         legend = formatting.seat_legend(standings) if by_seat else formatting.legend(standings)
@@ -33,18 +31,26 @@ def print_standings(standings: Standings, form: str = "table", by_seat: bool = F
 
 
 def _bot_grid(standings: Standings) -> Grid:
-    has_score, has_change = standings.method == "trueskill", formatting.has_movement(standings)
-    return [
-        {"#": str(row.rank), "Range": formatting.rank_range(row), "Bot": row.bot}
-        | ({"Score": f"{row.score:.2f}"} if has_score else {})
-        | {"Mu": f"{row.mu:.2f}", "Sigma": f"{row.sigma:.2f}", "Matches": f"{row.matches:,}"}
-        | {
+    has_movement = formatting.has_movement(standings)
+    grid = []
+    for row in standings.standings:
+        cells = {
+            "#": str(row.rank),
+            "Range": formatting.rank_range(row),
+            "Bot": row.bot,
+            "Score": f"{row.score:.2f}",
+            "Mu": f"{row.mu:.2f}",
+            "Sigma": f"{row.sigma:.2f}",
+            "Matches": f"{row.matches:,}",
             "Won": formatting.percent(row.wins, row.matches),
             "Drawn": formatting.percent(row.draws, row.matches),
         }
-        | ({"Change": formatting.movement(standings.movement.get(row.bot))} if has_change else {})
-        for row in standings.standings
-    ]
+        if standings.method != "trueskill":
+            del cells["Score"]  # it does not set the rank
+        if has_movement:
+            cells["Change"] = formatting.movement(standings.movement.get(row.bot))
+        grid.append(cells)
+    return grid
 
 
 def _seat_grid(standings: Standings) -> Grid:
@@ -54,36 +60,36 @@ def _seat_grid(standings: Standings) -> Grid:
             "Matches": f"{row.matches:,}",
             "Won": f"{row.wins:,}",
             "Drawn": f"{row.draws:,}",
+            "Share": f"{row.share:.1%}",
+            "95% interval": f"{row.low:.1%} to {row.high:.1%}",
         }
-        | {"Share": f"{row.share:.1%}", "95% interval": f"{row.low:.1%} to {row.high:.1%}"}
         for row in standings.seats
     ]
 
 
 def _show_table(standings: Standings, grid: Grid, legend: str) -> None:
-    drawn = table(*(grid[0] if grid else ()), left=_TEXT_COLUMNS)
+    headers = list(grid[0]) if grid else []
+    drawn = table(*headers, left=_TEXT_COLUMNS)
     for row in grid:
         drawn.add_row(*(text(cell, "bold" if name == "Bot" else "") for name, cell in row.items()))
-    show(
-        text(standings.name, "bold") + text(f": {formatting.facts(standings)}"),
-        "",
-        drawn,
-        "",
-        text(legend, "dim"),
-    )
-    if notes := [verbatim(note, "yellow") for note in formatting.footnotes(standings)]:
-        show("", *notes)
+    title = text(standings.name, "bold") + text(f": {formatting.facts(standings)}")
+    show(title, "", drawn, "", text(legend, "dim"))
+    if footnotes := [verbatim(footnote, "yellow") for footnote in formatting.footnotes(standings)]:
+        show("", *footnotes)
 
 
-def _markdown(standings: Standings, grid: Grid, legend: str) -> Iterator[str]:
-    yield from (f"## {markdown(standings.name)}", "", markdown(formatting.facts(standings)), "")
+def _markdown(standings: Standings, grid: Grid, legend: str) -> list[str]:
+    lines = [f"## {markdown(standings.name)}", "", markdown(formatting.facts(standings)), ""]
     if grid:
-        yield f"| {' | '.join(grid[0])} |"
-        yield f"|{'|'.join(':--' if name in _TEXT_COLUMNS else '--:' for name in grid[0])}|"
-        yield from (f"| {' | '.join(map(markdown, row.values()))} |" for row in grid)
-        yield from ("", legend)
-    if notes := [f"- {markdown(note)}" for note in formatting.footnotes(standings)]:
-        yield from ("", *notes)
+        headers = list(grid[0])
+        alignments = [":--" if name in _TEXT_COLUMNS else "--:" for name in headers]
+        lines.append(f"| {' | '.join(headers)} |")
+        lines.append(f"|{'|'.join(alignments)}|")
+        lines += [f"| {' | '.join(map(markdown, row.values()))} |" for row in grid]
+        lines += ["", legend]
+    if footnotes := [f"- {markdown(footnote)}" for footnote in formatting.footnotes(standings)]:
+        lines += ["", *footnotes]
+    return lines
 
 
 def _write_csv(standings: Standings, by_seat: bool) -> None:

@@ -35,14 +35,16 @@ def write_json(value: object) -> None:
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    class Echo:
-        write = staticmethod(str)
-
-    writer = csv.writer(Echo(), lineterminator="")
-    safe = ([spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    write_data(map(writer.writerow, chain([header], safe)))
+    write_data(_csv_line(row) for row in chain([header], rows))
 
 
-def remark(*lines: str) -> None:
-    """To standard error, unwrapped so that it can be searched."""
+def _csv_line(row: Sequence[object]) -> str:
+    line = io.StringIO()
+    cells = [spreadsheet(cell) if isinstance(cell, str) else cell for cell in row]
+    csv.writer(line, lineterminator="").writerow(cells)
+    return line.getvalue()
+
+
+def write_stderr(*lines: str) -> None:
+    """Unwrapped, so that it can be searched."""
     write([without_log_commands("".join(f"{printable(line)}\n" for line in lines))], sys.stderr)

@@ -35,19 +35,20 @@ class _Task(msgspec.Struct):
     ladder_version: str
     runtime: RuntimeSettings
     jobs: list[Job]
-    files: dict[str, Files]  # by each program's root on the runner's machine
+    files: dict[str, Files]  # by each snapshot's root on the runner's machine
 
 
-def _perform(order: bytes) -> bytes:
+def _run_task(order: bytes) -> bytes:
     """Runs on a Dask worker, and leaves nothing there. Gives the results of each job that it began."""
     task = msgspec.msgpack.decode(order, type=_Task)
     if task.ladder_version != ladder.__version__:
-        raise RunError(f"a Dask worker has ladder {ladder.__version__}; install {task.ladder_version} there")
+        versions = f"ladder {ladder.__version__}, not {task.ladder_version}"
+        raise RunError(f"a Dask worker has {versions}; install the runner's copy there")
     if task.runtime.isolation == "sandbox" and not all(found.holds for found in machine.sandbox_findings()):
         raise RunError("a Dask worker has no sandbox; run `ladder doctor` there, or set `isolation: process`")
-    turn = _inline_bots if task.runtime.isolation == "none" else nullcontext()
+    lock = _inline_bots if task.runtime.isolation == "none" else nullcontext()
     with (
-        turn,
+        lock,
         tempfile.TemporaryDirectory(prefix="ladder-") as folder,
         closing(JobRunner(task.runtime)) as job_runner,
     ):
@@ -68,15 +69,15 @@ def _perform(order: bytes) -> bytes:
 
 
 def _moved(snapshot: BotSnapshot, root: Path) -> BotSnapshot:
-    return replace(
-        snapshot, root=str(root), command=snapshot.command and replace(snapshot.command, stamps=None)
-    )
+    """To this machine, where a command's original files are out of reach."""
+    command = replace(snapshot.command, stamps=None) if snapshot.command else None
+    return replace(snapshot, root=str(root), command=command)
 
 
 class DaskExecutor(Executor):
     def __init__(self, runtime: RuntimeSettings, address: str) -> None:
         try:
-            from distributed import Client
+            from distributed import Client  # noqa: PLC0415 (an extra)
         except ImportError:
             raise UsageError(
                 "--dask needs the dask extra; in ladder's folder: pip install '.[dask]'"
@@ -87,7 +88,7 @@ class DaskExecutor(Executor):
         except (OSError, ValueError) as error:
             raise RunError(f"no Dask scheduler answers at {address} ({error}); check the address") from None
         self._runtime = runtime
-        self._jobs_a_task = 1
+        self._jobs_per_task = 1
         self._count_workers()
 
     def _count_workers(self) -> int:
@@ -97,26 +98,30 @@ class DaskExecutor(Executor):
 
     def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
         fresh, unfinished = iter(jobs), deque[Job]()
-        flying: dict[Any, list[Job]] = {}
-        staffed_at = monotonic()
+        running: dict[Any, list[Job]] = {}
+        had_workers_at = monotonic()
         while True:
-            while len(flying) <= self.workers and (bundle := self._bundle(unfinished, fresh)):
-                flying[self._submit(bundle)] = bundle
-            if not flying:
+            while len(running) <= self.workers and (bundle := self._bundle(unfinished, fresh)):
+                running[self._submit(bundle)] = bundle
+            if not running:
                 return
-            landed = [future for future in flying if future.done()]
-            yield list(chain.from_iterable(self._land(one, flying.pop(one), unfinished) for one in landed))
-            if not landed:
+            finished = [future for future in running if future.done()]
+            results: list[Result] = []
+            for future in finished:
+                results += self._collect(future, running.pop(future), unfinished)
+            yield results
+            if not finished:
                 sleep(_TICK)
-            if monotonic() - self._counted_at > 2 and self._guarded(self._count_workers):
-                staffed_at = monotonic()
-            if monotonic() - staffed_at > _EMPTY_CLUSTER_SECONDS:
+            if monotonic() - self._counted_at > 2 and self._call_cluster(self._count_workers):
+                had_workers_at = monotonic()
+            if monotonic() - had_workers_at > _EMPTY_CLUSTER_SECONDS:
                 raise RunError("the Dask scheduler has no workers; start some, and run again to go on")
 
     def _bundle(self, unfinished: deque[Job], fresh: Iterator[Job]) -> list[Job]:
         bundle: list[Job] = []
-        while len(bundle) < self._jobs_a_task:
-            if not (job := unfinished.popleft() if unfinished else next(fresh, None)):
+        while len(bundle) < self._jobs_per_task:
+            job = unfinished.popleft() if unfinished else next(fresh, None)
+            if job is None:
                 break
             bundle.append(job)
         return bundle
@@ -125,24 +130,24 @@ class DaskExecutor(Executor):
         roots = {snapshot.root for job in bundle for snapshot in job.snapshots}
         files = {root: read_files(Path(root), [Path(root)], follow_links=False) for root in roots}
         order = msgspec.msgpack.encode(_Task(ladder.__version__, self._runtime, bundle, files))
-        return self._guarded(lambda: self._client.submit(_perform, order, pure=False))
+        return self._call_cluster(lambda: self._client.submit(_run_task, order, pure=False))
 
-    def _land(self, future: Any, bundle: list[Job], unfinished: deque[Job]) -> Iterator[Result]:
-        done = msgspec.msgpack.decode(self._guarded(future.result), type=list[list[Result]])
+    def _collect(self, future: Any, bundle: list[Job], unfinished: deque[Job]) -> Iterator[Result]:
+        done = msgspec.msgpack.decode(self._call_cluster(future.result), type=list[list[Result]])
         counts = [len(results) for results in done] + [0] * (len(bundle) - len(done))
         left = [rest for job, count in zip(bundle, counts) if (rest := job.after(count))]
         unfinished.extend(left)
-        self._jobs_a_task = len(done) if left else min(_MAX_JOBS, self._jobs_a_task * 2)
+        self._jobs_per_task = len(done) if left else min(_MAX_JOBS, self._jobs_per_task * 2)
         return chain.from_iterable(done)
 
     @staticmethod
-    def _guarded(call: Any) -> Any:
+    def _call_cluster(call: Any) -> Any:
         try:
             return call()
         except RunError:
             raise
         except Exception as error:
-            cure = "see that every worker has ladder and the game installed, and run again to go on"
+            cure = "see that every worker has the runner's copy of ladder and the game, and run again"
             raise RunError(f"the Dask cluster failed ({error!r}); {cure}") from None
 
     def close(self) -> None:

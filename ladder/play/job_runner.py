@@ -1,13 +1,15 @@
-"""Carry out jobs in this process, on a pool of warm seats."""
+"""Carry out jobs in this process, on bots that stay loaded from one match to the next."""
 
 import logging
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+
+from msgspec.structs import replace
 
 from ladder.core.hashing import digest
 from ladder.core.logs import LOADING, TRIAL, LogEntry
 from ladder.core.records import FaultKind, Match
-from ladder.play.jobs import AdmissionJob, AdmissionResult, Job, MatchResult, Result
+from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor, Job, MatchResult, Result
 from ladder.play.referee import Referee
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo, ProcessLost
@@ -35,85 +37,111 @@ class JobRunner:
             if self._runtime.isolation == "none":
                 stack.enter_context(output_to_logs())
             if isinstance(job, AdmissionJob):
-                yield self.audition(job.snapshots[0], job.trials)
+                yield self._try_bot(job.snapshots[0], job.trials)
                 return
             by_version = {snapshot.version: snapshot for snapshot in job.snapshots}
             for match in job.matches:
                 yield self._play(match, [by_version[version] for version in match.versions])
 
-    def _play(self, match: Match, snapshots: Sequence[BotSnapshot | None]) -> MatchResult:
-        seats = [self.pool.seat(one, at) if one else StandIn() for at, one in enumerate(snapshots)]
-        try:
-            played = Referee(self.game, match, seats, is_final=False).play()
-        except ProcessLost as lost:
-            log.warning("match %s: a process %s; playing it once more", match.id, lost.summary)
-            for seat in seats:
-                seat.close()  # they have seen this deal
-                seat.printed()
-            return self._play_apart(match, snapshots)
-        if self._runtime.limits.fresh_process:
-            for seat in seats:
-                seat.close()
-        return played
-
-    def _play_apart(self, match: Match, snapshots: Sequence[BotSnapshot | None]) -> MatchResult:
-        """With a parent process for each seat, a bot that kills its own harms no other."""
-        with ExitStack() as stack:
-            seats: list[BotConnection] = [
-                stack.enter_context(closing(ConnectionPool(self._runtime, self.game))).seat(one, at)
-                if one
-                else StandIn()
-                for at, one in enumerate(snapshots)
-            ]
-            return Referee(self.game, match, seats).play()
-
     def trial(self, snapshot: BotSnapshot, number: int) -> MatchResult:
         """An unrated match against stand-ins. Its deal is the same for every bot, and in no tournament."""
-        players = self.game.players
-        seating = [snapshot if at == (number - 1) % players else None for at in range(players)]
-        bots = tuple(one.name if one else STAND_IN for one in seating)
-        versions = tuple(one.version if one else "" for one in seating)
+        seating: list[BotSnapshot | None] = [None] * self.game.players
+        seating[(number - 1) % self.game.players] = snapshot
         seed = digest("trial", number)
-        match = Match(f"{TRIAL} {number}", number, digest(seed), seed.encode(), bots, versions)
+        match = Match(
+            id=f"{TRIAL} {number}",
+            deal=number,
+            deal_id=digest(seed),
+            seed=seed.encode(),
+            bots=tuple(bot.name if bot else STAND_IN for bot in seating),
+            versions=tuple(bot.version if bot else "" for bot in seating),
+        )
         return self._play(match, seating)
-
-    def audition(self, snapshot: BotSnapshot, trials: int) -> AdmissionResult:
-        try:
-            verdict = self._load(snapshot)
-            if verdict.failure or verdict.info.params_problem or not verdict.info.plays(self.game.name):
-                return verdict
-            log_entries = verdict.log_entries
-            for number in range(1, trials + 1):
-                played = self.trial(snapshot, number)
-                log_entries += played.log_entries
-                if not played.record.faults:
-                    break
-                if number == trials:
-                    fault = next(log_entry for log_entry in played.log_entries if log_entry.kind)
-                    which = "its trial" if trials == 1 else f"all {trials} trials"
-                    reason = f"forfeited {which}: {fault.summary}"
-                    return AdmissionResult(snapshot.version, verdict.info, log_entries, fault.kind, reason)
-            return verdict
-        finally:
-            self.pool.dismiss(snapshot)
-
-    def _load(self, snapshot: BotSnapshot, is_final: bool = False) -> AdmissionResult:
-        seat, info, failure = self.pool.seat(snapshot, 0), BotInfo(), None
-        try:
-            info = seat.load()
-            if snapshot.command:  # only an answer shows that it runs
-                seat.start(0, 0)
-                seat.close()
-        except BotFault as fault:
-            if isinstance(fault, ProcessLost) and not is_final:
-                return self._load(snapshot, is_final=True)
-            failure = fault
-        place = snapshot.name, snapshot.version, LOADING, 0
-        log_entries = [LogEntry(*place, printed)] if (printed := seat.printed()) else []
-        if not failure:
-            return AdmissionResult(snapshot.version, info, log_entries)
-        log_entries.append(LogEntry(*place, failure.detail, FaultKind.LOAD, None, failure.summary))
-        return AdmissionResult(snapshot.version, info, log_entries, FaultKind.LOAD, failure.summary)
 
     def close(self) -> None:
         self.pool.close()
+
+    def _play(self, match: Match, seating: Sequence[BotSnapshot | None]) -> MatchResult:
+        connections = [
+            self.pool.connection(bot, seat) if bot else StandIn() for seat, bot in enumerate(seating)
+        ]
+        try:
+            result = Referee(self.game, match, connections, is_final=False).play()
+        except ProcessLost as lost:
+            log.warning("match %s: a process %s; playing it once more", match.id, lost.summary)
+            for connection in connections:
+                connection.close()  # they have seen this deal
+                connection.printed()
+            return self._play_apart(match, seating)
+        if self._runtime.limits.fresh_process:
+            for connection in connections:
+                connection.close()
+        return result
+
+    def _play_apart(self, match: Match, seating: Sequence[BotSnapshot | None]) -> MatchResult:
+        """With a parent process for each seat, a bot that kills its own harms no other."""
+        with ExitStack() as stack:
+            connections: list[BotConnection] = []
+            for seat, bot in enumerate(seating):
+                pool = stack.enter_context(closing(ConnectionPool(self._runtime, self.game)))
+                connections.append(pool.connection(bot, seat) if bot else StandIn())
+            return Referee(self.game, match, connections).play()
+
+    def _try_bot(self, snapshot: BotSnapshot, trials: int) -> AdmissionResult:
+        try:
+            loaded = self._load(snapshot)
+            can_play = loaded.info.plays(self.game.name) and not (
+                loaded.failure or loaded.info.params_problem
+            )
+            return self._play_trials(snapshot, trials, loaded) if can_play and trials else loaded
+        finally:
+            self.pool.dismiss(snapshot)
+
+    def _play_trials(self, snapshot: BotSnapshot, trials: int, loaded: AdmissionResult) -> AdmissionResult:
+        log_entries = list(loaded.log_entries)
+        for number in range(1, trials + 1):
+            result = self.trial(snapshot, number)
+            log_entries += result.log_entries
+            if not result.record.faults:
+                return replace(loaded, log_entries=log_entries)
+        last_fault = next(entry for entry in result.log_entries if entry.kind)
+        which = "its trial" if trials == 1 else f"all {trials} trials"
+        reason = f"forfeited {which}: {last_fault.summary}"
+        return replace(loaded, log_entries=log_entries, failure=last_fault.kind, reason=reason)
+
+    def _load(self, snapshot: BotSnapshot, is_final: bool = False) -> AdmissionResult:
+        connection = self.pool.connection(snapshot, seat=0)
+        info, fault = BotInfo(), None
+        try:
+            info = connection.load()
+            if snapshot.command:  # only an answer shows that it runs
+                connection.start(seat=0, seed=0)
+                connection.close()
+        except BotFault as error:
+            if isinstance(error, ProcessLost) and not is_final:
+                return self._load(snapshot, is_final=True)
+            fault = error
+        log_entries = []
+        if printed := connection.printed():
+            log_entries.append(LogEntry(snapshot.name, snapshot.version, LOADING, seat=0, text=printed))
+        if not fault:
+            return AdmissionResult(snapshot.version, info, log_entries)
+        fault.kind = FaultKind.LOAD
+        log_entries.append(fault.log_entry(snapshot.name, snapshot.version, LOADING, seat=0, step=None))
+        return AdmissionResult(snapshot.version, info, log_entries, failure=fault.kind, reason=fault.summary)
+
+
+class InlineExecutor(Executor):
+    """No workers: the jobs go to a runner in this process, which stays its owner's to close."""
+
+    workers = 1
+
+    def __init__(self, job_runner: JobRunner) -> None:
+        self._job_runner = job_runner
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
+        for job in jobs:
+            yield list(self._job_runner.run(job))
+
+    def close(self) -> None:
+        return

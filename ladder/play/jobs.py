@@ -18,6 +18,7 @@ class MatchJob(Struct, frozen=True, tag=True):
     matches: list[Match]
 
     def after(self, done: int) -> "MatchJob | None":
+        """What is left once so many results are in."""
         return MatchJob(self.snapshots, self.matches[done:]) if done < len(self.matches) else None
 
 

@@ -30,8 +30,10 @@ class _Worker:
         name = f"worker-{number}"
         self.log = WorkerLog(run_log, name) if run_log else None
         self.pipe, theirs = context.Pipe()
-        arguments = runtime, theirs, self.log and self.log.queue, core
-        self.process = context.Process(target=work, args=arguments, name=name, daemon=True)
+        log_queue = self.log.queue if self.log else None
+        self.process = context.Process(
+            target=work, args=(runtime, theirs, log_queue, core), name=name, daemon=True
+        )
         hold_interrupts(True)  # a fork has the runner's handlers until it sets its own
         try:
             self.process.start()
@@ -41,7 +43,7 @@ class _Worker:
         self.job: Job | None = None
         self.deaths = 0
 
-    def take(self, job: Job) -> None:
+    def give(self, job: Job) -> None:
         self.job = job
         with suppress(OSError):  # its death shows when its pipe is read
             self.pipe.send_bytes(msgspec.msgpack.encode(job))
@@ -82,10 +84,13 @@ class LocalExecutor(Executor):
     def _hand_out(self, waiting: Iterator[Job]) -> None:
         for number in range(self.workers):
             worker = self._running.get(number)
-            if not (worker and worker.job) and (job := next(waiting, None)):
-                (worker or self._hire(number)).take(job)
+            if worker and worker.job:
+                continue
+            if job := next(waiting, None):
+                worker = worker or self._start_worker(number)
+                worker.give(job)
 
-    def _hire(self, number: int) -> _Worker:
+    def _start_worker(self, number: int) -> _Worker:
         self._running[number] = worker = _Worker(number, self._runtime, self._cores[number], self._run_log)
         return worker
 
@@ -95,14 +100,15 @@ class LocalExecutor(Executor):
         try:
             report = _read_report(worker.pipe.recv_bytes())
         except (EOFError, OSError):
-            self._replace(number, worker.job)
+            self._replace_worker(number, worker.job)
             return []
         if report.failure:
             raise RunError(report.failure)
-        worker.job, worker.deaths = worker.job.after(len(report.results)), 0
+        worker.job = worker.job.after(len(report.results))
+        worker.deaths = 0
         return report.results
 
-    def _replace(self, number: int, job: Job) -> None:
+    def _replace_worker(self, number: int, job: Job) -> None:
         dead = self._running.pop(number)
         if dead.log:
             dead.log.warn(f"{dead.process.name} died; its matches are played again")
@@ -116,9 +122,9 @@ class LocalExecutor(Executor):
                 else "check the machine's memory"
             )
             raise RunError(f"{_MAX_DEATHS} workers in a row died while playing {names}; {cure}")
-        heir = self._hire(number)
-        heir.deaths = dead.deaths + 1
-        heir.take(job)
+        replacement = self._start_worker(number)
+        replacement.deaths = dead.deaths + 1
+        replacement.give(job)
 
     def close(self) -> None:
         workers, self._running = list(self._running.values()), {}

@@ -8,6 +8,7 @@ from ladder.core.ids import conditions_digest, match_id
 from ladder.core.limits import Limits
 from ladder.core.records import Match
 from ladder.games.contract import AnyGame
+from ladder.runtime.bot_snapshot import BotSnapshot
 
 
 class MatchFactory:
@@ -19,23 +20,31 @@ class MatchFactory:
         self._conditions = conditions_digest(game.version, limits)
         self.fingerprint = short_hash(b"fingerprint " + self._key)
 
-    def matches(self, table: Sequence[tuple[str, str]], deals: range, rotate: bool = True) -> Iterator[Match]:
-        """Each deal once from each seat. `table` holds names with their versions, in any order."""
-        ordered = sorted(table, key=lambda member: member[1])
-        label = " ".join([self._game, *(version for _, version in ordered)])
+    def matches(self, table: Sequence[BotSnapshot], deals: range, rotate: bool = True) -> Iterator[Match]:
+        """Each deal once from each seat. The order of `table` does not matter."""
+        ordered = sorted(table, key=lambda bot: bot.version)
+        label = " ".join([self._game, *(bot.version for bot in ordered)])
         # Tables start at different orders, or those that play one deal would all have the same neighbours.
         first_order = int(short_hash(label.encode()), 16)
         for deal in deals:
             seed = blake2b(f"{label} {deal}".encode(), key=self._key, digest_size=16).digest()
             deal_id = short_hash(b"deal " + seed)
-            bots, versions = zip(*_circular_order(ordered, first_order + deal))
+            circle = _circular_order(ordered, first_order + deal)
+            bots = tuple(bot.name for bot in circle)
+            versions = tuple(bot.version for bot in circle)
             for turn in range(len(bots) if rotate else 1):
                 seated = versions[turn:] + versions[:turn]
-                identity = match_id(deal_id, self._conditions, seated)
-                yield Match(identity, deal, deal_id, seed, bots[turn:] + bots[:turn], seated)
+                yield Match(
+                    id=match_id(deal_id, self._conditions, seated),
+                    deal=deal,
+                    deal_id=deal_id,
+                    seed=seed,
+                    bots=bots[turn:] + bots[:turn],
+                    versions=seated,
+                )
 
 
-def _circular_order(members: list[tuple[str, str]], number: int) -> list[tuple[str, str]]:
+def _circular_order(members: list[BotSnapshot], number: int) -> list[BotSnapshot]:
     """Consecutive numbers go through every way to seat `members` around a table."""
     first, *rest = members
     order = [first]

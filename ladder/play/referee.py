@@ -14,53 +14,62 @@ from ladder.runtime.stand_in import StandIn
 
 def final_ranks(by_the_game: Sequence[int] | None, players: int, forfeited: set[int]) -> tuple[int, ...]:
     """Forfeiters go last, tied, whatever their score: else a leader could crash to keep its lead."""
-    places = by_the_game or [1] * players
-    return rank([-players - 1 if seat in forfeited else -place for seat, place in enumerate(places)])
+    places = list(by_the_game or [1] * players)
+    for seat in forfeited:
+        places[seat] = players + 1
+    return rank([-place for place in places])
 
 
 class Referee:
     """Unless `is_final`, a process that vanishes raises ProcessLost instead of forfeiting."""
 
     def __init__(
-        self, game: AnyGame, match: Match, seats: Sequence[BotConnection], is_final: bool = True
+        self, game: AnyGame, match: Match, connections: Sequence[BotConnection], is_final: bool = True
     ) -> None:
-        self._match, self._seats, self._is_final = match, seats, is_final
+        self._match = match
+        self._connections = connections  # by seat
+        self._is_final = is_final
         self._state = game.start(int.from_bytes(match.seed))
-        self._deciders = [seat.act for seat in seats]
+        self._deciders = [connection.act for connection in connections]
         self._choices: list[int] = []
         self._faults: list[Fault] = []
         self._forfeited: set[int] = set()
         self._log_entries: list[LogEntry] = []
 
     def play(self) -> MatchResult:
-        match, state, seats = self._match, self._state, self._seats
-        for number, seat in enumerate(seats):
+        match, state = self._match, self._state
+        for seat, connection in enumerate(self._connections):
             try:
-                seat.start(number, seat_seed(match.deal_id, number))
+                connection.start(seat, seat_seed(match.deal_id, seat))
             except BotFault as fault:
-                self._forfeit(number, fault, None)
+                self._forfeit(seat, fault, step=None)
         decisions = self._play_steps()
-        ranks = state.ranks if not self._faults else None
-        ranks = ranks or final_ranks(state.ranks, len(seats), self._forfeited)
-        self._say_goodbye(ranks)
+        if state.ranks and not self._forfeited:
+            ranks = state.ranks
+        else:
+            ranks = final_ranks(state.ranks, len(self._connections), self._forfeited)
+        self._end(ranks)
         record = Record(
-            match.id,
-            match.deal,
-            match.deal_id,
-            match.bots,
-            match.versions,
-            state.scores,
-            ranks,
-            tuple(self._faults),
-            len(self._choices),
-            decisions,
-            weakest([seat.isolation for seat in seats]),
-            pack_script(state.chance(), self._choices),
+            id=match.id,
+            deal=match.deal,
+            deal_id=match.deal_id,
+            bots=match.bots,
+            versions=match.versions,
+            scores=state.scores,
+            ranks=ranks,
+            faults=tuple(self._faults),
+            length=len(self._choices),
+            decisions=decisions,
+            isolation=weakest([connection.isolation for connection in self._connections]),
+            script=pack_script(state.chance(), self._choices),
         )
         return MatchResult(record, self._log_entries)
 
     def _play_steps(self) -> int:
-        """Play until the game ends or one bot is left, and count the decisions that bots were asked."""
+        """Play until the game ends or one bot is left, and count the decisions that bots were asked.
+
+        A hot path, so what it calls is looked up once.
+        """
         state, deciders, forfeited = self._state, self._deciders, self._forfeited
         keep, view, play = self._choices.append, state.view, state._play_at
         decisions = 0
@@ -84,28 +93,32 @@ class Referee:
             raise fault
         self._faults.append(Fault(seat, fault.kind, step))
         self._forfeited.add(seat)
-        self._note(seat, fault, step)
+        self._log_fault(seat, fault, step)
         # The seat is played on, so that the order of the others is still earned.
         stand_in = StandIn()
         stand_in.start(seat, seat_seed(self._match.deal_id, seat) + 2)
         self._deciders[seat] = stand_in.act
 
-    def _say_goodbye(self, ranks: tuple[int, ...]) -> None:
-        for number, seat in enumerate(self._seats):
-            if number not in self._forfeited:
+    def _end(self, ranks: tuple[int, ...]) -> None:
+        for seat, connection in enumerate(self._connections):
+            if seat not in self._forfeited:
                 try:
-                    seat.end(self._state, ranks)
+                    connection.end(self._state, ranks)
                 except BotFault as fault:
                     fault.summary = f"in end(), so the result stands: {fault.summary}"
-                    self._note(number, fault, len(self._choices))
-            self._note(number)
+                    self._log_fault(seat, fault, step=len(self._choices))
+            self._log_printed(seat)
 
-    def _note(self, seat: int, fault: BotFault | None = None, step: int | None = None) -> None:
+    def _log_printed(self, seat: int) -> None:
         match = self._match
-        if printed := self._seats[seat].printed():
+        if printed := self._connections[seat].printed():
             self._log_entries.append(
                 LogEntry(match.bots[seat], match.versions[seat], match.id, seat, printed)
             )
-        if fault:
-            place = match.bots[seat], match.versions[seat], match.id, seat
-            self._log_entries.append(LogEntry(*place, fault.detail, fault.kind, step, fault.summary))
+
+    def _log_fault(self, seat: int, fault: BotFault, step: int | None) -> None:
+        match = self._match
+        self._log_printed(seat)
+        self._log_entries.append(
+            fault.log_entry(match.bots[seat], match.versions[seat], match.id, seat, step)
+        )

@@ -43,22 +43,26 @@ def work(runtime: RuntimeSettings, runner: Connection, log_queue: Any, core: int
     log.setLevel(logging.INFO)
     job_runner = JobRunner(runtime)
 
-    def abandon(*_: object) -> None:
+    def exit_at_once(*_: object) -> None:
         try:
             job_runner.close()
         finally:
             os._exit(1)
 
-    signal.signal(signal.SIGTERM, abandon)
+    def exit_with_runner() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            exit_at_once()
+
+    signal.signal(signal.SIGTERM, exit_at_once)
     hold_interrupts(False)
-    if runner_process := multiprocessing.parent_process():
-        threading.Thread(target=lambda: abandon(runner_process.join()), daemon=True).start()  # type: ignore[func-returns-value]
+    threading.Thread(target=exit_with_runner, daemon=True).start()
     log.info("started, on core %s", core)
     try:
         while order := runner.recv_bytes():
-            _carry_out(msgspec.msgpack.decode(order, type=Job), job_runner, runner)
+            _run_job(msgspec.msgpack.decode(order, type=Job), job_runner, runner)
     except (EOFError, ConnectionError):
-        abandon()
+        exit_at_once()
     except Exception as error:
         log.exception("failed")
         why = str(error) if isinstance(error, LadderError) else f"a worker failed: {error!r}"
@@ -67,18 +71,19 @@ def work(runtime: RuntimeSettings, runner: Connection, log_queue: Any, core: int
     log.info("stopped")
 
 
-def _carry_out(job: Job, job_runner: JobRunner, runner: Connection) -> None:
+def _run_job(job: Job, job_runner: JobRunner, runner: Connection) -> None:
     batch: list[Result] = []
     began = sent = monotonic()
     matches = forfeits = 0
     for result in job_runner.run(job):
         batch.append(result)
         if isinstance(result, MatchResult):
-            matches, forfeits = matches + 1, forfeits + len(result.record.faults)
+            matches += 1
+            forfeits += len(result.record.faults)
         if monotonic() - sent > _BATCH_SECONDS:
             runner.send_bytes(msgspec.msgpack.encode(Report(batch)))
             batch, sent = [], monotonic()
     if batch:
         runner.send_bytes(msgspec.msgpack.encode(Report(batch)))
-    done = f"{matches} matches, {forfeits} forfeits" if matches else "auditioned"
+    done = f"{matches} matches, {forfeits} forfeits" if matches else "tried"
     log.info("%a: %s, %.2f s", [snapshot.name for snapshot in job.snapshots], done, monotonic() - began)

@@ -1,1 +1,1 @@
-"""Records in, ratings out. The methods are described in docs/ratings.md."""
+"""Records in, ratings out. The methods are described in docs/reference/ratings.md."""

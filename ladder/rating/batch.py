@@ -37,7 +37,8 @@ def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
     cells = _tabulate(outcomes, with_seats)
     # The skills, the seat effects, and last the draw margin.
     parameters = np.zeros(cells.upper.shape[1])
-    parameters[-1] = 0.1 * cells.is_tie.any()
+    if cells.is_tie.any():
+        parameters[-1] = 0.1  # without a margin to start from, a tie would be impossible
     for _ in range(100):
         loss, by_cell, hessian = _derivatives(cells, parameters)
         gradient = by_cell.T @ cells.counts + _PRIOR_PRECISION * parameters
@@ -56,7 +57,13 @@ def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
     covariance = covariance - covariance @ mean[:, None]
     covariance -= mean @ covariance
     skills = np.where(played, parameters[:bots] - mean @ parameters[:bots], 0)
-    return Fit(skills, covariance, parameters[bots:-1], float(parameters[-1]), outcomes.deal_count > 1)
+    return Fit(
+        skills=skills,
+        covariance=covariance,
+        seat_effects=parameters[bots:-1],
+        draw_margin=float(parameters[-1]),
+        has_intervals=outcomes.deal_count > 1,
+    )
 
 
 def _keys(outcomes: Outcomes) -> Iterator[tuple[Any, Any]]:
@@ -91,7 +98,13 @@ def _tabulate(outcomes: Outcomes, with_seats: bool) -> _Cells:
         )
 
     counts = np.bincount(by_deal.indices, by_deal.data, len(lead)).astype(float)
-    return _Cells(bound(np.where(is_tie, 1.0, -1.0)), bound(-np.ones(len(lead))), is_tie, counts, by_deal)
+    return _Cells(
+        upper=bound(np.where(is_tie, 1.0, -1.0)),
+        lower=bound(-np.ones(len(lead))),
+        is_tie=is_tie,
+        counts=counts,
+        by_deal=by_deal,
+    )
 
 
 def _loss(cells: _Cells, parameters: Floats) -> tuple[float, Floats, Floats, Floats]:
@@ -144,6 +157,8 @@ def rank_ranges(fitted: Fit, among: list[int]) -> list[tuple[int, int]]:
     root = np.linalg.cholesky(fitted.covariance[np.ix_(among, among)] + 1e-9 * np.eye(len(among)))
     # The legacy generator's stream is frozen across NumPy versions.
     noise = np.random.RandomState(0).standard_normal((_DRAWS_FOR_RANGES, len(among)))
-    ranks = np.sort((-fitted.skills[among] - noise @ root.T).argsort(axis=1).argsort(axis=1) + 1, axis=0)
-    tail = _DRAWS_FOR_RANGES // 40
+    drawn_skills = fitted.skills[among] + noise @ root.T
+    drawn_ranks = (-drawn_skills).argsort(axis=1).argsort(axis=1) + 1
+    ranks = np.sort(drawn_ranks, axis=0)
+    tail = _DRAWS_FOR_RANGES // 40  # 2.5% at each end
     return list(zip(ranks[tail].tolist(), ranks[-1 - tail].tolist()))

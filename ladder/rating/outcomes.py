@@ -43,7 +43,7 @@ class Outcomes:
 
     @classmethod
     def collect(cls, names: Iterable[str], seats: int, outcomes: Iterable[Outcome]) -> Self:
-        """`outcomes` come in the order of rating, which keeps each deal's matches together."""
+        """`outcomes` come in the order of rating, which keeps each deal's matches together. A hot path."""
         ordered = sorted(names)
         place = {name: at for at, name in enumerate(ordered)}.__getitem__
         bots, ranks, deals, tie_breaks = array("i"), array("i"), array("i"), array("i")
@@ -68,9 +68,14 @@ class Outcomes:
         def table(values: "array[int]") -> Ints:
             return np.frombuffer(values, np.int32).reshape(-1, seats)
 
-        breaks = table(tie_breaks) if seats > 2 else None
         return cls(
-            ordered, table(bots), table(ranks), np.frombuffer(deals, np.int32), forfeits, kinds, breaks
+            names=ordered,
+            bots=table(bots),
+            ranks=table(ranks),
+            deals=np.frombuffer(deals, np.int32),
+            forfeits=forfeits,
+            forfeit_kinds=kinds,
+            tie_breaks=table(tie_breaks) if seats > 2 else None,
         )
 
     def __len__(self) -> int:

@@ -23,7 +23,15 @@ def by_seat(outcomes: Outcomes) -> Iterator[SeatRow]:
         by_deal = np.bincount(outcomes.deals[seated], credit - share)
         inflation = float(by_deal @ by_deal) / (matches * share * (1 - share) or 1)
         low, high = wilson(share, matches / max(1.0, inflation))
-        yield SeatRow(seat, matches, int(wins[:, seat].sum()), int(draws[:, seat].sum()), share, low, high)
+        yield SeatRow(
+            seat=seat,
+            matches=matches,
+            wins=int(wins[:, seat].sum()),
+            draws=int(draws[:, seat].sum()),
+            share=share,
+            low=low,
+            high=high,
+        )
 
 
 def wilson(share: float, trials: float) -> tuple[float, float]:

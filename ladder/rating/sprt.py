@@ -27,19 +27,19 @@ class SequentialTest:
     def bound(self) -> float:
         return math.log((1 - self.error_rate) / self.error_rate)
 
-    def log_likelihood_ratio(self, counts: Sequence[int], matches_a_deal: int = 2) -> float:
+    def log_likelihood_ratio(self, counts: Sequence[int], matches_per_deal: int = 2) -> float:
         weights = [count or _UNSEEN for count in counts]
         total = sum(weights)
         seen = [weight / total for weight in weights]
-        null, alternative = (self._likeliest(seen, elo, matches_a_deal) for elo in (self.elo0, self.elo1))
+        null, alternative = (self._likeliest(seen, elo, matches_per_deal) for elo in (self.elo0, self.elo1))
         return sum(weight * math.log(p1 / p0) for weight, p0, p1 in zip(weights, null, alternative))
 
-    def _likeliest(self, seen: list[float], elo: float, matches_a_deal: int) -> list[float]:
+    def _likeliest(self, seen: list[float], elo: float, matches_per_deal: int) -> list[float]:
         """The distribution of deal scores, among those of this strength, that best explains `seen`."""
         scores = _scores(seen)
         if self.model == "logistic":
             return _tilted(seen, [score - 1 / (1 + 10 ** (-elo / 400)) for score in scores])
-        edge = math.sqrt(matches_a_deal) * elo / _NORMALISED_ELO  # in standard deviations of a deal's score
+        edge = math.sqrt(matches_per_deal) * elo / _NORMALISED_ELO  # in standard deviations of a deal's score
         chances = [1 / len(seen)] * len(seen)
         for _ in range(10):
             mean, variance = _moments(chances)

@@ -19,15 +19,16 @@ def tabulate(
         method=options.method,
         matches=len(outcomes),
         planned=len(outcomes),
-        standings=tuple(_rows(outcomes, options, with_seats) if with_ratings else ()),
+        standings=_rows(outcomes, options, with_seats) if with_ratings else (),
         seats=tuple(by_seat(outcomes)),
         forfeits={bot: dict(sorted(kinds.items())) for bot, kinds in sorted(outcomes.forfeit_kinds.items())},
         warnings=tuple(find_warnings(outcomes) if with_ratings else ()),
     )
 
 
-def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> list[Row]:
-    names, matches = outcomes.names, outcomes.count(outcomes.seated)
+def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> tuple[Row, ...]:
+    names = outcomes.names
+    matches = outcomes.count(outcomes.seated)
     played = [bot for bot, count in enumerate(matches) if count]
     mu, sigma = [options.mu] * len(names), [options.sigma] * len(names)
     ranges = {}
@@ -42,16 +43,32 @@ def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> list[Row]:
                 sigma[bot] = options.beta * math.sqrt(fitted.covariance[bot, bot])
     scores = [mean - 3 * spread for mean, spread in zip(mu, sigma)]
     # The fit's sigma is widest for a bot that never loses, so by score that bot could come last.
-    merits = scores if options.method == "trueskill" else mu
-    keys = [(not count, -round(merit, 9)) for count, merit in zip(matches, merits)]
-    ordered = sorted(keys)
-    wins, draws = map(outcomes.count, outcomes.first_places())
+    ranks = _ranks(scores if options.method == "trueskill" else mu, matches)
+    won, drawn = outcomes.first_places()
+    wins, draws = outcomes.count(won), outcomes.count(drawn)
     rows = []
     for bot, name in enumerate(names):
-        rank = 1 + bisect_left(ordered, keys[bot])
         low, high = ranges.get(bot, (1, len(names)))
-        tally = matches[bot], wins[bot], draws[bot], matches[bot] - wins[bot] - draws[bot]
-        forfeits = sum(outcomes.forfeit_kinds.get(name, {}).values())
-        rating = mu[bot], sigma[bot], scores[bot]
-        rows.append(Row(rank, name, *rating, min(low, rank), max(high, rank), *tally, forfeits))
-    return sorted(rows, key=lambda row: row.rank)
+        row = Row(
+            rank=ranks[bot],
+            bot=name,
+            mu=mu[bot],
+            sigma=sigma[bot],
+            score=scores[bot],
+            rank_low=min(low, ranks[bot]),
+            rank_high=max(high, ranks[bot]),
+            matches=matches[bot],
+            wins=wins[bot],
+            draws=draws[bot],
+            losses=matches[bot] - wins[bot] - draws[bot],
+            forfeits=sum(outcomes.forfeit_kinds.get(name, {}).values()),
+        )
+        rows.append(row)
+    return tuple(sorted(rows, key=lambda row: row.rank))
+
+
+def _ranks(merits: list[float], matches: list[int]) -> list[int]:
+    """Those who have not played come last. Merits that differ by a rounding error share a rank."""
+    keys = [(count == 0, -round(merit, 9)) for merit, count in zip(merits, matches)]
+    ordered = sorted(keys)
+    return [1 + bisect_left(ordered, key) for key in keys]

@@ -32,7 +32,8 @@ def rate(outcomes: Outcomes, options: Rating) -> tuple[list[float], list[float]]
     skills = _Skills(len(outcomes.names), options, draws)
     for bots, ranks in _best_first(outcomes):
         if bots[-1] == EMPTY:
-            del bots[bots.index(EMPTY) :], ranks[len(bots) :]
+            players = bots.index(EMPTY)
+            bots, ranks = bots[:players], ranks[:players]
         if len(bots) == 2:
             skills.rate_duel(bots[0], bots[1], ranks[0] == ranks[1])
         else:
@@ -45,9 +46,9 @@ def _best_first(outcomes: Outcomes) -> Iterator[tuple[list[int], list[int]]]:
         rows = slice(start, start + _CHUNK)
         ranks = outcomes.ranks[rows]
         order = np.lexsort([ranks] if outcomes.tie_breaks is None else [outcomes.tie_breaks[rows], ranks])
-        yield from zip(
-            *(np.take_along_axis(each, order, 1).tolist() for each in (outcomes.bots[rows], ranks))
-        )
+        sorted_bots = np.take_along_axis(outcomes.bots[rows], order, axis=1)
+        sorted_ranks = np.take_along_axis(ranks, order, axis=1)
+        yield from zip(sorted_bots.tolist(), sorted_ranks.tolist())
 
 
 class _Skills:

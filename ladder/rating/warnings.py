@@ -16,7 +16,7 @@ _MAX_NAMES = 4
 def find_warnings(outcomes: Outcomes) -> list[str]:
     if not len(outcomes):
         return []
-    return [*islice(_cycles(outcomes), _MAX_CYCLES), *_strangers(outcomes)]
+    return [*islice(_cycles(outcomes), _MAX_CYCLES), *_unlinked_groups(outcomes)]
 
 
 def _cycles(outcomes: Outcomes) -> Iterator[str]:
@@ -29,13 +29,15 @@ def _cycles(outcomes: Outcomes) -> Iterator[str]:
             (np.where(first < second, result, -result).astype(np.int32), (deal, pair)), net.shape
         )
     pairs, place = np.unique(net.indices, return_inverse=True)
-    won, lost = (np.bincount(place[side], minlength=len(pairs)) for side in (net.data > 0, net.data < 0))
+    won = np.bincount(place[net.data > 0], minlength=len(pairs))
+    lost = np.bincount(place[net.data < 0], minlength=len(pairs))
     # The more pairs, the more of them look lopsided by luck.
     is_clear = bdtr(np.minimum(won, lost), won + lost, 0.5) < 0.025 / max(1, len(pairs))
     beats: list[set[int]] = [set() for _ in names]
     beaten_by: list[set[int]] = [set() for _ in names]
     for pair, is_ahead in zip(pairs[is_clear].tolist(), (won > lost)[is_clear]):
-        winner, loser = divmod(pair, count)[:: 1 if is_ahead else -1]
+        first_bot, second_bot = divmod(pair, count)
+        winner, loser = (first_bot, second_bot) if is_ahead else (second_bot, first_bot)
         beats[winner].add(loser)
         beaten_by[loser].add(winner)
     for a in range(count):
@@ -46,7 +48,7 @@ def _cycles(outcomes: Outcomes) -> Iterator[str]:
                     yield f"A cycle: {cycle}. No single order can show that."
 
 
-def _strangers(outcomes: Outcomes) -> Iterator[str]:
+def _unlinked_groups(outcomes: Outcomes) -> Iterator[str]:
     tables = np.where(outcomes.seated, outcomes.bots, outcomes.bots[:, :1])
     # Each bot takes the lowest label at its tables. SciPy's csgraph takes longer than this to load.
     labels, before = np.arange(len(outcomes.names), dtype=np.int32), None
@@ -58,10 +60,10 @@ def _strangers(outcomes: Outcomes) -> Iterator[str]:
         if matches:
             groups.setdefault(label, []).append(name)
     if len(groups) > 1:
-        shown = _some([f"({_some(group)})" for group in groups.values()])
+        shown = _first_few([f"({_first_few(group)})" for group in groups.values()])
         yield f"{len(groups)} groups never met, so ranks across them mean nothing: {shown}."
 
 
-def _some(items: list[str]) -> str:
+def _first_few(items: list[str]) -> str:
     more = len(items) - _MAX_NAMES
     return ", ".join(items[:_MAX_NAMES]) + (f" and {more} more" if more > 0 else "")

@@ -4,11 +4,19 @@ import os
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from ladder.core.limits import MAX_BOT_BYTES, MB
 
 MAX_FILES = 10_000
-Files = Mapping[str, tuple[bytes, bool]]  # by relative name: the content, and whether it may be run
+
+
+class BotFile(NamedTuple):
+    content: bytes
+    is_executable: bool
+
+
+Files = Mapping[str, BotFile]  # by relative name
 
 
 class UnusableFiles(Exception):
@@ -29,18 +37,19 @@ def walk_files(path: Path, follow_links: bool, depth: int = 0) -> Iterator[Path]
 
 
 def read_files(base: Path, paths: list[Path], follow_links: bool) -> Files:
-    files: dict[str, tuple[bytes, bool]] = {}
+    files: dict[str, BotFile] = {}
     room = MAX_BOT_BYTES
     try:
         for file in (file for path in paths for file in walk_files(path, follow_links)):
             status, name = file.stat(), file.relative_to(base).as_posix()
             if not stat.S_ISREG(status.st_mode) or name != name.encode(errors="replace").decode():
                 raise UnusableFiles(f"{file.name!a} is not an ordinary file with a UTF-8 name; remove it")
-            if (room := room - status.st_size) < 0:
+            room -= status.st_size
+            if room < 0:
                 raise UnusableFiles(f"it is over the limit of {MAX_BOT_BYTES // MB} MB; make it smaller")
             if len(files) == MAX_FILES:
                 raise UnusableFiles(f"it has more than the limit of {MAX_FILES:,} files; remove some")
-            files[name] = file.read_bytes(), bool(status.st_mode & stat.S_IXUSR)
+            files[name] = BotFile(file.read_bytes(), is_executable=bool(status.st_mode & stat.S_IXUSR))
     except OSError as error:
         name = os.path.basename(error.filename or "")
         raise UnusableFiles(f"{name!a} cannot be read ({error.strerror}); check the file") from None
@@ -49,9 +58,9 @@ def read_files(base: Path, paths: list[Path], follow_links: bool) -> Files:
 
 def write_files(root: Path, files: Files) -> None:
     root.mkdir(parents=True, exist_ok=True)
-    for name, (data, runnable) in files.items():
+    for name, file in files.items():
         target = root / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)
-        if runnable:
+        target.write_bytes(file.content)
+        if file.is_executable:
             target.chmod(0o755)

@@ -1,6 +1,9 @@
 """One version of a bot, ready to be run."""
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from ladder.core.hashing import digest
 
 
 class Command(Struct, frozen=True):
@@ -20,3 +23,8 @@ class BotSnapshot(Struct, frozen=True):
     is_folder: bool = False
     params: str = "{}"  # JSON, which unlike MessagePack holds any whole number
     command: Command | None = None
+
+
+def named_copy(snapshot: BotSnapshot, name: str) -> BotSnapshot:
+    """The same bot as another version, so that it may sit at a table with itself."""
+    return replace(snapshot, name=name, version=digest(name, snapshot.version))

@@ -1,10 +1,11 @@
-"""What the referee asks of a seat, and what a seat is given."""
+"""What the referee asks of a bot, wherever that runs."""
 
 from abc import ABC, abstractmethod
 
 from msgspec import Struct
 
 from ladder.core.limits import Isolation
+from ladder.core.logs import LogEntry
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyState, View
 
@@ -26,9 +27,34 @@ class BotInfo(Struct, frozen=True):
 class BotFault(Exception):
     """`summary` may be published, so it never quotes the bot; `detail` is for its author alone."""
 
-    def __init__(self, kind: FaultKind, summary: str, detail: str = "") -> None:
+    def __init__(
+        self,
+        kind: FaultKind,
+        summary: str,
+        detail: str = "",
+        file: str | None = None,
+        line: int | None = None,
+    ) -> None:
         super().__init__(summary)
-        self.kind, self.summary, self.detail = kind, summary, detail
+        self.kind = kind
+        self.summary = summary
+        self.detail = detail
+        self.file = file  # within the bot
+        self.line = line
+
+    def log_entry(self, bot: str, version: str, match: str, seat: int, step: int | None) -> LogEntry:
+        return LogEntry(
+            bot=bot,
+            version=version,
+            match=match,
+            seat=seat,
+            text=self.detail,
+            kind=self.kind,
+            step=step,
+            summary=self.summary,
+            file=self.file,
+            line=self.line,
+        )
 
 
 class ProcessLost(BotFault):
@@ -85,5 +111,5 @@ class BotConnection(ABC):
         return
 
     def close(self) -> None:
-        """Forget the loaded bot. The seat can be started again."""
+        """Forget the loaded bot. It can be started again."""
         return

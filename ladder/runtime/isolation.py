@@ -22,7 +22,7 @@ def choose_runtime(config: Config, progress: ProgressListener) -> RuntimeSetting
                     f"{config.output} is inside {shared}, which bots may read; choose another output"
                 )
     elif settings.seed == "secret":
-        progress.tell(f"Warning: with isolation: {isolation}, a bot can find the secret seed.")
+        progress.notify(f"Warning: with isolation: {isolation}, a bot can find the secret seed.")
     return RuntimeSettings(settings.game, settings.players, settings.rules, settings.limits, isolation)
 
 
@@ -37,5 +37,5 @@ def _isolation(config: Config, progress: ProgressListener) -> Isolation:
     if asked == "sandbox" or config.settings.seed == "secret":
         need = "isolation: sandbox" if asked == "sandbox" else "seed: secret needs one"
         raise UsageError(f"{config.source}: {need}, but {why}; to trust the bots, set `isolation: process`")
-    progress.tell(f"Using isolation: process, since {why}.")
+    progress.notify(f"Using isolation: process, since {why}.")
     return "process"

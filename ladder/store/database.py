@@ -76,7 +76,7 @@ def _check_header(path: Path, schema: Schema) -> None:
 def _check_version(path: Path, version: int, schema: Schema) -> None:
     if version > len(schema.migrations):
         formats = f"format {version}, and this one reads up to {len(schema.migrations)}"
-        raise RunError(f"{path} is from a newer release of ladder ({formats}); upgrade ladder")
+        raise RunError(f"{path} is from a newer release of ladder ({formats}); open it with that release")
 
 
 def _migrate(db: sqlite3.Connection, version: int, schema: Schema) -> None:

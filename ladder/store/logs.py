@@ -25,7 +25,8 @@ _SCHEMA = Schema(
     ],
     cure="delete it: it holds logs, and no results",
 )
-_OVERHEAD = 100
+_COLUMNS = ("bot", "version", "match", "seat", "text", "kind", "step", "summary")
+_OVERHEAD = 100  # bytes that an entry counts for, beside its text
 
 
 @contextmanager
@@ -39,38 +40,31 @@ class Logs:
         self._db = db
         self._used: dict[tuple[str, bool], int] = {}
 
-    def add(self, log_entries: Iterable[LogEntry]) -> None:
-        """A note on a match that is played again replaces the old one."""
+    def add(self, entries: Iterable[LogEntry]) -> None:
+        """An entry on a match that is played again replaces the old one."""
         with transaction(self._db):
-            rows = [
-                msgspec.structs.astuple(kept)
-                for log_entry in log_entries
-                if (kept := self._within_cap(log_entry))
-            ]
-            self._db.executemany("REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            for entry in entries:
+                if kept := self._within_cap(entry):
+                    row = [getattr(kept, column) for column in _COLUMNS]
+                    self._db.execute("REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
-    def _within_cap(self, log_entry: LogEntry) -> LogEntry | None:
-        key = log_entry.version, log_entry.kind is None
+    def _within_cap(self, entry: LogEntry) -> LogEntry | None:
+        """The entry; or, for the first one past the cap, a mark that says so."""
+        is_output = entry.kind is None
+        key = entry.version, is_output
         if key not in self._used:
             query = "SELECT total(length(text) + ?) FROM notes WHERE version = ? AND (kind IS NULL) = ?"
-            self._used[key] = self._db.execute(query, (_OVERHEAD, *key)).fetchone()[0]
+            (self._used[key],) = self._db.execute(query, (_OVERHEAD, entry.version, is_output)).fetchone()
         before = self._used[key]
-        self._used[key] += len(log_entry.text.encode()) + _OVERHEAD
+        self._used[key] += len(entry.text.encode()) + _OVERHEAD
         if before > LOG_BYTES_PER_BOT:
             return None
         if self._used[key] <= LOG_BYTES_PER_BOT:
-            return log_entry
-        what = "faults" if log_entry.kind else "output"
-        return LogEntry(
-            log_entry.bot,
-            log_entry.version,
-            CUT,
-            int(log_entry.kind is None),
-            f"[log cut: over 1 MB of {what}]",
-        )
+            return entry
+        text = f"[log cut: over 1 MB of {'output' if is_output else 'faults'}]"
+        # The two marks differ in their seat, so that neither replaces the other.
+        return LogEntry(entry.bot, entry.version, CUT, seat=int(is_output), text=text)
 
-    def log_entries(self, version: str | None = None) -> list[LogEntry]:
-        rows = self._db.execute(
-            "SELECT * FROM notes WHERE ?1 IS NULL OR version = ?1 ORDER BY rowid", (version,)
-        )
-        return msgspec.convert(rows.fetchall(), list[LogEntry])
+    def entries(self, version: str | None = None) -> list[LogEntry]:
+        query = "SELECT * FROM notes WHERE ?1 IS NULL OR version = ?1 ORDER BY rowid"
+        return msgspec.convert(self._db.execute(query, (version,)).fetchall(), list[LogEntry])

@@ -1,4 +1,4 @@
-"""The format of ladder.db. To change it, add a migration: see docs/architecture.md."""
+"""The format of ladder.db. To change it, add a migration: see docs/maintainers/architecture.md."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ class Manifest(Struct, frozen=True):
     conditions: MatchConditions = field(name="terms")
     isolation: Isolation
     seed_fingerprint: str
-    planned: int  # the plan table holds fewer until an adaptive or swiss run ends
+    planned: int  # the plan table holds fewer until a format that plans from results ends
     roster: dict[str, str]  # the version of each bot that plays
     excluded: tuple[Exclusion, ...]
     excluded_versions: dict[str, str]

@@ -1,6 +1,7 @@
 """Read and write ladder.db."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
@@ -99,7 +100,7 @@ class Store:
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._db.execute(query, values).fetchone()
-        return row and row[0]
+        return row[0] if row else None
 
     def _get_meta(self, key: str, kind: type[T]) -> T | None:
         text = self._one("SELECT value FROM meta WHERE key = ?", key)
@@ -141,7 +142,7 @@ class Store:
             if new_manifest:
                 self._set_meta("manifest", new_manifest)
                 self._db.execute("DELETE FROM plan")
-            self._db.executemany("INSERT OR IGNORE INTO plan VALUES (?)", zip(ids))
+            self._db.executemany("INSERT OR IGNORE INTO plan VALUES (?)", ((one,) for one in ids))
             self._set_meta("plan", _digest_of(self.planned_ids()))
 
     def planned_ids(self) -> Iterator[str]:
@@ -180,11 +181,20 @@ class Store:
         levels = dict(self._db.execute(f"SELECT isolation, total(decisions) FROM {_COUNTED} GROUP BY 1"))
         return int(sum(levels.values())), set(levels)
 
+    def lengths(self) -> Counter[int]:
+        """How many of the counted matches have each number of steps."""
+        return Counter(dict(self._db.execute(f"SELECT length, count(*) FROM {_COUNTED} GROUP BY 1")))
+
     def outcomes(self) -> Iterator[Outcome]:
         """The counted matches in the order of rating, which is never the order of finishing."""
         rows = self._db.execute(f"SELECT deal_id, bots, ranks, faults FROM {_COUNTED} ORDER BY deal, deal_id")
         for _, deal in groupby(rows, itemgetter(0)):
-            yield from sorted([(row[0], _names(row[1]), _numbers(row[2]), _faults(row[3])) for row in deal])
+            yield from sorted(
+                [
+                    Outcome(deal_id, _names(bots), _numbers(ranks), _faults(faults))
+                    for deal_id, bots, ranks, faults in deal
+                ]
+            )
 
     def records(self) -> Iterator[Record]:
         """The counted matches, by id."""
@@ -206,9 +216,8 @@ class Store:
         record, _ = self.find(start_of_id)
         if not self.is_planned(record.id):
             why = "its bots or the config have changed"
-            raise UsageError(
-                f"match {record.id} no longer counts, since {why}; `ladder replay` still shows it"
-            )
+            cure = "`ladder replay` still shows it"
+            raise UsageError(f"match {record.id} no longer counts, since {why}; {cure}")
         return record
 
     def all_conditions(self) -> dict[int, MatchConditions]:
@@ -216,14 +225,13 @@ class Store:
         return {number: msgspec.json.decode(value, type=MatchConditions) for number, value in rows}
 
     def all_rows(self) -> Iterator[Sequence[Any]]:
-        """Every match, counted or not: what `parse_record` takes, then its terms and checksum."""
+        """Every match, counted or not: what `parse_record` takes, its conditions' number and its checksum."""
         return self._db.execute(f"SELECT {_COLUMNS}, terms, checksum FROM matches")
 
     def intact_records(self, conditions: int) -> Iterator[Record]:
         """For copying, which must not give an altered match a new checksum."""
-        for *row, stored in self._db.execute(
-            f"SELECT {_COLUMNS}, checksum FROM matches WHERE terms = ?", (conditions,)
-        ):
+        query = f"SELECT {_COLUMNS}, checksum FROM matches WHERE terms = ?"
+        for *row, stored in self._db.execute(query, (conditions,)):
             if checksum(record := parse_record(row)) != stored:
                 raise RunError(f"{self.path}: match {record.id} was altered; see `ladder verify`")
             yield record
@@ -235,4 +243,4 @@ class Store:
 
     def add_passed_trials(self, keys: Iterable[str]) -> None:
         with transaction(self._db):
-            self._db.executemany("INSERT OR IGNORE INTO passed_trials VALUES (?)", zip(keys))
+            self._db.executemany("INSERT OR IGNORE INTO passed_trials VALUES (?)", ((key,) for key in keys))

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
 from ladder.store.folder import OutputFolder
 from ladder.store.schema import Manifest
 from ladder.store.store import open_store
-from ladder.tournament.plan import MAX_DEALS_A_JOB
-from ladder.tournament.prepare import RunOptions, prepare
+from ladder.tournament.load import Tournament
+from ladder.tournament.plan import MAX_DEALS_PER_JOB
+from ladder.tournament.prepare import PreparedRun, RunOptions, prepare
 
 
 class Forecast(Struct, frozen=True):
@@ -28,29 +28,43 @@ class Forecast(Struct, frozen=True):
     excluded: tuple[Exclusion, ...]
 
 
-def forecast(config: Config, options: RunOptions, progress: ProgressListener) -> Forecast:
+def forecast(tournament: Tournament, options: RunOptions, progress: ProgressListener) -> Forecast:
     with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
-        real, scratch = OutputFolder(config.output), OutputFolder(Path(folder))
+        real, scratch = OutputFolder(tournament.config.output), OutputFolder(Path(folder))
         if real.store.exists() and not options.fresh:
             with open_store(real.store) as store:
                 store.copy_to(scratch.store)
-        with prepare(config, options, scratch, progress) as prepared:
-            manifest, previous, reasons = prepared.manifest, prepared.previous, Counter[str]()
-            for sittings in prepared.plan.batches(manifest):
-                for job in prepared.plan.missing(sittings, lambda *_: MAX_DEALS_A_JOB):
-                    why = _reason([one.name for one in job.snapshots], manifest, previous)
-                    reasons["--fresh deletes what is stored" if options.fresh else why] += len(job.matches)
-                if reasons.total():
-                    break
+        with prepare(tournament, options, scratch, progress) as prepared:
+            reasons = _count_missing(prepared, options.fresh)
             stored = prepared.store.count()
+    manifest, previous = prepared.manifest, prepared.previous
     if prepared.plan.format.needs_results:
         unplanned = manifest.planned - stored - reasons.total()
         reasons["their tables depend on the results before them"] = unplanned
-    removed = sorted(previous.roster.keys() - manifest.roster.keys()) if previous else []
-    counts = dict((+reasons).most_common())
     return Forecast(
-        config.settings.name, manifest.planned, stored, reasons.total(), counts, removed, manifest.excluded
+        name=manifest.settings.name,
+        planned=manifest.planned,
+        stored=stored,
+        to_play=reasons.total(),
+        reasons={reason: count for reason, count in reasons.most_common() if count > 0},
+        removed=sorted(previous.roster.keys() - manifest.roster.keys()) if previous else [],
+        excluded=manifest.excluded,
     )
+
+
+def _count_missing(prepared: PreparedRun, is_fresh: bool) -> Counter[str]:
+    """By reason, up to the first batch that lacks any: later ones would depend on its results."""
+    reasons = Counter[str]()
+    for tables in prepared.plan.batches(prepared.manifest):
+        for job in prepared.plan.missing(tables, lambda tables, deals_left: MAX_DEALS_PER_JOB):
+            if is_fresh:
+                reason = "--fresh deletes what is stored"
+            else:
+                reason = _reason([one.name for one in job.snapshots], prepared.manifest, prepared.previous)
+            reasons[reason] += len(job.matches)
+        if reasons.total():
+            break
+    return reasons
 
 
 def _reason(table: list[str], now: Manifest, before: Manifest | None) -> str:
@@ -58,15 +72,14 @@ def _reason(table: list[str], now: Manifest, before: Manifest | None) -> str:
         return "nothing is stored yet"
     if now.seed_fingerprint != before.seed_fingerprint:
         return "the seed changed"
-    if changed := [
-        f
-        for f in now.conditions.__struct_fields__
-        if getattr(now.conditions, f) != getattr(before.conditions, f)
-    ]:
-        return f"the {changed[0].replace('_', ' ')} changed"
+    for field in now.conditions.__struct_fields__:
+        if getattr(now.conditions, field) != getattr(before.conditions, field):
+            return f"the {field.replace('_', ' ')} changed"
     for name in table:
-        if before.roster.get(name) != now.roster[name]:
-            return f"{name} {'changed' if name in before.roster else 'is new'}"
+        if name not in before.roster:
+            return f"{name} is new"
+        if before.roster[name] != now.roster[name]:
+            return f"{name} changed"
     if now.settings == before.settings and now.roster == before.roster:
         return "the last run did not get to them"
     return "the schedule has new tables or deals"

@@ -16,13 +16,15 @@ def deferred_interrupts() -> Iterator[threading.Event]:
             raise KeyboardInterrupt
         asked.set()
 
-    is_main = threading.current_thread() is threading.main_thread()
-    # A program that handles a signal in its own way keeps that way.
-    ours = [s for s in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(s) is signal.default_int_handler]
-    for number in ours if is_main else ():
-        signal.signal(number, handle)
+    taken_over = []
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            # A program that handles a signal in its own way keeps that way.
+            if signal.getsignal(number) is signal.default_int_handler:
+                signal.signal(number, handle)
+                taken_over.append(number)
     try:
         yield asked
     finally:
-        for number in ours if is_main else ():
+        for number in taken_over:
             signal.signal(number, signal.default_int_handler)

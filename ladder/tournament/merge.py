@@ -12,7 +12,7 @@ from ladder.store.logs import open_logs
 from ladder.store.store import Store, open_store
 
 
-def merge(target: Path, sources: Sequence[Path]) -> Standings:
+def merge_shards(target: Path, sources: Sequence[Path]) -> Standings:
     """What `target` already holds stays, as after any run."""
     shards = [locate(source) for source in sources]
     plans = {}
@@ -29,15 +29,15 @@ def merge(target: Path, sources: Sequence[Path]) -> Standings:
     with output.locked(), open_store(output.store, writing=True) as whole:
         for shard in others:
             with open_store(shard.store) as store:
-                _check_fit(whole, store)
-                _absorb(whole, store, takes_plan=shard is others[-1])
+                _check_shard(whole, store)
+                _copy_shard(whole, store, takes_plan=shard is others[-1])
             if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
                 with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
-                    ours.add(theirs.log_entries())
+                    ours.add(theirs.entries())
         return save_standings(whole)
 
 
-def _check_fit(whole: Store, shard: Store) -> None:
+def _check_shard(whole: Store, shard: Store) -> None:
     if alteration := shard.history.alteration():  # copying would give it new checksums
         raise RunError(f"{shard.path}: {alteration}; see `ladder verify`")
     held, new = whole.last_manifest(), shard.manifest()
@@ -47,7 +47,7 @@ def _check_fit(whole: Store, shard: Store) -> None:
         raise UsageError(f"{whole.path} holds another tournament than {shard.path}; merge into a new folder")
 
 
-def _absorb(whole: Store, shard: Store, takes_plan: bool) -> None:
+def _copy_shard(whole: Store, shard: Store, takes_plan: bool) -> None:
     for number, conditions in shard.all_conditions().items():
         whole.add(shard.intact_records(number), conditions)
     whole.add_passed_trials(shard.passed_trials())

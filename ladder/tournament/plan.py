@@ -1,9 +1,10 @@
-"""Turn a scheduler's batches into matches, and those that are missing into jobs."""
+"""Turn a format's batches into matches, and those that are missing into jobs."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from ladder.analysis.standings import counted_outcomes
 from ladder.core.records import Match
 from ladder.formats.base import TournamentFormat
 from ladder.play.jobs import MatchJob
@@ -12,7 +13,7 @@ from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.store.schema import Manifest
 from ladder.store.store import Store
 
-MAX_DEALS_A_JOB = 64
+MAX_DEALS_PER_JOB = 64
 
 
 class Shard(NamedTuple):
@@ -24,6 +25,8 @@ class Shard(NamedTuple):
 
 
 class TableDeals(NamedTuple):
+    """Some bots that meet, and the numbers of the deals that they play."""
+
     snapshots: tuple[BotSnapshot, ...]
     deals: range
 
@@ -37,44 +40,44 @@ class Plan:
         store: Store,
         shard: Shard,
     ) -> None:
-        self.format, self._factory, self._snapshots = format, factory, snapshots
-        self._store, self.shard = store, shard
+        self.format = format
+        self.shard = shard
+        self._factory = factory
+        self._snapshots = snapshots
+        self._store = store
 
     def batches(self, manifest: Manifest) -> Iterator[list[TableDeals]]:
         """Each is in the store's plan before it is given out, and must be played before the next is asked."""
         dealt = Counter[tuple[str, ...]]()  # a table that meets again goes on with its deal numbers
         while batch := self.format.next_batch():
-            is_first, sittings = not dealt, []
-            for table, deals in batch:
-                snapshots = tuple(self._snapshots[name] for name in table)
-                sittings.append(TableDeals(snapshots, range(dealt[table], dealt[table] + deals)))
-                dealt[table] += deals
-            ids = (match.id for sitting in sittings for match in self.matches(sitting))
+            is_first = not dealt
+            tables = []
+            for names, deals in batch:
+                snapshots = tuple(self._snapshots[name] for name in names)
+                tables.append(TableDeals(snapshots, range(dealt[names], dealt[names] + deals)))
+                dealt[names] += deals
+            ids = (match.id for table in tables for match in self._matches(table.snapshots, table.deals))
             self._store.plan(ids, manifest if is_first else None)
-            yield sittings
+            yield tables
             if self.format.needs_results:
-                from ladder.analysis.standings import counted_outcomes
-
                 self.format.take_results(counted_outcomes(self._store, manifest))
 
-    def matches(self, sitting: TableDeals) -> Iterator[Match]:
-        table = [(snapshot.name, snapshot.version) for snapshot in sitting.snapshots]
-        return self._factory.matches(table, sitting.deals, self.format.rotates)
-
     def missing(
-        self, sittings: list[TableDeals], wave_depth: Callable[[int, int], int]
+        self, tables: list[TableDeals], deals_per_job: Callable[[int, int], int]
     ) -> Iterator[MatchJob]:
-        """In waves over all tables, each as many deals deep as `wave_depth(tables, deals left)` says.
+        """The matches that the store lacks, in passes over all the tables, so that no bot falls far behind.
 
-        A job is given for every table in a wave, even if the store has all its matches.
+        Before each pass, `deals_per_job(tables, deals left)` says how many deals to take from each table.
+        A job is given for every table, even an empty one, so that the caller can stop between any two.
         """
-        while sittings:
-            depth = wave_depth(len(sittings), sum(len(sitting.deals) for sitting in sittings))
-            depth = max(1, min(MAX_DEALS_A_JOB, depth))
-            for snapshots, deals in sittings:
-                ours = list(filter(self.shard.has, self.matches(TableDeals(snapshots, deals[:depth]))))
+        while tables:
+            wanted = deals_per_job(len(tables), sum(len(table.deals) for table in tables))
+            size = max(1, min(MAX_DEALS_PER_JOB, wanted))
+            for snapshots, deals in tables:
+                ours = [match for match in self._matches(snapshots, deals[:size]) if self.shard.has(match)]
                 stored = self._store.present([match.id for match in ours])
                 yield MatchJob(snapshots, [match for match in ours if match.id not in stored])
-            sittings = [
-                TableDeals(snapshots, deals[depth:]) for snapshots, deals in sittings if len(deals) > depth
-            ]
+            tables = [TableDeals(snapshots, deals[size:]) for snapshots, deals in tables if len(deals) > size]
+
+    def _matches(self, snapshots: tuple[BotSnapshot, ...], deals: range) -> Iterator[Match]:
+        return self._factory.matches(snapshots, deals, self.format.rotates)

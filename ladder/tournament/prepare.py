@@ -3,25 +3,26 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
-from ladder.config.model import Config
+from ladder.config.model import Config, Settings
 from ladder.config.seed import master_seed, wrong_seed_error
 from ladder.core.errors import UsageError
-from ladder.core.ids import copy_names
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
-from ladder.entrants.snapshot import named_copy
-from ladder.formats.registry import make_format
+from ladder.formats.registry import format_class, make_format
+from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.bot_snapshot import BotSnapshot, named_copy
 from ladder.runtime.isolation import choose_runtime
 from ladder.runtime.settings import RuntimeSettings
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import Store, open_store
+from ladder.tournament.load import Tournament
 from ladder.tournament.plan import Plan, Shard
 
 _MAX_NAMED = 20
@@ -47,79 +48,101 @@ class PreparedRun:
 
 @contextmanager
 def prepare(
-    config: Config, options: RunOptions, output: OutputFolder, progress: ProgressListener
+    tournament: Tournament, options: RunOptions, output: OutputFolder, progress: ProgressListener
 ) -> Iterator[PreparedRun]:
-    settings, seed = config.settings, master_seed(config)
-    # With every entrant, so that a plan past the limit is refused before thousands of bots are loaded.
-    outline = make_format(settings, {entry.name for entry in config.bots})
-    if outline.needs_results and options.shard.of > 1:
-        raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
-    if config.passed_over:
-        more = ", ..." if len(config.passed_over) > _MAX_NAMED else ""
-        names = ", ".join(config.passed_over[:_MAX_NAMED]) + more
-        progress.tell(f"Passed over, being neither a .py file nor a folder with a bot.py: {names}")
+    config, settings = tournament.config, tournament.config.settings
+    seed = master_seed(config)
+    _check_plan(tournament, options)
+    _mention_passed_over(tournament.passed_over, progress)
     runtime = choose_runtime(config, progress)
-    game, limits = runtime.make_game(), None if runtime.isolation == "none" else settings.limits
+    game = runtime.make_game()
+    limits = None if runtime.isolation == "none" else settings.limits
     factory = MatchFactory(seed, game, limits)
     with ExitStack() as stack:
         stack.enter_context(output.locked())
-        previous, passed = (None, set[str]()) if options.fresh else _read_past(output)
+        previous, passed_trials = (None, set[str]()) if options.fresh else _read_previous_run(output)
         if previous and not previous.admits_seed(settings, factory.fingerprint):
             raise wrong_seed_error(config, previous.settings)
-        executor = stack.enter_context(closing(_executor(runtime, config, options, output)))
-        field = admit(config, runtime, executor, output.work, passed)
-        snapshots = _seated(config, field)
-        format = make_format(settings, field.snapshots)
+        executor = stack.enter_context(closing(_make_executor(runtime, config, options, output)))
+        entrants = admit(
+            tournament.entries, config, runtime, executor, output.work, passed_trials=passed_trials
+        )
+        _check_enough_bots(config, entrants)
+        snapshots = _snapshots_by_seat_name(settings, entrants)
+        format = make_format(settings, entrants.admitted)
         manifest = Manifest(
-            settings,
-            MatchConditions(game.name, game.players, settings.rules, game.version, limits),
-            runtime.isolation,
-            factory.fingerprint,
-            format.total,
-            {name: snapshot.version for name, snapshot in snapshots.items()},
-            tuple(field.excluded),
-            field.excluded_versions,
+            settings=settings,
+            conditions=MatchConditions(
+                game=game.name,
+                players=game.players,
+                rules=settings.rules,
+                rules_version=game.version,
+                limits=limits,
+            ),
+            isolation=runtime.isolation,
+            seed_fingerprint=factory.fingerprint,
+            planned=format.total,
+            roster={name: snapshot.version for name, snapshot in snapshots.items()},
+            excluded=tuple(entrants.excluded()),
+            excluded_versions=entrants.excluded_versions(),
         )
         if options.fresh:
             output.erase()
         logs = stack.enter_context(open_logs(output.logs, writing=True))
         # Innermost, so that a failure during play is put down to the store, and not to the logs.
         store = stack.enter_context(open_store(output.store, writing=True))
-        store.add_passed_trials(field.passed_trials)
-        logs.add(field.log_entries)
+        store.add_passed_trials(entrants.passed_trials)
+        logs.add(entrants.log_entries)
         plan = Plan(format, factory, snapshots, store, options.shard)
         yield PreparedRun(plan, manifest, previous, executor, store, logs)
 
 
-def _read_past(output: OutputFolder) -> tuple[Manifest | None, set[str]]:
+def _check_plan(tournament: Tournament, options: RunOptions) -> None:
+    """Plan with every entry, so that too many matches are refused before thousands of bots are loaded."""
+    settings = tournament.config.settings
+    format = make_format(settings, {entry.name for entry in tournament.entries})
+    if format.needs_results and options.shard.of > 1:
+        raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
+
+
+def _mention_passed_over(paths: list[Path], progress: ProgressListener) -> None:
+    names = [path.name for path in dict.fromkeys(paths)]
+    if len(names) > _MAX_NAMED:
+        names[_MAX_NAMED:] = ["..."]
+    if names:
+        progress.notify(
+            f"Passed over, being neither a .py file nor a folder with a bot.py: {', '.join(names)}"
+        )
+
+
+def _read_previous_run(output: OutputFolder) -> tuple[Manifest | None, set[str]]:
+    """Its manifest, and the trials that have been passed."""
     if not output.store.exists():
         return None, set()
     with open_store(output.store) as store:
         return store.last_manifest(), store.passed_trials()
 
 
-def _executor(
+def _make_executor(
     runtime: RuntimeSettings, config: Config, options: RunOptions, output: OutputFolder
 ) -> Executor:
-    if not options.dask:
-        return LocalExecutor(runtime, config.workers, output.run_log)
-    from ladder.play.dask_cluster import DaskExecutor
-
-    return DaskExecutor(runtime, options.dask)
+    if options.dask:
+        return DaskExecutor(runtime, options.dask)
+    return LocalExecutor(runtime, config.workers, output.run_log)
 
 
-def _seated(config: Config, field: Entrants) -> dict[str, BotSnapshot]:
-    settings = config.settings
-    is_self_play = settings.format.kind == "self-play"
-    needed = 1 if is_self_play else settings.players
-    if len(field.snapshots) < needed:
-        count = f"only {len(field.snapshots)} can play {settings.game}, and it takes {needed}"
-        cure = "mend those below (`ladder check` shows more), or add bots" if field.excluded else "add bots"
-        raise UsageError(f"{config.source}: bots: {count}; {cure}", *field.reasons())
-    if not is_self_play:
-        return field.snapshots
-    return {
-        copy: named_copy(snapshot, copy)
-        for name, snapshot in field.snapshots.items()
-        for copy in copy_names(name, settings.players)
-    }
+def _check_enough_bots(config: Config, entrants: Entrants) -> None:
+    needed = format_class(config.settings).bots_needed(config.settings)
+    if len(entrants.admitted) < needed:
+        count = f"only {len(entrants.admitted)} can play {config.settings.game}, and it takes {needed}"
+        reasons = entrants.reasons()
+        cure = "mend those below (`ladder check` shows more), or add bots" if reasons else "add bots"
+        raise UsageError(f"{config.source}: bots: {count}; {cure}", *reasons)
+
+
+def _snapshots_by_seat_name(settings: Settings, entrants: Entrants) -> dict[str, BotSnapshot]:
+    snapshots = {}
+    for bot, snapshot in entrants.admitted.items():
+        for name in format_class(settings).seat_names(settings, bot):
+            snapshots[name] = snapshot if name == bot else named_copy(snapshot, name)
+    return snapshots

@@ -1,5 +1,6 @@
 """`ladder check`."""
 
+import pytest
 from club import GREEDY, THIEVES, bot_source
 
 
@@ -34,3 +35,20 @@ def test_check_uses_the_configs_limits_and_sees_a_bot_that_does_not_repeat(club)
     assert club.json("check", "slow.py", "--config", "cup.yaml", status=1)["faults"][0]["kind"] == "timeout"
     assert "did you mean guesses" in club.ladder("check", f"{GREEDY}:guess=2", *THIEVES, status=2).stderr
     assert "plays thieves" in club.ladder("check", GREEDY, "--game", "sticky-fingers", status=2).stderr
+
+
+def test_a_faults_file_and_line_do_not_depend_on_its_message(club):
+    odd, deep = "a.py, line 9: b.py", f"{'d' * 210}/helper.py"  # the second is too long for a summary
+    club.write(odd, bot_source("1 / 0"))
+    club.write("folder/bot.py", bot_source(top=f"import {deep.removesuffix('.py').replace('/', '.')}"))
+    club.write(f"folder/{deep}", "\n1 / 0")
+    club.write("quits.py", bot_source(top="os._exit(1)"))
+    for bot, place in ((odd, (odd, 6)), ("folder", (deep, 2)), ("quits.py", ("quits.py", None))):
+        fault = club.json("check", bot, *THIEVES, status=1)["faults"][0]
+        assert (fault["file"], fault["line"]) == place
+
+
+@pytest.mark.parametrize("start", [b"# caf\xe9\n", b"# coding: latin-1\nNAME = 'caf\xe9'\n", b"\xef\xbb\xbf"])
+def test_a_source_file_is_read_wherever_python_would_read_it(club, start):
+    club.write("mine.py", start + bot_source().encode())
+    assert club.json("check", "mine.py", *THIEVES, "--matches", 1)["ok"]

@@ -9,7 +9,7 @@ import shutil
 import sys
 
 import pytest
-from club import RELEASED, ROOT
+from club import RELEASED, ROOT, SHELL_BOT
 
 GOLDEN = json.loads((ROOT / "tests/data/golden.json").read_text())
 SECRET = {"LADDER_SEED": "the secret of the golden cases"}
@@ -32,14 +32,6 @@ CARDS = {
     "loot_values": [{"ids": [0, 1], "values": [2, 4]}],
     "fences": [{"id": 0, "buys": ["vase"], "bonus": 1}],
 }
-SHELL_BOT = """\
-while read -r line; do
-  case $line in
-    *'"type":"start"'*) echo '{"ready": true}' ;;
-    *'"type":"act"'*) rest=${line#*'"legal":['}; echo "{\\"move\\": ${rest%%,*}}" ;;
-  esac
-done
-"""
 CASES = {
     f"{game}, {kind}": {**setup, "format": format, "bots": FIELD, "matches": 30}
     for game, setup in GAMES.items()

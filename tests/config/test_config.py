@@ -1,15 +1,17 @@
 """Files as people write them give the clean result, or a message with file, line and cure."""
 
 import json
+import math
 import resource
 
 import pytest
-from club import ROOT, bot_source, by_bot
+from club import ROOT, SHELL_BOT, bot_source, by_bot
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ladder.config.load import load_config
 from ladder.core.errors import UsageError
+from ladder.tournament.load import load_tournament
 
 CARDS = json.loads((ROOT / "ladder/games/sticky_fingers/cards.json").read_text())
 START = "game: thieves\nbots: bots/*\n"
@@ -65,7 +67,7 @@ def test_a_hurried_config_and_bots_from_windows_give_the_clean_matches(club):
 )
 def test_spellings_of_a_value(key, spellings, value):
     for spelling in spellings:
-        found = load_config({"game": "thieves"}, [f"{key}={spelling}"], with_bots=False).settings
+        found = load_config({"game": "thieves"}, [f"{key}={spelling}"]).settings
         for part in key.split("."):
             found = getattr(found, part)
         assert found == value
@@ -201,6 +203,49 @@ def config_file(tmp_path_factory):
 def test_any_bytes_give_a_config_or_our_own_error(config_file, data):
     config_file.write_bytes(data)
     try:
-        assert load_config(config_file).settings.game in ("thieves", "sticky-fingers")
+        assert load_tournament(config_file).config.settings.game in ("thieves", "sticky-fingers")
     except UsageError as error:
         assert str(config_file.parent) in str(error)
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        (r"sh my\ bot.sh", ["sh", "my bot.sh"]),
+        (r"sh bot\(2\).sh it\'s", ["sh", "bot(2).sh", "it's"]),
+        (r'sh "my bots\new.sh"', ["sh", "my bots/new.sh"]),
+        (r".\bin\bot.exe --data ..\data", ["./bin/bot.exe", "--data", "../data"]),
+        (r'bot.exe "C:\my data\"', ["bot.exe", "C:/my data/"]),
+    ],
+)
+def test_a_command_in_one_line_has_the_words_that_its_writer_meant(written, words):
+    (bot,) = load_config({"game": "thieves", "bots": {"name": "a", "command": written}}).bots
+    assert list(bot.command) == words
+
+
+def test_every_kind_of_number_in_params_reaches_the_bot(club):
+    check = "assert math.isnan(a) and math.isnan(b) and (c, d, e, f) == (-math.inf, 255, 8, '.nan')"
+    source = bot_source(top="import math", init=check)
+    club.write("my bot.py", source.replace("__init__(self)", "__init__(self, a, b, c, d, e, f)"))
+    club.write("my bot.sh", SHELL_BOT)
+    club.write(
+        "cup.yaml",
+        r"""
+        game: thieves
+        deals: 1
+        bots:
+          - {path: my bot.py, params: {a: .nan, b: .NaN, c: -.inf, d: 0xFF, e: 0o10, f: ".nan"}}
+          - {name: shell, command: 'sh my\ bot.sh', trusted: true}
+        """,
+    )
+    result = club.run()
+    assert (result["matches"], result["forfeits"]) == (2, {})
+    assert club.run()["played"] == 0
+    (bot,) = load_config({"game": "thieves", "bots": {"path": "a.py", "params": {"a": math.nan}}}).bots
+    assert math.isnan(bot.params["a"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_config_in_any_form_of_unicode(tmp_path, encoding):
+    (tmp_path / "cup.yaml").write_bytes("name: Pokál 杯\ngame: thieves".encode(encoding))
+    assert load_config(tmp_path / "cup.yaml").settings.name == "Pokál 杯"

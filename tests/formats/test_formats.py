@@ -3,8 +3,10 @@
 from collections import Counter
 from itertools import combinations
 from random import Random
+from typing import get_args
 
 import pytest
+from club import ROOT
 
 from ladder.config.model import Format, Settings
 from ladder.formats.registry import make_format
@@ -117,3 +119,13 @@ def test_self_play_shows_an_unfair_seat(club):
     assert result["seats"][0]["high"] < 0.5 < result["seats"][1]["low"]
     assert len({record["deal_id"] for record in club.records()}) == 60
     assert "95% interval" in club.ladder("standings", "out").stdout
+
+
+def test_no_other_package_asks_which_format_it_has():
+    kinds = set(get_args(Format.__annotations__["kind"]))
+    naming_one = {
+        path.relative_to(ROOT / "ladder").as_posix()
+        for path in (ROOT / "ladder").rglob("*.*")
+        if path.suffix in (".py", ".html", ".js") and any(f'"{kind}"' in path.read_text() for kind in kinds)
+    }
+    assert naming_one == {"formats/registry.py", "config/model.py"}

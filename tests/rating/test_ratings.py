@@ -170,3 +170,11 @@ def test_bad_lines_are_named_by_number(club):
         f" m.jsonl, line {number}" for number in (3, 4, 5, 6)
     ]
     assert "sits twice" in errors[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_records_in_any_form_of_unicode_even_when_files_were_joined(tmp_path, encoding):
+    line = '{"bots": ["Zoë", "杯"], "ranks": [1, 2]}\r\n'
+    (tmp_path / "m.jsonl").write_bytes(line.encode(encoding) * 2)
+    rows = rate_file(tmp_path / "m.jsonl", Rating()).standings
+    assert [(row.bot, row.wins) for row in rows] == [("Zoë", 2), ("杯", 0)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -29,7 +30,7 @@ def sample(rules: Rules, tables: Tables, view: View, rng: Random, hints: Hands) 
     def deck(size: int, seen: Iterable[int]) -> tuple[int, ...]:
         return tuple(shuffled(sorted(set(range(size)).difference(seen)), rng))
 
-    loot = deck(len(cards.loot), sum(view.goods, view.loot_discards + areas[1].loot + areas[3].loot))
+    loot = deck(len(cards.loot), chain(view.loot_discards, areas[1].loot, areas[3].loot, *view.goods))
     fences = deck(len(cards.fences), view.fence_discards + areas[4].fences)
     decks = Decks(
         rng.getrandbits(64),

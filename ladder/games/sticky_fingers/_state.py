@@ -1,4 +1,4 @@
-"""The rules of Sticky Fingers."""
+"""The rules of Sticky Fingers. Bots search with them, so they are written for speed."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Self

@@ -77,7 +77,8 @@ class Thieves(Game[Move, View]):
         yield Row("Turn", [Cell(f"{view.turn} of {self.rules.max_turns}, {view.phase}")])
         yield Row("Sides", [Cell("seat 0 scores BDB 2, HWH 1; seat 1 WDW 2, HBH 1; the mover DDD 3")])
         yield Row("Faces", [Cell(", ".join(f"{face} {name}" for face, name in _PICTURES.items()))])
-        yield Row("Row", row := cells(view.row))
+        row = cells(view.row)
+        yield Row("Row", row)
         if row and not view.scattered:
             yield Row("Positions", [Cell(f" {at}".ljust(len(cell.text) + 2)) for at, cell in enumerate(row)])
         if view.scattered:
@@ -90,13 +91,19 @@ class Thieves(Game[Move, View]):
 
     def narrate(self, event: Event) -> str:
         move, cards = event.move, " and ".join(f"#{card}" for card in event.cards)
-        words = {
-            "pass": "passes",
-            "place": f"places {cards} on the {move.end}" + ", turned over" * move.flip,
-            "carry": f"carries {cards} from the {move.end} end to the other",
-            "swap": f"swaps {cards}",
-            "flip": f"turns {cards} over",
-        }[move.verb]
+        match move.verb:
+            case "pass":
+                words = "passes"
+            case "place":
+                words = f"places {cards} on the {move.end}"
+                if move.flip:
+                    words += ", turned over"
+            case "carry":
+                words = f"carries {cards} from the {move.end} end to the other"
+            case "swap":
+                words = f"swaps {cards}"
+            case "flip":
+                words = f"turns {cards} over"
         if event.face:
             words += f": a {_PICTURES[event.face]}"
         for made in event.combinations:

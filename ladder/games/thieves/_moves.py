@@ -1,5 +1,6 @@
 """Every Thieves move, made once, and the legal sets built from them."""
 
+from collections.abc import Iterator
 from functools import cache
 
 from ladder.games.thieves._types import Move
@@ -7,23 +8,21 @@ from ladder.games.thieves._types import Move
 CARDS = range(6)
 _ENDS = ("left", "right")
 
-MOVES: dict[str, Move] = {
-    str(move): move
-    for move in sorted(
-        [
-            Move("pass", verb="pass"),
-            *(
-                Move(f"place {card} {end}{' flip' * flip}", verb="place", card=card, end=end, flip=flip)
-                for card in CARDS
-                for end in _ENDS
-                for flip in (False, True)
-            ),
-            *(Move(f"carry {end}", verb="carry", end=end) for end in _ENDS),
-            *(Move(f"swap {position}", verb="swap", position=position) for position in (1, 2, 3)),
-            *(Move(f"flip {position}", verb="flip", position=position) for position in CARDS),
-        ]
-    )
-}
+
+def _all_moves() -> Iterator[Move]:
+    yield Move("pass", verb="pass")
+    for end in _ENDS:
+        yield Move(f"carry {end}", verb="carry", end=end)
+        for card in CARDS:
+            yield Move(f"place {card} {end}", verb="place", card=card, end=end, flip=False)
+            yield Move(f"place {card} {end} flip", verb="place", card=card, end=end, flip=True)
+    for position in CARDS:
+        yield Move(f"flip {position}", verb="flip", position=position)
+    for position in (1, 2, 3):
+        yield Move(f"swap {position}", verb="swap", position=position)
+
+
+MOVES: dict[str, Move] = {str(move): move for move in sorted(_all_moves())}
 
 
 @cache

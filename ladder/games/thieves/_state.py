@@ -1,4 +1,4 @@
-"""The rules of Thieves."""
+"""The rules of Thieves. Bots search with them, so they are written for speed."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -17,44 +17,48 @@ _REPEATS = {
 }
 
 
-def print_check(found: CheckReport) -> None:
-    if found.printed and not found.faults:
-        show("In its first match it printed:", *quoted(found.printed), "")
-    firsts = {fault.summary: fault for fault in reversed(found.faults)}.values()
-    for fault in reversed(firsts):
-        _print_mishap(fault)
-    if found.score is not None:
-        show(_measures(found, found.score), "")
-    for warning in found.warnings:
+def print_check(report: CheckReport) -> None:
+    if report.printed and not report.faults:
+        show("In its first match it printed:", *quoted(report.printed), "")
+    shown = set()
+    for fault in report.faults:
+        if fault.summary not in shown:
+            _print_fault(fault)
+            shown.add(fault.summary)
+    if report.score is not None:
+        show(_measures(report, report.score), "")
+    for warning in report.warnings:
         summary, _, detail = warning.partition("\n")
         show(verbatim(f"Warning: {summary}", "yellow"), *quoted(detail), "")
-    if found.ok:
-        show(text(f"{found.bot} passed.", "bold green"))
+    if report.ok:
+        show(text(f"{report.bot} passed.", "bold green"))
     else:
-        faults = f"{formatting.count(len(found.faults), 'fault')}; the first: {found.faults[0].summary}"
-        show(text(f"{found.bot} failed with {faults}", "bold red"))
+        faults = f"{formatting.count(len(report.faults), 'fault')}; the first: {report.faults[0].summary}"
+        show(text(f"{report.bot} failed with {faults}", "bold red"))
 
 
-def _print_mishap(fault: FaultDetail) -> None:
+def _print_fault(fault: FaultDetail) -> None:
     place = log_heading(fault.match, fault.seat, fault.step)
     show(verbatim(f"{place}: {fault.kind}: {fault.summary}", "bold red"), *quoted(fault.detail))
     if fault.printed:
         show("  It had printed:", *quoted(fault.printed))
-    show(*[board(fault.position, fault.legal)] * bool(fault.position), "")
+    if fault.position:
+        show(board(fault.position, fault.legal))
+    show("")
 
 
-def _measures(found: CheckReport, score: float) -> Table:
-    timed_out = any(fault.kind == FaultKind.TIMEOUT for fault in found.faults)
-    slowest = "timed out" if timed_out else formatting.duration(found.slowest_move)
-    memory = f"{found.peak_memory / MB:,.0f} MB" if found.peak_memory else "not measured"
-    played = f"{formatting.matches(found.matches)} of {found.game} for {found.players}"
+def _measures(report: CheckReport, score: float) -> Table:
+    timed_out = any(fault.kind == FaultKind.TIMEOUT for fault in report.faults)
+    slowest = "timed out" if timed_out else formatting.duration(report.slowest_move)
+    memory = f"{report.peak_memory / MB:,.0f} MB" if report.peak_memory else "not measured"
+    played = f"{formatting.matches(report.matches)} of {report.game} for {report.players}"
     measures = table("", "", left=[""])
     for name, value in (
-        ("Played", f"{played}, isolation: {found.isolation}"),
-        ("Score against coin", f"{formatting.percent(score)} ({formatting.count(found.wins, 'win')})"),
-        ("Slowest move", f"{slowest} (limit {formatting.duration(found.move_limit)})"),
-        ("Peak memory", f"{memory} (limit {found.memory_limit / MB:,.0f} MB)"),
-        ("Plays the same twice", _REPEATS[found.repeatable]),
+        ("Played", f"{played}, isolation: {report.isolation}"),
+        ("Score against coin", f"{formatting.percent(score)} ({formatting.count(report.wins, 'win')})"),
+        ("Slowest move", f"{slowest} (limit {formatting.duration(report.move_limit)})"),
+        ("Peak memory", f"{memory} (limit {report.memory_limit / MB:,.0f} MB)"),
+        ("Plays the same twice", _REPEATS[report.repeatable]),
     ):
         measures.add_row(text(name, "bold"), text(value))
     return measures

@@ -1,4 +1,4 @@
-"""A seat that asks a person. It shows only that seat's view."""
+"""A person at the terminal, in a bot's place. It shows only that seat's view."""
 
 import sys
 from collections.abc import Sequence
@@ -43,10 +43,12 @@ class HumanPlayer(BotConnection):
                     raise Quit
                 raise RunError("the input ended before the match did; play in a terminal")
             answer = " ".join(line.split())
-            for spellings in (numbers, view.legal):
-                if answer in spellings or (answer := answer.lower()) in spellings:
-                    return spellings.index(answer)
-            if answer in ("q", "quit", "exit"):
+            for spelling in (answer, answer.lower()):
+                if spelling in numbers:
+                    return numbers.index(spelling)
+                if spelling in view.legal:
+                    return view.legal.index(spelling)
+            if answer.lower() in ("q", "quit", "exit"):
                 raise Quit
             show(f"Type a number from 1 to {len(numbers)}, a move such as `{view.legal[0]}`, or q.")
 

@@ -41,10 +41,16 @@ def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
     rendered = []
     for part in parts:
         part = text(part) if isinstance(part, str) else part
-        is_prose = not isinstance(part, Table) or part.expand
-        is_verbatim = isinstance(part, Text) and part.no_wrap
-        console.width = _UNLIMITED_WIDTH if is_verbatim else min(screen, _PROSE_WIDTH) if is_prose else screen
+        console.width = _width_for(part, screen)
         with console.capture() as captured:
             console.print(part)
         rendered += [line.rstrip(" ") + "\n" for line in captured.get().removesuffix("\n").split("\n")]
     write([without_log_commands("".join(rendered))], stream)
+
+
+def _width_for(part: RenderableType, screen: int) -> int:
+    if isinstance(part, Text) and part.no_wrap:
+        return _UNLIMITED_WIDTH
+    if isinstance(part, Table) and not part.expand:
+        return screen
+    return min(screen, _PROSE_WIDTH)

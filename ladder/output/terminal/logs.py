@@ -1,7 +1,5 @@
 """A bot's log and faults in the terminal."""
 
-from collections.abc import Iterable, Iterator
-
 from rich.text import Text
 
 from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry
@@ -11,8 +9,9 @@ from ladder.output.terminal.layout import show, verbatim
 
 def quoted(output: str) -> list[Text]:
     """Behind a bar, so that nothing a bot prints can pass for a line of ours."""
-    lines = printable_lines(output) if output else []
-    return [Text("\n".join(f"  | {line}" for line in lines), no_wrap=True)] if lines else []
+    if not output:
+        return []
+    return [Text("\n".join(f"  | {line}" for line in printable_lines(output)), no_wrap=True)]
 
 
 def log_heading(match: str, seat: int | None, step: int | None) -> str:
@@ -22,19 +21,17 @@ def log_heading(match: str, seat: int | None, step: int | None) -> str:
     return f"{name}, seat {seat}" + ("" if step is None else f", step {step}")
 
 
-def _lines(log_entries: Iterable[LogEntry]) -> Iterator[Text]:
-    for log_entry in log_entries:
-        place = log_heading(log_entry.match, log_entry.seat, log_entry.step)
-        if log_entry.match == CUT:
-            yield verbatim(log_entry.text, "yellow")
-        elif log_entry.kind:
-            yield from (
-                verbatim(f"{place}: {log_entry.kind}: {log_entry.summary}", "bold red"),
-                *quoted(log_entry.text),
-            )
+def print_logs(bot: str, entries: list[LogEntry]) -> None:
+    if not entries:
+        show(f"{bot} printed nothing, and had no faults.")
+        return
+    lines: list[Text] = []
+    for entry in entries:
+        place = log_heading(entry.match, entry.seat, entry.step)
+        if entry.match == CUT:
+            lines.append(verbatim(entry.text, "yellow"))
+        elif entry.kind:
+            lines += [verbatim(f"{place}: {entry.kind}: {entry.summary}", "bold red"), *quoted(entry.text)]
         else:
-            yield from (verbatim(f"{place}: printed", "bold"), *quoted(log_entry.text))
-
-
-def print_logs(bot: str, log_entries: list[LogEntry]) -> None:
-    show(*_lines(log_entries) if log_entries else [f"{bot} printed nothing, and had no faults."])
+            lines += [verbatim(f"{place}: printed", "bold"), *quoted(entry.text)]
+    show(*lines)

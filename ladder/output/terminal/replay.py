@@ -58,7 +58,12 @@ def print_replay(game: AnyGame, record: Record, seat: int | None) -> None:
         answer = (sys.stdin.readline() or "q").strip().lower()
         if answer == "q":
             return
-        at = int(answer[:9]) if answer.isdecimal() else at - 1 if answer == "b" else at + 1
+        if answer.isdecimal():
+            at = int(answer[:9])
+        elif answer == "b":
+            at -= 1
+        else:
+            at += 1
         at = max(0, min(at, len(pages) - 1))
         show(*pages[at])
 

@@ -41,12 +41,12 @@ class CommandConnection(ProcessConnection):
         assert self._child
         with suppress(EOFError):  # asking finds that out
             if (unasked := self._child.receive(0)).strip():
-                raise self._garbled(unasked)
+                raise self._garbled_fault(unasked)
         reply = self._ask(request, limit, grace)
         try:
             return msgspec.json.decode(reply, type=dict[str, Any])[key]
         except (msgspec.DecodeError, ValueError, KeyError, RecursionError):
-            fault = self._garbled(reply)
+            fault = self._garbled_fault(reply)
             fault.detail += f'\nIt must answer one line, {{"{key}": ...}}; its log goes to standard error.'
             raise fault from None
 
@@ -59,9 +59,17 @@ class CommandConnection(ProcessConnection):
         return BotInfo()
 
     def _begin(self, seat: int, seed: int) -> None:
-        game, params, is_first = self._game, json.loads(self._snapshot.params), not self._cpu
-        setting = {"game": game.name, "players": game.players, "rules": plain(game.rules)}
-        request = _line(type="start", protocol=PROTOCOL, **setting, seat=seat, seed=seed, params=params)
+        is_first = not self._cpu
+        request = _line(
+            type="start",
+            protocol=PROTOCOL,
+            game=self._game.name,
+            players=self._game.players,
+            rules=plain(self._game.rules),
+            seat=seat,
+            seed=seed,
+            params=json.loads(self._snapshot.params),
+        )
         try:
             if self._answer(request, self._limits.load, LOAD_GRACE, "ready") is not True:
                 self._kill()

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _CGROUPS = Path("/sys/fs/cgroup")
+_LAST_CORE_FIELD = 36  # in /proc/PID/stat, counting from after the name
 
 
 def usable() -> int:
@@ -32,7 +33,8 @@ def spread(workers: int) -> list[int]:
     cores = sorted(os.sched_getaffinity(0))
     first = 0
     with suppress(OSError, ValueError, IndexError):
-        first = cores.index(int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[36]))
+        fields = Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()
+        first = cores.index(int(fields[_LAST_CORE_FIELD]))
     return [cores[(first + worker) % len(cores)] for worker in range(workers)]
 
 

@@ -1,4 +1,4 @@
-"""A bot's process as its seat sees it, whatever the operating system."""
+"""A bot's process as its connection sees it, whatever the operating system."""
 
 import os
 import sys
@@ -10,12 +10,17 @@ from ladder.runtime.connection import LogBuffer
 from ladder.runtime.settings import RuntimeSettings
 
 TICK = 0.02  # seconds between looks at the clock while an answer is due
+LONGEST_REPLY = 2**16
 
 _KEPT_VARIABLES = (
     *("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "SYSTEMROOT", "TEMP", "JAVA_HOME"),
     *("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
 )
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class Garbled(Exception):
+    """What came back is not one answer to the question asked."""
 
 
 class ChildProcess(ABC):
@@ -66,7 +71,7 @@ class Launcher(ABC):
 
     @abstractmethod
     def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
-        """Start `command` in `folder`, or else a host for a Python bot."""
+        """Start `command` in `folder`, or else a process that is ready to load a Python bot."""
 
     def close(self) -> None:
         return
@@ -85,13 +90,8 @@ def fresh_python(module: str) -> list[str]:
     home = os.path.dirname(os.path.dirname(ladder.__file__))
     beside_script = {os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0]))} - {home}
     path = [os.path.abspath(entry) for entry in sys.path]
+    if path[0] in beside_script:  # Python put it there, and it may hold rival bots
+        del path[0]
     code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
     # Not -I, which would ignore PYTHONHASHSEED.
-    return [python, "-s", "-P", "-B", "-X", "utf8", "-c", code, *path[path[0] in beside_script :]]
-
-
-LONGEST_REPLY = 2**16
-
-
-class Garbled(Exception):
-    """What came back is not one answer to the question asked."""
+    return [python, "-s", "-P", "-B", "-X", "utf8", "-c", code, *path]

@@ -51,6 +51,7 @@ class ProcessConnection(BotConnection):
         return self._begin(seat, seed)
 
     def _charge(self) -> None:
+        """Take the last move's time off the match's. A hot path, so it calls neither min nor max."""
         spent = self._spent
         self._match_left -= spent
         if self._match_left < self._allowance:
@@ -74,19 +75,19 @@ class ProcessConnection(BotConnection):
             if self._spent > limit:
                 raise out_of_cpu(limit)
         except EOFError:
-            raise self._death() from None
+            raise self._death_fault() from None
         except Garbled:
-            raise self._garbled(reply) from None
+            raise self._garbled_fault(reply) from None
         except BotFault:
             self._kill()
             raise
         return reply
 
-    def _garbled(self, reply: bytes) -> BotFault:
+    def _garbled_fault(self, reply: bytes) -> BotFault:
         self._kill()
         return BotFault(FaultKind.ILLEGAL, "sent something other than one answer", f"It sent {reply[:300]!r}")
 
-    def _death(self) -> BotFault:
+    def _death_fault(self) -> BotFault:
         exited = self._await_exit()
         status = self._kill()
         if status is None:

@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
@@ -63,21 +63,23 @@ class TemplateLauncher(Launcher):
     _template: _Template | None = None
 
     def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
-        (their_input, requests), (replies, their_output), (printed, their_log) = (os.pipe() for _ in range(3))
+        their_input, requests = os.pipe()
+        replies, their_output = os.pipe()
+        printed, their_log = os.pipe()
         theirs = their_input, their_output, their_log
-        for _ in range(3):
-            self._template = parent = self._template or _Template(self.runtime)
-            if pid := parent.ask(template.Launch(list(command), folder), theirs):
-                break
-            self._template = None
-        else:
-            raise RunError(
-                "no process could be started for a bot; check the machine's memory and `ulimit -u`"
-            )
+        parent, pid = self._fork(template.Launch(list(command), folder), theirs)
         for pipe in theirs:
             os.close(pipe)
-        reap = template.Reap(pid)
-        return _Forked(pid, requests, replies, printed, log, bool(command), lambda: parent.ask(reap))
+        return _Forked(pid, requests, replies, printed, log, is_command=bool(command), parent=parent)
+
+    def _fork(self, order: template.Launch, pipes: Sequence[int]) -> tuple[_Template, int]:
+        """A template that has died is replaced."""
+        for _ in range(3):
+            self._template = self._template or _Template(self.runtime)
+            if pid := self._template.ask(order, pipes):
+                return self._template, pid
+            self._template = None
+        raise RunError("no process could be started for a bot; check the machine's memory and `ulimit -u`")
 
     def close(self) -> None:
         if self._template:
@@ -94,9 +96,9 @@ class _Forked(ChildProcess):
         printed: int,
         log: LogBuffer,
         is_command: bool,
-        reap: Callable[[], int | None],
+        parent: _Template,
     ) -> None:
-        self._pid, self._log, self._is_command, self._reap = pid, log, is_command, reap
+        self._pid, self._log, self._is_command, self._parent = pid, log, is_command, parent
         self._requests, self._replies, self._printed = requests, replies, printed
         self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
         self._unsent = b""
@@ -151,16 +153,22 @@ class _Forked(ChildProcess):
             return b""
 
     def has_exited(self) -> bool:
-        fields = self._proc("stat").rpartition(b")")[2].split()
-        return not fields or fields[0] == b"Z" or bool(int(fields[6]) & _PF_EXITING)
+        fields = self._proc("stat").rpartition(b")")[2].split()  # after its name, which may hold anything
+        if not fields:
+            return True
+        state, flags = fields[0], int(fields[6])
+        return state == b"Z" or bool(flags & _PF_EXITING)
 
     def kept_waiting(self) -> float:
         try:
             threads = os.listdir(f"/proc/{self._pid}/task")
         except OSError:
             return 0.0
-        waits = (n for thread in threads for n in self._proc(f"task/{thread}/schedstat").split()[1:2])
-        return sum(map(int, waits)) / 1e9
+        nanoseconds = 0
+        for thread in threads:
+            if times := self._proc(f"task/{thread}/schedstat").split():  # running, waiting, and its turns
+                nanoseconds += int(times[1])
+        return nanoseconds / 1e9
 
     def peak_memory(self) -> int | None:
         words = self._proc("status").partition(b"VmData:" if self._is_command else b"VmPeak:")[2].split()
@@ -177,7 +185,7 @@ class _Forked(ChildProcess):
 
     def kill(self) -> int | None:
         template.kill_group(self._pid)
-        status = self._reap()
+        status = self._parent.ask(template.Reap(self._pid))
         self.take_printed()
         self.hang_up()
         self._reader.close()

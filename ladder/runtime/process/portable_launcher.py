@@ -34,7 +34,10 @@ def main() -> None:
     (length,) = _LENGTH.unpack(os.read(0, _LENGTH.size))
     runtime = b""
     while len(runtime) < length:
-        runtime += os.read(0, length - len(runtime)) or sys.exit(1)
+        more = os.read(0, length - len(runtime))
+        if not more:
+            sys.exit(1)
+        runtime += more
     BotProcess(msgspec.msgpack.decode(runtime, type=RuntimeSettings), lambda root: None).serve()
 
 
@@ -49,9 +52,15 @@ class PortableLauncher(Launcher):
 
 class _PortableChild(ChildProcess):
     def __init__(self, command: Sequence[str], folder: str | None, log: LogBuffer) -> None:
-        pipe, environment = subprocess.PIPE, scrubbed_environment()
         self._process: Any = psutil.Popen(
-            command, 0, None, pipe, pipe, pipe, cwd=folder, env=environment, start_new_session=True
+            command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=scrubbed_environment(),
+            start_new_session=True,
         )
         self._requests: queue.Queue[bytes] = queue.Queue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=4)

@@ -35,6 +35,7 @@ def new_bot(
     seed: int,
     clock: Callable[[], float],
 ) -> Bot:
+    """Its members are set first, so that its `__init__` can use them without calling ours."""
     bot = bot_class.__new__(bot_class)
     for name, value in (("seat", seat), ("rng", Random(seed)), ("game", game), ("_ladder_clock", clock)):
         object.__setattr__(bot, name, value)
@@ -59,30 +60,51 @@ def move_index(answer: object, legal: tuple[str, ...]) -> int:
 
 
 def describe_exception(error: BaseException, root: str, loading: bool = False) -> BotFault:
-    """Describe an exception from a bot whose files are in `root`."""
+    """The fault for an exception from a bot whose files are in `root`."""
     if isinstance(error, BotFault):
         return error
-    kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.ERROR
+    if loading:
+        kind = FaultKind.LOAD
+    else:
+        kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.ERROR
     trace = traceback.TracebackException.from_exception(error)
     trace.stack[:] = [
         frame for frame in trace.stack if not frame.filename.startswith((_OUR_FOLDER, "<frozen importlib"))
     ]
     prefix = os.path.join(root, "")
+    detail = _detail(error, "".join(trace.format()).replace(prefix, ""))
     places = [(frame.filename, frame.lineno) for frame in trace.stack]
-    what = type(error).__name__
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-        what = str(error.msg)
-    elif isinstance(error, ModuleNotFoundError) and error.name:
-        what = f"no module named {error.name!r}"
-    own = [f"{file.removeprefix(prefix)}, line {line}: " for file, line in places if file.startswith(prefix)]
-    detail = "".join(trace.format()).replace(prefix, "").rstrip()
+    for path, line in reversed(places):
+        if path.startswith(prefix):  # the last line of the bot's own, since the rest is in a library
+            return fault_at(kind, path.removeprefix(prefix), line, _cause(error), detail)
+    return BotFault(kind, _encodable(_cause(error)[:_LONGEST_SUMMARY]), detail)
+
+
+def fault_at(kind: FaultKind, file: str, line: int | None, cause: str, detail: str = "") -> BotFault:
+    line = line if isinstance(line, int) and line > 0 else 1
+    summary = f"{file}, line {line}: {cause}"[:_LONGEST_SUMMARY]
+    return BotFault(kind, _encodable(summary), detail, _encodable(file), line)
+
+
+def _cause(error: BaseException) -> str:
+    """Not the exception's own message, which may quote the bot."""
+    if isinstance(error, SyntaxError):
+        return str(error.msg)
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return f"no module named {error.name!r}"
+    return type(error).__name__
+
+
+def _detail(error: BaseException, trace: str) -> str:
+    detail = trace.rstrip()
     if hint := _HINTS.get(type(error).__name__):
         detail += f"\n{hint}"
     if len(detail) > _LONGEST_DETAIL:
-        detail = f"{detail[: _LONGEST_DETAIL // 2]}\n[...]\n{detail[-_LONGEST_DETAIL // 2 :]}"
-    summary = ("".join(own[-1:]) + what)[:_LONGEST_SUMMARY]
-    return BotFault(FaultKind.LOAD if loading else kind, _encodable(summary), _encodable(detail))
+        half = _LONGEST_DETAIL // 2
+        detail = f"{detail[:half]}\n[...]\n{detail[-half:]}"
+    return _encodable(detail)
 
 
 def _encodable(text: str) -> str:

@@ -36,11 +36,14 @@ class BotProcess:
     def serve(self) -> NoReturn:
         """The wire arrives as standard input and output, and the log as standard error."""
         requests, replies = os.dup(0), os.dup(1)
-        os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(nothing, 0)
         os.close(nothing)
         os.dup2(2, 1)
         sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
-        sys.stdout = sys.stderr = open(2, "w", 1, "utf-8", "backslashreplace", closefd=False)  # noqa: SIM115
+        sys.stdout = sys.stderr = open(  # noqa: SIM115
+            2, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False
+        )
         sys.argv[:] = ["bot"]
         logging.basicConfig(level=logging.DEBUG, format=LOG_FORMAT)
         try:
@@ -49,6 +52,7 @@ class BotProcess:
             os._exit(1)
 
     def _answer(self, requests: int, replies: int) -> None:
+        """A hot path, so what it calls is looked up once."""
         reserve = mmap.mmap(-1, _RESERVE_BYTES)  # given up to leave room for reporting a MemoryError
         read, write, flush, read_view = os.read, os.write, sys.stdout.flush, self._read_view
         unpack, pack, head = wire.REQUEST.unpack_from, wire.REPLY.pack, wire.REQUEST.size
@@ -62,7 +66,7 @@ class BotProcess:
                     legal = view.legal
                     reply = pack(serial, wire.MOVE, move_index(self._bot.act(view), legal))
                 else:
-                    reply = wire.pack_reply(serial, wire.DONE, self._do(verb, data[head:]))
+                    reply = wire.pack_reply(serial, wire.DONE, self._handle(verb, data[head:]))
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     reserve.close()
@@ -73,7 +77,7 @@ class BotProcess:
                 pass  # the bot closed it
             write(replies, reply)
 
-    def _do(self, verb: int, body: bytes) -> Any:
+    def _handle(self, verb: int, body: bytes) -> Any:
         if verb == wire.CONFINE:
             self._snapshot = msgspec.msgpack.decode(body, type=BotSnapshot)
             self._root = self._snapshot.root

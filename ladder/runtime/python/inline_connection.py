@@ -1,4 +1,4 @@
-"""Seats in this very process, with no limits."""
+"""A Python bot in this very process, with no limits."""
 
 import json
 from collections.abc import Callable
@@ -24,7 +24,7 @@ class InlineConnection(BotConnection):
         self._class: type[Bot] | None = None
         self._folder: FolderModules | None = None
 
-    def _blame(self, error: BaseException, loading: bool = False) -> BaseException:
+    def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:
         return describe_exception(error, self._snapshot.root, loading)
 
     def _enter(self) -> None:
@@ -44,7 +44,7 @@ class InlineConnection(BotConnection):
             self._class = load_class(snapshot.root, snapshot.main, self._folder)
             return inspect_bot(self._class, json.loads(snapshot.params))
         except BaseException as error:
-            raise self._blame(error, loading=True) from error.__cause__
+            raise self._as_fault(error, loading=True) from error.__cause__
 
     def start(self, seat: int, seed: int) -> None:
         if not self._class:
@@ -56,24 +56,24 @@ class InlineConnection(BotConnection):
             self._bot = new_bot(self._class, params, self._game, seat, seed, self._time_left)
             self._decide: Callable[[View], object] = self._bot.act
         except BaseException as error:
-            raise self._blame(error) from error.__cause__
+            raise self._as_fault(error) from error.__cause__
 
     def act(self, view: View) -> int:
-        # As _enter, without the cost of a call.
+        # A hot path: as _enter, without the cost of a call.
         log_router.log, self._asked_at = self.log, perf_counter()
         if self._folder is not FolderModules.active:
             FolderModules.activate(self._folder)
         try:
             return move_index(self._decide(view), view.legal)
         except BaseException as error:
-            raise self._blame(error) from error.__cause__
+            raise self._as_fault(error) from error.__cause__
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         self._enter()
         try:
             self._bot.end(state.view(self._seat), ranks)
         except BaseException as error:
-            raise self._blame(error) from error.__cause__
+            raise self._as_fault(error) from error.__cause__
 
     def close(self) -> None:
         FolderModules.activate(None)
@@ -84,12 +84,12 @@ class UnguardedConnection(InlineConnection):
     """For tests and debuggers: a bot's exceptions pass, and its mistakes are ValueErrors."""
 
     def __init__(
-        self, snapshot: BotSnapshot, game: AnyGame, move: float, known: type[Bot] | None = None
+        self, snapshot: BotSnapshot, game: AnyGame, move: float, bot_class: type[Bot] | None = None
     ) -> None:
         super().__init__(snapshot, game, move)
-        self._class = known
+        self._class = bot_class
 
-    def _blame(self, error: BaseException, loading: bool = False) -> BaseException:
+    def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:
         if isinstance(error, BotFault):
             return ValueError(f"{self._snapshot.name}: {error.summary}\n{error.detail}".strip())
         return error

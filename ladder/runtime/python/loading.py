@@ -1,11 +1,10 @@
 """Import a bot's file or folder, so that bots whose modules share names can live in one process."""
 
-import codecs
 import inspect
 import itertools
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any, ClassVar
@@ -14,7 +13,8 @@ from ladder.bot import Bot
 from ladder.core.errors import suggest
 from ladder.core.records import FaultKind
 from ladder.games.registry import canonical
-from ladder.runtime.connection import BotFault, BotInfo
+from ladder.runtime.connection import BotInfo
+from ladder.runtime.python.bot_calls import fault_at
 
 _module_numbers = itertools.count()
 
@@ -54,7 +54,9 @@ class FolderModules:
 
 def _is_module(root: str, name: str) -> bool:
     path = os.path.join(root, name)
-    return any(inner.endswith(".py") for inner in (os.listdir(path) if os.path.isdir(path) else [name]))
+    if os.path.isdir(path):
+        return any(inner.endswith(".py") for inner in os.listdir(path))
+    return name.endswith(".py")
 
 
 def load_class(root: str, main: str, folder: FolderModules | None) -> type[Bot]:
@@ -63,21 +65,25 @@ def load_class(root: str, main: str, folder: FolderModules | None) -> type[Bot]:
     path = os.path.join(root, main)
     with open(path, "rb") as file:
         source = file.read()
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in source:
-        line = source.partition(b"\0")[0].count(b"\n") + 1
-        raise BotFault(FaultKind.LOAD, f"{main}, line {line}: is not UTF-8 text; save the file as UTF-8")
+    try:
+        code = compile(source, path, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError) as error:
+        if getattr(error, "lineno", None) is None:  # it could not be read as lines at all
+            raise fault_at(FaultKind.LOAD, main, 1, "is not UTF-8 text; save the file as UTF-8") from None
+        raise
     # Never the file's own name: a bot may be called random.py.
     module = ModuleType("bot" if folder else f"ladder_bot_{next(_module_numbers)}")
     module.__file__ = path
     sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    exec(code, vars(module))
     classes = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Bot)]
     own = list(dict.fromkeys(each for each in classes if each.__module__ == module.__name__))
     if not own:
-        raise BotFault(FaultKind.LOAD, f"{main}, line 1: defines no Bot subclass; write class MyBot(Bot)")
+        raise fault_at(FaultKind.LOAD, main, 1, "defines no Bot subclass; write class MyBot(Bot)")
     if len(own) > 1:
-        where = f"{main}, line {_line_of(own[1], source)}"
-        raise BotFault(FaultKind.LOAD, f"{where}: defines a second Bot subclass; keep one")
+        raise fault_at(
+            FaultKind.LOAD, main, _line_of(own[1], source), "defines a second Bot subclass; keep one"
+        )
     return own[0]
 
 
@@ -88,24 +94,27 @@ def _line_of(defined: type, source: bytes) -> int:
 
 
 def inspect_bot(bot_class: type[Bot], params: dict[str, Any]) -> BotInfo:
-    declared: Any = bot_class.games
-    listed = [declared] if isinstance(declared, str) else declared
-    games = None if listed is None else tuple(canonical(name) for name in listed)
-    return BotInfo(games, bot_class.end is not Bot.end, _params_problem(bot_class, params))
+    games: Any = bot_class.games
+    if isinstance(games, str):  # the comma of a tuple is easily forgotten
+        games = [games]
+    return BotInfo(
+        games=None if games is None else tuple(canonical(name) for name in games),
+        wants_end=bot_class.end is not Bot.end,
+        params_problem=" And ".join(_params_problems(bot_class, params)) or None,
+    )
 
 
-def _params_problem(bot_class: type[Bot], params: dict[str, Any]) -> str | None:
-    has_own = bot_class.__init__ is not object.__init__
-    taken = list(inspect.signature(bot_class.__init__).parameters.values())[1:] if has_own else []
-    named = [each for each in taken if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)]
-    names = [each.name for each in named]
-    problems = [
-        f"its __init__ needs {each.name!r}; give it in params, or a default"
-        for each in named
-        if each.default is each.empty and each.name not in params
-    ]
-    if not any(each.kind is each.VAR_KEYWORD for each in taken):
-        problems[:0] = [
-            f"its __init__ takes no {key!r}; {suggest(key, names)}" for key in params if key not in names
-        ]
-    return " And ".join(problems) or None
+def _params_problems(bot_class: type[Bot], params: dict[str, Any]) -> Iterator[str]:
+    parameters: list[inspect.Parameter] = []
+    if bot_class.__init__ is not object.__init__:
+        parameters = list(inspect.signature(bot_class.__init__).parameters.values())[1:]  # after self
+    named = {
+        each.name: each for each in parameters if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+    }
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
+    for name in params:
+        if name not in named and not takes_any:
+            yield f"its __init__ takes no {name!r}; {suggest(name, named)}"
+    for name, parameter in named.items():
+        if parameter.default is parameter.empty and name not in params:
+            yield f"its __init__ needs {name!r}; give it in params, or a default"

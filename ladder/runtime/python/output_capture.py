@@ -33,7 +33,7 @@ log_router = _LogRouter()
 
 @contextmanager
 def output_to_logs() -> Iterator[None]:
-    """Route `print` and `logging` to the seats' logs, and give `input` an end of file."""
+    """Route `print` and `logging` to the bots' logs, and give `input` an end of file."""
     stream = io.TextIOWrapper(log_router, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
     handler, root = logging.StreamHandler(stream), logging.getLogger()
     handler.setFormatter(logging.Formatter(LOG_FORMAT))

@@ -39,11 +39,11 @@ class PythonProcessConnection(ProcessConnection):
         try:
             return wire.read_value(reply, wanted)
         except (BotFault, Garbled) as error:
-            raise self._reported(error, reply) from None
+            raise self._reported_fault(error, reply) from None
 
-    def _reported(self, error: Exception, reply: bytes) -> BotFault:
+    def _reported_fault(self, error: Exception, reply: bytes) -> BotFault:
         if not isinstance(error, BotFault):
-            return self._garbled(reply)
+            return self._garbled_fault(reply)
         if error.kind in (FaultKind.MEMORY, FaultKind.LOAD):
             self._kill()
         return error
@@ -66,7 +66,7 @@ class PythonProcessConnection(ProcessConnection):
             self._kill()
             if fault.kind != FaultKind.LOAD:
                 summary = f"{self._snapshot.main}: on import, it {fault.summary}"
-                raise type(fault)(FaultKind.LOAD, summary, fault.detail) from None
+                raise type(fault)(FaultKind.LOAD, summary, fault.detail, file=self._snapshot.main) from None
             raise
         self._wants_end = info.wants_end
         return info
@@ -81,7 +81,7 @@ class PythonProcessConnection(ProcessConnection):
         try:
             return wire.read_move(reply, len(view.legal))
         except (BotFault, Garbled) as error:
-            raise self._reported(error, reply) from None
+            raise self._reported_fault(error, reply) from None
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         if self._wants_end:

@@ -1,7 +1,7 @@
 """The frames between a referee and a Python bot's process. Replies are untrusted bytes."""
 
 import struct
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -19,7 +19,15 @@ CONFINE, LOAD, START, ACT, END = range(5)
 REPLY = struct.Struct("<HBI")
 MOVE, DONE, FAULT = range(0xA1, 0xA4)
 
-_Fault: Any = tuple[FaultKind, Annotated[str, msgspec.Meta(max_length=400)], str]
+_LONGEST_TEXT = 400
+
+
+class _Fault(msgspec.Struct, array_like=True):
+    kind: FaultKind
+    summary: Annotated[str, msgspec.Meta(max_length=_LONGEST_TEXT)]
+    detail: str
+    file: Annotated[str, msgspec.Meta(max_length=_LONGEST_TEXT)] | None
+    line: Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None
 
 
 def pack_reply(serial: int, tag: int, value: object) -> bytes:
@@ -29,7 +37,10 @@ def pack_reply(serial: int, tag: int, value: object) -> bytes:
 
 def pack_fault(serial: int, fault: BotFault) -> bytes:
     detail = fault.detail.encode(errors="backslashreplace")[: LONGEST_REPLY // 2].decode(errors="ignore")
-    return pack_reply(serial, FAULT, (fault.kind, fault.summary[:400], detail))
+    file = fault.file[:_LONGEST_TEXT] if fault.file else None
+    return pack_reply(
+        serial, FAULT, _Fault(fault.kind, fault.summary[:_LONGEST_TEXT], detail, file, fault.line)
+    )
 
 
 def is_whole(data: bytes, serial: int) -> bool:
@@ -61,8 +72,8 @@ def read_value(data: bytes, wanted: type[T]) -> T:
 def _fault_in(data: bytes) -> Exception:
     if REPLY.unpack_from(data)[1] != FAULT:
         return Garbled()
-    kind, summary, detail = _decode(data, _Fault)
-    return BotFault(kind, summary, detail)
+    fault = _decode(data, _Fault)
+    return BotFault(fault.kind, fault.summary, fault.detail, fault.file, fault.line)
 
 
 def _decode(data: bytes, wanted: type[T]) -> T:

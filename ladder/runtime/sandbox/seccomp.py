@@ -1,4 +1,4 @@
-"""Build and install the filter that allows only the calls in syscalls.py."""
+"""Build and install the filter that allows only the calls in allowed_syscalls.py."""
 
 import ctypes
 import errno
@@ -69,13 +69,20 @@ def _checked(test: _Test) -> list[bytes]:
 def program(architecture: Architecture, pid: int) -> bytes:
     # ENOSYS makes a library fall back on older calls, as from clone3, whose flags a filter cannot read.
     unknown = _step(_RETURN, _FAIL_WITH | errno.ENOSYS)
-    steps = [_step(_LOAD, _ARCHITECTURE_AT), _step(_JUMP_IF_EQUAL, architecture.audit_code, 1), unknown]
-    steps.append(_step(_LOAD, _NUMBER_AT))
+    steps = [
+        _step(_LOAD, _ARCHITECTURE_AT),
+        _step(_JUMP_IF_EQUAL, architecture.audit_code, skip_if_so=1),
+        unknown,
+        _step(_LOAD, _NUMBER_AT),
+    ]
     guards = _guards(pid)
     for name, numbers in (FREE | GUARDED).items():
-        if (number := numbers[architecture.column]) is not None:
-            body = [step for test in guards[name] for step in _checked(test)] if name in GUARDED else []
-            steps += [_step(_JUMP_IF_EQUAL, number, 0, len(body) + 1), *body, _step(_RETURN, _ALLOW)]
+        number = numbers[architecture.column]
+        if number is None:
+            continue
+        body = [step for test in guards[name] for step in _checked(test)] if name in GUARDED else []
+        body.append(_step(_RETURN, _ALLOW))
+        steps += [_step(_JUMP_IF_EQUAL, number, skip_if_not=len(body)), *body]
     return b"".join([*steps, unknown])
 
 

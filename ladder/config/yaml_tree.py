@@ -4,7 +4,7 @@ What a scalar means is decided later, by the type that its key wants. That is wh
 named `no` or `007` from turning into a boolean or a number.
 """
 
-import codecs
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ from typing import Any
 
 import yaml
 
+from ladder.config.problems import Problems
 from ladder.core.errors import UsageError
 from ladder.core.limits import MB
 
 MAX_DEPTH = 30
 MAX_VALUES = 300_000
-_MAX_SHOWN = 40
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_HINTS = (
     (r"([\[{][^\[\]{}]*){31}", f"the limit is {MAX_DEPTH} levels, so flatten it"),
@@ -38,21 +38,6 @@ class Node:
     depth: int = 0
 
 
-class Problems:
-    """Collects what is wrong, so that the user hears it all at once."""
-
-    def __init__(self) -> None:
-        self.found: list[str] = []
-
-    def add(self, where: str, key: str, why: str) -> None:
-        self.found.append(f"{where}: {key}: {why}" if key else f"{where}: {why}")
-
-    def check(self) -> None:
-        if found := list(dict.fromkeys(self.found)):
-            more = [f"and {len(found) - _MAX_SHOWN} more"] * (len(found) > _MAX_SHOWN)
-            raise UsageError(*found[:_MAX_SHOWN], *more)
-
-
 def read_file(path: Path, problems: Problems) -> Node:
     try:
         with path.open("rb") as file:
@@ -62,23 +47,14 @@ def read_file(path: Path, problems: Problems) -> Node:
         raise UsageError(f"{path}: cannot be read ({why}); check the path") from None
     if len(data) > MB:
         raise UsageError(f"{path}: is over the limit of 1 MB; name bots by a glob, not one by one")
-    text = _decode(data, str(path))
+    try:
+        text = data.decode(json.detect_encoding(data))  # YAML allows the encodings that JSON does
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
     if path.suffix.lower() == ".json":
         text = text.replace("\t", " ")  # JSON may be indented with tabs; otherwise it is YAML
     return parse(text, str(path), problems)
-
-
-def _decode(data: bytes, source: str) -> str:
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{source}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
 
 
 def parse(text: str, source: str, problems: Problems, with_lines: bool = True) -> Node:
@@ -91,13 +67,20 @@ def parse(text: str, source: str, problems: Problems, with_lines: bool = True) -
     try:
         return builder.document(yaml.parse(text, Loader=_LOADER))
     except yaml.YAMLError as error:
-        marks = [getattr(error, name, None) for name in ("problem_mark", "context_mark")]
-        lines = text.splitlines() or [""]
-        at, *opened = [min(mark.line, len(lines) - 1) for mark in marks if mark] or [0]
-        hint = next(hint for pattern, hint in _YAML_HINTS if re.search(pattern, lines[at][:500]))
-        since = f" (in what starts on line {opened[0] + 1})" if opened and opened[0] != at else ""
-        problem = getattr(error, "problem", "this is not YAML")
-        raise UsageError(f"{builder.place(at)}: {problem}{since}; {hint}") from None
+        line, explanation = _explain(error, text.splitlines() or [""])
+        raise UsageError(f"{builder.place(line)}: {explanation}") from None
+
+
+def _explain(error: yaml.YAMLError, lines: list[str]) -> tuple[int, str]:
+    """The line of a syntax error, counting from 0, and its cause and cure."""
+    marks = [getattr(error, name, None) for name in ("problem_mark", "context_mark")]
+    marked_lines = [min(mark.line, len(lines) - 1) for mark in marks if mark] or [0]
+    line, opening_line = marked_lines[0], marked_lines[-1]
+    problem = getattr(error, "problem", "this is not YAML")
+    if opening_line != line:
+        problem = f"{problem} (in what starts on line {opening_line + 1})"
+    hint = next(hint for pattern, hint in _YAML_HINTS if re.search(pattern, lines[line][:500]))
+    return line, f"{problem}; {hint}"
 
 
 class _Builder:
@@ -115,7 +98,8 @@ class _Builder:
                 node = self._node(next(events), events, 0)
                 if node.value is not None and root.value is not None:
                     raise UsageError(f"{node.where}: a second document starts here; remove the --- line")
-                root = root if node.value is None else node
+                if node.value is not None:
+                    root = node
         return root
 
     def _node(self, event: Any, events: Iterator[Any], depth: int) -> Node:
@@ -124,9 +108,9 @@ class _Builder:
             if event.anchor not in self._anchors:
                 raise UsageError(f"{where}: *{event.anchor} names no anchor; put quotes around a glob")
             node = self._anchors[event.anchor]
-            _check_bulk(where, depth + node.depth, node.size)
+            _check_size(where, depth + node.depth, node.size)
             return node
-        _check_bulk(where, depth, 0)
+        _check_size(where, depth, 0)
         if event.tag and not event.tag.endswith((":str", ":int", ":float", ":bool", ":map", ":seq")):
             self._problems.add(where, "", f"the tag {event.tag} is not supported; remove it, or add quotes")
         if isinstance(event, yaml.ScalarEvent):
@@ -139,7 +123,7 @@ class _Builder:
                 children.append(self._node(child, events, depth + 1))
                 node.size += children[-1].size
                 node.depth = max(node.depth, children[-1].depth + 1)
-                _check_bulk(where, depth, node.size)
+                _check_size(where, depth, node.size)
             node.value = children if isinstance(event, yaml.SequenceStartEvent) else self._mapping(children)
         if event.anchor:
             self._anchors[event.anchor] = node
@@ -164,7 +148,7 @@ class _Builder:
         return merged | own
 
 
-def _check_bulk(where: str, depth: int, size: int) -> None:
+def _check_size(where: str, depth: int, size: int) -> None:
     if depth > MAX_DEPTH:
         raise UsageError(f"{where}: is nested past the limit of {MAX_DEPTH} levels; flatten it")
     if size > MAX_VALUES:
@@ -173,11 +157,13 @@ def _check_bulk(where: str, depth: int, size: int) -> None:
 
 def from_python(value: Any, where: str, depth: int = 0) -> Node:
     """The tree of a config that was given as a dict."""
-    _check_bulk(where, depth, 0)
+    _check_size(where, depth, 0)
     if isinstance(value, Mapping):
         return Node({str(key): from_python(item, where, depth + 1) for key, item in value.items()}, where)
     if isinstance(value, list | tuple):
         return Node([from_python(item, where, depth + 1) for item in value], where)
-    if value is None or isinstance(value, bool | int | float):
-        return Node(None if value is None else str(value).replace("inf", ".inf"), where)
+    if value is None:
+        return Node(None, where)
+    if isinstance(value, bool | int | float):
+        return Node(str(value).replace("inf", ".inf").replace("nan", ".nan"), where)
     return Node(str(value), where, quoted=True)

@@ -1,0 +1,43 @@
+"""`ladder check`: try one bot."""
+
+from pathlib import Path
+
+import click
+
+from ladder.authoring.check import DEFAULT_MATCHES, check_bot
+from ladder.cli import options
+from ladder.config.model import Config
+from ladder.core.errors import UsageError
+from ladder.entrants.find import Entry, find_bot, find_entries
+from ladder.output.streams import write_json
+from ladder.output.terminal.check import print_check
+from ladder.output.terminal.progress import TerminalProgress
+
+
+@click.command(epilog=options.BOT_HELP)
+@click.argument("bot")
+@options.game_or_config
+@click.option("--matches", type=click.IntRange(1), default=DEFAULT_MATCHES, show_default=True, metavar="N")
+@options.as_json
+def check(
+    bot: str, game: str | None, config: Path | None, overrides: tuple[str, ...], matches: int, as_json: bool
+) -> None:
+    loaded = options.load_game_or_config(game, config, overrides)
+    check_or_exit(find_bot(bot, find_entries(loaded).entries), loaded, matches, as_json)
+
+
+def check_or_exit(
+    entry: Entry, config: Config, matches: int = DEFAULT_MATCHES, as_json: bool = False
+) -> None:
+    report = check_bot(entry, config, matches, TerminalProgress())
+    if as_json:
+        write_json(report)
+    if report.other_games is not None:
+        plays = ", ".join(report.other_games) or "no game"
+        raise UsageError(
+            f"{entry.name} plays {plays}, not {report.game}; name that game, or change its `games`"
+        )
+    if not as_json:
+        print_check(report)
+    if not report.ok:
+        raise SystemExit(1)

@@ -1,0 +1,11 @@
+"""`ladder doctor`: examine this machine."""
+
+import click
+
+from ladder.output.terminal.doctor import print_machine
+from ladder.runtime import machine
+
+
+@click.command()
+def doctor() -> None:
+    print_machine(machine.sandbox_findings(), machine.usable_cpus())

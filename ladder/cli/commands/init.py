@@ -1,0 +1,25 @@
+"""`ladder init`: start a ladder."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+from ladder.output.formatting import count
+from ladder.output.terminal.layout import show, verbatim
+from ladder.scaffold.new_ladder import make_ladder
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@click.option("--github", is_flag=True, help="Add workflows that check, play and publish on GitHub.")
+def init(folder: Path, github: bool) -> None:
+    written, kept = make_ladder(folder, github)
+    for path in kept:
+        show(verbatim(f"Kept your own {path}.", "yellow"))
+    go_there = "" if folder.samefile(".") else f"cd {shlex.quote(str(folder))} && "
+    show(verbatim(f"Wrote {count(len(written), 'file')} in {folder.resolve()}. Next:"))
+    show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
+    if github:
+        show("Then push it, and set the repository's Pages source to GitHub Actions.")

@@ -1,0 +1,18 @@
+"""`ladder logs`: one bot's private log."""
+
+from pathlib import Path
+
+import click
+
+from ladder.analysis.bot_logs import read_bot_logs
+from ladder.cli import options
+from ladder.output.terminal.logs import print_logs
+from ladder.store.locate import locate
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@click.argument("name")
+@options.match
+def logs(where: Path, name: str, match: str | None) -> None:
+    print_logs(name, read_bot_logs(locate(where), name, match))

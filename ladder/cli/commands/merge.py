@@ -1,0 +1,21 @@
+"""`ladder merge`: join shards."""
+
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+from ladder.output.standings import print_standings
+from ladder.output.streams import write_stderr
+from ladder.tournament.merge import merge_shards
+
+
+@click.command()
+@click.argument("out", type=options.PATH)
+@click.argument("shards", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
+def merge(out: Path, shards: tuple[Path, ...]) -> None:
+    standings = merge_shards(out, shards)
+    if not standings.complete:
+        missing = standings.planned - standings.matches
+        write_stderr(f"{missing:,} matches are missing; merge the other shards, or run.")
+    print_standings(standings)

@@ -1,0 +1,22 @@
+"""`ladder rate`: rate a file of records."""
+
+from pathlib import Path
+
+import click
+
+from ladder.analysis.read_records import rate_file
+from ladder.cli import options
+from ladder.config.load import load_rating
+from ladder.output.standings import print_standings
+
+
+@click.command()
+@click.argument("file", metavar="FILE.jsonl", type=options.PATH)
+@click.option("--method", type=options.choice("trueskill", "batch"))
+@click.option(
+    "--set", "overrides", multiple=True, metavar="KEY=VALUE", help="A rating option, as in rating.tau=0.1."
+)
+@options.as_json
+def rate(file: Path, method: str | None, overrides: tuple[str, ...], as_json: bool) -> None:
+    rating = load_rating([*overrides, f"method={method}"] if method else overrides)
+    print_standings(rate_file(file, rating), "json" if as_json else "table")

@@ -1,0 +1,48 @@
+"""`ladder replay`: look at a stored match, or debug a bot on it."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from ladder.analysis.transcripts import game_of
+from ladder.authoring.debug import bot_and_seat, rerun
+from ladder.cli import options
+from ladder.output.terminal.replay import print_replay, print_rerun
+from ladder.store.locate import read_store
+
+
+@click.command(epilog=options.BOT_HELP)
+@options.where
+@click.argument("match", metavar="ID")
+@click.option("--seat", type=int, help="Show only what this seat knew; by default, all is revealed.")
+@click.option(
+    "--bot", help="Run this bot in that seat, here and without limits, up to its first different move."
+)
+@click.option("--break", "break_at", type=int, metavar="STEP", help="With --bot: open the debugger there.")
+def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None) -> None:
+    if break_at is not None and not bot:
+        raise click.UsageError("--break needs --bot, the bot to debug.")
+    if bot:
+        _restart_with_fixed_hashes()
+    with read_store(where) as store:
+        manifest = store.manifest()
+        record, conditions = store.find(match)
+    game = game_of(conditions)
+    options.check_seat(seat, game.players)
+    if not bot:
+        print_replay(game, record, seat)
+        return
+    entry, seat = bot_and_seat(bot, where, record, seat)
+    limits = conditions.limits or manifest.settings.limits
+    outcome = rerun(entry, game, record, seat, limits.move, break_at)
+    print_rerun(game, record, entry.name, seat, outcome)
+    if not outcome.is_same:
+        raise SystemExit(1)
+
+
+def _restart_with_fixed_hashes() -> None:
+    """As in a bot's own process, or a bot that walks a set would play otherwise."""
+    if os.environ.get("PYTHONHASHSEED") != "0" and os.name == "posix":
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})

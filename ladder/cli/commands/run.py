@@ -1,0 +1,87 @@
+"""`ladder run`: play a tournament."""
+
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from ladder.analysis.standings import read_standings
+from ladder.cli import options
+from ladder.config.scalars import seconds
+from ladder.output.standings import print_standings
+from ladder.output.streams import write_json, write_stderr
+from ladder.output.terminal.forecast import print_forecast
+from ladder.output.terminal.progress import TerminalProgress
+from ladder.store.locate import read_store
+from ladder.tournament.forecast import forecast
+from ladder.tournament.load import Tournament, load_tournament
+from ladder.tournament.loop import Interrupted, run_tournament
+from ladder.tournament.plan import Shard
+from ladder.tournament.prepare import RunOptions
+
+
+def _duration(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    try:
+        duration = seconds(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    if duration < 0:
+        raise click.BadParameter("it cannot be negative")
+    return duration
+
+
+def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
+    number, _, shards = text.partition("/")
+    if not (number.isdecimal() and shards.isdecimal() and len(text) < 20 and 1 <= int(number) <= int(shards)):
+        raise click.BadParameter("write I/N with I from 1 to N, as in 2/4")
+    return Shard(int(number), of=int(shards))
+
+
+@click.command()
+@click.argument("config", type=options.PATH)
+@options.workers
+@click.option("--output", type=options.PATH, metavar="DIR", help="Keep the results here.")
+@options.overrides
+@click.option("--fresh", is_flag=True, help="Delete the stored matches, history and logs first.")
+@click.option("--dry-run", is_flag=True, help="Say what would be played and why; store nothing.")
+@click.option("--stop-after", metavar="TIME", callback=_duration, help="Stop after this much play, as in 5h.")
+@click.option("--shard", metavar="I/N", default="1/1", callback=_shard, help="Play the I-th of N parts.")
+@click.option("--dask", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+@options.as_json
+def run(
+    config: Path,
+    workers: str | None,
+    output: Path | None,
+    overrides: tuple[str, ...],
+    fresh: bool,
+    dry_run: bool,
+    stop_after: float | None,
+    shard: Shard,
+    dask: str | None,
+    as_json: bool,
+) -> None:
+    tournament = load_tournament(config, options.with_workers(overrides, workers))
+    if output:
+        tournament = tournament._replace(config=replace(tournament.config, output=output))
+    run_options = RunOptions(fresh=fresh, stop_after=stop_after, shard=shard, dask=dask)
+    if not dry_run:
+        _play(tournament, run_options, "json" if as_json else "table")
+    elif as_json:
+        write_json(forecast(tournament, run_options, TerminalProgress()))
+    else:
+        print_forecast(forecast(tournament, run_options, TerminalProgress()))
+
+
+def _play(tournament: Tournament, run_options: RunOptions, form: str) -> None:
+    try:
+        standings = run_tournament(tournament, run_options, TerminalProgress())
+    except KeyboardInterrupt as interrupt:
+        caveat = ", without --fresh," if run_options.fresh and isinstance(interrupt, Interrupted) else ""
+        write_stderr(f"Interrupted. What finished is kept: run the same command again{caveat} to resume.")
+        if isinstance(interrupt, Interrupted) and interrupt.played is not None:
+            with read_store(tournament.config.output) as store:
+                print_standings(replace(read_standings(store), played=interrupt.played), form)
+        raise
+    print_standings(standings, form)

@@ -1,0 +1,27 @@
+"""`ladder submit`: enter a bot in a ladder."""
+
+from pathlib import Path
+
+import click
+
+from ladder.authoring.submit import copy_bot, destination
+from ladder.cli import options
+from ladder.cli.commands.check import check_or_exit
+from ladder.config.load import load_config
+from ladder.entrants.find import find_bot
+from ladder.output.terminal.layout import show, verbatim
+
+
+@click.command()
+@click.argument("bot")
+@click.option(
+    "--to", "config", type=options.PATH, required=True, metavar="CONFIG", help="The ladder to enter."
+)
+@click.option("--replace", is_flag=True, help="Replace the bot of the same name.")
+def submit(bot: str, config: Path, replace: bool) -> None:
+    entry = find_bot(bot)
+    loaded = load_config(config)
+    target, replaced = destination(entry, loaded, replace)
+    check_or_exit(entry, loaded)
+    copy_bot(entry, target, replaced)
+    show(verbatim(f"Entered as {target}; it plays in the next run."))

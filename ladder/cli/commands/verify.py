@@ -1,0 +1,20 @@
+"""`ladder verify`: audit a store."""
+
+from pathlib import Path
+
+import click
+
+from ladder.analysis.audit import audit_store
+from ladder.cli import options
+from ladder.output.terminal.audit import print_audit
+from ladder.store.locate import read_store
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+def verify(where: Path) -> None:
+    with read_store(where) as store:
+        audit = audit_store(store)
+    print_audit(audit)
+    if audit.problems:
+        raise SystemExit(1)

@@ -1,0 +1,34 @@
+"""A match as it is exported. These are the fields of `export`, so none may be renamed or removed."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from ladder.core.records import Fault
+
+
+class Step(Struct, frozen=True):
+    seat: int
+    legal: tuple[str, ...]
+    move: str
+    scores: tuple[int, ...]  # after the move
+
+
+class MatchSummary(Struct, frozen=True):
+    id: str
+    game: str
+    rules: dict[str, Any]
+    deal: int
+    deal_id: str
+    bots: tuple[str, ...]
+    versions: tuple[str, ...]
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...]
+
+
+class Transcript(MatchSummary, frozen=True):
+    """A match with its deal and every move."""
+
+    chance: dict[str, Any]
+    steps: tuple[Step, ...]

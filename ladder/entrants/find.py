@@ -1,0 +1,201 @@
+"""Find the bots that a config or an argument names: expand globs and grids, and settle names."""
+
+import glob
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ladder.config.bots import read_bot_argument, too_many_bots
+from ladder.config.model import BotSpec, Config
+from ladder.config.problems import Problems
+from ladder.config.reader import Reader
+from ladder.core.errors import UsageError, nearest
+from ladder.core.limits import MAX_BOTS
+
+
+class Entry(Struct, frozen=True):
+    """One bot that was found: a Python file or folder, or a command."""
+
+    name: str
+    where: str  # the place in the config, for messages
+    path: Path | None = None
+    params: dict[str, Any] = {}
+    command: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    trusted: bool = False
+    globbed: bool = False  # so it is an entrant's, whose mistakes must not stop the run
+    refusal: str | None = None  # why a globbed entry cannot play
+
+
+class Found(NamedTuple):
+    entries: list[Entry]  # sorted by name
+    passed_over: list[Path]  # what a glob matched that is no bot
+
+
+def find_entries(config: Config, problems: Problems | None = None) -> Found:
+    """Without `problems` to note them in, items that are wrong are just left out."""
+    finder = _Finder(config.folder, problems or Problems())
+    entries: list[Entry] = []
+    for spec in config.bots:
+        for entry in finder.entries(spec):
+            entries.append(entry)
+            if len(entries) > MAX_BOTS:
+                raise too_many_bots(config.where("bots"))
+    return Found(_settle_names(entries, finder.problems), finder.passed_over)
+
+
+def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
+    """The bot that a BOT argument means. One of `entered` is taken by its name, or by its path if globbed."""
+    if not os.path.lexists(text):
+        for entry in entered:
+            if entry.name == text:
+                return entry
+    for entry in entered:
+        if entry.globbed and is_at(entry, text):
+            return entry
+    problems = Problems()
+    spec = read_bot_argument(text, Reader(Path(), problems))
+    entries = list(_Finder(Path(), problems).entries(spec)) if spec else []
+    problems.check()
+    if len(entries) != 1:
+        raise UsageError(f"{text}: matches {len(entries)} bots; name one")
+    return replace(entries[0], globbed=False, refusal=None)
+
+
+def is_at(entry: Entry, path: str | Path | None) -> bool:
+    return bool(entry.path and path and os.path.abspath(entry.path) == os.path.abspath(path))
+
+
+def globs_of(config: Config) -> list[Path]:
+    """As they were written, relative to the config's folder."""
+    return [spec.path for spec in config.bots if spec.path and _is_glob(spec.path, config.folder)]
+
+
+def _is_glob(written: Path, folder: Path) -> bool:
+    return glob.has_magic(str(written)) and not os.path.exists(folder / written)
+
+
+def _is_bot(path: Path) -> bool:
+    if os.path.isdir(path):
+        return os.path.lexists(path / "bot.py")
+    return path.suffix.lower() == ".py"
+
+
+def _default_name(path: Path) -> str:
+    stem = os.path.basename(os.path.abspath(path)) if os.path.isdir(path) else path.stem
+    return stem.encode(errors="replace").decode()
+
+
+class _Finder:
+    def __init__(self, folder: Path, problems: Problems) -> None:
+        self._folder = folder
+        self.problems = problems
+        self.passed_over: list[Path] = []
+
+    def entries(self, spec: BotSpec) -> Iterator[Entry]:
+        if not spec.path:
+            found = [self._command(spec)]
+        elif _is_glob(spec.path, self._folder):
+            found = self._glob(spec, spec.path)
+        else:
+            found = self._file_or_folder(spec, spec.path)
+        for entry in found:
+            yield from _each_of_grid(entry, spec.grid)
+
+    def _file_or_folder(self, spec: BotSpec, written: Path) -> list[Entry]:
+        path = self._folder / written
+        if not os.path.exists(path):
+            why = f"there is no {path}; {self._cure_for_missing(path)}"
+        elif _is_bot(path):
+            return [Entry(spec.name or _default_name(path), spec.where, path, spec.params)]
+        elif path.is_dir():
+            why = f"{written} has no bot.py; for the bots in it write {written}/*"
+        else:
+            why = f"{written} is not a .py file; other languages need `command`"
+        self.problems.add(spec.where, "bots", why)
+        return []
+
+    def _cure_for_missing(self, path: Path) -> str:
+        beside = [name for name in glob.glob("*", root_dir=path.parent) if _is_bot(path.parent / name)]
+        if meant := nearest(f"{path.stem}.py", beside):
+            return f"did you mean {meant}?"
+        return f"a bot is a path, from {self._folder.resolve()}"
+
+    def _glob(self, spec: BotSpec, pattern: Path) -> list[Entry]:
+        if spec.name:
+            self.problems.add(spec.where, "bots.name", "a glob's bots are named after their files; remove it")
+            return []
+        entries = []
+        for match in sorted(glob.glob(str(pattern), root_dir=self._folder, recursive=True)):
+            path = self._folder / match
+            if path.name.startswith("__"):
+                continue
+            if _is_bot(path):
+                refusal = "it is a symbolic link; submit the file itself" if path.is_symlink() else None
+                name = _default_name(path)
+                entries.append(Entry(name, spec.where, path, spec.params, globbed=True, refusal=refusal))
+            elif path.suffix != ".md":
+                self.passed_over.append(path)
+        if not entries:
+            why = f"{pattern} matches no bot; it is relative to {self._folder}/"
+            self.problems.add(spec.where, "bots", why)
+        return entries
+
+    def _command(self, spec: BotSpec) -> Entry:
+        if spec.files is None:
+            named = [self._folder / word for word in spec.command if not os.path.isabs(word)]
+            files = [path for path in named if os.path.isfile(path)]
+        else:
+            files = [self._folder / path for path in spec.files]
+        for file in files:
+            if not os.path.exists(file):
+                self.problems.add(spec.where, "bots.files", f"there is no {file}; correct or remove it")
+        return Entry(
+            name=spec.name or "",
+            where=spec.where,
+            params=spec.params,
+            command=spec.command,
+            files=tuple(files),
+            trusted=spec.trusted,
+        )
+
+
+def _each_of_grid(entry: Entry, grid: dict[str, list[Any]]) -> Iterator[Entry]:
+    if not grid:
+        yield entry
+        return
+    for values in product(*grid.values()):
+        chosen = dict(zip(grid, values))
+        label = ",".join(f"{name}={value}" for name, value in chosen.items())
+        yield replace(entry, name=f"{entry.name}:{label}", params=entry.params | chosen)
+
+
+def _settle_names(entries: list[Entry], problems: Problems) -> list[Entry]:
+    """A clash between named bots is the config's mistake. A globbed bot that clashes is refused."""
+    by_name = defaultdict(list)
+    for entry in entries:
+        by_name[entry.name].append(entry)
+    settled = []
+    for name, namesakes in sorted(by_name.items()):
+        named = [entry for entry in namesakes if not entry.globbed]
+        for twin in named[1:]:
+            problems.add(twin.where, "bots", f"two bots are named {name!r}; give one another `name`")
+        settled += named[:1]
+        # A glob may find a file again that is already entered; that is no clash.
+        globbed = {
+            os.path.abspath(entry.path): entry
+            for entry in namesakes
+            if entry.globbed and entry.path and not any(is_at(other, entry.path) for other in named)
+        }
+        for path, entry in sorted(globbed.items()):
+            if named or len(globbed) > 1:
+                why = f"{os.path.basename(path)} shares its name with another bot; rename it"
+                entry = replace(entry, refusal=why)
+            settled.append(entry)
+    return settled

@@ -1,0 +1,41 @@
+"""Read a config and find its bots, with every mistake in either reported at once."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ladder.config.load import Source, read_config
+from ladder.config.model import Config, Settings
+from ladder.config.problems import Problems
+from ladder.entrants.find import Entry, find_entries
+from ladder.formats.base import Problem
+from ladder.formats.registry import format_class, format_problems
+
+
+class Tournament(NamedTuple):
+    config: Config
+    entries: list[Entry]
+    passed_over: list[Path]  # what a glob matched that is no bot
+
+
+def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
+    problems, bot_problems = Problems(), Problems()
+    config = read_config(source, overrides, problems, bot_problems)
+    found = find_entries(config, bot_problems)
+    mistakes = list(format_problems(config.settings))
+    if not bot_problems.found:  # or a missing file would also count as a missing bot
+        mistakes += _field_problems(config.settings, [entry.name for entry in found.entries])
+    for key, why in mistakes:
+        problems.add(config.where(key), key, why)
+    problems.found += bot_problems.found
+    problems.check()
+    return Tournament(config, found.entries, found.passed_over)
+
+
+def _field_problems(settings: Settings, names: list[str]) -> Iterator[Problem]:
+    chosen = format_class(settings)
+    needed = chosen.bots_needed(settings)
+    if len(names) < needed:
+        cure = "add bots, or enter one again under another `name`"
+        yield "bots", f"{len(names)} cannot fill {needed} seats; {cure}"
+    yield from chosen.name_problems(settings, names)

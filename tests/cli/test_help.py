@@ -1,0 +1,36 @@
+"""`ladder --help`, and the way to each command."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from club import ROOT
+
+
+def test_help_lists_every_command_under_who_uses_it(club):
+    sections = re.findall(r"^(For .*):\n((?:  .*\n)+)", club.ladder("--help").stdout, re.MULTILINE)
+    listed = {heading: re.findall(r"^  (\w+)", rows, re.MULTILINE) for heading, rows in sections}
+    assert "run" in listed["For organisers"]
+    assert "check" in listed["For bot authors"]
+    modules = [path.stem for path in (ROOT / "ladder/cli/commands").glob("[!_]*.py")]
+    assert sorted(name for names in listed.values() for name in names) == sorted(modules)
+    assert "Try a bot as the ladder would." in club.ladder("check", "--help").stdout
+
+
+def test_a_misspelt_command_is_corrected(club):
+    assert "Did you mean 'standings'?" in club.ladder("standigns", status=2).stderr
+    assert "No such command" in club.ladder("../os", status=2).stderr
+
+
+@pytest.mark.parametrize(("arguments", "loaded"), [(["--help"], ""), (["export", "--help"], "export")])
+def test_only_the_command_that_is_used_is_loaded(arguments, loaded):
+    code = f"""
+import sys
+from ladder.cli import main
+main({arguments}, standalone_mode=False)
+commands = [name.rpartition(".")[2] for name in sys.modules if name.startswith("ladder.cli.commands.")]
+print("Loaded:", *commands, *{{"numpy", "rich", "jinja2"}} & set(sys.modules))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.splitlines()[-1] == f"Loaded: {loaded}".strip()
