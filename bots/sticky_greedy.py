@@ -3,10 +3,10 @@
 from collections import Counter
 
 from ladder import Bot
-from ladder.games.sticky_fingers import Area, Move, View
+from ladder.games.sticky_fingers import Area, Game, Move, View
 
 
-class StickyGreedy(Bot):
+class StickyGreedy(Bot[Game]):
     games = ("sticky-fingers",)
 
     def act(self, view: View) -> Move:
@@ -23,21 +23,24 @@ class StickyGreedy(Bot):
                 return -self.need(view, tool)
             case Move(verb="trade", burn=int(burn), draw=int(draw)):
                 return 1 + draw - burn
-            case Move(verb="steal"):
-                return len(cards.loot[move.loot].cost)
-            case Move(verb="sell", loot=int(loot)):
-                return 1 + int(view.values[loot] + cards.fences[move.fence].bonus)
+            case Move(verb="steal", loot=int(loot)):
+                return len(cards.loot[loot].cost)
+            case Move(verb="sell", loot=int(loot), fence=int(fence)):
+                return 1 + (view.values[loot] or 0) + cards.fences[fence].bonus
         return 0
 
     def area_worth(self, view: View, area: Area) -> int:
         cards, mine = self.game.rules.cards, area.pawns.count(self.seat)
         if area.kind == "fences":
             wanted = {kind for fence in area.fences for kind in cards.fences[fence].buys}
-            return 4 * (sum(cards.loot[loot].kind in wanted for loot in view.goods[self.seat]) > mine)
+            for_sale = sum(cards.loot[loot].kind in wanted for loot in view.goods[self.seat])
+            return 4 if for_sale > mine else 0
         if area.kind == "loot":
-            return 3 * (sum(not self.lacking(view, loot) for loot in area.loot) > mine)
+            affordable = sum(not self.lacking(view, loot) for loot in area.loot)
+            return 3 if affordable > mine else 0
         if area.kind == "tools":
-            return 2 * bool(len(area.pawns) * self.game.rules.tools_per_pawn < len(area.tools))
+            claimed = len(area.pawns) * self.game.rules.tools_per_pawn
+            return 2 if claimed < len(area.tools) else 0
         return 1
 
     def lacking(self, view: View, loot: int) -> Counter[str]:

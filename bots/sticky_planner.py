@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
 from ladder import Bot
-from ladder.games.sticky_fingers import Move, View
+from ladder.games.sticky_fingers import Game, Move, View
 
 TOOL = 0.9  # a tool in a small hand
 UNSOLD = 0.6  # the share of its value that loot is worth before it is sold
 SPARED = 0.7  # the chance that a rival's pawn ahead of ours leaves what we want
 
 
-class StickyPlanner(Bot):
+class StickyPlanner(Bot[Game]):
     games = ("sticky-fingers",)
 
     def __init__(self) -> None:
@@ -73,7 +73,10 @@ class StickyPlanner(Bot):
         hand, goods, total = self.hand, list(view.goods[self.seat]), 0.0
         picks, on_offer, will_sell = 0, Counter[str](), 5 in plan or self.seat in view.areas[4].pawns
         for area in view.areas:
-            queue = [*area.pawns, *[None] * (area.number == late), *[self.seat] * plan.count(area.number)]
+            queue: list[int | None] = list(area.pawns)
+            if area.number == late:
+                queue.append(None)
+            queue += [self.seat] * plan.count(area.number)
             loot_left, fences_left = list(area.loot), list(area.fences)
             for place, seat in enumerate(queue[:5]):
                 if seat != self.seat:

@@ -1,12 +1,10 @@
 """Plays the move that scores most right now. It remembers nothing, so every flip is a guess."""
 
-from typing import Any
-
 from ladder import Bot
-from ladder.games.thieves import Move, View
+from ladder.games.thieves import Game, Move, State, View
 
 
-class ThievesGreedy(Bot):
+class ThievesGreedy(Bot[Game]):
     games = ("thieves",)
 
     def __init__(self, guesses: int = 4) -> None:
@@ -18,7 +16,7 @@ class ThievesGreedy(Bot):
         # Chance breaks ties, or two of these could shuffle the same cards for ever.
         return max(view.legal, key=lambda move: (sum(self.lead(s, move) for s in states), self.rng.random()))
 
-    def lead(self, state: Any, move: Move) -> int:
+    def lead(self, state: State, move: Move) -> int:
         after = state.copy()
         after.play(move)
-        return int(after.scores[self.seat] - after.scores[1 - self.seat])
+        return after.scores[self.seat] - after.scores[1 - self.seat]

@@ -1,14 +1,12 @@
 """Remembers every face that it has seen, and searches a few turns ahead."""
 
-from typing import Any
-
 from ladder import Bot
-from ladder.games.thieves import Move, View
+from ladder.games.thieves import Game, Move, State, View
 
 WIN = 100
 
 
-class ThievesMemory(Bot):
+class ThievesMemory(Bot[Game]):
     games = ("thieves",)
 
     def __init__(self, turns: int = 3, guesses: int = 3) -> None:
@@ -31,16 +29,17 @@ class ThievesMemory(Bot):
 
         return max(view.legal, key=merit)
 
-    def value(self, before: Any, move: Move, turns: int, alpha: int, beta: int) -> int:
+    def value(self, before: State, move: Move, turns: int, alpha: int, beta: int) -> int:
         """Our lead after `move` and the best play for `turns` turns, by alpha-beta."""
         state = before.copy()
         state.play(move)
         if state.ranks:
-            return (WIN + turns) * int(state.ranks[1 - self.seat] - state.ranks[self.seat])
+            return (WIN + turns) * (state.ranks[1 - self.seat] - state.ranks[self.seat])
         # The last turn's put-back cannot score, so it need not be searched.
-        turns -= state.seat != before.seat or turns == 1
+        if state.seat != before.seat or turns == 1:
+            turns -= 1
         if not turns:
-            return int(state.scores[self.seat] - state.scores[1 - self.seat])
+            return state.scores[self.seat] - state.scores[1 - self.seat]
         is_ours = state.seat == self.seat
         for reply in state.legal:
             found = self.value(state, reply, turns, alpha, beta)

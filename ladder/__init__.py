@@ -1,14 +1,16 @@
-"""Bot tournaments for board games. The names here are the public interface; see docs/python.md."""
+"""Bot tournaments for board games. The names here are the public interface; see docs/reference/python.md."""
 
 import importlib as _importlib
 import typing as _typing
 
 __version__ = "1.1.0"
-__all__ = ["Bot", "game", "play_match", "run"]
+__all__ = ["Bot", "Standings", "Transcript", "game", "play_match", "run"]
 
 if _typing.TYPE_CHECKING:
     from ladder._api import game, play_match, run
     from ladder.bot import Bot
+    from ladder.core.standings import Standings
+    from ladder.core.transcript import Transcript
 else:
     # Loaded on first use, so that `ladder --help` and a bot's process start fast.
     def __getattr__(name: str) -> object:

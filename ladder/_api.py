@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ladder.bot import Bot
 from ladder.config.load import load_config
@@ -12,7 +12,20 @@ from ladder.core.transcript import Transcript
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
 
+if TYPE_CHECKING:
+    from ladder.games import sticky_fingers, thieves
 
+
+@overload
+def game(
+    name: Literal["thieves", "blue-lion"], players: int = 2, rules: Mapping[str, Any] | None = None
+) -> "thieves.Game": ...
+@overload
+def game(
+    name: Literal["sticky-fingers", "langfinger"], players: int = 2, rules: Mapping[str, Any] | None = None
+) -> "sticky_fingers.Game": ...
+@overload
+def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame: ...
 def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame:
     """A game with its options fixed. Wrong ones are a ValueError."""
     settings = load_config({"game": name, "players": players, "rules": rules}).settings

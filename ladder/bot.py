@@ -1,15 +1,28 @@
 """What a bot author imports."""
 
 from random import Random
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ladder.games import Move
 
 __all__ = ["Bot"]
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar  # type checkers bring their own, which knows defaults
 
-class Bot:
+    from ladder.games.contract import AnyGame
+
+    GameT = TypeVar("GameT", bound=AnyGame, default=Any)
+else:
+    from typing import TypeVar
+
+    GameT = TypeVar("GameT")
+
+
+class Bot(Generic[GameT]):
     """Subclass this and define `act`. A new instance plays each match.
+
+    Subclass `Bot[Game]`, with the `Game` of its game's module, to give `self.game` that type.
 
     The config's `params` arrive as keyword arguments of `__init__`, which need not call `super()`.
     `seat`, `rng` and `game` are usable inside it already.
@@ -19,7 +32,7 @@ class Bot:
 
     seat: int
     rng: Random
-    game: Any  # has name, players, rules and sample(view, rng), and whatever its game adds
+    game: GameT
 
     def act(self, view: Any) -> Move | str:
         """Return one of `view.legal`, or its notation."""

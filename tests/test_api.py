@@ -17,9 +17,9 @@ class First(ladder.Bot):
 
 
 def test_the_public_names():
-    assert ladder.__all__ == ["Bot", "game", "play_match", "run"]
-    assert thieves.__all__ == ["Ban", "Combination", "Event", "Move", "View"]
-    assert sticky_fingers.__all__ == ["Area", "Event", "Move", "View"]
+    assert ladder.__all__ == ["Bot", "Standings", "Transcript", "game", "play_match", "run"]
+    assert thieves.__all__ == ["Ban", "Combination", "Event", "Game", "Move", "State", "View"]
+    assert sticky_fingers.__all__ == ["Area", "Event", "Game", "Move", "State", "View"]
 
 
 def test_play_match_gives_a_record_with_steps_that_repeats():
@@ -30,6 +30,7 @@ def test_play_match_gives_a_record_with_steps_that_repeats():
     for step in record.steps:
         state.play(step.move)
     assert (state.scores, state.ranks) == (record.scores, record.ranks)
+    assert isinstance(record, ladder.Transcript)
     assert record.bots == ("First", "thieves_greedy")
 
 
@@ -50,6 +51,7 @@ def test_run_takes_a_dict_and_gives_the_fields_of_json(club, capfd):
     club.coins(2)
     config = {"game": "thieves", "bots": club.folder / "bots/*", "deals": 2, "output": club.folder / "out"}
     result = ladder.run(config)
+    assert isinstance(result, ladder.Standings)
     assert capfd.readouterr() == ("", "")
     assert msgspec.json.decode(msgspec.json.encode(result)) == club.json("standings", "out") | {"played": 4}
     with pytest.raises(AttributeError):

@@ -89,6 +89,9 @@ def test_every_command_option_key_and_field_is_documented():
     keys = [key for kind in (Settings, Format, Limits, Rating) for key in kind.__struct_fields__]
     assert unmentioned("config.md", keys) == []
     for name, module in (("thieves", thieves), ("sticky-fingers", sticky_fingers)):
-        kinds = [ladder.game(name).rules_type, *(getattr(module, each) for each in module.__all__)]
+        kinds = [
+            ladder.game(name).rules_type,
+            *(getattr(module, each) for each in module.__all__ if each not in ("Game", "State")),
+        ]
         assert unmentioned(f"{name}.md", [field for kind in kinds for field in kind.__annotations__]) == []
     assert [name for name in PAGES if f"docs/{name}" not in PAGES["README.md"].read_text()] == ["README.md"]

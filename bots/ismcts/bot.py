@@ -5,23 +5,22 @@ Each iteration guesses the hidden cards anew, and walks one tree of moves that a
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from judges import JUDGES, Judge
 from tree import Node
 
 from ladder import Bot
+from ladder.games import Game, Move, State, View
 
 
-class Ismcts(Bot):
+class Ismcts(Bot[Game[Move, View]]):
     def __init__(self, iterations: int = 150, c: float = 0.7, noise: float = 0.3) -> None:
         self.iterations, self.c, self.noise = iterations, c, noise
         self.judge = JUDGES.get(self.game.name, Judge)()
-        self.merit = defaultdict[str, float](
-            float
-        )  # by move: how much better than usual playouts with it went
+        # By move: how much better than usual the playouts with it went.
+        self.merit = defaultdict[str, float](float)
 
-    def act(self, view: Any) -> str:
+    def act(self, view: View) -> str:
         root, usual = Node(), [0.0] * self.game.players
         for iteration in range(1, self.iterations + 1):
             state, played = self.game.sample(view, self.rng), list[tuple[int, str]]()
@@ -36,7 +35,7 @@ class Ismcts(Bot):
         return max(root.children, key=lambda move: (root.children[move].visits, root.children[move].reward))
 
     def simulate(
-        self, node: Node | None, state: Any, played: list[tuple[int, str]]
+        self, node: Node | None, state: State[Move, View], played: list[tuple[int, str]]
     ) -> list[tuple[Node, int]]:
         """Play down the tree, add one node, and play on until the judge can tell. Gives the nodes passed."""
         path, last = [], ""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ladder.games import State
+
 WIN = 6  # points that first place is worth over last
 SCALE = 6  # points to one unit of reward
 
@@ -13,10 +15,10 @@ class Judge:
     def can_tell(self, last_move: Any, legal: Sequence[Any], choices: int) -> bool:
         return False
 
-    def points(self, state: Any) -> list[float]:
+    def points(self, state: State[Any, Any]) -> list[float]:
         return [0] * len(state.scores)
 
-    def rewards(self, state: Any) -> list[float]:
+    def rewards(self, state: State[Any, Any]) -> list[float]:
         """Each seat's lead over the mean of its rivals."""
         points, rivals = self.points(state), len(state.scores) - 1
         if state.ranks:
@@ -30,7 +32,7 @@ class ThievesJudge(Judge):
     def can_tell(self, last_move: Any, legal: Sequence[Any], choices: int) -> bool:
         return choices >= 3
 
-    def points(self, state: Any) -> list[float]:
+    def points(self, state: State[Any, Any]) -> list[float]:
         return list(state.scores)
 
 
@@ -40,7 +42,7 @@ class StickyJudge(Judge):
     def can_tell(self, last_move: Any, legal: Sequence[Any], choices: int) -> bool:
         return bool(legal[0].verb == "pawn" and last_move.verb != "pawn")
 
-    def points(self, state: Any) -> list[float]:
+    def points(self, state: State[Any, Any]) -> list[float]:
         if state.ranks:
             return list(state.scores)
         view = state.view(0)

@@ -1,4 +1,4 @@
-"""The contract that a game implements. For plug-ins it is provisional: see docs/plugins.md."""
+"""The contract that a game implements. For plug-ins it is provisional: see docs/maintainers/plugins.md."""
 
 from ladder.games.contract import Cell, Event, Game, Move, Row, Rules, State, View, rank, shuffled
 

@@ -10,8 +10,8 @@ from ladder.core.errors import UsageError, suggest
 from ladder.games.contract import AnyGame, Game
 
 _BUILT_IN = {
-    "thieves": "ladder.games.thieves._game:Thieves",
-    "sticky-fingers": "ladder.games.sticky_fingers._game:StickyFingers",
+    "thieves": "ladder.games.thieves:Game",
+    "sticky-fingers": "ladder.games.sticky_fingers:Game",
 }
 _ALIASES = {"blue-lion": "thieves", "langfinger": "sticky-fingers"}
 

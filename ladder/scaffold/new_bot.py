@@ -15,23 +15,27 @@ def write_bot(name: str, game: type[AnyGame]) -> Path:
     stem = name.removesuffix(".py")
     if not re.fullmatch(r"[^\W_][\w -]{0,99}", stem):
         raise UsageError(f"{name!r} will not do as a file name; use letters, digits, - and _")
-    class_name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", stem))
-    if (
-        not class_name.isidentifier()
-        or keyword.iskeyword(class_name)
-        or class_name in ("Bot", "Move", "View")
-    ):
-        class_name = "MyBot"
-    own, view = _TEMPLATES / f"{game.name}.txt", game.view_type
-    template = Template((own if own.exists() else _TEMPLATES / "any-game.txt").read_text("utf-8"))
+    template = _TEMPLATES / f"{game.name}.txt"
+    if not template.exists():
+        template = _TEMPLATES / "any-game.txt"
+    source = Template(template.read_text("utf-8")).substitute(
+        name=_class_name(stem, taken={"Bot", "Move", game.__name__, game.view_type.__name__}),
+        game=game.name,
+        game_module=game.__module__,
+        game_class=game.__name__,
+        view_module=game.view_type.__module__,
+        view=game.view_type.__name__,
+    )
     path = Path(f"{stem}.py")
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(
-                template.substitute(
-                    name=class_name, game=game.name, module=view.__module__, view=view.__name__
-                )
-            )
+            file.write(source)
     except FileExistsError:
         raise UsageError(f"{path} is already there; choose another name") from None
     return path
+
+
+def _class_name(stem: str, taken: set[str]) -> str:
+    name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", stem))
+    is_usable = name.isidentifier() and not keyword.iskeyword(name) and name not in taken
+    return name if is_usable else "MyBot"

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from ladder.games import Game, Row, shuffled
+from ladder import games
+from ladder.games import Row, shuffled
 from ladder.games.contract import KeyPath
 from ladder.games.sticky_fingers._decks import FENCES, LOOT, TOOLS, Decks, Shuffles
 from ladder.games.sticky_fingers._describe import describe, narrate
@@ -15,7 +16,7 @@ from ladder.games.sticky_fingers._tables import Tables
 from ladder.games.sticky_fingers._types import Event, Move, View
 
 
-class StickyFingers(Game[Move, View]):
+class Game(games.Game[Move, View]):
     name = "sticky-fingers"
     rules: Rules
     summary = "Worker placement and hand management for burglars."

@@ -5,7 +5,8 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from ladder.games import Cell, Game, Row, shuffled
+from ladder import games
+from ladder.games import Cell, Row, shuffled
 from ladder.games.contract import Colour
 from ladder.games.thieves._moves import CARDS, MOVES
 from ladder.games.thieves._state import State
@@ -32,7 +33,7 @@ def _lower_faces(upper: str, possible: tuple[str, ...]) -> list[str]:
     return [lower for lower, _ in partial]
 
 
-class Thieves(Game[Move, View]):
+class Game(games.Game[Move, View]):
     name = "thieves"
     rules: Rules
     summary = "A memory and logic duel on six double-sided cards."

@@ -1,4 +1,4 @@
-"""A bot in any language, which speaks one JSON object a line. See docs/protocol.md."""
+"""A bot in any language, which speaks one JSON object a line. See docs/authors/protocol.md."""
 
 import json
 import os
