@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from harness import BOTS, print_table, run_ladder
 
 DUELS = [
-    ("thieves", "thieves_greedy.py", "coin.py", 80),
-    ("thieves", "thieves_memory.py", "thieves_greedy.py", 65),
-    ("thieves", "ismcts", "thieves_greedy.py", 60),
-    ("sticky-fingers", "sticky_greedy.py", "coin.py", 80),
-    ("sticky-fingers", "sticky_planner.py", "sticky_greedy.py", 65),
-    ("sticky-fingers", "ismcts", "sticky_greedy.py", 60),
+    ("thieves", "thieves_greedy.py", "coin.py"),
+    ("thieves", "thieves_memory.py", "thieves_greedy.py"),
+    ("thieves", "ismcts", "thieves_greedy.py"),
+    ("sticky-fingers", "sticky_greedy.py", "coin.py"),
+    ("sticky-fingers", "sticky_planner.py", "sticky_greedy.py"),
+    ("sticky-fingers", "ismcts", "sticky_greedy.py"),
 ]
 
 
 def rows() -> Iterator[tuple[object, ...]]:
-    for game, bot, rival, target in DUELS:
+    for game, bot, rival in DUELS:
         result = run_ladder(game=game, bots=[BOTS / bot, BOTS / rival], matches=1000).json
         name = bot.removesuffix(".py")
         row = next(row for row in result["standings"] if row["bot"] == name)
         score = (row["wins"] + row["draws"] / 2) / row["matches"]
-        yield game, name, rival.removesuffix(".py"), f"{score:.1%}", f"{target}%", row["forfeits"]
+        yield game, name, rival.removesuffix(".py"), f"{score:.1%}", row["forfeits"]
 
 
 if __name__ == "__main__":
-    print_table(["Game", "Bot", "Against", "Score", "Target", "Forfeits"], rows())
+    print_table(["Game", "Bot", "Against", "Score", "Forfeits"], rows())

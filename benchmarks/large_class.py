@@ -29,11 +29,11 @@ def main(folder: Path) -> None:
     (folder / "newcomer.py").write_text(SOURCE.format(eagerness=0.5))
     after = timed([*LADDER, "run", config, "--json"]).json
     rows = [
-        (f"Report of {matches:,} matches: seconds", f"{seconds:.1f}", "under 30"),
-        (f"Its size, with {len(list(report.glob('matches/*')))} replays: MB", f"{megabytes:.1f}", "under 50"),
-        ("Matches played for one newcomer", f"{after['played'] / after['matches']:.1%}", "under 5%"),
+        (f"Report of {matches:,} matches: seconds", f"{seconds:.1f}"),
+        (f"Its size, with {len(list(report.glob('matches/*')))} replays: MB", f"{megabytes:.1f}"),
+        ("Matches played for one newcomer", f"{after['played'] / after['matches']:.1%}"),
     ]
-    print_table(["", "Measured", "Target"], rows)
+    print_table(["", "Measured"], rows)
     if sys.argv[1:]:  # somewhere to keep the results, to look at them
         shutil.copytree(folder / "class", sys.argv[1])
 

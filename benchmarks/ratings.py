@@ -82,19 +82,19 @@ def accuracy() -> Iterator[tuple[object, ...]]:
 
 
 def fitting_times() -> Iterator[tuple[object, ...]]:
-    for count, target in ((BOTS, 5), (1000, 30)):
+    for count in (BOTS, 1000):
         first = rng.integers(count, size=500_000)
         tables = np.stack([first, (first + rng.integers(1, count, size=len(first))) % count], axis=1)
         outcomes = outcomes_of(count, *simulate(rng.normal(size=count), tables))
         began = time.perf_counter()
         rank_ranges(fit(outcomes), list(range(count)))
-        yield f"{count:,}", f"{len(outcomes):,}", f"{time.perf_counter() - began:.1f}", target
+        yield f"{count:,}", f"{len(outcomes):,}", f"{time.perf_counter() - began:.1f}"
 
 
 def adaptive_savings() -> Iterator[tuple[object, ...]]:
     """Round robin plays 3,800 matches. How many does adaptive need for as few pairs in the wrong order?"""
     budgets = np.array([1200, 1700, 2400, 3400])
-    for spread, target in ((1, 20), (2, 40)):
+    for spread in (1, 2):
         fields = [spread * rng.normal(size=BOTS) for _ in range(2 * LADDERS)]
 
         def wrong(matches: int, kind: str, fields: list[Floats] = fields) -> float:
@@ -106,7 +106,7 @@ def adaptive_savings() -> Iterator[tuple[object, ...]]:
         plain = np.mean([wrong(3800, "round-robin") for _ in range(3)])
         slope, offset = np.polyfit(np.log(budgets), np.log([wrong(int(n), "adaptive") for n in budgets]), 1)
         needed = np.exp((np.log(plain) - offset) / slope)
-        yield spread, f"{plain:.2%}", f"{needed:,.0f}", f"{1 - needed / 3800:.0%}", f"{target}%"
+        yield spread, f"{plain:.2%}", f"{needed:,.0f}", f"{1 - needed / 3800:.0%}"
 
 
 def false_alarms(trials: int = 1000) -> Iterator[tuple[object, ...]]:
@@ -131,8 +131,6 @@ def false_alarms(trials: int = 1000) -> Iterator[tuple[object, ...]]:
 if __name__ == "__main__":
     header = ["Players", "Matches", "Intervals cover", "Rank ranges cover", "Tau, batch", "Tau, TrueSkill"]
     print_table(header, accuracy())
-    print_table(["Bots", "Matches", "Seconds to fit", "Target"], fitting_times())
-    print_table(
-        ["Spread", "Pairs in the wrong order", "Adaptive needs", "Saving", "Target"], adaptive_savings()
-    )
+    print_table(["Bots", "Matches", "Seconds to fit"], fitting_times())
+    print_table(["Spread", "Pairs in the wrong order", "Adaptive needs", "Saving"], adaptive_savings())
     print_table(["Players", "Comparisons", "Called stronger", "Median deals"], false_alarms())

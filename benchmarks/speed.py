@@ -26,13 +26,13 @@ GAMES = {
     "Sticky Fingers, 4 players": ("sticky-fingers", 4),
     "Connect Four": ("connect-four", 2),
 }
-TARGETS = [
-    ("Thieves, sandbox", PYTHON_SPIEL, 1.2),
-    ("Sticky Fingers, 4 players, sandbox", PYTHON_SPIEL, 1.0),
-    ("Thieves, none", CPP_SPIEL, 1.2),
-    ("Sticky Fingers, 4 players, none", CPP_SPIEL, 1.5),
-    ("Connect Four, sandbox", PETTING_ZOO, 2),
-    ("Connect Four, sandbox", KAGGLE, 30),
+COMPARED = [
+    ("Thieves, sandbox", PYTHON_SPIEL),
+    ("Sticky Fingers, 4 players, sandbox", PYTHON_SPIEL),
+    ("Thieves, none", CPP_SPIEL),
+    ("Sticky Fingers, 4 players, none", CPP_SPIEL),
+    ("Connect Four, sandbox", PETTING_ZOO),
+    ("Connect Four, sandbox", KAGGLE),
 ]
 
 
@@ -66,14 +66,8 @@ def in_turns(measures: Mapping[K, Callable[[], T]], rounds: int = ROUNDS) -> dic
     return {name: [each[name] for each in taken] for name in measures}
 
 
-def verdict(what: str, ratio: float, target: float, at_most: bool = False) -> tuple[str, ...]:
-    is_met = ratio <= target if at_most else ratio >= target
-    return (
-        what,
-        f"{ratio:.{3 if round(ratio, 2) == target else 2}f}",
-        f"{'at most' if at_most else 'at least'} {target}",
-        "met" if is_met else "MISSED",
-    )
+def row(what: str, ratio: float) -> tuple[str, ...]:
+    return what, f"{ratio:.2f}"
 
 
 def against_peers(peers_python: str) -> list[tuple[str, ...]]:
@@ -82,14 +76,14 @@ def against_peers(peers_python: str) -> list[tuple[str, ...]]:
     measures |= {name: partial(script, peers_python, "peers.py", name, LEAST_SECONDS) for name in PEERS}
     measures |= {name: partial(script, sys.executable, "floors.py", name, 4) for name in FLOORS}
     # Each peer is measured right beside the rows that are compared with it.
-    order = [name for target in TARGETS for name in target[:2]] + list(measures)
+    order = [name for pair in COMPARED for name in pair] + list(measures)
     taken = in_turns({name: measures[name] for name in order})
     rates = {name: median(taken[name]) for name in measures}
     rows = [(name, *(f"{pick(taken[name]):,.0f}" for pick in (median, min, max))) for name in measures]
     print_table(["One core", "A second", "Slowest", "Fastest"], rows)
     share = rates["Thieves, sandbox"] / rates["Pipe round trips"]
     print(f"Thieves in the sandbox reaches {share:.0%} of the floor.\n")
-    return [verdict(f"{own} / {peer}", rates[own] / rates[peer], target) for own, peer, target in TARGETS]
+    return [row(f"{own} / {peer}", rates[own] / rates[peer]) for own, peer in COMPARED]
 
 
 def two_workers() -> tuple[str, ...]:
@@ -98,7 +92,7 @@ def two_workers() -> tuple[str, ...]:
     one, two = in_turns({n: partial(play, "Thieves", "sandbox", matches, n) for n in (1, 2)}, 5).values()
     print(f"Two workers keep {median(run.cpu_seconds / run.seconds for run in two):.2f} cores busy.\n")
     ratio = median(run.seconds for run in one) / median(run.seconds for run in two)
-    return verdict("Two workers on two cores / one on one", ratio, 1.7)
+    return row("Two workers on two cores / one on one", ratio)
 
 
 def long_runs() -> list[tuple[str, ...]]:
@@ -107,9 +101,9 @@ def long_runs() -> list[tuple[str, ...]]:
         (median(run.seconds for run in size), median(run.peak_mb for run in size)) for size in runs.values()
     )
     return [
-        verdict("200,000 matches / 20,000: time", long[0] / short[0], 12, at_most=True),
-        verdict("200,000 matches / 20,000: memory", long[1] / short[1], 1.5, at_most=True),
-        verdict("200,000 matches: MB", long[1], 300, at_most=True),
+        row("200,000 matches / 20,000: time", long[0] / short[0]),
+        row("200,000 matches / 20,000: memory", long[1] / short[1]),
+        row("200,000 matches: MB", long[1]),
     ]
 
 
@@ -119,7 +113,7 @@ def start_up() -> tuple[str, ...]:
         {name: partial(lambda c: timed(c).seconds, command) for name, command in commands.items()}, 21
     )
     ratio = median(seconds["help"]) / median(seconds["click"])
-    return verdict("ladder --help / import click", ratio, 2, at_most=True)
+    return row("ladder --help / import click", ratio)
 
 
 if __name__ == "__main__":
@@ -127,5 +121,5 @@ if __name__ == "__main__":
     with scratch() as plug_ins:
         timed([sys.executable, "-m", "pip", "install", "--target", plug_ins, ROOT / "examples/connect_four"])
         os.environ["PYTHONPATH"] = str(plug_ins)
-        verdicts = [*against_peers(sys.argv[1]), two_workers(), *long_runs(), start_up()]
-    print_table(["Ratio", "Measured", "Target", ""], verdicts)
+        ratios = [*against_peers(sys.argv[1]), two_workers(), *long_runs(), start_up()]
+    print_table(["Ratio", "Measured"], ratios)

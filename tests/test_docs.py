@@ -12,6 +12,7 @@ import shlex
 import subprocess
 import sys
 
+import click
 import pytest
 from club import HAS_SANDBOX, ROOT
 
@@ -22,7 +23,8 @@ from ladder.core.limits import Limits
 from ladder.games import sticky_fingers, thieves
 from ladder.scaffold.new_ladder import make_ladder
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
+PAGES = dict(sorted(PAGES.items()))
 COMMANDS = {name: main.get_command(None, name) for name in main.list_commands(None)}
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d+)\n)?", re.MULTILINE)
@@ -69,7 +71,10 @@ def test_other_commands_parse_and_links_lead_somewhere(name):
     for body in (body for language, _, body in BLOCK.findall(text) if language == "sh"):
         for line in re.findall(r"\bladder ([a-z]+ [^#&|>\n]*)", body):
             command, *arguments = shlex.split(line)
-            assert COMMANDS[command].make_context(command, arguments)
+            command = COMMANDS[command]
+            if isinstance(command, click.Group):
+                command = command.commands[arguments.pop(0)]
+            assert command.make_context(command.name, arguments)
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         path = PAGES[name].parent / (target or name)
         assert path.exists(), target
@@ -94,4 +99,30 @@ def test_every_command_option_key_and_field_is_documented():
             *(getattr(module, each) for each in module.__all__ if each not in ("Game", "State")),
         ]
         assert unmentioned(f"{name}.md", [field for kind in kinds for field in kind.__annotations__]) == []
-    assert [name for name in PAGES if f"docs/{name}" not in PAGES["README.md"].read_text()] == ["README.md"]
+    readme = PAGES["README.md"].read_text()
+    assert [name for name, path in PAGES.items() if f"({path.relative_to(ROOT)})" not in readme] == [
+        "README.md"
+    ]
+
+
+def test_pages_that_the_code_names_exist():
+    named = {
+        page for path in ROOT.glob("ladder/**/*.py") for page in re.findall(r"docs/\S+\.md", path.read_text())
+    }
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []
+
+
+def test_nothing_leads_to_installing_the_package_that_has_our_name_on_pypi():
+    command = r"""(install|upgrade|uvx|pipx run|add)( -[-\w]+)* ['"`]?ladder(?![-/.'\w]| \{)"""
+    dependency = r"""^\s*(dependencies = \[)?"ladder[>=\["]"""
+    by_name = f"{command}|{dependency}"
+    files = [
+        *PAGES.values(),
+        *ROOT.glob("ladder/**/*.txt"),
+        *ROOT.glob(".github/**/*.*"),
+        *ROOT.glob("examples/*/*.toml"),
+    ]
+    files += ROOT.glob("ladder/**/*.py")
+    assert re.search(by_name, "pip install -U 'ladder[dask]'")
+    assert [path for path in files if re.search(by_name, path.read_text(), re.MULTILINE)] == []

@@ -19,6 +19,7 @@ _COMMANDS = {
         "init": "Make a working ladder, with starter bots and configs.",
         "run": "Play what the store lacks, and print the standings.",
         "merge": "Join the shards of one plan.",
+        "github": "Play and publish on GitHub, and upgrade its workflows.",
         "doctor": "Say what isolation this machine gives, and why.",
     },
     "For bot authors": {

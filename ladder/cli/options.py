@@ -8,6 +8,7 @@ import click
 
 from ladder.config.load import load_config
 from ladder.config.model import Config
+from ladder.config.scalars import seconds
 from ladder.games.registry import find_game
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -65,3 +66,15 @@ def with_workers(overrides: Sequence[str], workers: str | None) -> list[str]:
 def check_seat(seat: int | None, players: int) -> None:
     if seat is not None and not 0 <= seat < players:
         raise click.BadParameter(f"the seats are 0 to {players - 1}", param_hint="--seat")
+
+
+def parse_duration(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    try:
+        value = seconds(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    if value < 0:
+        raise click.BadParameter("it cannot be negative")
+    return value

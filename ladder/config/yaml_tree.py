@@ -4,7 +4,6 @@ What a scalar means is decided later, by the type that its key wants. That is wh
 named `no` or `007` from turning into a boolean or a number.
 """
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ from typing import Any
 import yaml
 
 from ladder.config.problems import Problems
+from ladder.config.text_file import read_text
 from ladder.core.errors import UsageError
-from ladder.core.limits import MB
 
 MAX_DEPTH = 30
 MAX_VALUES = 300_000
@@ -39,19 +38,7 @@ class Node:
 
 
 def read_file(path: Path, problems: Problems) -> Node:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MB + 1)
-    except (OSError, ValueError) as error:
-        why = getattr(error, "strerror", error)
-        raise UsageError(f"{path}: cannot be read ({why}); check the path") from None
-    if len(data) > MB:
-        raise UsageError(f"{path}: is over the limit of 1 MB; name bots by a glob, not one by one")
-    try:
-        text = data.decode(json.detect_encoding(data))  # YAML allows the encodings that JSON does
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
+    text = read_text(path)
     if path.suffix.lower() == ".json":
         text = text.replace("\t", " ")  # JSON may be indented with tabs; otherwise it is YAML
     return parse(text, str(path), problems)

@@ -43,3 +43,15 @@ def json_line(value: object) -> str:
     if not (line.isascii() and line.isprintable()):
         line = json.dumps(json.loads(line), separators=(",", ":"))
     return line.replace("##[", "#\\u0023[")
+
+
+def github_error(file: str, line: int, message: str) -> str:
+    """The log command by which GitHub Actions marks a line of a pull request."""
+
+    def escaped(text: str, special: str) -> str:
+        text = "\n".join(printable_lines(text))
+        return re.sub(f"[{special}]", lambda found: f"%{ord(found[0]):02X}", text)
+
+    place = escaped(file, "%\n:,")
+    explanation = escaped(message, "%\n")
+    return f"::error file={place},line={line}::{explanation}"

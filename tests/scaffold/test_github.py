@@ -5,10 +5,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 import yaml
-from club import ROOT, bot_source, needs_sandbox
+from club import RELEASED, ROOT, bot_source, needs_sandbox
+
+import ladder
+from ladder.scaffold.github.nightly import add_to_summary
 
 
 @pytest.fixture
@@ -56,11 +60,11 @@ def test_actionlint_passes(repository):
 
 
 def test_strangers_code_gets_no_secret_and_runs_never_overlap():
-    check, ladder = workflow("check-bots.yml"), workflow("ladder.yml")
+    check, nightly = workflow("check-bots.yml"), workflow("ladder.yml")
     assert (list(check[True]), check["permissions"]) == (["pull_request"], {"contents": "read"})
     assert "secrets" not in str(check)
-    assert ladder["concurrency"] == {"group": "ladder", "cancel-in-progress": False}
-    (play,) = [each for each in ladder["jobs"]["play"]["steps"] if each.get("name") == "Play"]
+    assert nightly["concurrency"] == {"group": "ladder", "cancel-in-progress": False}
+    (play,) = [each for each in nightly["jobs"]["play"]["steps"] if each.get("name") == "Play"]
     assert list(play["env"]) == ["LADDER_SEED"]
 
 
@@ -80,9 +84,13 @@ def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
 
 
 @pytest.mark.parametrize("failing", ["list", "view", "download"])
-def test_a_failed_restore_stops_the_job_and_nothing_is_saved_over_it(repository, old_store, failing):
+def test_a_failed_restore_fails_the_job_and_nothing_is_played_or_saved_over_it(
+    repository, old_store, failing
+):
     repository.write("release/cup.1.db", old_store.read_bytes())
-    assert "this job stops" in step(repository, "Restore", 1, FAKE_FAILS=failing)
+    assert "no saved store is lost" in step(repository, "Restore", 1, FAKE_FAILS=failing)
+    assert "was not restored" in step(repository, "Play", 1)
+    assert not (repository.folder / "results/_site").exists(), "so the published one stays"
     repository.write("results/cup/ladder.db", old_store.read_bytes())
     assert "not saved over it" in step(repository, "Save", 1)
     assert assets(repository) == ["cup.1.db"]
@@ -101,31 +109,158 @@ def test_a_broken_save_loses_nothing_and_the_last_three_are_kept(repository, old
     assert "does not open" in step(repository, "Restore", 1)
 
 
-def test_the_summary_stays_under_a_mebibyte(repository):
-    code = "import play; play.summarise('| é |\\n' * 10**6)"
-    shell(repository, f"python -c {shlex.quote(code)}", PYTHONPATH=".github/scripts")
-    assert 10**6 < repository.summary.stat().st_size <= 2**20
-    assert repository.summary.read_text().endswith("| é |\n\nCut short: the report has the rest.\n\n")
+def test_a_long_summary_is_cut_at_a_line(tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    add_to_summary("| é |\n" * 10**6, max_bytes=2**20)
+    assert 10**6 < (tmp_path / "summary").stat().st_size <= 2**20
+    assert (tmp_path / "summary").read_text().endswith("| é |\n\nCut short: the report has the rest.\n")
+
+
+@needs_sandbox
+def test_ladders_that_fail_do_not_keep_the_others_from_being_published(repository, old_store):
+    names = ["typo", "damaged", "gone", "cup"]
+    repository.write(".github/ladders.txt", "".join(f"configs/{name}.yaml\n" for name in names))
+    repository.write("configs/typo.yaml", "game: theives")
+    repository.write("release/typo.1.db", old_store.read_bytes())
+    shutil.copy(repository.folder / "configs/cup.yaml", repository.folder / "configs/damaged.yaml")
+    repository.write("release/damaged.1.db", "not a store")
+    assert "damaged.1.db does not open" in step(repository, "Restore", 1)
+    log = step(repository, "Play", 1)
+    assert all(f"Error: configs/{name}.yaml: " in log for name in names[:3])
+    step(repository, "Save", 1)
+    assert assets(repository) == ["cup.1.db", "damaged.1.db", "typo.1.db", "typo.2.db"]
+    site = repository.folder / "results/_site"
+    assert sorted(path.parent.name for path in site.glob("*/index.html")) == ["cup", "typo"]
+    index = (site / "index.html").read_text()
+    assert (index.count("<a href"), index.count("its last run failed")) == (2, 3)
+    # A step or job without a condition of its own is skipped after a failure.
+    jobs = workflow("ladder.yml")["jobs"]
+    for later in [*jobs["play"]["steps"][-3:], jobs["publish"]]:
+        assert "!cancelled()" in later["if"]
+
+
+def commit(club):
+    shell(club, "git init -q && git add -A && git -c user.name=test -c user.email=t@example.org commit -qm .")
+
+
+def check_pull_request(club, status):
+    """The start of each line of its output."""
+    commit(club)
+    line = workflow("check-bots.yml")["jobs"]["check"]["steps"][-1]["run"]
+    *annotations, total = shell(club, f"{line} 2>/dev/null", status).splitlines()
+    return [*(annotation.partition(": ")[0].partition(". ")[0] for annotation in annotations), total]
 
 
 @needs_sandbox
 def test_a_pull_request_is_annotated_at_the_line_that_fails(repository):
-    commit = "git add -A && git -c user.name=test -c user.email=test@example.org commit -qm bots"
     repository.bot("untouched", "return None")
-    shell(repository, f"git init -q && {commit}")
+    commit(repository)
     repository.bot("sound")
     repository.bot("a,b", "open('../../configs/cup.yaml', 'w')")
     repository.write("bots/folder/bot.py", bot_source(top="import helper"))
     repository.write("bots/folder/helper.py", "\nraise ValueError('\\n::warning::forged')")
     (repository.folder / "bots/coin0.py").unlink()
-    shell(repository, commit)
-    line = workflow("check-bots.yml")["jobs"]["check"]["steps"][-1]["run"]
-    options = {"cwd": repository.folder, "env": repository.env, "capture_output": True, "text": True}
-    done = subprocess.run(line, shell=True, **options)
-    assert done.returncode == 1
-    assert [shown.partition(": ")[0] for shown in done.stdout.splitlines()] == [
+    assert check_pull_request(repository, 1) == [
         "::error file=bots/a%2Cb.py,line=6::error",
         "::error file=bots/folder/helper.py,line=2::load",
-        "Bots checked",
+        "Bots checked: 3. Failed: 2.",
     ]
-    assert done.stdout.endswith("Bots checked: 3. Failed: 2.\n")
+
+
+@needs_sandbox
+def test_the_check_follows_the_configs_and_fails_what_could_never_play(repository):
+    command = "{name: shell, command: [sh, first.sh]}"
+    repository.write("configs/cup.yaml", f"game: thieves\nbots: [../entries/*, {command}]")
+    repository.write("configs/first.sh", "")
+    repository.write("entries/gutted/bot.py", bot_source())
+    repository.write("entries/gutted/data.txt", "")
+    commit(repository)
+    for name in ("sound.py", "notebook.ipynb", "team/agent.py", "README.md", ".gitkeep"):
+        repository.write(f"entries/{name}", bot_source())
+    repository.write("entries/other.py", bot_source() + "    games = ('sticky-fingers',)")
+    repository.write("configs/first.sh", "touch started")
+    (repository.folder / "entries/gutted/bot.py").unlink()
+    assert check_pull_request(repository, 1) == [
+        "::error file=configs/first.sh,line=1::configs/cup.yaml, line 2",
+        "::error file=entries/gutted,line=1::No ladder would enter this",
+        "::error file=entries/notebook.ipynb,line=1::No ladder would enter this",
+        "::error file=entries/other.py,line=1::Its `games` names none of the games that are played here.",
+        "::error file=entries/team,line=1::No ladder would enter this",
+        "Bots checked: 6. Failed: 5.",
+    ]
+    assert not (repository.folder / "configs/started").exists()
+    assert workflow("check-bots.yml")[True] == {"pull_request": None}, "whichever folders it touches"
+
+
+@pytest.mark.parametrize(
+    ("file", "fails"), [("mine.ipynb", True), ("elsewhere/mine.py", True), ("notes.md", False)]
+)
+def test_a_pull_request_with_only_a_misplaced_bot_fails(repository, file, fails):
+    commit(repository)
+    repository.write(file, bot_source())
+    assert check_pull_request(repository, int(fails))[-1] == f"Bots checked: {fails:d}. Failed: {fails:d}."
+
+
+@pytest.fixture
+def old_repository(repository):
+    """As the first release's `init --github` left it, with a package added for the bots."""
+    github, wheel = repository.folder / ".github", "ladder-1.0.0-py3-none-any.whl"
+    next(github.glob("*.whl")).unlink()
+    shutil.copytree(RELEASED / "github", github, dirs_exist_ok=True)
+    with zipfile.ZipFile(github / wheel, "w") as archive:
+        for path in (RELEASED / "github").glob("*/*.*"):
+            archive.write(path, f"ladder/starter/files/.github/{path.relative_to(RELEASED / 'github')}")
+    repository.write(".github/requirements.txt", f"./.github/{wheel}\nnumba\n")
+    return repository
+
+
+@needs_sandbox
+def test_the_first_releases_scripts_work_with_this_one_and_their_saves_go_on(old_repository):
+    club = old_repository
+    for line in ("stores.py restore", "play.py 270", "stores.py save"):
+        shell(club, f"python .github/scripts/{line}")
+    assert (club.folder / "results/_site/cup/index.html").exists()
+    commit(club)
+    club.bot("rash", "1 / 0")
+    commit(club)
+    assert "::error file=bots/rash.py,line=6::" in shell(
+        club, "python .github/scripts/check_bots.py HEAD^1", 1
+    )
+    assert "restored save 1" in step(club, "Restore")
+
+
+def test_one_command_upgrades_a_repository_and_keeps_the_organisers_edits(old_repository):
+    github = old_repository.folder / ".github"
+    nightly = github / "workflows/ladder.yml"
+    nightly.write_bytes(nightly.read_bytes().replace(b"17 2 *", b"17 5 *").replace(b"\n", b"\r\n"))
+    assert "kept your edits" in old_repository.ladder("github", "upgrade").stdout
+    wheel = f"ladder-{ladder.__version__}-py3-none-any.whl"
+    after = {path.name: path.read_bytes() for path in github.rglob("*") if path.is_file()}
+    assert sorted(path.name for path in github.iterdir()) == [
+        wheel,
+        "ladders.txt",
+        "requirements.txt",
+        "workflows",
+    ]
+    assert after["requirements.txt"] == f"./.github/{wheel}\nnumba\n".encode()
+    assert after["ladders.txt"] == b"configs/cup.yaml\n"
+    for name in ("ladder.yml", "check-bots.yml"):
+        assert after[name] == (ROOT / ".github/workflows" / name).read_bytes().replace(b"17 2 *", b"17 5 *")
+    assert "Updated" not in old_repository.ladder("github", "upgrade").stdout
+    assert after == {path.name: path.read_bytes() for path in github.rglob("*") if path.is_file()}
+
+
+def test_an_edit_that_clashes_is_kept_with_the_scripts_that_it_needs(old_repository):
+    nightly = old_repository.folder / ".github/workflows/ladder.yml"
+    edited = nightly.read_text().replace("play.py 270", "play.py 60")
+    nightly.write_text(edited)
+    assert "your edits clash" in old_repository.ladder("github", "upgrade").stdout
+    assert nightly.read_text() == edited
+    assert "ladder github play" in nightly.with_name("ladder.yml.new").read_text()
+    assert (old_repository.folder / ".github/scripts/play.py").exists()
+
+
+def test_upgrade_refuses_to_go_back_or_to_guess(club):
+    assert "ladder init . --github" in club.ladder("github", "upgrade", status=2).stderr
+    club.write(".github/requirements.txt", "./.github/ladder-99.0.0-py3-none-any.whl")
+    assert "is newer than this" in club.ladder("github", "upgrade", status=2).stderr

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from club import ROOT
+from club import ROOT, THIEVES, needs_sandbox
 
 import ladder
 
@@ -53,7 +53,24 @@ def test_init_and_run(club, source):
     call(command, "new", "mine", "--game", "sticky-fingers", **away)
     assert (site / "ladder/py.typed").exists()
     assert not list(site.rglob("entrant.py"))
-    assert (away["cwd"] / ".github/scripts/play.py").exists()
+    assert (away["cwd"] / ".github/workflows/ladder.yml").exists()
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_an_entrant_cannot_read_the_installed_house_bots(club):
+    prefix = club.folder / "prefix"
+    call(*PIP, "install", *OFFLINE, "--ignore-installed", "--prefix", prefix, from_wheel(club))
+    (package,) = prefix.glob("**/site-packages/ladder")
+    copies = [str(path) for path in prefix.rglob("thieves_memory.py")]
+    assert copies
+    club.env["PYTHONPATH"] = str(package.parent)
+    club.ladder("init", "class")
+    assert (club.folder / "class/bots/thieves_memory.py").exists()
+    for number, copy in enumerate(copies):
+        check = ["check", club.bot(f"spy{number}", f"open({copy!r}).read()"), *THIEVES, "--matches", 1]
+        assert "PermissionError" in club.ladder(*check, status=1).stdout
+        club.ladder(*check, "--set", "isolation=process")
 
 
 def test_init_never_overwrites(club):

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from ladder.analysis.standings import read_standings
 from ladder.cli import options
-from ladder.config.scalars import seconds
 from ladder.output.standings import print_standings
 from ladder.output.streams import write_json, write_stderr
 from ladder.output.terminal.forecast import print_forecast
@@ -18,18 +17,6 @@ from ladder.tournament.load import Tournament, load_tournament
 from ladder.tournament.loop import Interrupted, run_tournament
 from ladder.tournament.plan import Shard
 from ladder.tournament.prepare import RunOptions
-
-
-def _duration(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        duration = seconds(text)
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
-    if duration < 0:
-        raise click.BadParameter("it cannot be negative")
-    return duration
 
 
 def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
@@ -46,7 +33,12 @@ def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
 @options.overrides
 @click.option("--fresh", is_flag=True, help="Delete the stored matches, history and logs first.")
 @click.option("--dry-run", is_flag=True, help="Say what would be played and why; store nothing.")
-@click.option("--stop-after", metavar="TIME", callback=_duration, help="Stop after this much play, as in 5h.")
+@click.option(
+    "--stop-after",
+    metavar="TIME",
+    callback=options.parse_duration,
+    help="Stop after this much play, as in 5h.",
+)
 @click.option("--shard", metavar="I/N", default="1/1", callback=_shard, help="Play the I-th of N parts.")
 @click.option("--dask", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
 @options.as_json

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -18,6 +19,12 @@ from ladder.store.store import Store
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
+class LadderLink(NamedTuple):
+    name: str  # of the folder that has its report
+    has_report: bool
+    is_current: bool
+
+
 def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> None:
     pages = ReportPages(store, wanted_matches)
     environment = _environment()
@@ -27,6 +34,12 @@ def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> Non
         root = "../" * page.path.count("/")
         html = environment.get_template(page.template).render(root=root, path=page.path, **page.values)
         (folder / page.path).write_text(html, "utf-8")
+
+
+def write_ladder_index(folder: Path, ladders: Sequence[LadderLink]) -> None:
+    """The page above the reports of several ladders."""
+    html = _environment().get_template("ladders.html").render(ladders=ladders)
+    (folder / "index.html").write_text(html, "utf-8")
 
 
 def _environment() -> jinja2.Environment:

@@ -1,0 +1,81 @@
+"""`ladder github`: the steps of the workflows, and upgrading them."""
+
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+from ladder.config.load import load_config
+from ladder.core.errors import RunError
+from ladder.output.escaping import github_error
+from ladder.output.streams import write_data
+from ladder.output.terminal.layout import show, verbatim
+from ladder.output.terminal.progress import TerminalProgress
+from ladder.scaffold.github.ladders import listed_ladders
+from ladder.scaffold.github.nightly import play_ladders
+from ladder.scaffold.github.pull_request import check_submission, find_submissions
+from ladder.scaffold.github.stores import restore_stores, save_stores
+from ladder.scaffold.github.upgrade import upgrade_repository
+
+
+@click.group(epilog="Run these in the repository's root. They work on the configs in .github/ladders.txt.")
+def github() -> None:
+    pass
+
+
+@github.command()
+def upgrade() -> None:
+    """Bring the repository up to this release."""
+    for line in upgrade_repository(Path()):
+        show(verbatim(line))
+    show("Review the changes, commit them and push.")
+
+
+@github.command()
+@click.argument("base")
+def check(base: str) -> None:
+    """Check the bots that changed since the commit BASE."""
+    configs = []
+    for ladder in listed_ladders():
+        ladder.check_listing()
+        configs.append(load_config(ladder.config, ["isolation=sandbox"]))
+    submissions = find_submissions(configs, base)
+    failed = 0
+    for submission in submissions:
+        if failures := check_submission(submission, configs, TerminalProgress()):
+            write_data(github_error(one.file.as_posix(), one.line, one.message) for one in failures)
+            failed += 1
+    show(f"Bots checked: {len(submissions)}. Failed: {failed}.")
+    if failed:
+        raise SystemExit(1)
+
+
+@github.command()
+def restore() -> None:
+    """Download each ladder's store."""
+    _fail_on(restore_stores(listed_ladders(), TerminalProgress()))
+
+
+@github.command()
+@click.option(
+    "--stop-after",
+    metavar="TIME",
+    default="270m",
+    show_default=True,
+    callback=options.parse_duration,
+    help="For all ladders together.",
+)
+def play(stop_after: float) -> None:
+    """Play each ladder, and write results/_site."""
+    _fail_on(play_ladders(listed_ladders(), stop_after))
+
+
+@github.command()
+def save() -> None:
+    """Upload each ladder's store."""
+    _fail_on(save_stores(listed_ladders(), TerminalProgress()))
+
+
+def _fail_on(failures: list[str]) -> None:
+    if failures:
+        raise RunError(*failures)

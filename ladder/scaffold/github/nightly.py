@@ -1,0 +1,83 @@
+"""Play every ladder, and write the job's summary and the site to publish."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from time import monotonic
+
+from ladder.core.errors import RunError
+from ladder.output.html.site import LadderLink, write_ladder_index
+from ladder.output.streams import write_data
+from ladder.scaffold.github.ladders import Ladder, for_each
+
+_SITE = Path("results/_site")
+_SUMMARY_BYTES = 2**20 - 1000  # GitHub drops a step's whole summary above 1 MiB
+_CUT_SHORT = b"\n\nCut short: the report has the rest.\n"
+
+
+def play_ladders(ladders: Sequence[Ladder], seconds: float) -> list[str]:
+    """Gives what went wrong. The site has every ladder whose store opens, even if its run failed."""
+    deadline = monotonic() + seconds
+    shutil.rmtree(_SITE, ignore_errors=True)
+    updated: list[Ladder] = []
+
+    def play(ladder: Ladder) -> None:
+        # What one ladder leaves of its time goes to those after it.
+        ladders_left = len(ladders) - ladders.index(ladder)
+        _play(ladder, max(1, deadline - monotonic()) / ladders_left)
+        updated.append(ladder)
+
+    failures = for_each(ladders, play)
+    readable = [
+        ladder for ladder in ladders if ladder.restored_marker.exists() and ladder.output.store.exists()
+    ]
+    failures += for_each(readable, lambda ladder: _publish(ladder, _SUMMARY_BYTES // len(ladders)))
+    links = [
+        LadderLink(ladder.name, has_report=(_SITE / ladder.name).exists(), is_current=ladder in updated)
+        for ladder in ladders
+    ]
+    if _SITE.exists():  # with no report at all, the site that is up had better stay
+        write_ladder_index(_SITE, links)
+    return failures
+
+
+def _play(ladder: Ladder, seconds: float) -> None:
+    ladder.check_listing()
+    if not ladder.restored_marker.exists():
+        raise RunError("its store was not restored, so it is not played; see `ladder github restore`")
+    options = [
+        "--output",
+        ladder.output.folder,
+        "--set",
+        "isolation=sandbox",
+        "--stop-after",
+        f"{seconds:.0f}s",
+    ]
+    write_data([_ladder_command("run", ladder.config, *options)])
+
+
+def _publish(ladder: Ladder, summary_bytes: int) -> None:
+    _ladder_command("report", ladder.output.folder)
+    shutil.copytree(ladder.output.report, _SITE / ladder.name)  # the report alone: never private/
+    add_to_summary(_ladder_command("standings", ladder.output.folder, "--format", "markdown"), summary_bytes)
+
+
+def add_to_summary(markdown: str, max_bytes: int) -> None:
+    data = f"{markdown}\n".encode()
+    if len(data) > max_bytes:
+        whole_lines, _, _ = data[: max_bytes - len(_CUT_SHORT)].rpartition(b"\n")
+        data = whole_lines + _CUT_SHORT
+    with open(os.environ.get("GITHUB_STEP_SUMMARY") or os.devnull, "ab") as summary:
+        summary.write(data)
+
+
+def _ladder_command(name: str, *arguments: object) -> str:
+    """In a process of its own, so that not even a crash or a lack of memory stops the other ladders."""
+    command = [sys.executable, "-P", "-m", "ladder", name, *map(str, arguments)]
+    result = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
+    if result.returncode:
+        raise RunError(f"`ladder {name}` failed, for the reason above")
+    return result.stdout

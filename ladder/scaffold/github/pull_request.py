@@ -1,0 +1,126 @@
+"""Check the bots that a pull request changes, and find what it adds that could never play."""
+
+import glob
+import os
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from ladder.authoring.check import DEFAULT_MATCHES, check_bot
+from ladder.config.model import Config
+from ladder.core.errors import UsageError
+from ladder.core.progress import ProgressListener
+from ladder.entrants.find import Entry, find_entries, globs_of
+
+_UNPLAYABLE_ENDINGS = (".ipynb", ".zip")
+_NOT_A_BOT = "No ladder would enter this. A bot is a .py file, or a folder with a bot.py, that matches"
+
+
+class Failure(NamedTuple):
+    file: Path
+    line: int
+    message: str
+
+
+class Submission(NamedTuple):
+    """A file or folder that the pull request offers as a bot, and each way that a config enters it."""
+
+    path: Path
+    entries: list[tuple[Config, Entry]]
+
+
+def find_submissions(configs: Sequence[Config], base: str) -> list[Submission]:
+    changed = _changed_files(base)
+    touched = {path for file in changed for path in (file, *file.parents)}
+    entries: dict[Path, list[tuple[Config, Entry]]] = defaultdict(list)
+    entered: set[Path] = set()
+    for config in configs:
+        for entry in find_entries(config).entries:
+            paths = [_from_root(path) for path in ([entry.path] if entry.path else entry.files)]
+            entered.update(paths)
+            if touched.intersection(paths):
+                entries[paths[0]].append((config, entry))
+    unentered = [file for file in changed if entered.isdisjoint((file, *file.parents))]
+    folders = _entry_folders(configs)
+    strays = {stray for file in unentered for stray in _strays(file, folders, entered)}
+    if not entries and not strays and changed == _changed_files(base, "--diff-filter=A"):
+        # It only adds files, so anything like a bot among them is one that was put in the wrong place.
+        strays = {file for file in changed if _looks_like_a_bot(file)}
+    return [Submission(path, entries.get(path, [])) for path in sorted({*entries, *strays})]
+
+
+def check_submission(
+    submission: Submission, configs: Sequence[Config], progress: ProgressListener
+) -> list[Failure]:
+    main = submission.path
+    if (main / "bot.py").exists():
+        main /= "bot.py"
+    if not submission.entries:
+        globs = sorted(
+            {_from_root(config.folder / one).as_posix() for config in configs for one in globs_of(config)}
+        )
+        return [Failure(main, 1, f"{_NOT_A_BOT} {' or '.join(globs) or 'a path in a config'}.")]
+    failures = []
+    plays_a_game = False
+    for config, entry in submission.entries:
+        try:
+            report = check_bot(entry, config, DEFAULT_MATCHES, progress)
+        except UsageError as error:
+            return [Failure(main, 1, str(error))]
+        plays_a_game = plays_a_game or report.other_games is None
+        if report.faults:
+            fault = report.faults[0]
+            file = main.parent / fault.file if fault.file else main
+            failures.append(Failure(file, fault.line or 1, f"{fault.kind}: {fault.summary}\n{fault.detail}"))
+    if not plays_a_game:
+        failures.append(Failure(main, 1, "Its `games` names none of the games that are played here."))
+    return list(dict.fromkeys(failures))
+
+
+def _changed_files(base: str, *options: str) -> list[Path]:
+    command = ["git", "diff", "--name-only", "--no-renames", "--relative", "-z", *options]
+    result = subprocess.run(
+        [*command, "--end-of-options", base, "HEAD", "--"], capture_output=True, check=False
+    )
+    if result.returncode:
+        why = result.stderr.decode(errors="replace").partition("\n")[0]
+        raise UsageError(f"git cannot compare HEAD with {base} ({why}); name a commit that was fetched")
+    return [Path(os.fsdecode(name)) for name in result.stdout.split(b"\0") if name]
+
+
+def _from_root(path: Path) -> Path:
+    return Path(os.path.relpath(path))
+
+
+def _entry_folders(configs: Sequence[Config]) -> set[Path]:
+    """Where the globs look. A folder that holds the config too is not for entries alone, and is left out."""
+    folders = set()
+    for config in configs:
+        for pattern in globs_of(config):
+            fixed_parts = takewhile(lambda part: not glob.has_magic(part), pattern.parts)
+            folder = _from_root(config.folder.joinpath(*fixed_parts))
+            if not _from_root(config.folder).is_relative_to(folder):
+                folders.add(folder)
+    return folders
+
+
+def _strays(file: Path, entry_folders: set[Path], entered: set[Path]) -> Iterator[Path]:
+    """For a changed file among the entries that belongs to no bot: the largest thing around it with none."""
+    for folder in entry_folders.intersection(file.parents):
+        parts = file.relative_to(folder).parts
+        if file.suffix == ".md" or any(part.startswith((".", "__")) for part in parts):
+            continue
+        around = [folder.joinpath(*parts[:depth]) for depth in range(1, len(parts) + 1)]
+        without_bots = [path for path in around if not any(bot.is_relative_to(path) for bot in entered)]
+        if without_bots and os.path.lexists(without_bots[0]):
+            yield without_bots[0]
+
+
+def _looks_like_a_bot(file: Path) -> bool:
+    if file.suffix.lower() == ".py" and file.is_file():
+        return bool(re.search(rb"^class \w+\(.*\bBot\b", file.read_bytes(), re.MULTILINE))
+    return file.suffix.lower() in _UNPLAYABLE_ENDINGS
