@@ -18,7 +18,7 @@ from ladder.config.load import load_config
 from ladder.config.model import Rating
 from ladder.core.records import Outcome, Record
 from ladder.entrants.find import find_entries
-from ladder.entrants.snapshot import take_snapshot
+from ladder.entrants.take_snapshot import take_snapshot
 from ladder.games.codec import view_decoder, view_encoder
 from ladder.games.contract import AnyGame
 from ladder.play.job_runner import JobRunner

@@ -1,6 +1,7 @@
 """What a bot author imports."""
 
 from random import Random
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ladder.games import Move
@@ -13,13 +14,19 @@ if TYPE_CHECKING:
     from ladder.games.contract import AnyGame
 
     GameT = TypeVar("GameT", bound=AnyGame, default=Any)
+
+    class _OfGame(Generic[GameT]): ...
+
 else:
-    from typing import TypeVar
+    GameT = Any
 
-    GameT = TypeVar("GameT")
+    class _OfGame:
+        """Not a real Generic, which a bot could then no longer list before Bot among its own bases."""
+
+        __class_getitem__ = classmethod(GenericAlias)
 
 
-class Bot(Generic[GameT]):
+class Bot(_OfGame[GameT]):
     """Subclass this and define `act`. A new instance plays each match.
 
     Subclass `Bot[Game]`, with the `Game` of its game's module, to give `self.game` that type.

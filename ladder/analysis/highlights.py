@@ -37,7 +37,7 @@ def find_highlights(records: Iterable[Record], skills: Mapping[str, float]) -> d
     return {bot: [own[kind] for kind in Kind if kind in own] for bot, own in best.items()}
 
 
-def share_out(by_bot: Sequence[list[Highlight]], max_matches: int, max_steps: int) -> dict[str, Record]:
+def choose_replays(by_bot: Sequence[list[Highlight]], max_matches: int, max_steps: int) -> dict[str, Record]:
     """By id: every bot's first highlight, then every bot's second, for as long as there is room."""
     chosen: dict[str, Record] = {}
     steps = 0

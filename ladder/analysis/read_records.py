@@ -22,7 +22,7 @@ from ladder.core.records import Fault, Outcome
 from ladder.core.standings import Standings
 from ladder.games import rank
 from ladder.rating.outcomes import Outcomes
-from ladder.rating.standings import tabulate
+from ladder.rating.ranking import tabulate
 
 _LONGEST_LINE = 64 * MB
 _MAX_PROBLEMS = 10

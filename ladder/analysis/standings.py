@@ -25,7 +25,7 @@ def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
 
 def rate_store(store: Store, manifest: Manifest) -> Standings:
     """From the matches, whatever is cached."""
-    from ladder.rating.standings import tabulate  # noqa: PLC0415
+    from ladder.rating.ranking import tabulate  # noqa: PLC0415
 
     settings = manifest.settings
     rated = tabulate(

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from ladder.core.errors import RunError, UsageError, suggest
 from ladder.core.records import Record
-from ladder.core.transcript import MatchSummary, Step, Transcript
+from ladder.core.transcript import Forfeit, MatchSummary, Step, Transcript
 from ladder.formats.registry import format_class
 from ladder.games.contract import AnyGame
 from ladder.play.replay import replay
@@ -26,7 +26,7 @@ def summarise(record: Record, game_name: str, rules: dict[str, Any]) -> MatchSum
         versions=record.versions,
         scores=record.scores,
         ranks=record.ranks,
-        faults=record.faults,
+        faults=tuple(Forfeit(fault.seat, fault.kind, fault.step) for fault in record.faults),
     )
 
 

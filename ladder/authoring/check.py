@@ -5,7 +5,7 @@ from time import monotonic
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.trial_run import trial_run
+from ladder.authoring.load_bots import load_bots
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.logs import LOADING, LogEntry
@@ -67,7 +67,7 @@ class CheckReport(Struct, kw_only=True):
 
 def check_bot(entry: Entry, config: Config, matches: int, progress: ProgressListener) -> CheckReport:
     """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed."""
-    with trial_run([entry], config, progress, raise_for_named=False) as (runtime, entrants, job_runner):
+    with load_bots([entry], config, progress, raise_for_named=False) as (runtime, entrants, job_runner):
         report = CheckReport(
             bot=entry.name,
             game=runtime.game,

@@ -11,9 +11,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.trial_run import for_author
+from ladder.authoring.load_bots import for_author
+from ladder.config.master_seed import master_seed
 from ladder.config.model import Config
-from ladder.config.seed import master_seed
 from ladder.core.ids import copy_names
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record, share_outranked

@@ -88,7 +88,9 @@ def rerun(
         raise UsageError(
             f"seat {seat} was not asked at step {break_at}; the nearest such steps are {nearest}"
         )
-    seed, same, decision = seat_seed(record.deal_id, seat), 0, None
+    seed = seat_seed(record.deal_id, seat)
+    same = 0
+    decision = None
     with closing(_Debuggable(in_place(entry), game, move_limit)) as player:
         try:
             random.seed(0)

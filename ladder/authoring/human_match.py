@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from ladder.authoring.trial_run import trial_run
+from ladder.authoring.load_bots import load_bots
 from ladder.config.model import Config
 from ladder.core.hashing import digest
 from ladder.core.progress import ProgressListener
@@ -29,7 +29,7 @@ def play_with_human(
 ) -> MatchResult:
     """`rivals` fill the other seats in order."""
     rivals = _with_distinct_names(rivals)
-    with trial_run(rivals, config, progress) as (_, entrants, job_runner):
+    with load_bots(rivals, config, progress) as (_, entrants, job_runner):
         entrants.require_all()
         names = [rival.name for rival in rivals]
         connections = [

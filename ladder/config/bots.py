@@ -85,18 +85,17 @@ def _with_command(spec: BotSpec, given: dict[str, Node], reader: Reader) -> BotS
         return None
     if "name" not in given:
         reader.problems.add(spec.where, "bots.name", "is missing; a command bot needs one")
-    files = None
     if "files" in given:
         paths = [reader.path(item, "bots.files") for item in _as_list(given["files"])]
-        files = tuple(path for path in paths if path)
+        spec = replace(spec, files=tuple(path for path in paths if path), files_where=given["files"].where)
     trusted = bool(reader.read(given.get("trusted"), bool, "bots.trusted"))
-    return replace(spec, command=tuple(words), files=files, trusted=trusted)
+    return replace(spec, command=tuple(words), trusted=trusted)
 
 
 def _read_words(node: Node, reader: Reader) -> list[str]:
     if not isinstance(node.value, str):
         return reader.read(node, tuple[str, ...], "bots.command") or []
     try:
-        return scalars.command_words(node.value)
+        return scalars.command_words(node.value, reader.folder)
     except ValueError:  # a quote is left open
         return []

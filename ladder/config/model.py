@@ -56,6 +56,7 @@ class BotSpec(Struct, frozen=True):
     grid: dict[str, list[Any]] = {}
     command: tuple[str, ...] = ()
     files: tuple[Path, ...] | None = None
+    files_where: str = ""
     trusted: bool = False
 
 

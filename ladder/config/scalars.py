@@ -1,6 +1,7 @@
 """Read single values the way that people write them. Each raises ValueError with the cure."""
 
 import math
+import os
 import re
 import shlex
 from decimal import Decimal
@@ -71,13 +72,13 @@ def path(text: str) -> Path:
         raise ValueError(f"the home folder in {text[:60]!r} is unknown; write the whole path") from None
 
 
-def command_words(text: str) -> list[str]:
-    """Split as a shell would, though a backslash that escapes nothing special parts a Windows path."""
-    with_slashes = re.sub(r"""\\(?![ "'()&;])""", "/", text)
-    try:
-        return shlex.split(with_slashes)
-    except ValueError:
-        return shlex.split(text.replace("\\", "/"))  # a quoted folder that ends in a backslash
+def command_words(text: str, folder: Path) -> list[str]:
+    """Split as a shell would. Backslashes that look like those of Windows paths become slashes first."""
+    has_plain_backslash = re.search(r"""\\(?![ "'()&;])""", text)  # before what needs no escape
+    before_a_space = re.findall(r"""([^\s"']+)\\[ "']""", text)
+    if has_plain_backslash or any(os.path.isdir(folder / name) for name in before_a_space):
+        text = text.replace("\\", "/")
+    return shlex.split(text)
 
 
 def guess(text: str) -> bool | int | float | str:
@@ -89,8 +90,6 @@ def guess(text: str) -> bool | int | float | str:
         return -math.inf if word[0] == "-" else math.inf
     if word == ".nan":
         return math.nan
-    if re.fullmatch(r"0x[0-9a-fA-F]{1,64}|0o[0-7]{1,64}", text):
-        return int(text, base=0)
     if len(text) < 100 and re.fullmatch(_NUMBER, text):
         digits = text.replace("_", "")
         return int(digits) if digits.lstrip("+-").isdigit() else float(digits)

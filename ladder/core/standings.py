@@ -62,3 +62,12 @@ class Standings(Struct, frozen=True, kw_only=True):
     forfeits: dict[str, dict[str, int]]  # by bot, then by kind
     movement: dict[str, Movement] = {}
     warnings: tuple[str, ...]
+
+
+def rating_margin(row: Row) -> float:
+    """The true skill is usually within this much of `mu`."""
+    return 2 * row.sigma
+
+
+def rating_interval(row: Row) -> tuple[float, float]:
+    return row.mu - rating_margin(row), row.mu + rating_margin(row)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ladder.core.records import Fault
+from ladder.core.records import FaultKind
 
 
 class Step(Struct, frozen=True):
@@ -12,6 +12,12 @@ class Step(Struct, frozen=True):
     legal: tuple[str, ...]
     move: str
     scores: tuple[int, ...]  # after the move
+
+
+class Forfeit(Struct, frozen=True):
+    seat: int
+    kind: FaultKind
+    step: int | None  # None before play
 
 
 class MatchSummary(Struct, frozen=True):
@@ -24,7 +30,7 @@ class MatchSummary(Struct, frozen=True):
     versions: tuple[str, ...]
     scores: tuple[int, ...]
     ranks: tuple[int, ...]
-    faults: tuple[Fault, ...]
+    faults: tuple[Forfeit, ...]
 
 
 class Transcript(MatchSummary, frozen=True):

@@ -13,7 +13,7 @@ from ladder.core.logs import LogEntry
 from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.entrants.find import Entry
-from ladder.entrants.snapshot import take_snapshot
+from ladder.entrants.take_snapshot import take_snapshot
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
 from ladder.runtime.bot_files import UnusableFiles

@@ -155,7 +155,7 @@ class _Finder:
             files = [self._folder / path for path in spec.files]
         for file in files:
             if not os.path.exists(file):
-                self.problems.add(spec.where, "bots.files", f"there is no {file}; correct or remove it")
+                self.problems.add(spec.files_where, "bots.files", f"there is no {file}; correct or remove it")
         return Entry(
             name=spec.name or "",
             where=spec.where,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ladder.config.model import Settings
 from ladder.formats.base import Batch, Problem, Table, TournamentFormat
-from ladder.formats.tables import level_order, ring_tables
+from ladder.formats.sampling import level_order, ring_tables
 from ladder.rating.batch import Fit, fit
 from ladder.rating.outcomes import Floats, Outcomes
 

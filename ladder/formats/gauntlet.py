@@ -6,7 +6,7 @@ from math import ceil, comb
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError, suggest
 from ladder.formats.base import Batch, OneBatch, Problem
-from ladder.formats.tables import all_or_sample, level_order
+from ladder.formats.sampling import all_or_sample, level_order
 
 
 class Gauntlet(OneBatch):

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 
 from msgspec.structs import asdict
 
-from ladder.config.model import Settings
+from ladder.config.model import Format, Settings
 from ladder.formats.base import Problem, TournamentFormat
 
 _FORMATS = {
@@ -29,8 +29,9 @@ def format_problems(settings: Settings) -> Iterator[Problem]:
     """What the chosen format cannot do with these settings."""
     chosen = format_class(settings)
     yield from chosen.settings_problems(settings)
+    defaults = asdict(Format())
     for option, value in asdict(settings.format).items():
-        if value and option not in ("kind", *chosen.options):
+        if value != defaults[option] and option not in ("kind", *chosen.options):
             owners = " or ".join(kind for kind in _FORMATS if option in _load(kind).options)
             why = f"belongs to {owners}, not {settings.format.kind}; remove it, or change the kind"
             yield f"format.{option}", why

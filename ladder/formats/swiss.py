@@ -7,7 +7,7 @@ from math import ceil, log2
 
 from ladder.config.model import Settings
 from ladder.formats.base import Batch, TournamentFormat
-from ladder.formats.tables import ring_order
+from ladder.formats.sampling import ring_order
 from ladder.rating.outcomes import Outcomes
 
 

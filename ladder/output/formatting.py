@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ladder.core.standings import Movement, Row, Standings
+from ladder.core.standings import Movement, Row, Standings, rating_margin
 
 _METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
 
@@ -39,6 +39,10 @@ def percent(part: float, whole: float = 1) -> str:
     if part not in (0, whole):
         rounded = min(99, max(1, rounded))
     return f"{rounded}%"
+
+
+def rating(row: Row) -> str:
+    return f"{row.mu:.1f} ± {rating_margin(row):.1f}"
 
 
 def rank_range(row: Row) -> str:

@@ -20,32 +20,37 @@ def find_warnings(outcomes: Outcomes) -> list[str]:
 
 
 def _cycles(outcomes: Outcomes) -> Iterator[str]:
-    names, count = outcomes.names, len(outcomes.names)
+    names = outcomes.names
+    beats: list[set[int]] = [set() for _ in names]
+    beaten_by: list[set[int]] = [set() for _ in names]
+    for winner, loser in _clear_wins(outcomes):
+        beats[winner].add(loser)
+        beaten_by[loser].add(winner)
+    for a in range(len(names)):
+        for b in sorted(beats[a]):
+            for c in sorted(beats[b] & beaten_by[a]):
+                if a < min(b, c):  # each cycle once
+                    cycle = f"{names[a]} beats {names[b]}, which beats {names[c]}, which beats {names[a]}"
+                    yield f"A cycle: {cycle}. No single order can show that."
+
+
+def _clear_wins(outcomes: Outcomes) -> Iterator[tuple[int, int]]:
+    """The winner and loser of each pair whose record luck does not explain."""
+    count = len(outcomes.names)
     # A sign test whose unit is the deal, since its matches are not independent.
     net = sparse.csr_array((outcomes.deal_count, count * count), dtype=np.int32)
     for _, first, second, result, deal in outcomes.pairs():
         pair = np.minimum(first, second) * count + np.maximum(first, second)
-        net += sparse.csr_array(
-            (np.where(first < second, result, -result).astype(np.int32), (deal, pair)), net.shape
-        )
+        lead_of_lower = np.where(first < second, result, -result).astype(np.int32)
+        net += sparse.csr_array((lead_of_lower, (deal, pair)), net.shape)
     pairs, place = np.unique(net.indices, return_inverse=True)
     won = np.bincount(place[net.data > 0], minlength=len(pairs))
     lost = np.bincount(place[net.data < 0], minlength=len(pairs))
     # The more pairs, the more of them look lopsided by luck.
     is_clear = bdtr(np.minimum(won, lost), won + lost, 0.5) < 0.025 / max(1, len(pairs))
-    beats: list[set[int]] = [set() for _ in names]
-    beaten_by: list[set[int]] = [set() for _ in names]
-    for pair, is_ahead in zip(pairs[is_clear].tolist(), (won > lost)[is_clear]):
-        first_bot, second_bot = divmod(pair, count)
-        winner, loser = (first_bot, second_bot) if is_ahead else (second_bot, first_bot)
-        beats[winner].add(loser)
-        beaten_by[loser].add(winner)
-    for a in range(count):
-        for b in sorted(beats[a]):
-            for c in sorted(beats[b] & beaten_by[a]):
-                if a < min(b, c):
-                    cycle = f"{names[a]} beats {names[b]}, which beats {names[c]}, which beats {names[a]}"
-                    yield f"A cycle: {cycle}. No single order can show that."
+    for pair, is_lower_ahead in zip(pairs[is_clear].tolist(), (won > lost)[is_clear]):
+        lower, higher = divmod(pair, count)
+        yield (lower, higher) if is_lower_ahead else (higher, lower)
 
 
 def _unlinked_groups(outcomes: Outcomes) -> Iterator[str]:

@@ -13,7 +13,7 @@ IS_LINUX = sys.platform == "linux" and not os.environ.get("LADDER_PORTABLE")
 
 if IS_LINUX:
     from ladder.runtime.linux import cores, kernel
-    from ladder.runtime.process.linux_launcher import TemplateLauncher
+    from ladder.runtime.process.linux_launcher import ForkLauncher
     from ladder.runtime.sandbox import confinement, readable_paths
 else:
     from ladder.runtime.process.portable_launcher import PortableLauncher
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
 
 
 def launcher(runtime: RuntimeSettings) -> Launcher:
-    return TemplateLauncher(runtime) if IS_LINUX else PortableLauncher(runtime)
+    return ForkLauncher(runtime) if IS_LINUX else PortableLauncher(runtime)
 
 
 def sandbox_findings() -> list[Finding]:

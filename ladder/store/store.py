@@ -136,7 +136,7 @@ class Store:
             raise UsageError(f"{self.path} holds no run yet; play one with `ladder run`")
         return manifest
 
-    def plan(self, ids: Iterable[str], new_manifest: Manifest | None = None) -> None:
+    def write_plan(self, ids: Iterable[str], new_manifest: Manifest | None = None) -> None:
         """Add to the plan; or, with a manifest, replace both at once."""
         with transaction(self._db):
             if new_manifest:

@@ -55,4 +55,4 @@ def _copy_shard(whole: Store, shard: Store, takes_plan: bool) -> None:
         for run in shard.history.latest():
             whole.history.add(run)
     if takes_plan:
-        whole.plan(shard.planned_ids(), shard.manifest())
+        whole.write_plan(shard.planned_ids(), shard.manifest())

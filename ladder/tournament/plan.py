@@ -57,7 +57,7 @@ class Plan:
                 tables.append(TableDeals(snapshots, range(dealt[names], dealt[names] + deals)))
                 dealt[names] += deals
             ids = (match.id for table in tables for match in self._matches(table.snapshots, table.deals))
-            self._store.plan(ids, manifest if is_first else None)
+            self._store.write_plan(ids, manifest if is_first else None)
             yield tables
             if self.format.needs_results:
                 self.format.take_results(counted_outcomes(self._store, manifest))

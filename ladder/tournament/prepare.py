@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ladder.config.master_seed import master_seed, wrong_seed_error
 from ladder.config.model import Config, Settings
-from ladder.config.seed import master_seed, wrong_seed_error
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit

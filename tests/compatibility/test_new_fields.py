@@ -4,9 +4,9 @@ import re
 import shutil
 
 import pytest
-from club import RELEASED, ROOT
+from club import ROOT
 
-GROWN = ["Limits", "Rating", "Format", "Settings", "Record", "Rules", "Loot", "Cards"]
+GROWN = ["Limits", "Rating", "Format", "Settings", "Record", "Fault", "Rules", "Loot", "Cards"]
 
 
 @pytest.fixture
@@ -21,20 +21,20 @@ def later_release(club):
         whole_class = rf"^class ({'|'.join(GROWN)})\(.*\n(?:(?:    .*)?\n)*"
         source = path.read_text()
         grown.update(re.findall(whole_class, source, re.MULTILINE))
-        path.write_text(re.sub(whole_class, r"\g<0>    novel: int = 0\n", source, flags=re.MULTILINE))
+        path.write_text(re.sub(whole_class, r"\g<0>    novel: int = 8\n", source, flags=re.MULTILINE))
     assert grown == set(GROWN)
     return {"PYTHONPATH": str(package.parent)}
 
 
-@pytest.mark.parametrize("game", ["thieves", "sticky-fingers"])
+@pytest.mark.parametrize("game", [pytest.param("thieves", marks=pytest.mark.slow), "sticky-fingers"])
 def test_a_new_field_changes_nothing_at_its_default_and_counts_elsewhere(club, later_release, game):
     cards = (ROOT / "ladder/games/sticky_fingers/cards.json").read_text()
     club.write("cards.json", cards.replace('"hammer": 12', '"hammer": 13'))
     rules = {"cards": "cards.json", "max_rounds": 2} if game == "sticky-fingers" else {}
-    club.config(
-        game=game, rules=rules, bots=[{"path": str(RELEASED / "bots/coin.py"), "name": n} for n in "ab"]
-    )
-    club.run()
+    club.coins(1)
+    club.bot("flaky", "assert self.seat")
+    club.config(game=game, rules=rules)
+    assert club.run()["forfeits"]
     export, rows = club.export(), ["SELECT * FROM history", "SELECT * FROM passed_trials"]
     before = [club.sql(query) for query in rows]
 

@@ -215,16 +215,20 @@ def test_any_bytes_give_a_config_or_our_own_error(config_file, data):
         (r"sh bot\(2\).sh it\'s", ["sh", "bot(2).sh", "it's"]),
         (r'sh "my bots\new.sh"', ["sh", "my bots/new.sh"]),
         (r".\bin\bot.exe --data ..\data", ["./bin/bot.exe", "--data", "../data"]),
-        (r'bot.exe "C:\my data\"', ["bot.exe", "C:/my data/"]),
+        (r'bot.exe "C:\a\" "D:\b\"', ["bot.exe", "C:/a/", "D:/b/"]),
+        (r"node b\(old)\bot.js", ["node", "b/(old)/bot.js"]),
+        (r"node bot.js data\ --fast", ["node", "bot.js", "data/", "--fast"]),
     ],
 )
-def test_a_command_in_one_line_has_the_words_that_its_writer_meant(written, words):
+def test_a_command_in_one_line_has_the_words_that_its_writer_meant(written, words, tmp_path, monkeypatch):
+    (tmp_path / "data").mkdir()
+    monkeypatch.chdir(tmp_path)
     (bot,) = load_config({"game": "thieves", "bots": {"name": "a", "command": written}}).bots
     assert list(bot.command) == words
 
 
-def test_every_kind_of_number_in_params_reaches_the_bot(club):
-    check = "assert math.isnan(a) and math.isnan(b) and (c, d, e, f) == (-math.inf, 255, 8, '.nan')"
+def test_params_and_a_command_reach_the_bot_as_they_were_meant(club):
+    check = "assert math.isnan(a) and math.isnan(b) and (c, d, e, f) == (-math.inf, '0xFF', 10, '.nan')"
     source = bot_source(top="import math", init=check)
     club.write("my bot.py", source.replace("__init__(self)", "__init__(self, a, b, c, d, e, f)"))
     club.write("my bot.sh", SHELL_BOT)
@@ -234,7 +238,7 @@ def test_every_kind_of_number_in_params_reaches_the_bot(club):
         game: thieves
         deals: 1
         bots:
-          - {path: my bot.py, params: {a: .nan, b: .NaN, c: -.inf, d: 0xFF, e: 0o10, f: ".nan"}}
+          - {path: my bot.py, params: {a: .nan, b: .NaN, c: -.inf, d: 0xFF, e: 010, f: ".nan"}}
           - {name: shell, command: 'sh my\ bot.sh', trusted: true}
         """,
     )

@@ -92,7 +92,9 @@ def test_a_failed_restore_fails_the_job_and_nothing_is_played_or_saved_over_it(
     assert "was not restored" in step(repository, "Play", 1)
     assert not (repository.folder / "results/_site").exists(), "so the published one stays"
     repository.write("results/cup/ladder.db", old_store.read_bytes())
-    assert "not saved over it" in step(repository, "Save", 1)
+    assert "nothing is saved over it" in step(repository, "Save", 1)
+    repository.write("results/cup/restored", "0")
+    assert "did not come from the latest save" in step(repository, "Save", 1)
     assert assets(repository) == ["cup.1.db"]
 
 
@@ -106,6 +108,8 @@ def test_a_broken_save_loses_nothing_and_the_last_three_are_kept(repository, old
     step(repository, "Save")
     assert assets(repository) == ["cup.10.db", "cup.12.db", "cup.9.db"]
     repository.write("release/cup.13.db", "not a store")
+    assert "would be lost" in step(repository, "Restore", 1)
+    (repository.folder / "results/cup/ladder.db").unlink()
     assert "does not open" in step(repository, "Restore", 1)
 
 
@@ -117,6 +121,7 @@ def test_a_long_summary_is_cut_at_a_line(tmp_path, monkeypatch):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_ladders_that_fail_do_not_keep_the_others_from_being_published(repository, old_store):
     names = ["typo", "damaged", "gone", "cup"]
     repository.write(".github/ladders.txt", "".join(f"configs/{name}.yaml\n" for name in names))
@@ -133,6 +138,7 @@ def test_ladders_that_fail_do_not_keep_the_others_from_being_published(repositor
     assert sorted(path.parent.name for path in site.glob("*/index.html")) == ["cup", "typo"]
     index = (site / "index.html").read_text()
     assert (index.count("<a href"), index.count("its last run failed")) == (2, 3)
+    assert "not up to date: typo, damaged, gone." in repository.summary.read_text()
     # A step or job without a condition of its own is skipped after a failure.
     jobs = workflow("ladder.yml")["jobs"]
     for later in [*jobs["play"]["steps"][-3:], jobs["publish"]]:
@@ -193,12 +199,30 @@ def test_the_check_follows_the_configs_and_fails_what_could_never_play(repositor
 
 
 @pytest.mark.parametrize(
-    ("file", "fails"), [("mine.ipynb", True), ("elsewhere/mine.py", True), ("notes.md", False)]
+    ("file", "fails"), [("mine.ipynb", True), ("elsewhere/mine.py", True), ("docs/intro.ipynb", False)]
 )
 def test_a_pull_request_with_only_a_misplaced_bot_fails(repository, file, fails):
     commit(repository)
     repository.write(file, bot_source())
+    repository.write("README.md", "edited")
     assert check_pull_request(repository, int(fails))[-1] == f"Bots checked: {fails:d}. Failed: {fails:d}."
+
+
+@needs_sandbox
+def test_a_pull_request_that_would_stop_a_run_fails_and_the_other_ladders_are_still_checked(repository):
+    repository.write(".github/ladders.txt", "configs/cup.yaml\nconfigs/named.yaml\nconfigs/typo.yaml")
+    repository.write("configs/named.yaml", "game: sticky-fingers\nbots: [../bots/coin0.py, ../bots/coin1.py]")
+    repository.write("configs/typo.yaml", "game: theives")
+    commit(repository)
+    (repository.folder / "bots/coin0.py").rename(repository.folder / "bots/renamed.py")
+    repository.write("bots/coin1.py", bot_source() + "    games = ('thieves',)")
+    assert check_pull_request(repository, 1) == [
+        "::error file=configs/named.yaml,line=1::configs/named.yaml, line 2",
+        "::error file=configs/typo.yaml,line=1::configs/typo.yaml, line 1",
+        "::error file=bots/coin1.py,line=1::configs/named.yaml enters it, "
+        "but its `games` lacks sticky-fingers.",
+        "Bots checked: 2. Failed: 1.",
+    ]
 
 
 @pytest.fixture
@@ -215,6 +239,7 @@ def old_repository(repository):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_the_first_releases_scripts_work_with_this_one_and_their_saves_go_on(old_repository):
     club = old_repository
     for line in ("stores.py restore", "play.py 270", "stores.py save"):
@@ -226,6 +251,7 @@ def test_the_first_releases_scripts_work_with_this_one_and_their_saves_go_on(old
     assert "::error file=bots/rash.py,line=6::" in shell(
         club, "python .github/scripts/check_bots.py HEAD^1", 1
     )
+    shutil.rmtree(club.folder / "results")  # the next night's machine
     assert "restored save 1" in step(club, "Restore")
 
 
@@ -258,6 +284,8 @@ def test_an_edit_that_clashes_is_kept_with_the_scripts_that_it_needs(old_reposit
     assert nightly.read_text() == edited
     assert "ladder github play" in nightly.with_name("ladder.yml.new").read_text()
     assert (old_repository.folder / ".github/scripts/play.py").exists()
+    nightly.with_name("ladder.yml.new").replace(nightly)
+    assert "No workflow calls .github/scripts" in old_repository.ladder("github", "upgrade").stdout
 
 
 def test_upgrade_refuses_to_go_back_or_to_guess(club):

@@ -5,15 +5,14 @@ from pathlib import Path
 import click
 
 from ladder.cli import options
-from ladder.config.load import load_config
 from ladder.core.errors import RunError
 from ladder.output.escaping import github_error
 from ladder.output.streams import write_data
 from ladder.output.terminal.layout import show, verbatim
 from ladder.output.terminal.progress import TerminalProgress
-from ladder.scaffold.github.ladders import listed_ladders
+from ladder.scaffold.github.ladders import LadderFailure, listed_ladders
 from ladder.scaffold.github.nightly import play_ladders
-from ladder.scaffold.github.pull_request import check_submission, find_submissions
+from ladder.scaffold.github.pull_request import Failure, check_submission, find_submissions, read_configs
 from ladder.scaffold.github.stores import restore_stores, save_stores
 from ladder.scaffold.github.upgrade import upgrade_repository
 
@@ -35,18 +34,19 @@ def upgrade() -> None:
 @click.argument("base")
 def check(base: str) -> None:
     """Check the bots that changed since the commit BASE."""
-    configs = []
-    for ladder in listed_ladders():
-        ladder.check_listing()
-        configs.append(load_config(ladder.config, ["isolation=sandbox"]))
+    ladders = listed_ladders()
+    configs, config_failures = read_configs(ladders, base)
+    _annotate(config_failures)
     submissions = find_submissions(configs, base)
+    if len(configs) < len(ladders):  # what seems to be in no ladder may be in one that cannot be read
+        submissions = [submission for submission in submissions if submission.entries]
     failed = 0
     for submission in submissions:
         if failures := check_submission(submission, configs, TerminalProgress()):
-            write_data(github_error(one.file.as_posix(), one.line, one.message) for one in failures)
+            _annotate(failures)
             failed += 1
     show(f"Bots checked: {len(submissions)}. Failed: {failed}.")
-    if failed:
+    if failed or config_failures:
         raise SystemExit(1)
 
 
@@ -76,6 +76,10 @@ def save() -> None:
     _fail_on(save_stores(listed_ladders(), TerminalProgress()))
 
 
-def _fail_on(failures: list[str]) -> None:
+def _annotate(failures: list[Failure]) -> None:
+    write_data(github_error(failure.file.as_posix(), failure.line, failure.message) for failure in failures)
+
+
+def _fail_on(failures: list[LadderFailure]) -> None:
     if failures:
-        raise RunError(*failures)
+        raise RunError(*(f"{failure.ladder.config}: {failure.why}" for failure in failures))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ladder.core.standings import Row
+from ladder.core.standings import Row, rating_interval
 
 _MAX_BARS = 24
 
@@ -29,12 +29,8 @@ class Scale:
         return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)
 
 
-def interval(row: Row) -> tuple[float, float]:
-    return row.mu - 2 * row.sigma, row.mu + 2 * row.sigma
-
-
 def rating_scale(rows: Iterable[Row]) -> Scale:
-    return Scale(end for row in rows for end in interval(row))
+    return Scale(end for row in rows for end in rating_interval(row))
 
 
 class Bar(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ladder.analysis.bot_history import results_by_bot
 from ladder.analysis.fairness import match_statistics
 from ladder.analysis.head_to_head import best_and_worst, meetings
-from ladder.analysis.highlights import Highlight, find_highlights, share_out
+from ladder.analysis.highlights import Highlight, choose_replays, find_highlights
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.analysis.transcripts import game_of
 from ladder.core.hashing import digest
@@ -59,7 +59,7 @@ class ReportPages:
         bots = [row.bot for row in self._rows] or self._manifest.roster
         self._highlights = {bot: found.get(bot, []) for bot in bots}
         self._replays = {record.id: record for record in map(store.record, wanted_matches)}
-        self._replays |= share_out(list(self._highlights.values()), _MAX_REPLAYS, _MAX_REPLAY_STEPS)
+        self._replays |= choose_replays(list(self._highlights.values()), _MAX_REPLAYS, _MAX_REPLAY_STEPS)
 
     def common_values(self) -> dict[str, object]:
         """What every template may use."""

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from ladder.analysis.fairness import seat_edge
 from ladder.core.errors import RunError
+from ladder.core.standings import rating_interval
 from ladder.output import formatting
 from ladder.output.escaping import json_line, printable
 from ladder.output.html import charts
@@ -57,7 +58,12 @@ def _environment() -> jinja2.Environment:
         "script_data": _script_data,
         "grouped": "{:,}".format,
     }
-    environment.globals |= {"formatting": formatting, "charts": charts, "seat_edge": seat_edge}
+    environment.globals |= {
+        "formatting": formatting,
+        "charts": charts,
+        "rating_interval": rating_interval,
+        "seat_edge": seat_edge,
+    }
     return environment
 
 

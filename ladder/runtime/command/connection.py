@@ -11,7 +11,7 @@ import msgspec
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame, AnyState, View, plain
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.command.location import command_line
+from ladder.runtime.command.working_folder import command_line
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher
 from ladder.runtime.process.connection import LOAD_GRACE, MOVE_GRACE, ProcessConnection

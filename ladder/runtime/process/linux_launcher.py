@@ -1,4 +1,4 @@
-"""Start bot processes through a template, and watch them through pipes and /proc."""
+"""Start bot processes through a fork server, and watch them through pipes and /proc."""
 
 import io
 import os
@@ -15,7 +15,7 @@ import msgspec
 from ladder.core.errors import RunError
 from ladder.runtime.connection import LogBuffer
 from ladder.runtime.linux import kernel
-from ladder.runtime.process import template
+from ladder.runtime.process import fork_server
 from ladder.runtime.process.child import TICK, ChildProcess, Launcher, fresh_python, scrubbed_environment
 from ladder.runtime.settings import RuntimeSettings
 
@@ -24,7 +24,7 @@ _PF_EXITING = 0x4
 _ORDER_SECONDS = 60
 
 
-class _Template:
+class _ServerHandle:
     """Started with Popen: a fork of ours would hold the seed, and Dask's workers refuse multiprocessing."""
 
     def __init__(self, runtime: RuntimeSettings) -> None:
@@ -33,7 +33,7 @@ class _Template:
         # Python 3.11 hashes None by its address, which would reorder a bot's sets from run to run.
         with theirs, kernel.fixed_addresses():
             self._process = subprocess.Popen(
-                fresh_python(template.__name__),
+                fresh_python(fork_server.__name__),
                 stdin=subprocess.PIPE,
                 stdout=theirs.fileno(),
                 cwd="/",
@@ -44,8 +44,8 @@ class _Template:
         with suppress(BrokenPipeError), self._process.stdin as pipe:
             pipe.write(msgspec.msgpack.encode(runtime))
 
-    def ask(self, order: template.Launch | template.Reap, pipes: Sequence[int] = ()) -> int | None:
-        """None if the template is gone."""
+    def ask(self, order: fork_server.Launch | fork_server.Reap, pipes: Sequence[int] = ()) -> int | None:
+        """None if the server is gone."""
         try:
             socket.send_fds(self._orders, [msgspec.msgpack.encode(order)], pipes)
             return msgspec.msgpack.decode(self._orders.recv(64), type=int)
@@ -59,32 +59,32 @@ class _Template:
         self._process.wait()
 
 
-class TemplateLauncher(Launcher):
-    _template: _Template | None = None
+class ForkLauncher(Launcher):
+    _server: _ServerHandle | None = None
 
     def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
         printed, their_log = os.pipe()
         theirs = their_input, their_output, their_log
-        parent, pid = self._fork(template.Launch(list(command), folder), theirs)
+        parent, pid = self._fork(fork_server.Launch(list(command), folder), theirs)
         for pipe in theirs:
             os.close(pipe)
         return _Forked(pid, requests, replies, printed, log, is_command=bool(command), parent=parent)
 
-    def _fork(self, order: template.Launch, pipes: Sequence[int]) -> tuple[_Template, int]:
-        """A template that has died is replaced."""
+    def _fork(self, order: fork_server.Launch, pipes: Sequence[int]) -> tuple[_ServerHandle, int]:
+        """A server that has died is replaced."""
         for _ in range(3):
-            self._template = self._template or _Template(self.runtime)
-            if pid := self._template.ask(order, pipes):
-                return self._template, pid
-            self._template = None
+            self._server = self._server or _ServerHandle(self.runtime)
+            if pid := self._server.ask(order, pipes):
+                return self._server, pid
+            self._server = None
         raise RunError("no process could be started for a bot; check the machine's memory and `ulimit -u`")
 
     def close(self) -> None:
-        if self._template:
-            self._template.close()
-        self._template = None
+        if self._server:
+            self._server.close()
+        self._server = None
 
 
 class _Forked(ChildProcess):
@@ -96,7 +96,7 @@ class _Forked(ChildProcess):
         printed: int,
         log: LogBuffer,
         is_command: bool,
-        parent: _Template,
+        parent: _ServerHandle,
     ) -> None:
         self._pid, self._log, self._is_command, self._parent = pid, log, is_command, parent
         self._requests, self._replies, self._printed = requests, replies, printed
@@ -184,8 +184,8 @@ class _Forked(ChildProcess):
         self._requests = -1
 
     def kill(self) -> int | None:
-        template.kill_group(self._pid)
-        status = self._parent.ask(template.Reap(self._pid))
+        fork_server.kill_group(self._pid)
+        status = self._parent.ask(fork_server.Reap(self._pid))
         self.take_printed()
         self.hang_up()
         self._reader.close()

@@ -68,8 +68,9 @@ def load_class(root: str, main: str, folder: FolderModules | None) -> type[Bot]:
     try:
         code = compile(source, path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
-        if getattr(error, "lineno", None) is None:  # it could not be read as lines at all
-            raise fault_at(FaultKind.LOAD, main, 1, "is not UTF-8 text; save the file as UTF-8") from None
+        if getattr(error, "lineno", None) is None:  # a null byte, as UTF-16 is full of
+            line = source.partition(b"\0")[0].count(b"\n") + 1
+            raise fault_at(FaultKind.LOAD, main, line, "is not UTF-8 text; save the file as UTF-8") from None
         raise
     # Never the file's own name: a bot may be called random.py.
     module = ModuleType("bot" if folder else f"ladder_bot_{next(_module_numbers)}")

@@ -32,6 +32,11 @@ class Ladder(NamedTuple):
             raise UsageError(f"{_LIST} lists {self.config}, which is not there; correct the list")
 
 
+class LadderFailure(NamedTuple):
+    ladder: Ladder
+    why: str
+
+
 def listed_ladders() -> list[Ladder]:
     if not _LIST.is_file():
         raise UsageError(f"there is no {_LIST}; go to the repository's root, or run `ladder init . --github`")
@@ -44,12 +49,12 @@ def listed_ladders() -> list[Ladder]:
     return ladders
 
 
-def for_each(ladders: Sequence[Ladder], action: Callable[[Ladder], None]) -> list[str]:
-    """One that fails does not stop the rest. Gives what went wrong."""
+def for_each(ladders: Sequence[Ladder], action: Callable[[Ladder], None]) -> list[LadderFailure]:
+    """One that fails does not stop the rest."""
     failures = []
     for ladder in ladders:
         try:
             action(ladder)
         except (LadderError, OSError) as error:
-            failures.append(f"{ladder.config}: {error}")
+            failures.append(LadderFailure(ladder, str(error)))
     return failures

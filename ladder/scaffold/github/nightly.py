@@ -9,34 +9,40 @@ from pathlib import Path
 from time import monotonic
 
 from ladder.core.errors import RunError
+from ladder.output.escaping import markdown
 from ladder.output.html.site import LadderLink, write_ladder_index
 from ladder.output.streams import write_data
-from ladder.scaffold.github.ladders import Ladder, for_each
+from ladder.scaffold.github.ladders import Ladder, LadderFailure, for_each
 
 _SITE = Path("results/_site")
-_SUMMARY_BYTES = 2**20 - 1000  # GitHub drops a step's whole summary above 1 MiB
+_WARNING_BYTES = 2000
+_SUMMARY_BYTES = 2**20 - _WARNING_BYTES  # GitHub drops a step's whole summary above 1 MiB
 _CUT_SHORT = b"\n\nCut short: the report has the rest.\n"
 
 
-def play_ladders(ladders: Sequence[Ladder], seconds: float) -> list[str]:
-    """Gives what went wrong. The site has every ladder whose store opens, even if its run failed."""
+def play_ladders(ladders: Sequence[Ladder], seconds: float) -> list[LadderFailure]:
+    """The site has every ladder whose store opens, even if its run failed."""
     deadline = monotonic() + seconds
     shutil.rmtree(_SITE, ignore_errors=True)
-    updated: list[Ladder] = []
 
     def play(ladder: Ladder) -> None:
         # What one ladder leaves of its time goes to those after it.
         ladders_left = len(ladders) - ladders.index(ladder)
         _play(ladder, max(1, deadline - monotonic()) / ladders_left)
-        updated.append(ladder)
 
     failures = for_each(ladders, play)
+    failed = [failure.ladder for failure in failures]
+    if failed:
+        names = ", ".join(markdown(ladder.name) for ladder in failed)
+        add_to_summary(
+            f"**These failed, so they are not up to date: {names}.** The log says why.\n", _WARNING_BYTES
+        )
     readable = [
         ladder for ladder in ladders if ladder.restored_marker.exists() and ladder.output.store.exists()
     ]
     failures += for_each(readable, lambda ladder: _publish(ladder, _SUMMARY_BYTES // len(ladders)))
     links = [
-        LadderLink(ladder.name, has_report=(_SITE / ladder.name).exists(), is_current=ladder in updated)
+        LadderLink(ladder.name, has_report=(_SITE / ladder.name).exists(), is_current=ladder not in failed)
         for ladder in ladders
     ]
     if _SITE.exists():  # with no report at all, the site that is up had better stay
@@ -65,8 +71,8 @@ def _publish(ladder: Ladder, summary_bytes: int) -> None:
     add_to_summary(_ladder_command("standings", ladder.output.folder, "--format", "markdown"), summary_bytes)
 
 
-def add_to_summary(markdown: str, max_bytes: int) -> None:
-    data = f"{markdown}\n".encode()
+def add_to_summary(text: str, max_bytes: int) -> None:
+    data = f"{text}\n".encode()
     if len(data) > max_bytes:
         whole_lines, _, _ = data[: max_bytes - len(_CUT_SHORT)].rpartition(b"\n")
         data = whole_lines + _CUT_SHORT

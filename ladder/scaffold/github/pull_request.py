@@ -11,12 +11,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.authoring.check import DEFAULT_MATCHES, check_bot
+from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry, find_entries, globs_of
+from ladder.scaffold.github.ladders import Ladder
+from ladder.tournament.load import load_tournament
 
 _UNPLAYABLE_ENDINGS = (".ipynb", ".zip")
+_NOT_FOR_ENTRIES = {"docs", "tests", "examples", "benchmarks"}  # folders where a bot is no entry
 _NOT_A_BOT = "No ladder would enter this. A bot is a .py file, or a folder with a bot.py, that matches"
 
 
@@ -33,6 +37,22 @@ class Submission(NamedTuple):
     entries: list[tuple[Config, Entry]]
 
 
+def read_configs(ladders: Sequence[Ladder], base: str) -> tuple[list[Config], list[Failure]]:
+    """Those that can be read, and what would stop a ladder's run."""
+    changed, deletes_files = _changed_files(base), bool(_changed_files(base, "--diff-filter=D"))
+    configs, failures = [], []
+    for ladder in ladders:
+        try:
+            ladder.check_listing()
+            configs.append(load_config(ladder.config, ["isolation=sandbox"]))
+            # Otherwise its field is not this pull request's doing, and may well be too small still.
+            if deletes_files or ladder.config in changed:
+                load_tournament(ladder.config)
+        except UsageError as error:
+            failures.append(Failure(ladder.config, 1, str(error)))
+    return configs, failures
+
+
 def find_submissions(configs: Sequence[Config], base: str) -> list[Submission]:
     changed = _changed_files(base)
     touched = {path for file in changed for path in (file, *file.parents)}
@@ -47,9 +67,9 @@ def find_submissions(configs: Sequence[Config], base: str) -> list[Submission]:
     unentered = [file for file in changed if entered.isdisjoint((file, *file.parents))]
     folders = _entry_folders(configs)
     strays = {stray for file in unentered for stray in _strays(file, folders, entered)}
-    if not entries and not strays and changed == _changed_files(base, "--diff-filter=A"):
-        # It only adds files, so anything like a bot among them is one that was put in the wrong place.
-        strays = {file for file in changed if _looks_like_a_bot(file)}
+    added = set(_changed_files(base, "--diff-filter=A"))
+    elsewhere = [file for file in unentered if file in added and folders.isdisjoint(file.parents)]
+    strays.update(file for file in elsewhere if _is_misplaced_bot(file))
     return [Submission(path, entries.get(path, [])) for path in sorted({*entries, *strays})]
 
 
@@ -71,12 +91,16 @@ def check_submission(
             report = check_bot(entry, config, DEFAULT_MATCHES, progress)
         except UsageError as error:
             return [Failure(main, 1, str(error))]
+        if report.other_games is not None and not entry.globbed:
+            failures.append(
+                Failure(main, 1, f"{config.source} enters it, but its `games` lacks {report.game}.")
+            )
         plays_a_game = plays_a_game or report.other_games is None
         if report.faults:
             fault = report.faults[0]
             file = main.parent / fault.file if fault.file else main
             failures.append(Failure(file, fault.line or 1, f"{fault.kind}: {fault.summary}\n{fault.detail}"))
-    if not plays_a_game:
+    if not plays_a_game and not failures:
         failures.append(Failure(main, 1, "Its `games` names none of the games that are played here."))
     return list(dict.fromkeys(failures))
 
@@ -120,7 +144,9 @@ def _strays(file: Path, entry_folders: set[Path], entered: set[Path]) -> Iterato
             yield without_bots[0]
 
 
-def _looks_like_a_bot(file: Path) -> bool:
+def _is_misplaced_bot(file: Path) -> bool:
+    if _NOT_FOR_ENTRIES.intersection(file.parts):
+        return False
     if file.suffix.lower() == ".py" and file.is_file():
         return bool(re.search(rb"^class \w+\(.*\bBot\b", file.read_bytes(), re.MULTILINE))
     return file.suffix.lower() in _UNPLAYABLE_ENDINGS

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ladder.core.errors import LadderError, RunError
 from ladder.core.progress import ProgressListener
-from ladder.scaffold.github.ladders import Ladder, for_each
+from ladder.scaffold.github.ladders import Ladder, LadderFailure, for_each
 from ladder.store.store import open_store
 
 _TAG = "ladder-stores"
@@ -23,16 +23,14 @@ _SAVES_KEPT = 3
 Assets = dict[str, bool]  # by name: whether it was uploaded whole
 
 
-def restore_stores(ladders: Sequence[Ladder], progress: ProgressListener) -> list[str]:
-    """Gives what went wrong."""
+def restore_stores(ladders: Sequence[Ladder], progress: ProgressListener) -> list[LadderFailure]:
     for ladder in ladders:
         ladder.restored_marker.unlink(missing_ok=True)
     assets = _list_assets() if _has_release() else {}
     return for_each(ladders, lambda ladder: _restore(ladder, assets, progress))
 
 
-def save_stores(ladders: Sequence[Ladder], progress: ProgressListener) -> list[str]:
-    """Gives what went wrong."""
+def save_stores(ladders: Sequence[Ladder], progress: ProgressListener) -> list[LadderFailure]:
     if not _has_release():
         _gh_release("create", _TAG, "--title", "Ladder stores", "--notes", _NOTES, "--prerelease")
     assets = _list_assets()
@@ -43,6 +41,8 @@ def _restore(ladder: Ladder, assets: Assets, progress: ProgressListener) -> None
     latest = max(_whole_saves(ladder, assets), default=0)
     ladder.output.folder.mkdir(parents=True, exist_ok=True)
     if latest:
+        if ladder.output.store.exists():
+            raise RunError(f"{ladder.output.store} is already there, and would be lost; move it away first")
         name = _asset_name(ladder, latest)
         _gh_release("download", _TAG, "--pattern", name, "--output", ladder.output.store, "--clobber")
         try:
@@ -58,7 +58,9 @@ def _restore(ladder: Ladder, assets: Assets, progress: ProgressListener) -> None
 
 def _save(ladder: Ladder, assets: Assets, progress: ProgressListener) -> None:
     whole, marker = _whole_saves(ladder, assets), ladder.restored_marker
-    if not marker.exists() or marker.read_text() != str(max(whole, default=0)):
+    if not marker.exists():
+        raise RunError("its store was not restored, so nothing is saved over it")
+    if marker.read_text() != str(max(whole, default=0)):
         raise RunError("this store did not come from the latest save, so it is not saved over it")
     if not _holds_a_run(ladder.output.store):
         progress.notify(f"{ladder.config}: there is no store to save")

@@ -25,10 +25,11 @@ def upgrade_repository(root: Path) -> list[str]:
     requirements = root / ".github/requirements.txt"
     listed = read_text(requirements) if requirements.is_file() else ""
     found = _WHEEL_LINE.search(listed)
+    if not requirements.is_file():
+        raise UsageError(f"there is no {requirements}; to add workflows, run `ladder init . --github`")
     if not found:
-        raise UsageError(
-            f"{requirements} names no wheel of ladder; to add workflows, run `ladder init . --github`"
-        )
+        cure = "a clone of ladder itself is upgraded with `git pull`"
+        raise UsageError(f"{requirements} names no wheel of ladder, so there is none to replace; {cure}")
     old_wheel, old_version = root / ".github" / found[1], found[2]
     if _numbers(old_version) > _numbers(__version__):
         raise UsageError(
@@ -48,7 +49,7 @@ def upgrade_repository(root: Path) -> list[str]:
     requirements.write_text(listed.replace(old_wheel.name, wheel.name), "utf-8", newline="")
     if old_wheel.name != wheel.name:
         old_wheel.unlink()
-    return [*done, f"The workflows now install ladder {__version__}, in place of {old_version}."]
+    return [*done, f"The workflows install ladder {__version__}."]
 
 
 def _numbers(version: str) -> list[int]:
@@ -82,7 +83,8 @@ def _upgrade_workflow(path: Path, original: str | None, new: str) -> list[str]:
     if merged is None:
         beside = path.with_name(f"{path.name}.new")
         beside.write_text(new, "utf-8")
-        return [f"Kept {path}, since your edits clash with ours. It still works; the new one is {beside}."]
+        cure = f"to finish, make your edits in {beside.name} and move that over it"
+        return [f"Kept {path}, which still works, since your edits clash with ours; {cure}."]
     if merged == current:
         return []
     path.write_text(merged, "utf-8")
@@ -105,15 +107,15 @@ def _merge(current: str, original: str, new: str) -> str | None:
 def _remove_scripts(root: Path, originals: dict[str, str]) -> list[str]:
     """Those that the first release's workflows called."""
     folder = root / ".github/scripts"
-    scripts = {root / name: text for name, text in originals.items() if (root / name).parent == folder}
-    scripts = {path: text for path, text in scripts.items() if path.exists()}
-    if not scripts:
+    if not (folder / "ladders.py").exists():
         return []
     workflows = [*root.glob(".github/workflows/*.yml"), *root.glob(".github/workflows/*.yaml")]
     if any(".github/scripts" in read_text(workflow) for workflow in workflows):
         return [f"Kept {folder}, which a workflow still calls."]
-    if any(_lines(read_text(path)) != text for path, text in scripts.items()):
-        return [f"Kept {folder}, which you have edited. No workflow calls it now."]
+    scripts = {root / name: text for name, text in originals.items() if (root / name).parent == folder}
+    are_ours = all(path.exists() and _lines(read_text(path)) == text for path, text in scripts.items())
+    if not (scripts and are_ours):
+        return [f"No workflow calls {folder} any more. Delete it, unless you need something there."]
     for path in scripts:
         path.unlink()
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)

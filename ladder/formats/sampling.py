@@ -29,7 +29,7 @@ def all_or_sample(names: Sequence[str], size: int, sample_size: int | None) -> I
 
 def level_order(tables: Iterable[Table]) -> list[Table]:
     """Layers in which no bot sits twice, so that match counts are level wherever a run stops."""
-    layers_of: dict[str, int] = defaultdict(int)  # as a set of bits
+    layers_of: dict[str, int] = defaultdict(int)  # as bits, since a round robin may have millions of tables
     layers = defaultdict(list)
     for table in tables:
         taken = 0

@@ -13,7 +13,7 @@ from ladder.entrants.find import Entry
 from ladder.entrants.in_place import in_place
 from ladder.runtime.bot_files import UnusableFiles, read_files, walk_files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
-from ladder.runtime.command.location import file_stamp
+from ladder.runtime.command.working_folder import file_stamp
 
 
 def take_snapshot(entry: Entry, config_folder: Path, work_folder: Path) -> BotSnapshot:

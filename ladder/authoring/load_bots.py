@@ -17,7 +17,7 @@ from ladder.runtime.isolation import choose_runtime
 from ladder.runtime.settings import RuntimeSettings
 
 
-class TrialRun(NamedTuple):
+class LoadedBots(NamedTuple):
     runtime: RuntimeSettings
     entrants: Entrants
     job_runner: JobRunner
@@ -30,13 +30,13 @@ def for_author(config: Config) -> Config:
 
 
 @contextmanager
-def trial_run(
+def load_bots(
     entries: Sequence[Entry], config: Config, progress: ProgressListener, raise_for_named: bool = True
-) -> Iterator[TrialRun]:
+) -> Iterator[LoadedBots]:
     """The bots are loaded, but have played nothing yet."""
     config = replace(config, settings=replace(for_author(config).settings, trials=0))
     runtime = choose_runtime(config, progress)
     with tempfile.TemporaryDirectory(prefix="ladder-") as work, closing(JobRunner(runtime)) as job_runner:
         executor = InlineExecutor(job_runner)
         entrants = admit(entries, config, runtime, executor, Path(work), raise_for_named=raise_for_named)
-        yield TrialRun(runtime, entrants, job_runner)
+        yield LoadedBots(runtime, entrants, job_runner)

@@ -8,7 +8,7 @@ from ladder.core.standings import Row, Standings
 from ladder.rating import true_skill
 from ladder.rating.batch import fit, rank_ranges
 from ladder.rating.outcomes import Outcomes
-from ladder.rating.seats import by_seat
+from ladder.rating.seat_advantage import by_seat
 from ladder.rating.warnings import find_warnings
 
 
