@@ -43,7 +43,7 @@ def outcomes_of(count: int, bots: Any, ranks: Any) -> Outcomes:
 
 
 def tournament(skills: Floats, players: int, matches: int, kind: Any = "round-robin") -> Outcomes:
-    """Planned by the real scheduler, and listed deal number by deal number, as a store lists them."""
+    """Planned by the real format, and listed deal number by deal number, as a store lists them."""
     settings = Settings(players=players, matches=matches, format=Format(kind))
     format, played = make_format(settings, [f"{bot:04}" for bot in range(len(skills))]), []
     while batch := format.next_batch():

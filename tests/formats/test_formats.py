@@ -23,18 +23,18 @@ def names(count):
 def batches(bots, players, skills=None, matches=1000, deals=None, **format):
     """Played by bots whose skill is their number, unless `skills` says otherwise."""
     settings = Settings(players=players, matches=matches, deals=deals, format=Format(**format))
-    scheduler, rng, found, played = make_format(settings, bots), Random(0), [], []
-    while batch := scheduler.next_batch():
+    planner, rng, found, played = make_format(settings, bots), Random(0), [], []
+    while batch := planner.next_batch():
         found.append(batch)
-        for table, count in batch if scheduler.needs_results else ():
+        for table, count in batch if planner.needs_results else ():
             for _ in range(count * players):
                 seated = tuple(rng.sample(table, players))
                 merits = [(skills or {}).get(bot, int(bot)) + rng.gauss() for bot in seated]
                 played.append((str(len(played)), seated, rank(merits), ()))
         if played:
-            scheduler.take_results(Outcomes.collect(bots, players, played))
+            planner.take_results(Outcomes.collect(bots, players, played))
     assert all(len(set(table)) == players for batch in found for table, _ in batch)
-    assert scheduler.total == sum(n for batch in found for _, n in batch) * players**scheduler.rotates
+    assert planner.total == sum(n for batch in found for _, n in batch) * players**planner.rotates
     return found
 
 
