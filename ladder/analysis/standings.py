@@ -36,7 +36,11 @@ def rate_store(store: Store, manifest: Manifest) -> Standings:
 
 
 def read_standings(store: Store) -> Standings:
-    manifest, fingerprint = store.manifest(), standings_fingerprint(store)
+    return _standings(store, standings_fingerprint(store))
+
+
+def _standings(store: Store, fingerprint: str) -> Standings:
+    manifest = store.manifest()
     # Only this release's, since another may rate differently or show less.
     cached = store.cached_standings().get(__version__)
     rated = cached.standings if cached and cached.fingerprint == fingerprint else rate_store(store, manifest)
@@ -55,7 +59,8 @@ def read_standings(store: Store) -> Standings:
 
 def save_standings(store: Store) -> Standings:
     """Work them out and cache them. If they are complete and new, they also go into the history."""
-    standings, fingerprint = read_standings(store), standings_fingerprint(store)
+    fingerprint = standings_fingerprint(store)
+    standings = _standings(store, fingerprint)
     store.cache_standings(__version__, CachedStandings(fingerprint, standings))
     is_new = all(run.fingerprint != fingerprint for run in store.history.latest(1))
     if standings.complete and is_new:

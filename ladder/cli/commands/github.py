@@ -12,7 +12,13 @@ from ladder.output.terminal.layout import show, verbatim
 from ladder.output.terminal.progress import TerminalProgress
 from ladder.scaffold.github.ladders import LadderFailure, listed_ladders
 from ladder.scaffold.github.nightly import play_ladders
-from ladder.scaffold.github.pull_request import Failure, check_submission, find_submissions, read_configs
+from ladder.scaffold.github.pull_request import (
+    Failure,
+    changes_since,
+    check_submission,
+    find_submissions,
+    read_configs,
+)
 from ladder.scaffold.github.stores import restore_stores, save_stores
 from ladder.scaffold.github.upgrade import upgrade_repository
 
@@ -35,9 +41,10 @@ def upgrade() -> None:
 def check(base: str) -> None:
     """Check the bots that changed since the commit BASE."""
     ladders = listed_ladders()
-    configs, config_failures = read_configs(ladders, base)
+    changed = changes_since(base)
+    configs, config_failures = read_configs(ladders, changed)
     _annotate(config_failures)
-    submissions = find_submissions(configs, base)
+    submissions = find_submissions(configs, changed)
     if len(configs) < len(ladders):  # what seems to be in no ladder may be in one that cannot be read
         submissions = [submission for submission in submissions if submission.entries]
     failed = 0

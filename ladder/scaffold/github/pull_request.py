@@ -24,6 +24,10 @@ _NOT_FOR_ENTRIES = {"docs", "tests", "examples", "benchmarks"}  # folders where 
 _NOT_A_BOT = "No ladder would enter this. A bot is a .py file, or a folder with a bot.py, that matches"
 
 
+Changes = dict[Path, str]  # by file, git's letter for what became of it
+_ADDED, _DELETED = "A", "D"
+
+
 class Failure(NamedTuple):
     file: Path
     line: int
@@ -37,9 +41,9 @@ class Submission(NamedTuple):
     entries: list[tuple[Config, Entry]]
 
 
-def read_configs(ladders: Sequence[Ladder], base: str) -> tuple[list[Config], list[Failure]]:
+def read_configs(ladders: Sequence[Ladder], changed: Changes) -> tuple[list[Config], list[Failure]]:
     """Those that can be read, and what would stop a ladder's run."""
-    changed, deletes_files = _changed_files(base), bool(_changed_files(base, "--diff-filter=D"))
+    deletes_files = _DELETED in changed.values()
     configs, failures = [], []
     for ladder in ladders:
         try:
@@ -53,8 +57,7 @@ def read_configs(ladders: Sequence[Ladder], base: str) -> tuple[list[Config], li
     return configs, failures
 
 
-def find_submissions(configs: Sequence[Config], base: str) -> list[Submission]:
-    changed = _changed_files(base)
+def find_submissions(configs: Sequence[Config], changed: Changes) -> list[Submission]:
     touched = {path for file in changed for path in (file, *file.parents)}
     entries: dict[Path, list[tuple[Config, Entry]]] = defaultdict(list)
     entered: set[Path] = set()
@@ -67,8 +70,7 @@ def find_submissions(configs: Sequence[Config], base: str) -> list[Submission]:
     unentered = [file for file in changed if entered.isdisjoint((file, *file.parents))]
     folders = _entry_folders(configs)
     strays = {stray for file in unentered for stray in _strays(file, folders, entered)}
-    added = set(_changed_files(base, "--diff-filter=A"))
-    elsewhere = [file for file in unentered if file in added and folders.isdisjoint(file.parents)]
+    elsewhere = [file for file in unentered if changed[file] == _ADDED and folders.isdisjoint(file.parents)]
     strays.update(file for file in elsewhere if _is_misplaced_bot(file))
     return [Submission(path, entries.get(path, [])) for path in sorted({*entries, *strays})]
 
@@ -105,15 +107,16 @@ def check_submission(
     return list(dict.fromkeys(failures))
 
 
-def _changed_files(base: str, *options: str) -> list[Path]:
-    command = ["git", "diff", "--name-only", "--no-renames", "--relative", "-z", *options]
+def changes_since(base: str) -> Changes:
+    command = ["git", "diff", "--name-status", "--no-renames", "--relative", "-z"]
     result = subprocess.run(
         [*command, "--end-of-options", base, "HEAD", "--"], capture_output=True, check=False
     )
     if result.returncode:
         why = result.stderr.decode(errors="replace").partition("\n")[0]
         raise UsageError(f"git cannot compare HEAD with {base} ({why}); name a commit that was fetched")
-    return [Path(os.fsdecode(name)) for name in result.stdout.split(b"\0") if name]
+    fields = os.fsdecode(result.stdout).split("\0")
+    return {Path(name): letter for letter, name in zip(fields[::2], fields[1::2])}
 
 
 def _from_root(path: Path) -> Path:
