@@ -7,6 +7,7 @@ for each, and starts on the best plan where rivals could spoil it most.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
+from math import fsum  # unlike sum, it rounds alike on every Python version
 
 from ladder import Bot
 from ladder.games.sticky_fingers import Game, Move, View
@@ -130,5 +131,5 @@ class StickyPlanner(Bot[Game]):
             for loot, price in self.prices.items()
         )
         own = self.view.specialities[self.seat]
-        variety: float = sum(count**0.5 for tool, count in hand.items() if tool != own)
-        return sum(nearness[-1:]) + sum(nearness) / 2 + 0.2 * variety
+        variety = fsum(count**0.5 for tool, count in hand.items() if tool != own)
+        return max(nearness, default=0) + fsum(nearness) / 2 + 0.2 * variety

@@ -1,6 +1,7 @@
 """When a playout may stop, and who is then ahead. Only the first is needed; the others save time."""
 
 from collections.abc import Sequence
+from math import fsum  # unlike sum, it rounds alike on every Python version
 from typing import Any
 
 from ladder.games import State
@@ -23,7 +24,7 @@ class Judge:
         points, rivals = self.points(state), len(state.scores) - 1
         if state.ranks:
             points = [own - WIN * rank / rivals for own, rank in zip(points, state.ranks)]
-        return [(own - (sum(points) - own) / rivals) / SCALE for own in points]
+        return [(own - (fsum(points) - own) / rivals) / SCALE for own in points]
 
 
 class ThievesJudge(Judge):
