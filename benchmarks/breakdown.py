@@ -19,6 +19,7 @@ from ladder.config.model import Rating
 from ladder.core.records import Outcome, Record
 from ladder.entrants.find import find_entries
 from ladder.entrants.take_snapshot import take_snapshot
+from ladder.entrants.work_folders import WorkFolders
 from ladder.games.codec import view_decoder, view_encoder
 from ladder.games.contract import AnyGame
 from ladder.play.job_runner import JobRunner
@@ -59,7 +60,8 @@ def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], vie
 
 def microseconds(name: str, players: int, deals: int, work: Path) -> dict[str, float]:
     config = load_config({"game": name, "players": players, "bots": copies("coin.py", players)})
-    snapshots = tuple(take_snapshot(entry, config.folder, work) for entry in find_entries(config).entries)
+    folders = WorkFolders(copies=work, builds=work)
+    snapshots = tuple(take_snapshot(entry, config, folders) for entry in find_entries(config).entries)
     with ExitStack() as stack:
         inline, sandbox = (
             stack.enter_context(

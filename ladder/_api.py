@@ -32,9 +32,6 @@ def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) ->
     return make_game(settings.game, settings.players, settings.rules)
 
 
-_make_game = game
-
-
 def play_match(
     game: str,
     bots: Sequence[type[Bot] | str | os.PathLike[str]],
@@ -44,7 +41,7 @@ def play_match(
     """Play one match in this process, with no limits. A bot's exceptions pass."""
     from ladder.authoring.play_match import play_one
 
-    return play_one(_make_game(game, len(bots), rules), bots, seed)
+    return play_one(load_config({"game": game, "players": len(bots), "rules": rules}), bots, seed)
 
 
 def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:

@@ -52,5 +52,12 @@ class Bot(_OfGame[GameT]):
         """The CPU seconds left for this decision."""
         return self._ladder_clock()
 
+    def match_time_left(self) -> float:
+        """The seconds left for all this match's decisions. Infinite unless `limits.match` is set."""
+        return self._ladder_match_clock()
+
     def _ladder_clock(self) -> float:
+        return float("inf")
+
+    def _ladder_match_clock(self) -> float:
         return float("inf")

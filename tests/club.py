@@ -1,5 +1,6 @@
 """A folder with bots and a config, and the real command to run on it."""
 
+import io
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import textwrap
 import time
+import zipfile
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -23,6 +25,7 @@ COIN = BOTS / "coin.py"
 GREEDY = BOTS / "thieves_greedy.py"
 THIEVES = ["--game", "thieves"]
 STORES = ROOT / "tests/data/stores"  # a small ladder in each format of the store
+ENTRIES = ROOT / "tests/data/entries"  # bots as students write them
 LADDER = [sys.executable, "-m", "ladder"]
 HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")
@@ -55,6 +58,28 @@ def bot_source(act="", top="", **methods):
     for name, body in {**methods, "act": f"{textwrap.dedent(act)}\n{RANDOM_MOVE}"}.items():
         lines += [f"    def {signatures[name]}:", textwrap.indent(textwrap.dedent(body), " " * 8)]
     return "\n".join(lines) + "\n"
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} is not installed")
+
+
+def zipped(files):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
+        for name, content in files.items():
+            writer.writestr(name, content)
+    return archive.getvalue()
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True), "outputs": []} for cell in cells]
+    return json.dumps({"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "# My bot"}, *code]})
+
+
+def reasons(result):
+    return {one["bot"]: one["reason"] for one in result["excluded"]}
 
 
 def wait_until(condition, seconds=60):
@@ -94,12 +119,20 @@ class Club:
         for number in range(count):
             self.bot(f"coin{number}")
 
-    def house(self, *names):
+    def house(self, *names, source=BOTS):
         for name in names:
-            if (BOTS / name).is_dir():
-                shutil.copytree(BOTS / name, self.folder / "bots" / name)
+            if (source / name).is_dir():
+                shutil.copytree(source / name, self.folder / "bots" / name)
             else:
-                self.write(f"bots/{name}.py", (BOTS / f"{name}.py").read_bytes())
+                self.write(f"bots/{name}.py", (source / f"{name}.py").read_bytes())
+
+    def described(self, name, files=None, **description):
+        """A folder bot with a ladder-bot.yaml."""
+        for file, content in {"ladder-bot.yaml": json.dumps(description), **(files or {})}.items():
+            self.write(f"bots/{name}/{file}", content)
+
+    def log(self, name):
+        return self.ladder("logs", "out", name).stdout
 
     def config(self, **keys):
         size = {} if "matches" in keys else {"deals": 2}

@@ -1,9 +1,10 @@
-"""Find what one bot printed, and its faults."""
+"""Find what one bot printed, its faults, and the time that it takes."""
 
 from ladder.analysis.transcripts import seat_names
 from ladder.core.errors import UsageError
-from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry
+from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry, MoveTimes
 from ladder.core.records import FaultKind
+from ladder.core.standings import Exclusion
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import open_logs
 from ladder.store.schema import Manifest
@@ -28,13 +29,22 @@ def read_bot_logs(output: OutputFolder, bot: str, match: str | None) -> list[Log
     if entries:
         return sorted(entries, key=lambda entry: entry.kind is not None)  # faults last, where the eye lands
     # Some bots are turned away before any of their code runs.
-    return [
-        LogEntry(
-            bot, version="", match=LOADING, seat=0, text="", kind=FaultKind(one.kind), summary=one.reason
-        )
-        for one in manifest.excluded
-        if one.bot == bot
-    ]
+    return [_refusal(one) for one in manifest.excluded if one.bot == bot]
+
+
+def read_move_times(output: OutputFolder, bot: str) -> MoveTimes:
+    """Of its present version, in all the rated matches that it has played."""
+    with open_store(output.store) as store:
+        manifest = store.manifest()
+    with open_logs(output.logs) as logs:
+        by_version = logs.move_times()
+    versions = [manifest.roster.get(name, "") for name in seat_names(manifest, bot)]
+    return sum((by_version.get(version, MoveTimes()) for version in versions), MoveTimes())
+
+
+def _refusal(exclusion: Exclusion) -> LogEntry:
+    kind = next((kind for kind in FaultKind if kind == exclusion.kind), FaultKind.LOAD)
+    return LogEntry(exclusion.bot, "", LOADING, seat=0, text="", kind=kind, summary=exclusion.reason)
 
 
 def _all_entries(output: OutputFolder, manifest: Manifest, names: list[str]) -> list[LogEntry]:

@@ -1,11 +1,13 @@
 """Load and play a bot as a ladder would, and measure it."""
 
+from collections.abc import Sequence
 from time import monotonic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ladder.authoring.load_bots import load_bots
+from ladder.authoring.profile import profile_bot
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.logs import LOADING, LogEntry
@@ -20,6 +22,7 @@ from ladder.play.replay import replay
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection
 from ladder.runtime.process.connection import ProcessConnection
+from ladder.runtime.python.profile import FunctionTime
 
 DEFAULT_MATCHES = 40
 
@@ -63,33 +66,43 @@ class CheckReport(Struct, kw_only=True):
     printed: str = ""  # the start of what it printed in its first match
     faults: list[FaultDetail] = []
     warnings: list[str] = []
+    load_time: float | None = None  # CPU seconds
+    load_limit: float
+    profile: Sequence[FunctionTime] | None = None  # where it was asked for, and the bot is in Python
 
 
-def check_bot(entry: Entry, config: Config, matches: int, progress: ProgressListener) -> CheckReport:
+def check_bot(
+    entry: Entry, config: Config, matches: int, progress: ProgressListener, with_profile: bool = False
+) -> CheckReport:
     """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed."""
     with load_bots([entry], config, progress, raise_for_named=False) as (runtime, entrants, job_runner):
+        limits = replace(runtime.limits, **entry.limits)
         report = CheckReport(
             bot=entry.name,
             game=runtime.game,
             players=runtime.players,
             isolation="process" if entry.command else runtime.isolation,
-            move_limit=runtime.limits.move,
-            memory_limit=runtime.limits.memory,
+            move_limit=limits.move,
+            memory_limit=limits.memory,
+            load_limit=limits.load,
         )
         if entrants.refused:
             _report_refusal(entrants.refused[0], entrants.log_entries, report)
             return report
-        try:
-            _play(job_runner, entrants.admitted[entry.name], matches, report, progress)
-        finally:
-            progress.finish()
+        bot = entrants.admitted[entry.name]
+        with progress.step("matches"):
+            records = _play(job_runner, bot, matches, report, progress)
+        if not report.faults:
+            report.repeatable = _plays_the_same_again(job_runner, bot, records[-_REPEATS:], progress)
+        if with_profile and bot.is_python:
+            report.profile = profile_bot(job_runner, bot, matches, progress)
     report.ok = not report.faults
     return report
 
 
 def _report_refusal(refusal: Refusal, log_entries: list[LogEntry], report: CheckReport) -> None:
     match refusal.cause:
-        case Cause.FILES:
+        case Cause.FILES | Cause.DISQUALIFIED:
             report.faults = [FaultDetail(FaultKind.LOAD, refusal.reason)]
         case Cause.OTHER_GAME:
             report.other_games = refusal.games
@@ -105,7 +118,7 @@ def _report_refusal(refusal: Refusal, log_entries: list[LogEntry], report: Check
 
 def _play(
     job_runner: JobRunner, bot: BotSnapshot, matches: int, report: CheckReport, progress: ProgressListener
-) -> None:
+) -> list[Record]:
     began = monotonic()
     records: list[Record] = []
     total_score = 0.0
@@ -113,33 +126,40 @@ def _play(
         seat = len(records) % job_runner.game.players
         if records and seat == 0 and monotonic() - began > _ENOUGH_SECONDS:
             break
+        progress.update(len(records), matches)
         result = job_runner.trial(bot, number=len(records) + 1)
         if not records:
             report.printed = _printed(result.log_entries)[:_MAX_PRINTED]
         records.append(result.record)
         _report_faults(result, job_runner.game, report)
+        report.slowest_move = max(report.slowest_move, result.move_times[seat].longest)
         _measure(job_runner.pool.connection(bot, seat), report)
         score = share_outranked(result.record.ranks, seat)
         total_score += score
         if score == 1:
             report.wins += 1
-        progress.update(len(records), matches)
     report.matches = len(records)
     report.score = total_score / len(records)
-    if not report.faults:
-        report.repeatable = _plays_the_same_again(job_runner, bot, records[-_REPEATS:])
+    return records
 
 
-def _plays_the_same_again(job_runner: JobRunner, bot: BotSnapshot, records: list[Record]) -> bool:
+def _plays_the_same_again(
+    job_runner: JobRunner, bot: BotSnapshot, records: list[Record], progress: ProgressListener
+) -> bool:
     """Backwards and in new processes, which also shows state that is kept from match to match."""
-    job_runner.pool.close()
-    return all(job_runner.trial(bot, record.deal).record == record for record in reversed(records))
+    job_runner.pool.dismiss(bot)
+    with progress.step("matches played again"):
+        for done, record in enumerate(reversed(records)):
+            progress.update(done, len(records))
+            if job_runner.trial(bot, record.deal).record != record:
+                return False
+    return True
 
 
 def _measure(connection: BotConnection, report: CheckReport) -> None:
     assert isinstance(connection, ProcessConnection)
-    report.slowest_move = max(report.slowest_move, connection.slowest)
-    if peak := connection.peak_memory():
+    report.load_time = max(report.load_time or 0, connection.load_time)
+    if (peak := connection.peak_memory()) is not None:
         report.peak_memory = max(report.peak_memory or 0, peak)
 
 

@@ -1,10 +1,8 @@
 """Play a new bot against an old one until a sequential test can say whether it is stronger."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
@@ -19,6 +17,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import Record, share_outranked
 from ladder.entrants.admission import admit
 from ladder.entrants.find import Entry
+from ladder.entrants.work_folders import temporary_work_folders
 from ladder.play.jobs import MatchJob, MatchResult, Result
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
@@ -97,23 +96,25 @@ def _play_deals(
 ) -> Generator[list[Record], None, None]:
     """NEW against copies of OLD: the matches of one deal at a time."""
     runtime = choose_runtime(config, progress)
-    entries = [replace(new, name=_NEW), replace(old, name=_OLD)]
+    names = (f"{new.name} (new)", f"{old.name} (old)") if new.name == old.name else (new.name, old.name)
+    # Their versions, and so the deals, do not depend on what the files are called.
+    entries = [replace(new, name=names[0], version_name=_NEW), replace(old, name=names[1], version_name=_OLD)]
     with (
-        tempfile.TemporaryDirectory(prefix="ladder-") as work,
+        temporary_work_folders() as work,
         closing(LocalExecutor(runtime, config.workers)) as executor,
     ):
-        entrants = admit(entries, config, runtime, executor, Path(work))
+        entrants = admit(entries, config, runtime, executor, work, progress)
         entrants.require_all()
-        copies = [named_copy(entrants.admitted[_OLD], name) for name in copy_names(_OLD, runtime.players - 1)]
-        table = (entrants.admitted[_NEW], *copies)
+        copies = [
+            named_copy(entrants.admitted[names[1]], name) for name in copy_names(_OLD, runtime.players - 1)
+        ]
+        table = (replace(entrants.admitted[names[0]], name=_NEW), *copies)
         factory = MatchFactory(master_seed(config), runtime.make_game(), runtime.limits)
         jobs = (
             MatchJob(table, list(factory.matches(table, range(deal, deal + 1)))) for deal in range(max_deals)
         )
-        try:
+        with progress.step("deals"):
             yield from _in_order(executor.run(jobs), runtime.players)
-        finally:
-            progress.finish()
 
 
 def _in_order(batches: Iterator[list[Result]], matches_per_deal: int) -> Iterator[list[Record]]:

@@ -1,26 +1,30 @@
-"""Run a bot here, on the views of a recorded match."""
+"""Run a bot again, on the views of a recorded match."""
 
 import os
 import pdb
-import random
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from ladder.authoring.own_bot import own_bot
 from ladder.config.load import load_config
+from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
 from ladder.core.ids import seat_seed
+from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.entrants.find import Entry, find_bot, find_entries, is_at
-from ladder.entrants.in_place import in_place
 from ladder.games.contract import AnyGame, View
 from ladder.play.replay import replay
 from ladder.runtime.connection import BotFault
-from ladder.runtime.python.bot_calls import seed_globals
 from ladder.runtime.python.inline_connection import InlineConnection
 from ladder.store.locate import is_config
+from ladder.store.schema import MatchConditions
 
 
 class Decision(NamedTuple):
@@ -40,9 +44,25 @@ class Rerun(NamedTuple):
         return not (self.chosen or self.fault)
 
 
-def bot_and_seat(text: str, where: Path, record: Record, seat: int | None) -> tuple[Entry, int]:
+def config_for(where: Path, stored: Settings, conditions: MatchConditions) -> Config:
+    """What a match was played under, with the bots and the isolation of WHERE if that is a config."""
+    config = replace(load_config({"game": conditions.game}), settings=stored)
+    if is_config(where):
+        with suppress(UsageError):
+            config = load_config(where)
+    settings = replace(
+        config.settings,
+        game=conditions.game,
+        players=conditions.players,
+        rules=conditions.rules,
+        limits=conditions.limits or stored.limits,
+    )
+    return replace(config, settings=settings)
+
+
+def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) -> tuple[Entry, int]:
     """A BOT argument and its seat. Where a config entered that bot in this match, it has the same params."""
-    entered = _python_bots_of(where)
+    entered = [entry for entry in find_entries(config).entries if entry.path]
     entry = find_bot(text, entered)
     names = record.bots if seat is None else [record.bots[seat]]
     same_file = [one for one in entered if one.name in names and is_at(one, entry.path)]
@@ -53,13 +73,6 @@ def bot_and_seat(text: str, where: Path, record: Record, seat: int | None) -> tu
     if entry.name not in record.bots:
         raise UsageError(f"say which seat {entry.name} takes, with --seat 0 to {len(record.bots) - 1}")
     return entry, record.bots.index(entry.name)
-
-
-def _python_bots_of(where: Path) -> list[Entry]:
-    if is_config(where):
-        with suppress(UsageError):
-            return [entry for entry in find_entries(load_config(where)).entries if entry.path]
-    return []
 
 
 def _decisions(game: AnyGame, record: Record, seat: int) -> list[Decision]:
@@ -78,7 +91,13 @@ def _decisions(game: AnyGame, record: Record, seat: int) -> list[Decision]:
 
 
 def rerun(
-    entry: Entry, game: AnyGame, record: Record, seat: int, move_limit: float, break_at: int | None
+    entry: Entry,
+    config: Config,
+    game: AnyGame,
+    record: Record,
+    seat: int,
+    break_at: int | None,
+    progress: ProgressListener,
 ) -> Rerun:
     """Up to its first different move, or its first fault."""
     decisions = _decisions(game, record, seat)
@@ -88,18 +107,19 @@ def rerun(
         raise UsageError(
             f"seat {seat} was not asked at step {break_at}; the nearest such steps are {nearest}"
         )
-    seed = seat_seed(record.deal_id, seat)
+    connect = partial(_Debuggable, game=game, limits=replace(config.settings.limits, **entry.limits))
     same = 0
     decision = None
-    with closing(_Debuggable(in_place(entry), game, move_limit)) as player:
+    with own_bot(entry, config, seat, connect, progress) as player:
+        if break_at is not None and not isinstance(player, _Debuggable):
+            raise UsageError(f"--break opens Python's debugger, and {entry.name} is a program; leave it out")
         try:
-            random.seed(0)
             if problem := player.load().params_problem:
                 raise UsageError(f"{entry.name}: {problem}")
-            seed_globals(seed)
-            player.start(seat, seed)
+            player.start(seat, seat_seed(record.deal_id, seat))
             for decision in decisions:
-                player.breaks = decision.step == break_at
+                if isinstance(player, _Debuggable):
+                    player.breaks = decision.step == break_at
                 chosen = decision.view.legal[player.act(decision.view)]
                 if decision.recorded not in (None, chosen):
                     return Rerun(same, decision, chosen)
@@ -107,6 +127,9 @@ def rerun(
                     same += 1
         except BotFault as fault:
             return Rerun(same, decision, fault=fault)
+        finally:
+            for line in player.printed().splitlines():  # a program's; Python prints for itself
+                progress.notify(f"  | {line}")
     return Rerun(same)
 
 

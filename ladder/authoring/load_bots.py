@@ -1,9 +1,7 @@
 """Admit a few bots as a ladder would, for matches that are played in this process and not stored."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +10,7 @@ from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.find import Entry
+from ladder.entrants.work_folders import temporary_work_folders
 from ladder.play.job_runner import InlineExecutor, JobRunner
 from ladder.runtime.isolation import choose_runtime
 from ladder.runtime.settings import RuntimeSettings
@@ -36,7 +35,7 @@ def load_bots(
     """The bots are loaded, but have played nothing yet."""
     config = replace(config, settings=replace(for_author(config).settings, trials=0))
     runtime = choose_runtime(config, progress)
-    with tempfile.TemporaryDirectory(prefix="ladder-") as work, closing(JobRunner(runtime)) as job_runner:
+    with temporary_work_folders() as work, closing(JobRunner(runtime)) as job_runner:
         executor = InlineExecutor(job_runner)
-        entrants = admit(entries, config, runtime, executor, Path(work), raise_for_named=raise_for_named)
+        entrants = admit(entries, config, runtime, executor, work, progress, raise_for_named=raise_for_named)
         yield LoadedBots(runtime, entrants, job_runner)

@@ -17,7 +17,7 @@ def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, 
     assert entry.path
     if entry.params:
         raise UsageError("a glob enters a bot without params; make them the defaults of its __init__")
-    file_name = os.path.basename(os.path.abspath(entry.path))
+    file_name = _entered_name(entry)
     if file_name == "bot.py":
         raise UsageError(f"{entry.path} would enter as `bot`; submit its folder, or rename the file")
     target = _folder_for(file_name, config) / file_name
@@ -32,6 +32,13 @@ def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, 
     if taken and not may_replace:
         raise RunError(f"{min(taken)} is already there; add --replace, or rename your bot")
     return target, sorted(taken)
+
+
+def _entered_name(entry: Entry) -> str:
+    assert entry.path
+    if not entry.unpacked:
+        return os.path.basename(os.path.abspath(entry.path))
+    return entry.name if entry.unpacked.is_folder else f"{entry.name}.py"
 
 
 def _folder_for(file_name: str, config: Config) -> Path:
@@ -51,10 +58,12 @@ def copy_bot(entry: Entry, target: Path, replaced: list[Path]) -> None:
     """The copy is whole before anything old is removed."""
     assert entry.path
     source = Path(os.path.abspath(entry.path))
-    files = read_files(source.parent, [source], follow_links=True)
+    files, is_folder = entry.unpacked or ({}, source.is_dir())
+    files = files or read_files(source if is_folder else source.parent, [source], follow_links=True)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as staging:
-        write_files(Path(staging, "new"), files)
+        new = Path(staging, "new")
+        write_files(new, files)
         for number, old in enumerate(replaced):
             shutil.move(old, Path(staging, str(number)))
-        Path(staging, "new", source.name).rename(target)
+        (new if is_folder else new / next(iter(files))).rename(target)

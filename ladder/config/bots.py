@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,13 +13,13 @@ from ladder.config.model import BotSpec, Name
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, parse
 from ladder.core.errors import UsageError
-from ladder.core.limits import MAX_BOTS
+from ladder.core.limits import MAX_BOTS, Limits
 
-_KEYS = ["path", "name", "params", "grid", "command", "files", "trusted"]
+_KEYS = ["path", "name", "params", "grid", "limits", "command", "files", "trusted"]
 
 
 def read_bots(node: Node, reader: Reader) -> tuple[BotSpec, ...]:
-    items = _as_list(node)
+    items = as_list(node)
     if len(items) > MAX_BOTS:
         raise too_many_bots(node.where)
     specs = [_read_item(item, reader) for item in items if item.value is not None]
@@ -42,7 +43,7 @@ def too_many_bots(where: str) -> UsageError:
     return UsageError(f"{where}: bots: over the limit of {MAX_BOTS:,} bots; enter fewer")
 
 
-def _as_list(node: Node) -> list[Node]:
+def as_list(node: Node) -> list[Node]:
     return node.value if isinstance(node.value, list) else [node]
 
 
@@ -53,6 +54,7 @@ def _read_item(item: Node, reader: Reader) -> BotSpec | None:
         name=reader.read(given.get("name"), Name, "bots.name"),
         params=reader.read(given.get("params"), dict[str, Any], "bots.params") or {},
         grid=_read_grid(given["grid"], reader) if "grid" in given else {},
+        limits=reader.read(given.get("limits"), Limits, "bots.limits") or {},
     )
     if ("path" in given) == ("command" in given):
         reader.problems.add(item.where, "bots", "give each bot either a path or a command")
@@ -78,24 +80,26 @@ def _read_grid(node: Node, reader: Reader) -> dict[str, list[Any]]:
 
 
 def _with_command(spec: BotSpec, given: dict[str, Node], reader: Reader) -> BotSpec | None:
-    words = _read_words(given["command"], reader)
-    if not words or any("\0" in word for word in words):
+    words = read_words(given["command"], reader, "bots.command")
+    if not words:
         why = "must list the program and its arguments: [node, bot.js]"
         reader.problems.add(given["command"].where, "bots.command", why)
         return None
     if "name" not in given:
         reader.problems.add(spec.where, "bots.name", "is missing; a command bot needs one")
     if "files" in given:
-        paths = [reader.path(item, "bots.files") for item in _as_list(given["files"])]
+        paths = [reader.path(item, "bots.files") for item in as_list(given["files"])]
         spec = replace(spec, files=tuple(path for path in paths if path), files_where=given["files"].where)
     trusted = bool(reader.read(given.get("trusted"), bool, "bots.trusted"))
     return replace(spec, command=tuple(words), trusted=trusted)
 
 
-def _read_words(node: Node, reader: Reader) -> list[str]:
+def read_words(node: Node, reader: Reader, key: str) -> list[str]:
+    """A program and its arguments, from a list or a line. Empty if they cannot be read."""
+    words: list[str] = []
     if not isinstance(node.value, str):
-        return reader.read(node, tuple[str, ...], "bots.command") or []
-    try:
-        return scalars.command_words(node.value, reader.folder)
-    except ValueError:  # a quote is left open
-        return []
+        words = reader.read(node, tuple[str, ...], key) or []
+    else:
+        with suppress(ValueError):  # a quote is left open
+            words = scalars.command_words(node.value, reader.folder)
+    return [] if any("\0" in word for word in words) else words

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from ladder.config.bots import read_bots
+from ladder.config.bots import as_list, read_bots
 from ladder.config.model import BotSpec, Config, Format, Name, Rating, Settings
 from ladder.config.problems import Problems
 from ladder.config.reader import Reader
@@ -19,7 +19,7 @@ from ladder.games.registry import find_game, seat_range
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 _SETTINGS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
-_KEYS = [*_SETTINGS, "bots", "workers", "output"]
+_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output"]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 # `format: swiss` is short for `format: {kind: swiss}`.
 _SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset"}
@@ -56,6 +56,8 @@ def read_config(
         output=_output(given, settings.name, reader),
         workers=None if workers == "auto" else workers,
         bots=bots,
+        exclude=tuple(reader.read(given.get("exclude"), tuple[Name, ...], "exclude") or ()),
+        toolchains=_read_toolchains(given["toolchains"], reader) if "toolchains" in given else (),
         places=_places(given),
     )
 
@@ -86,6 +88,12 @@ def _read_settings(root: Node, given: dict[str, Node], reader: Reader, default_n
     if "matches" in given and "deals" in given:
         reader.problems.add(given["deals"].where, "deals", "replaces `matches`; keep one of the two")
     return msgspec.convert({key: value for key, value in values.items() if value is not None}, Settings)
+
+
+def _read_toolchains(node: Node, reader: Reader) -> tuple[Path, ...]:
+    """One that is not there is no mistake: an author's machine, or the runner's beside Dask, may lack it."""
+    paths = [reader.path(item, "toolchains") for item in as_list(node)]
+    return tuple(reader.folder / path for path in paths if path)
 
 
 def _places(given: dict[str, Node]) -> dict[str, str]:

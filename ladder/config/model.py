@@ -54,6 +54,7 @@ class BotSpec(Struct, frozen=True):
     path: Path | None = None  # a file, a folder or a glob
     params: dict[str, Any] = {}
     grid: dict[str, list[Any]] = {}
+    limits: dict[str, Any] = {}  # those that it has in place of the config's
     command: tuple[str, ...] = ()
     files: tuple[Path, ...] | None = None
     files_where: str = ""
@@ -67,6 +68,8 @@ class Config(Struct, frozen=True):
     output: Path
     workers: int | None  # None for every usable CPU
     bots: tuple[BotSpec, ...]
+    exclude: tuple[str, ...]
+    toolchains: tuple[Path, ...]
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
 
     def where(self, key: str) -> str:

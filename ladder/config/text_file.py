@@ -16,8 +16,12 @@ def read_text(path: Path) -> str:
         raise UsageError(f"{path}: cannot be read ({why}); check the path") from None
     if len(data) > MB:
         raise UsageError(f"{path}: is over the limit of 1 MB; name bots by a glob, not one by one")
+    return decode_text(data, str(path))
+
+
+def decode_text(data: bytes, name: str) -> str:
     try:
         return data.decode(json.detect_encoding(data))  # which knows each form of Unicode, in any text
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
+        raise UsageError(f"{name}, line {line}: is not UTF-8 text; save the file as UTF-8") from None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ladder.core.hashing import digest, hashed_form, short_hash
-from ladder.core.limits import Limits
+from ladder.core.limits import Limits, limits_of_play
 
 
 def copy_names(name: str, copies: int) -> tuple[str, ...]:
@@ -18,7 +18,7 @@ def seat_seed(deal_id: str, seat: int) -> int:
 
 def conditions_digest(rules_version: int, limits: Limits | None) -> str:
     """What a match's id depends on beside its deal and seating."""
-    return digest(rules_version, hashed_form(limits))
+    return digest(rules_version, hashed_form(limits and limits_of_play(limits)))
 
 
 def match_id(deal_id: str, conditions: str, versions: Sequence[str]) -> str:

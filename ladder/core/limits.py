@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 MB = 2**20
 MAX_BOTS = 10_000
@@ -22,6 +23,12 @@ class Limits(Struct, frozen=True):
     load: Seconds = 10.0
     memory: Bytes = 512 * MB
     fresh_process: bool = False
+    build: Seconds = 60.0
+
+
+def limits_of_play(limits: Limits) -> Limits:
+    """Those that can change a match. More time to build must not make every match a new one."""
+    return replace(limits, build=Limits().build)
 
 
 def weakest(levels: Collection[str]) -> Isolation:

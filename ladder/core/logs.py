@@ -1,4 +1,4 @@
-"""An entry in a bot's private log."""
+"""What is kept in private about a bot: its log, and the time that it takes."""
 
 from msgspec import Struct
 
@@ -23,3 +23,19 @@ class LogEntry(Struct, frozen=True, array_like=True, gc=False):
     summary: str = ""  # may be published
     file: str | None = None  # within the bot. This and `line` are for `check`, and are not stored.
     line: int | None = None
+
+
+class MoveTimes(Struct, frozen=True, array_like=True, gc=False):
+    """How long a bot's decisions took. It differs from run to run, so it is in no record."""
+
+    moves: int = 0
+    seconds: float = 0.0
+    longest: float = 0.0
+
+    def __add__(self, other: "MoveTimes") -> "MoveTimes":
+        longest = max(self.longest, other.longest)
+        return MoveTimes(self.moves + other.moves, self.seconds + other.seconds, longest)
+
+    @property
+    def mean(self) -> float:
+        return self.seconds / self.moves if self.moves else 0.0

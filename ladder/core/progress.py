@@ -1,12 +1,17 @@
 """How long work tells of its progress, without knowing who listens."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ProgressListener:
     def notify(self, message: str) -> None:
         """Something that the user should know."""
 
-    def update(self, done: int, total: int, remark: str = "") -> None:
-        """Called several times a second during play."""
+    @contextmanager
+    def step(self, unit: str) -> Iterator[None]:
+        """A long step, whose updates count `unit`, such as "bots tried"."""
+        yield
 
-    def finish(self) -> None:
-        """Play is over."""
+    def update(self, done: int, total: int, remark: str = "") -> None:
+        """Called during a step, whenever there may be news."""

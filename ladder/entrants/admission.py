@@ -1,27 +1,34 @@
 """Decide which bots may play. Every command that runs other people's bots admits them here."""
 
+import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from pathlib import Path
+from itertools import chain
+from time import monotonic
 
 from ladder.config.model import Config
 from ladder.config.problems import Problems
 from ladder.core.errors import UsageError, nearest
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.logs import LogEntry
+from ladder.core.progress import ProgressListener
 from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.entrants.find import Entry
 from ladder.entrants.take_snapshot import take_snapshot
+from ladder.entrants.work_folders import WorkFolders
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.settings import RuntimeSettings
 
+DISQUALIFIED = "disqualified"  # an exclusion's kind, beside those of faults
+
 
 class Cause(Enum):
+    DISQUALIFIED = auto()  # by the config's `exclude`
     FILES = auto()  # they cannot be taken, so none of its code ran
     OTHER_GAME = auto()
     PARAMS = auto()
@@ -33,7 +40,7 @@ class Refusal:
     entry: Entry
     cause: Cause
     reason: str  # may be published
-    kind: FaultKind = FaultKind.LOAD
+    kind: str = FaultKind.LOAD.value
     snapshot: BotSnapshot | None = None
     games: tuple[str, ...] = ()  # with OTHER_GAME: those that it does play
 
@@ -45,6 +52,7 @@ class Entrants:
     refused: list[Refusal] = field(default_factory=list)
     log_entries: list[LogEntry] = field(default_factory=list)
     passed_trials: set[str] = field(default_factory=set)
+    untried: list[str] = field(default_factory=list)  # admitted for now, since time ran out
 
     def excluded(self) -> list[Exclusion]:
         """The refusals that the standings show: all but those of bots that are meant for another game."""
@@ -57,8 +65,11 @@ class Entrants:
                 reason = f"its `games` names an unknown game; did you mean {self.game}?"
             if refusal.snapshot and refusal.cause is not Cause.FAULT:  # a fault names its own file
                 reason = f"{refusal.snapshot.main}: {reason}"
-            shown.append(Exclusion(refusal.entry.name, refusal.kind.value, reason))
+            shown.append(Exclusion(refusal.entry.name, refusal.kind, reason))
         return shown
+
+    def snapshots(self) -> list[BotSnapshot]:
+        return [*self.admitted.values(), *(refusal.snapshot for refusal in self.refused if refusal.snapshot)]
 
     def excluded_versions(self) -> dict[str, str]:
         """Under which their logs are kept."""
@@ -81,24 +92,30 @@ def admit(
     config: Config,
     runtime: RuntimeSettings,
     executor: Executor,
-    work_folder: Path,
+    work: WorkFolders,
+    progress: ProgressListener,
     *,
     passed_trials: Container[str] = (),
+    disqualified: Container[str] = (),
     raise_for_named: bool = True,
+    deadline: float = math.inf,
 ) -> Entrants:
-    """Copy each bot, load it, and give it trials until it has passed them once.
+    """Copy each bot, build and load it, and give it trials until it has passed them once.
 
     Every bot is loaded every time, since packages come and go. An entrant's mistake only refuses that
     entrant. With `raise_for_named`, a bot that was named outright and does not fit is a UsageError.
+    At `deadline`, by `time.monotonic`, the rest are left untried, and the executor is good only for closing.
     """
-    _check_trust(entries, runtime)
     entrants = Entrants(runtime.game)
-    candidates = []
-    for entry in entries:
-        try:
-            candidates.append((entry, take_snapshot(entry, config.folder, work_folder)))
-        except UnusableFiles as unusable:
-            entrants.refused.append(Refusal(entry, Cause.FILES, str(unusable)))
+    why = "the config's `exclude` names it"
+    entrants.refused += [
+        Refusal(entry, Cause.DISQUALIFIED, why, DISQUALIFIED)
+        for entry in entries
+        if entry.name in disqualified
+    ]
+    entries = [entry for entry in entries if entry.name not in disqualified]
+    _check_trust(entries, runtime)
+    candidates = _take_snapshots(entries, config, work, entrants, progress)
     if raise_for_named:
         _check_named(entrants.refused)  # already now, since loading the others may take minutes
 
@@ -109,9 +126,13 @@ def admit(
         AdmissionJob((snapshot,), trials=0 if trial_keys[snapshot.version] in passed_trials else trials)
         for _, snapshot in candidates
     ]
-    results = _run(jobs, executor)
+    jobs.sort(key=lambda job: not job.trials)  # so that a run that is short of time still gets further
+    results = _run(jobs, executor, progress, deadline)
     for entry, snapshot in candidates:
-        result = results[snapshot.version]
+        if not (result := results.get(snapshot.version)):
+            entrants.admitted[entry.name] = snapshot
+            entrants.untried.append(entry.name)
+            continue
         entrants.log_entries += result.log_entries
         if refusal := _refusal(entry, snapshot, result, runtime.game):
             entrants.refused.append(refusal)
@@ -121,6 +142,24 @@ def admit(
     if raise_for_named:
         _check_named(entrants.refused)
     return entrants
+
+
+def _take_snapshots(
+    entries: Sequence[Entry],
+    config: Config,
+    work: WorkFolders,
+    entrants: Entrants,
+    progress: ProgressListener,
+) -> list[tuple[Entry, BotSnapshot]]:
+    candidates = []
+    with progress.step("bots copied"):
+        for done, entry in enumerate(entries):
+            progress.update(done, len(entries))
+            try:
+                candidates.append((entry, take_snapshot(entry, config, work)))
+            except UnusableFiles as unusable:
+                entrants.refused.append(Refusal(entry, Cause.FILES, str(unusable)))
+    return candidates
 
 
 def _check_trust(entries: Sequence[Entry], runtime: RuntimeSettings) -> None:
@@ -133,13 +172,23 @@ def _check_trust(entries: Sequence[Entry], runtime: RuntimeSettings) -> None:
     problems.check()
 
 
-def _run(jobs: list[AdmissionJob], executor: Executor) -> dict[str, AdmissionResult]:
+def _run(
+    jobs: list[AdmissionJob], executor: Executor, progress: ProgressListener, deadline: float
+) -> dict[str, AdmissionResult]:
     """The results by version."""
     results = {}
-    for batch in executor.run(jobs):
-        for result in batch:
-            assert isinstance(result, AdmissionResult)
-            results[result.version] = result
+    waiting = {job.snapshots[0].version: job.snapshots[0] for job in jobs}
+    with progress.step("bots tried"):
+        for batch in chain([[]], executor.run(jobs)):
+            for result in batch:
+                assert isinstance(result, AdmissionResult)
+                results[result.version] = result
+                waiting.pop(result.version, None)
+            if not waiting or monotonic() > deadline:
+                break
+            oldest = next(iter(waiting.values()))
+            remark = f"{'building or ' if oldest.build else ''}trying {oldest.name[:40]}"
+            progress.update(len(results), len(jobs), remark)
     return results
 
 
@@ -151,7 +200,7 @@ def _refusal(entry: Entry, snapshot: BotSnapshot, result: AdmissionResult, game:
     if result.info.params_problem:
         return Refusal(entry, Cause.PARAMS, result.info.params_problem, snapshot=snapshot)
     if result.failure:
-        return Refusal(entry, Cause.FAULT, result.reason, kind=result.failure, snapshot=snapshot)
+        return Refusal(entry, Cause.FAULT, result.reason, kind=result.failure.value, snapshot=snapshot)
     return None
 
 

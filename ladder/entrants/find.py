@@ -17,10 +17,13 @@ from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.core.errors import UsageError, nearest
 from ladder.core.limits import MAX_BOTS
+from ladder.entrants.layout import can_unpack, is_bot, why_no_bot
+from ladder.entrants.unpack import Unpacked, unpack
+from ladder.runtime.bot_files import UnusableFiles
 
 
 class Entry(Struct, frozen=True):
-    """One bot that was found: a Python file or folder, or a command."""
+    """One bot that was found: a Python file, a folder, or a command."""
 
     name: str
     where: str  # the place in the config, for messages
@@ -31,11 +34,15 @@ class Entry(Struct, frozen=True):
     trusted: bool = False
     globbed: bool = False  # so it is an entrant's, whose mistakes must not stop the run
     refusal: str | None = None  # why a globbed entry cannot play
+    limits: dict[str, Any] = {}  # those that it has in place of the config's
+    unpacked: Unpacked | None = None  # in place of what is at `path`
+    version_name: str | None = None  # what its version goes by, if not its name
 
 
 class Found(NamedTuple):
     entries: list[Entry]  # sorted by name
     passed_over: list[Path]  # what a glob matched that is no bot
+    misfits: list[Entry]  # those of them that look like someone's entry, each with its refusal
 
 
 def find_entries(config: Config, problems: Problems | None = None) -> Found:
@@ -47,7 +54,28 @@ def find_entries(config: Config, problems: Problems | None = None) -> Found:
             entries.append(entry)
             if len(entries) > MAX_BOTS:
                 raise too_many_bots(config.where("bots"))
-    return Found(_settle_names(entries, finder.problems), finder.passed_over)
+    settled = _settle_names(entries, finder.problems)
+    return Found(settled, finder.passed_over, _misfits(finder.passed_over, settled, config))
+
+
+def _misfits(passed_over: list[Path], entries: list[Entry], config: Config) -> list[Entry]:
+    """Not a zip beside its unpacked bot, nor what holds, or is part of, something that the config uses."""
+    used = {Path(os.path.abspath(path)) for entry in entries for path in (entry.path, *entry.files) if path}
+    ours = used | {Path(os.path.abspath(path)) for path in (config.output, config.source)}
+    around = ours.union(*(path.parents for path in ours))
+    taken = {entry.name.partition(":")[0] for entry in entries}
+    misfits: dict[str, Entry] = {}
+    for path in passed_over:
+        whole, name = Path(os.path.abspath(path)), _default_name(path).removesuffix(".py")
+        if (
+            name not in taken
+            and whole not in around
+            and used.isdisjoint(whole.parents)
+            and (why := why_no_bot(path))
+        ):
+            misfits.setdefault(name, Entry(name, config.where("bots"), path, globbed=True, refusal=why))
+            used.add(whole)
+    return list(misfits.values())
 
 
 def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
@@ -61,7 +89,7 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
             return entry
     problems = Problems()
     spec = read_bot_argument(text, Reader(Path(), problems))
-    entries = list(_Finder(Path(), problems).entries(spec)) if spec else []
+    entries = list(_Finder(Path(), problems, unpacks=True).entries(spec)) if spec else []
     problems.check()
     if len(entries) != 1:
         raise UsageError(f"{text}: matches {len(entries)} bots; name one")
@@ -81,20 +109,14 @@ def _is_glob(written: Path, folder: Path) -> bool:
     return glob.has_magic(str(written)) and not os.path.exists(folder / written)
 
 
-def _is_bot(path: Path) -> bool:
-    if os.path.isdir(path):
-        return os.path.lexists(path / "bot.py")
-    return path.suffix.lower() == ".py"
-
-
 def _default_name(path: Path) -> str:
     stem = os.path.basename(os.path.abspath(path)) if os.path.isdir(path) else path.stem
     return stem.encode(errors="replace").decode()
 
 
 class _Finder:
-    def __init__(self, folder: Path, problems: Problems) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, problems: Problems, unpacks: bool = False) -> None:
+        self._folder, self._unpacks = folder, unpacks
         self.problems = problems
         self.passed_over: list[Path] = []
 
@@ -106,23 +128,29 @@ class _Finder:
         else:
             found = self._file_or_folder(spec, spec.path)
         for entry in found:
-            yield from _each_of_grid(entry, spec.grid)
+            yield from _each_of_grid(replace(entry, limits=spec.limits), spec.grid)
 
     def _file_or_folder(self, spec: BotSpec, written: Path) -> list[Entry]:
         path = self._folder / written
+        entry = Entry(spec.name or _default_name(path), spec.where, path, spec.params)
         if not os.path.exists(path):
             why = f"there is no {path}; {self._cure_for_missing(path)}"
-        elif _is_bot(path):
-            return [Entry(spec.name or _default_name(path), spec.where, path, spec.params)]
+        elif is_bot(path):
+            return [entry]
+        elif self._unpacks and can_unpack(path):
+            try:
+                return [replace(entry, unpacked=unpack(Path(os.path.abspath(path))))]
+            except UnusableFiles as unusable:
+                raise UsageError(f"{written}: {unusable}") from None
         elif path.is_dir():
-            why = f"{written} has no bot.py; for the bots in it write {written}/*"
+            why = f"{written} has no bot.py; for the bots in it write {written}/*, or add a ladder-bot.yaml"
         else:
-            why = f"{written} is not a .py file; other languages need `command`"
+            why = f"{written}: {why_no_bot(path) or 'it is not a .py file; name one, or a folder'}"
         self.problems.add(spec.where, "bots", why)
         return []
 
     def _cure_for_missing(self, path: Path) -> str:
-        beside = [name for name in glob.glob("*", root_dir=path.parent) if _is_bot(path.parent / name)]
+        beside = [name for name in glob.glob("*", root_dir=path.parent) if is_bot(path.parent / name)]
         if meant := nearest(f"{path.stem}.py", beside):
             return f"did you mean {meant}?"
         return f"a bot is a path, from {self._folder.resolve()}"
@@ -131,18 +159,18 @@ class _Finder:
         if spec.name:
             self.problems.add(spec.where, "bots.name", "a glob's bots are named after their files; remove it")
             return []
-        entries = []
+        entries, before = [], len(self.passed_over)
         for match in sorted(glob.glob(str(pattern), root_dir=self._folder, recursive=True)):
             path = self._folder / match
             if path.name.startswith("__"):
                 continue
-            if _is_bot(path):
+            if is_bot(path):
                 refusal = "it is a symbolic link; submit the file itself" if path.is_symlink() else None
                 name = _default_name(path)
                 entries.append(Entry(name, spec.where, path, spec.params, globbed=True, refusal=refusal))
             elif path.suffix != ".md":
                 self.passed_over.append(path)
-        if not entries:
+        if not entries and not any(map(why_no_bot, self.passed_over[before:])):
             why = f"{pattern} matches no bot; it is relative to {self._folder}/"
             self.problems.add(spec.where, "bots", why)
         return entries

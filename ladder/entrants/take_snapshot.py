@@ -8,45 +8,75 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ladder.core.hashing import digest
+from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
+from ladder.config.model import Config
+from ladder.core.hashing import digest, hashed_form
+from ladder.core.limits import limits_of_play
+from ladder.entrants.describe import with_description, with_imports
 from ladder.entrants.find import Entry
-from ladder.entrants.in_place import in_place
-from ladder.runtime.bot_files import UnusableFiles, read_files, walk_files, write_files
+from ladder.entrants.work_folders import WorkFolders
+from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files, walk_files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
 from ladder.runtime.command.working_folder import file_stamp
 
+_PROGRAM_STARTS = (b"#!", b"\x7fELF")
 
-def take_snapshot(entry: Entry, config_folder: Path, work_folder: Path) -> BotSnapshot:
-    """Copy the bot into `work_folder`. Raises UnusableFiles."""
+
+def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapshot:
+    """Copy the bot into `work`. Raises UnusableFiles."""
     if entry.refusal:
         raise UnusableFiles(entry.refusal)
-    if entry.path:
-        original = in_place(entry)
-        paths = [Path(os.path.abspath(entry.path))]
-    else:
-        paths = [Path(os.path.abspath(file)) for file in entry.files]
-        original = _command_in_place(entry, paths, os.path.abspath(config_folder))
-    files = read_files(Path(original.root), paths, follow_links=not entry.globbed)
+    snapshot, files = _read_bot(entry) if entry.path else _read_command(entry, os.path.abspath(config.folder))
     content = digest(sorted((name, _hash(name, file.content)) for name, file in files.items()))
-    root = work_folder.absolute() / content
+    if snapshot.is_folder:
+        snapshot = with_description(snapshot, files, builds=str(work.builds.absolute() / content))
+    if snapshot.is_python:
+        snapshot = with_imports(snapshot, files)
+    if snapshot.build or snapshot.run:  # a zip, or a folder from Windows, has lost its files' modes
+        files = {name: _executable_if_program(file) for name, file in files.items()}
+    root = work.copies.absolute() / content
     write_files(root, files)
-    return replace(original, root=str(root), version=digest(entry.name, entry.params, entry.command, content))
+    limits = replace(config.settings.limits, **entry.limits)
+    parts = [entry.version_name or entry.name, entry.params, entry.command, content]
+    if limits_of_play(limits) != limits_of_play(config.settings.limits):  # a match's id has only the config's
+        parts.append(hashed_form(limits_of_play(limits)))
+    return replace(snapshot, root=str(root), version=digest(*parts), limits=limits if entry.limits else None)
 
 
-def _command_in_place(entry: Entry, paths: list[Path], config_folder: str) -> BotSnapshot:
+def _read_bot(entry: Entry) -> tuple[BotSnapshot, Files]:
+    assert entry.path
+    path = Path(os.path.abspath(entry.path))
+    files, is_folder = entry.unpacked or ({}, path.is_dir())
+    files = files or read_files(path if is_folder else path.parent, [path], follow_links=not entry.globbed)
+    main = DEFAULT_MAIN if is_folder else next(iter(files))
+    return BotSnapshot(
+        entry.name, "", root="", main=main, is_folder=is_folder, params=json.dumps(entry.params)
+    ), files
+
+
+def _read_command(entry: Entry, config_folder: str) -> tuple[BotSnapshot, Files]:
+    """The organiser chose its files, and may well mean an environment among them."""
+    paths = [Path(os.path.abspath(file)) for file in entry.files]
     root = os.path.commonpath([config_folder, *paths])
-    files = [file for path in paths for file in walk_files(path, follow_links=True)]
+    originals = [
+        file for path in paths for file in walk_files(path, follow_links=True, with_environments=True)
+    ]
     command = Command(
         words=entry.command,
         folder=config_folder,
         mirror=os.path.relpath(config_folder, root),
-        stamps={str(file): file_stamp(file) for file in files},
+        stamps={str(file): file_stamp(file) for file in originals},
     )
-    return BotSnapshot(entry.name, version="", root=root, params=json.dumps(entry.params), command=command)
+    snapshot = BotSnapshot(entry.name, "", root="", params=json.dumps(entry.params), command=command)
+    return snapshot, read_files(Path(root), paths, follow_links=True, with_environments=True)
+
+
+def _executable_if_program(file: BotFile) -> BotFile:
+    return BotFile(file.content, file.is_executable or file.content.startswith(_PROGRAM_STARTS))
 
 
 def _hash(name: str, data: bytes) -> str:
     """A source file keeps its hash when an editor changes its line ends."""
-    if name.lower().endswith(".py"):
+    if name.lower().endswith(".py") or name == DESCRIPTION_FILE:
         data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return blake2b(data, digest_size=16).hexdigest()

@@ -18,6 +18,8 @@ def matches(number: int) -> str:
 
 
 def duration(seconds: float) -> str:
+    if 0 < seconds < 0.0001:
+        return f"{seconds * 1000:.3f} ms"
     if seconds < 0.01:
         return f"{seconds * 1000:.1f} ms"
     if seconds < 1:

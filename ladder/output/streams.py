@@ -1,6 +1,7 @@
 """Write to standard output and error, whatever they are connected to."""
 
 import csv
+import errno
 import io
 import os
 import sys
@@ -19,7 +20,8 @@ def write(chunks: Iterable[str], stream: TextIO | None = None) -> None:
         stream.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError) and stream is sys.stdout:
+        has_left = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+        if not has_left and stream is sys.stdout:
             raise
 
 

@@ -1,6 +1,7 @@
 """Play on a Dask cluster. Its workers need this package, and get the bots with the work."""
 
 import logging
+import re
 import tempfile
 import threading
 from collections import deque
@@ -39,13 +40,15 @@ class _Task(msgspec.Struct):
 
 
 def _run_task(order: bytes) -> bytes:
-    """Runs on a Dask worker, and leaves nothing there. Gives the results of each job that it began."""
+    """Runs on a Dask worker, and leaves only builds there. Gives the results of each job that it began."""
     task = msgspec.msgpack.decode(order, type=_Task)
     if task.ladder_version != ladder.__version__:
         versions = f"ladder {ladder.__version__}, not {task.ladder_version}"
         raise RunError(f"a Dask worker has {versions}; install the runner's copy there")
     if task.runtime.isolation == "sandbox" and not all(found.holds for found in machine.sandbox_findings()):
         raise RunError("a Dask worker has no sandbox; run `ladder doctor` there, or set `isolation: process`")
+    if task.runtime.isolation != "none" and (why := machine.memory_shortfall(task.runtime.limits.memory)):
+        raise RunError(f"on a Dask worker, {why}")
     lock = _inline_bots if task.runtime.isolation == "none" else nullcontext()
     with (
         lock,
@@ -71,7 +74,17 @@ def _run_task(order: bytes) -> bytes:
 def _moved(snapshot: BotSnapshot, root: Path) -> BotSnapshot:
     """To this machine, where a command's original files are out of reach."""
     command = replace(snapshot.command, stamps=None) if snapshot.command else None
-    return replace(snapshot, root=str(root), command=command)
+    build = snapshot.build
+    if build:
+        build = replace(build, kept_in=str(_builds_folder() / re.split(r"[\\/]", build.kept_in)[-1]))
+    return replace(snapshot, root=str(root), command=command, build=build)
+
+
+def _builds_folder() -> Path:
+    """In the worker's own scratch folder, which Dask removes with the worker."""
+    from distributed import get_worker  # noqa: PLC0415 (an extra)
+
+    return Path(get_worker().local_directory, "ladder-builds").absolute()
 
 
 class DaskExecutor(Executor):
@@ -128,7 +141,10 @@ class DaskExecutor(Executor):
 
     def _submit(self, bundle: list[Job]) -> Any:
         roots = {snapshot.root for job in bundle for snapshot in job.snapshots}
-        files = {root: read_files(Path(root), [Path(root)], follow_links=False) for root in roots}
+        files = {
+            root: read_files(Path(root), [Path(root)], follow_links=False, with_environments=True)
+            for root in roots
+        }
         order = msgspec.msgpack.encode(_Task(ladder.__version__, self._runtime, bundle, files))
         return self._call_cluster(lambda: self._client.submit(_run_task, order, pure=False))
 

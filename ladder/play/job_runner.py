@@ -12,8 +12,10 @@ from ladder.core.records import FaultKind, Match
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor, Job, MatchResult, Result
 from ladder.play.referee import Referee
 from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.build.builder import built
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo, ProcessLost
 from ladder.runtime.pool import ConnectionPool
+from ladder.runtime.python.inline_connection import restore_caller
 from ladder.runtime.python.output_capture import output_to_logs
 from ladder.runtime.settings import RuntimeSettings
 from ladder.runtime.stand_in import StandIn
@@ -23,6 +25,22 @@ log.propagate = False  # under `none`, the root logger is the bots'
 log.addHandler(logging.NullHandler())
 
 STAND_IN = "stand-in"
+
+
+def trial_match(snapshot: BotSnapshot, number: int, players: int) -> tuple[Match, list[BotSnapshot | None]]:
+    """An unrated match against stand-ins, and its seating. The deal is no tournament's."""
+    seating: list[BotSnapshot | None] = [None] * players
+    seating[(number - 1) % players] = snapshot
+    seed = digest("trial", number)
+    match = Match(
+        id=f"{TRIAL} {number}",
+        deal=number,
+        deal_id=digest(seed),
+        seed=seed.encode(),
+        bots=tuple(bot.name if bot else STAND_IN for bot in seating),
+        versions=tuple(bot.version if bot else "" for bot in seating),
+    )
+    return match, seating
 
 
 class JobRunner:
@@ -36,6 +54,7 @@ class JobRunner:
         with ExitStack() as stack:
             if self._runtime.isolation == "none":
                 stack.enter_context(output_to_logs())
+                stack.callback(restore_caller)
             if isinstance(job, AdmissionJob):
                 yield self._try_bot(job.snapshots[0], job.trials)
                 return
@@ -44,19 +63,7 @@ class JobRunner:
                 yield self._play(match, [by_version[version] for version in match.versions])
 
     def trial(self, snapshot: BotSnapshot, number: int) -> MatchResult:
-        """An unrated match against stand-ins. Its deal is the same for every bot, and in no tournament."""
-        seating: list[BotSnapshot | None] = [None] * self.game.players
-        seating[(number - 1) % self.game.players] = snapshot
-        seed = digest("trial", number)
-        match = Match(
-            id=f"{TRIAL} {number}",
-            deal=number,
-            deal_id=digest(seed),
-            seed=seed.encode(),
-            bots=tuple(bot.name if bot else STAND_IN for bot in seating),
-            versions=tuple(bot.version if bot else "" for bot in seating),
-        )
-        return self._play(match, seating)
+        return self._play(*trial_match(snapshot, number, self.game.players))
 
     def close(self) -> None:
         self.pool.close()
@@ -72,9 +79,10 @@ class JobRunner:
             for connection in connections:
                 connection.close()  # they have seen this deal
                 connection.printed()
+                connection.move_times()
             return self._play_apart(match, seating)
-        if self._runtime.limits.fresh_process:
-            for connection in connections:
+        for bot, connection in zip(seating, connections):
+            if bot and (bot.limits or self._runtime.limits).fresh_process:
                 connection.close()
         return result
 
@@ -88,6 +96,8 @@ class JobRunner:
             return Referee(self.game, match, connections).play()
 
     def _try_bot(self, snapshot: BotSnapshot, trials: int) -> AdmissionResult:
+        if not (described := BotInfo(games=snapshot.games)).plays(self.game.name):
+            return AdmissionResult(snapshot.version, described, log_entries=[])  # so it need not be built
         try:
             loaded = self._load(snapshot)
             can_play = loaded.info.plays(self.game.name) and not (
@@ -109,26 +119,34 @@ class JobRunner:
         reason = f"forfeited {which}: {last_fault.summary}"
         return replace(loaded, log_entries=log_entries, failure=last_fault.kind, reason=reason)
 
-    def _load(self, snapshot: BotSnapshot, is_final: bool = False) -> AdmissionResult:
-        connection = self.pool.connection(snapshot, seat=0)
-        info, fault = BotInfo(), None
+    def _load(self, snapshot: BotSnapshot) -> AdmissionResult:
+        info, fault, printed = BotInfo(), None, ""
+        connection = None
         try:
-            info = connection.load()
-            if snapshot.command:  # only an answer shows that it runs
-                connection.start(seat=0, seed=0)
-                connection.close()
+            _, printed = built(snapshot, self._runtime)
+            connection = self.pool.connection(snapshot, seat=0)
+            try:
+                info = _load_once(snapshot, connection)
+            except ProcessLost:
+                info = _load_once(snapshot, connection)
         except BotFault as error:
-            if isinstance(error, ProcessLost) and not is_final:
-                return self._load(snapshot, is_final=True)
             fault = error
         log_entries = []
-        if printed := connection.printed():
+        if printed := printed + (connection.printed() if connection else ""):
             log_entries.append(LogEntry(snapshot.name, snapshot.version, LOADING, seat=0, text=printed))
         if not fault:
             return AdmissionResult(snapshot.version, info, log_entries)
         fault.kind = FaultKind.LOAD
         log_entries.append(fault.log_entry(snapshot.name, snapshot.version, LOADING, seat=0, step=None))
         return AdmissionResult(snapshot.version, info, log_entries, failure=fault.kind, reason=fault.summary)
+
+
+def _load_once(snapshot: BotSnapshot, connection: BotConnection) -> BotInfo:
+    info = connection.load()
+    if not snapshot.is_python:  # only an answer shows that it runs
+        connection.start(seat=0, seed=0)
+        connection.close()
+    return info
 
 
 class InlineExecutor(Executor):

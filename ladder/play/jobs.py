@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from ladder.core.logs import LogEntry
+from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import FaultKind, Match, Record
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
@@ -23,7 +23,7 @@ class MatchJob(Struct, frozen=True, tag=True):
 
 
 class AdmissionJob(Struct, frozen=True, tag=True):
-    """Load a bot, and try it against stand-ins until it finishes a match."""
+    """Build and load a bot, and try it against stand-ins until it finishes a match."""
 
     snapshots: tuple[BotSnapshot]
     trials: int
@@ -35,6 +35,7 @@ class AdmissionJob(Struct, frozen=True, tag=True):
 class MatchResult(Struct, frozen=True, array_like=True, tag=True):
     record: Record
     log_entries: list[LogEntry]
+    move_times: list[MoveTimes]  # by seat
 
 
 class AdmissionResult(Struct, frozen=True, array_like=True, tag=True):

@@ -22,6 +22,13 @@ _MAX_DEATHS = 5  # in a row, at the same match
 _read_report = msgspec.msgpack.Decoder(Report).decode
 
 
+def _ready(pipes: list[Any]) -> list[Any]:
+    try:
+        return wait(pipes, _TICK)
+    except InterruptedError:  # Ctrl-C on Windows; our handler has noted it
+        return []
+
+
 class _Worker:
     def __init__(self, number: int, runtime: RuntimeSettings, core: int | None, run_log: Path | None) -> None:
         # Forking starts at once, and needs no `__main__` guard in a script that calls ladder.run.
@@ -77,7 +84,7 @@ class LocalExecutor(Executor):
         waiting = iter(jobs)
         self._hand_out(waiting)
         while busy := {worker.pipe: number for number, worker in self._running.items() if worker.job}:
-            results = [result for pipe in wait(list(busy), _TICK) for result in self._collect(busy[pipe])]
+            results = [result for pipe in _ready(list(busy)) for result in self._collect(busy[pipe])]
             self._hand_out(waiting)
             yield results
 

@@ -63,7 +63,7 @@ class Referee:
             isolation=weakest([connection.isolation for connection in self._connections]),
             script=pack_script(state.chance(), self._choices),
         )
-        return MatchResult(record, self._log_entries)
+        return MatchResult(record, self._log_entries, [each.move_times() for each in self._connections])
 
     def _play_steps(self) -> int:
         """Play until the game ends or one bot is left, and count the decisions that bots were asked.

@@ -2,13 +2,16 @@
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ladder.core.limits import MAX_BOT_BYTES, MB
 
 MAX_FILES = 10_000
+MAX_DEPTH = 30
+TOO_DEEP = f"its folders are nested past the limit of {MAX_DEPTH}; flatten them"
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")  # the last is in Cargo's target/
 
 
 class BotFile(NamedTuple):
@@ -23,32 +26,56 @@ class UnusableFiles(Exception):
     """Why a bot's files cannot be taken, with the cure."""
 
 
-def walk_files(path: Path, follow_links: bool, depth: int = 0) -> Iterator[Path]:
-    if path.is_symlink() and not follow_links:
-        raise UnusableFiles(f"{path.name} is a symbolic link; put the file itself there")
-    if depth > 30:
-        raise UnusableFiles("its folders are nested past the limit of 30; flatten them")
-    if not path.is_dir():
-        yield path
-        return
-    for child in path.iterdir():
-        if not child.name.startswith(".") and child.name != "__pycache__":
-            yield from walk_files(child, follow_links, depth + 1)
+def is_clutter(name: str) -> bool:
+    """By its name alone, this file or folder is no part of any bot."""
+    return name.startswith(".") or name == "__pycache__"
 
 
-def read_files(base: Path, paths: list[Path], follow_links: bool) -> Files:
+def is_environment(name: str, has_inside: Callable[[str], bool]) -> bool:
+    """This folder was made by an installer, a compiler or an archiver, and not by a bot's author."""
+    return name == "__MACOSX" or any(map(has_inside, ENVIRONMENT_MARKS))
+
+
+def is_environment_at(folder: Path) -> bool:
+    return is_environment(folder.name, lambda mark: os.path.lexists(folder / mark))
+
+
+def walk_files(path: Path, follow_links: bool, with_environments: bool = False) -> Iterator[Path]:
+    def walk(inner: Path, depth: int) -> Iterator[Path]:
+        if inner.is_symlink() and not follow_links:
+            name = inner.relative_to(path if depth else path.parent).as_posix()
+            raise UnusableFiles(
+                f"{name.encode(errors='replace').decode()} is a symbolic link; put the file itself there"
+            )
+        if depth > MAX_DEPTH:
+            raise UnusableFiles(TOO_DEEP)
+        if not inner.is_dir():
+            yield inner
+            return
+        for child in inner.iterdir():
+            if not is_clutter(child.name) and (with_environments or not is_environment_at(child)):
+                yield from walk(child, depth + 1)
+
+    return walk(path, 0)
+
+
+def check_room(files: int, size: int) -> None:
+    if size > MAX_BOT_BYTES:
+        raise UnusableFiles(f"it is over the limit of {MAX_BOT_BYTES // MB} MB; make it smaller")
+    if files > MAX_FILES:
+        raise UnusableFiles(f"it has more than the limit of {MAX_FILES:,} files; remove some")
+
+
+def read_files(base: Path, paths: list[Path], follow_links: bool, with_environments: bool = False) -> Files:
     files: dict[str, BotFile] = {}
-    room = MAX_BOT_BYTES
+    size = 0
     try:
-        for file in (file for path in paths for file in walk_files(path, follow_links)):
+        for file in (file for path in paths for file in walk_files(path, follow_links, with_environments)):
             status, name = file.stat(), file.relative_to(base).as_posix()
             if not stat.S_ISREG(status.st_mode) or name != name.encode(errors="replace").decode():
                 raise UnusableFiles(f"{file.name!a} is not an ordinary file with a UTF-8 name; remove it")
-            room -= status.st_size
-            if room < 0:
-                raise UnusableFiles(f"it is over the limit of {MAX_BOT_BYTES // MB} MB; make it smaller")
-            if len(files) == MAX_FILES:
-                raise UnusableFiles(f"it has more than the limit of {MAX_FILES:,} files; remove some")
+            size += status.st_size
+            check_room(len(files) + 1, size)
             files[name] = BotFile(file.read_bytes(), is_executable=bool(status.st_mode & stat.S_IXUSR))
     except OSError as error:
         name = os.path.basename(error.filename or "")

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ladder.core.hashing import digest
+from ladder.core.limits import Limits
 
 
 class Command(Struct, frozen=True):
@@ -13,16 +14,36 @@ class Command(Struct, frozen=True):
     stamps: dict[str, tuple[int, int]] | None  # of the original files; None where they are out of reach
 
 
+class Build(Struct, frozen=True):
+    script: str  # for a shell
+    kept_in: str  # a folder that is named after the sources
+
+
 class BotSnapshot(Struct, frozen=True):
     """One version of a bot, copied to where later edits cannot reach it."""
 
     name: str
     version: str
     root: str
-    main: str = ""  # the Python file in `root` that defines the bot
+    main: str = ""  # the file in `root` that defines the bot
     is_folder: bool = False
     params: str = "{}"  # JSON, which unlike MessagePack holds any whole number
-    command: Command | None = None
+    limits: Limits | None = None  # its own, in place of the run's
+    command: Command | None = None  # the organiser's, which no sandbox holds
+
+    # From its ladder-bot.yaml
+    build: Build | None = None
+    run: tuple[str, ...] = ()
+    class_name: str | None = None
+    games: tuple[str, ...] | None = None
+
+    # From its imports
+    libraries: tuple[str, ...] = ()  # of those in python/libraries.py
+    may_use_global_random: bool = True
+
+    @property
+    def is_python(self) -> bool:
+        return not (self.run or self.command)
 
 
 def named_copy(snapshot: BotSnapshot, name: str) -> BotSnapshot:

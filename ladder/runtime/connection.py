@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from msgspec import Struct
 
 from ladder.core.limits import Isolation
-from ladder.core.logs import LogEntry
+from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyState, View
 
@@ -70,6 +70,9 @@ class LogBuffer:
     def add(self, data: bytes) -> None:
         self._kept += data[: LOG_BYTES_PER_MATCH + 1 - len(self._kept)]
 
+    def peek(self) -> str:
+        return self._kept.decode(errors="replace")
+
     def collect(self) -> str:
         if not self._kept:
             return ""
@@ -85,6 +88,7 @@ class BotConnection(ABC):
 
     def __init__(self) -> None:
         self.log = LogBuffer()
+        self._moves, self._seconds, self._longest = 0, 0.0, 0.0
 
     def load(self) -> BotInfo:
         """Import the bot. `start` does this when it has to."""
@@ -105,6 +109,18 @@ class BotConnection(ABC):
     def printed(self) -> str:
         """Since this was last asked."""
         return self.log.collect()
+
+    def move_times(self) -> MoveTimes:
+        """Since this was last asked."""
+        times = MoveTimes(self._moves, self._seconds, self._longest)
+        self._moves, self._seconds, self._longest = 0, 0.0, 0.0
+        return times
+
+    def _count_move(self, seconds: float) -> None:
+        self._moves += 1
+        self._seconds += seconds
+        if seconds > self._longest:
+            self._longest = seconds
 
     def set_paused(self, paused: bool) -> None:
         """Keep a bot that has no match from using the machine."""

@@ -14,16 +14,33 @@ from ladder.runtime.settings import RuntimeSettings
 def choose_runtime(config: Config, progress: ProgressListener) -> RuntimeSettings:
     settings = config.settings
     isolation = _isolation(config, progress)
+    toolchains = tuple(str(folder.resolve()) for folder in config.toolchains)
+    if isolation != "none":
+        most_memory = max([settings.limits.memory, *(spec.limits.get("memory", 0) for spec in config.bots)])
+        if shortfall := machine.memory_shortfall(most_memory):
+            raise UsageError(f"{config.where('limits.memory')}: {shortfall}")
     if isolation == "sandbox":
-        output = config.output.resolve()
-        for shared in machine.readable_in_sandbox(find_game(settings.game).__module__):
-            if output.is_relative_to(Path(shared).resolve()):
-                raise UsageError(
-                    f"{config.output} is inside {shared}, which bots may read; choose another output"
-                )
+        _check_out_of_reach(config, toolchains)
     elif settings.seed == "secret":
         progress.notify(f"Warning: with isolation: {isolation}, a bot can find the secret seed.")
-    return RuntimeSettings(settings.game, settings.players, settings.rules, settings.limits, isolation)
+    return RuntimeSettings(
+        settings.game, settings.players, settings.rules, settings.limits, isolation, toolchains
+    )
+
+
+def _check_out_of_reach(config: Config, toolchains: tuple[str, ...]) -> None:
+    output = config.output.resolve()
+    for shared in (*machine.runnable_in_sandbox(find_game(config.settings.game).__module__), *toolchains):
+        if output.is_relative_to(Path(shared).resolve()):
+            raise UsageError(
+                f"{config.output} is inside {shared}, which bots may read; choose another output"
+            )
+    private = [config.folder, Path.home(), *(config.folder / spec.path for spec in config.bots if spec.path)]
+    for toolchain in toolchains:
+        for path in private:
+            if path.resolve().is_relative_to(toolchain):
+                why = f"bots may read all of {toolchain}, which holds {path.resolve()}"
+                raise UsageError(f"{config.where('toolchains')}: toolchains: {why}; name a narrower folder")
 
 
 def _isolation(config: Config, progress: ProgressListener) -> Isolation:

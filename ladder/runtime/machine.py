@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from ladder.runtime.process.child import Launcher
 from ladder.runtime.settings import RuntimeSettings
@@ -12,11 +12,13 @@ from ladder.runtime.settings import RuntimeSettings
 IS_LINUX = sys.platform == "linux" and not os.environ.get("LADDER_PORTABLE")
 
 if IS_LINUX:
-    from ladder.runtime.linux import cores, kernel
+    from ladder.runtime.linux import cores, kernel, memory
     from ladder.runtime.process.linux_launcher import ForkLauncher
-    from ladder.runtime.sandbox import confinement, readable_paths
+    from ladder.runtime.sandbox import confined_build, confinement, readable_paths
 else:
     from ladder.runtime.process.portable_launcher import PortableLauncher
+
+T = TypeVar("T")
 
 
 class Finding(NamedTuple):
@@ -36,8 +38,26 @@ def sandbox_findings() -> list[Finding]:
     return [Finding(subject, holds, detail) for subject, holds, detail in confinement.findings()]
 
 
-def readable_in_sandbox(game_module: str) -> list[str]:
-    return readable_paths.shared_paths(game_module)
+def runnable_in_sandbox(game_module: str) -> list[str]:
+    return readable_paths.program_paths(game_module)
+
+
+def memory_shortfall(limit: int) -> str | None:
+    """Why a bot could not have that much here, with the cure."""
+    return memory.shortfall(limit) if IS_LINUX else None
+
+
+def start_build(
+    spawn: Callable[[Callable[[], None] | None], T],
+    sandbox: Sequence[str] | None,
+    folder: str,
+    most_memory: int,
+    largest_file: int,
+) -> T:
+    """`spawn` is given what to call between fork and exec, where there is any such thing."""
+    return (
+        confined_build.start(spawn, sandbox, folder, most_memory, largest_file) if IS_LINUX else spawn(None)
+    )
 
 
 def usable_cpus() -> int:

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
+from ladder.core.errors import RunError
 from ladder.core.limits import Limits
 from ladder.games.contract import AnyGame
 from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.build.builder import built
 from ladder.runtime.command.connection import CommandConnection
-from ladder.runtime.connection import BotConnection
+from ladder.runtime.connection import BotConnection, BotFault
 from ladder.runtime.python.inline_connection import InlineConnection
-from ladder.runtime.python.process_connection import PythonProcessConnection
+from ladder.runtime.python.process_connection import ProfiledConnection, PythonProcessConnection
 from ladder.runtime.settings import RuntimeSettings
 
 _MAX_WARM = 32  # three open files each
@@ -23,8 +23,7 @@ class ConnectionPool:
 
     def __init__(self, runtime: RuntimeSettings, game: AnyGame) -> None:
         self._runtime, self._game = runtime, game
-        enforced = replace(runtime, limits=_NO_LIMITS) if runtime.isolation == "none" else runtime
-        self._launcher = machine.launcher(enforced)
+        self._launcher = machine.launcher(runtime)
         self._capacity = max(_MAX_WARM, runtime.players**2)
         self._connections: dict[tuple[str, int], BotConnection] = {}  # least recently used first
         self._awake: set[str] = set()
@@ -41,11 +40,28 @@ class ConnectionPool:
         return connection
 
     def _connect(self, snapshot: BotSnapshot) -> BotConnection:
-        if snapshot.command:
-            return CommandConnection(snapshot, self._game, self._launcher, self._runtime.limits.move)
-        if self._runtime.isolation == "none":
-            return InlineConnection(snapshot, self._game, self._runtime.limits.move)
-        return PythonProcessConnection(snapshot, self._game, self._launcher)
+        snapshot = self.built(snapshot)
+        limits = snapshot.limits or self._runtime.limits
+        is_limited = self._runtime.isolation != "none"
+        if not snapshot.is_python:
+            enforced = limits if is_limited else _NO_LIMITS
+            return CommandConnection(snapshot, self._game, self._launcher, enforced, told=limits)
+        if not is_limited:
+            return InlineConnection(snapshot, self._game, limits)
+        return PythonProcessConnection(snapshot, self._game, self._launcher, limits)
+
+    def profiled(self, snapshot: BotSnapshot) -> ProfiledConnection:
+        """For a Python bot. It is the caller's to close."""
+        limits = snapshot.limits or self._runtime.limits
+        return ProfiledConnection(self.built(snapshot), self._game, self._launcher, limits)
+
+    def built(self, snapshot: BotSnapshot) -> BotSnapshot:
+        """For a bot that has been admitted, and so has built somewhere: a failure is this machine's."""
+        try:
+            return built(snapshot, self._runtime)[0]
+        except BotFault as fault:
+            cure = "give every worker the same toolchains, and run again"
+            raise RunError(f"{snapshot.name} built before, but now {fault.summary}; {cure}") from None
 
     def wake_only(self, table: Sequence[BotSnapshot]) -> None:
         """Pause the other bots, whose threads could otherwise slow every later match."""

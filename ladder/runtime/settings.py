@@ -19,6 +19,7 @@ class RuntimeSettings(Struct, frozen=True):
     rules: dict[str, Any]
     limits: Limits
     isolation: Isolation
+    toolchains: tuple[str, ...] = ()  # folders that the organiser adds to the known ones
 
     def make_game(self) -> AnyGame:
         return make_game(self.game, self.players, self.rules)

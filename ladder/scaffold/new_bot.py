@@ -5,16 +5,39 @@ import re
 from pathlib import Path
 from string import Template
 
+from ladder.config.bot_description import DESCRIPTION_FILE
 from ladder.core.errors import UsageError
 from ladder.games.contract import AnyGame
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def write_bot(name: str, game: type[AnyGame]) -> Path:
+def write_bot(name: str, game: type[AnyGame], language: str = "python") -> Path:
     stem = name.removesuffix(".py")
     if not re.fullmatch(r"[^\W_][\w -]{0,99}", stem):
         raise UsageError(f"{name!r} will not do as a file name; use letters, digits, - and _")
+    if stem.lower() == "ladder":
+        raise UsageError(
+            "a bot named ladder would hide the package from your own scripts; choose another name"
+        )
+    try:
+        return _write_python(stem, game) if language == "python" else _write_folder(stem, game, language)
+    except FileExistsError as error:
+        raise UsageError(f"{error.filename} is already there; choose another name") from None
+
+
+def _write_folder(name: str, game: type[AnyGame], language: str) -> Path:
+    folder = Path(name)
+    folder.mkdir()
+    for template in (_TEMPLATES / language).iterdir():
+        text = template.read_text("utf-8")
+        if template.name == DESCRIPTION_FILE:
+            text += f"games: [{game.name}]\n"
+        (folder / template.name).write_text(text, "utf-8")
+    return folder
+
+
+def _write_python(stem: str, game: type[AnyGame]) -> Path:
     template = _TEMPLATES / f"{game.name}.txt"
     if not template.exists():
         template = _TEMPLATES / "any-game.txt"
@@ -27,11 +50,8 @@ def write_bot(name: str, game: type[AnyGame]) -> Path:
         view=game.view_type.__name__,
     )
     path = Path(f"{stem}.py")
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(source)
-    except FileExistsError:
-        raise UsageError(f"{path} is already there; choose another name") from None
+    with path.open("x", encoding="utf-8") as file:
+        file.write(source)
     return path
 
 

@@ -1,6 +1,7 @@
 """Open a SQLite file of ours: create, check and migrate it, and put its failures into words."""
 
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
@@ -31,7 +32,7 @@ def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Conne
         if writing and not path.exists():
             _create(path, schema)
         _check_header(path, schema)
-        address = f"{path.absolute().as_uri()}?mode=rw"  # SQLite falls back on reading where it must
+        address = f"{_uri(path)}?mode=rw"  # SQLite falls back on reading where it must
         with closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)) as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             _check_version(path, version, schema)
@@ -49,6 +50,11 @@ def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Conne
             cure = "close that, and run again before you copy it"
             raise RunError(f"{path} is held by another program; {cure}") from None
         raise RunError(f"{path} is damaged ({error}); {schema.cure}") from None
+
+
+def _uri(path: Path) -> str:
+    """SQLite refuses a host, so the server of a Windows network path goes into the path."""
+    return re.sub(r"^file://(?!/)", "file:////", path.absolute().as_uri())
 
 
 def _create(path: Path, schema: Schema) -> None:

@@ -18,6 +18,7 @@ class OutputFolder:
         self.logs = self.private / "logs.db"
         self.run_log = self.private / "run.log"
         self.work = self.private / "bots-in-play"  # as they were when the run began
+        self.builds = self.private / "builds"
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -1,13 +1,14 @@
-"""What bots printed, and their faults in full. Private, since they can show a bot's source."""
+"""What bots printed, their faults in full, and their times. Private, since they can show a bot's source."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import astuple
 
-from ladder.core.logs import CUT, LogEntry
+from ladder.core.logs import CUT, LogEntry, MoveTimes
 from ladder.store.database import Schema, connect, transaction
 
 LOG_BYTES_PER_BOT = 2**20  # for what a version prints, and as much again for its faults
@@ -21,7 +22,12 @@ _SCHEMA = Schema(
             text TEXT NOT NULL, kind TEXT, step INTEGER, summary TEXT NOT NULL
         );
         CREATE UNIQUE INDEX once ON notes (version, match, seat, kind IS NULL)
+        """,
         """
+        CREATE TABLE move_times (
+            version TEXT PRIMARY KEY, moves INTEGER NOT NULL, seconds REAL NOT NULL, longest REAL NOT NULL
+        )
+        """,
     ],
     cure="delete it: it holds logs, and no results",
 )
@@ -68,3 +74,16 @@ class Logs:
     def entries(self, version: str | None = None) -> list[LogEntry]:
         query = "SELECT * FROM notes WHERE ?1 IS NULL OR version = ?1 ORDER BY rowid"
         return msgspec.convert(self._db.execute(query, (version,)).fetchall(), list[LogEntry])
+
+    def add_move_times(self, by_version: Mapping[str, MoveTimes]) -> None:
+        query = """
+            INSERT INTO move_times VALUES (?1, ?2, ?3, ?4) ON CONFLICT (version)
+            DO UPDATE SET moves = moves + ?2, seconds = seconds + ?3, longest = max(longest, ?4)
+        """
+        with transaction(self._db):
+            self._db.executemany(query, [(version, *astuple(times)) for version, times in by_version.items()])
+
+    def move_times(self) -> dict[str, MoveTimes]:
+        """By version."""
+        rows = self._db.execute("SELECT version, moves, seconds, longest FROM move_times")
+        return {version: MoveTimes(*times) for version, *times in rows}

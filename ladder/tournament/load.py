@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.config.problems import Problems
+from ladder.core.errors import suggest
 from ladder.entrants.find import Entry, find_entries
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems
@@ -16,26 +17,41 @@ class Tournament(NamedTuple):
     config: Config
     entries: list[Entry]
     passed_over: list[Path]  # what a glob matched that is no bot
+    misfits: list[Entry]  # those of them that are listed as excluded
+    disqualified: set[str]
 
 
 def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
     problems, bot_problems = Problems(), Problems()
     config = read_config(source, overrides, problems, bot_problems)
     found = find_entries(config, bot_problems)
+    names = [entry.name for entry in (*found.entries, *found.misfits)]
     mistakes = list(format_problems(config.settings))
     if not bot_problems.found:  # or a missing file would also count as a missing bot
-        mistakes += _field_problems(config.settings, [entry.name for entry in found.entries])
+        mistakes += _field_problems(config.settings, [entry.name for entry in found.entries], found.misfits)
+        mistakes += [
+            ("exclude", f"no bot is named {name!r}; {suggest(name, names)}")
+            for name in config.exclude
+            if not _called(name, names)
+        ]
     for key, why in mistakes:
         problems.add(config.where(key), key, why)
     problems.found += bot_problems.found
     problems.check()
-    return Tournament(config, found.entries, found.passed_over)
+    disqualified = {name for excluded in config.exclude for name in _called(excluded, names)}
+    return Tournament(config, found.entries, found.passed_over, found.misfits, disqualified)
 
 
-def _field_problems(settings: Settings, names: list[str]) -> Iterator[Problem]:
+def _called(name: str, names: list[str]) -> list[str]:
+    """That bot, or all of that grid."""
+    return [each for each in names if each == name or (each.startswith(f"{name}:") and "=" in each)]
+
+
+def _field_problems(settings: Settings, names: list[str], misfits: list[Entry]) -> Iterator[Problem]:
     chosen = format_class(settings)
     needed = chosen.bots_needed(settings)
     if len(names) < needed:
         cure = "add bots, or enter one again under another `name`"
         yield "bots", f"{len(names)} cannot fill {needed} seats; {cure}"
+        yield from (("bots", f"{entry.name} is excluded: {entry.refusal}") for entry in misfits)
     yield from chosen.name_problems(settings, names)

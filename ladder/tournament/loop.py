@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from time import monotonic
@@ -9,6 +10,8 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
+from ladder.core.limits import weakest
+from ladder.core.logs import MoveTimes
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Standings
 from ladder.play.jobs import MatchJob, MatchResult
@@ -31,7 +34,7 @@ class Interrupted(KeyboardInterrupt):
 
 def run_tournament(tournament: Tournament, options: RunOptions, progress: ProgressListener) -> Standings:
     with prepare(tournament, options, OutputFolder(tournament.config.output), progress) as prepared:
-        loop = _MatchLoop(prepared, options.stop_after, progress)
+        loop = _MatchLoop(prepared, progress)
         try:
             with closing(prepared.executor):
                 loop.run()
@@ -40,8 +43,9 @@ def run_tournament(tournament: Tournament, options: RunOptions, progress: Progre
             raise
         except KeyboardInterrupt:
             raise Interrupted(played=None) from None
-        finally:
-            progress.finish()
+    if weakest([standings.isolation or "", prepared.manifest.isolation]) != prepared.manifest.isolation:
+        cure = "add --fresh to play them again"
+        progress.notify(f"Some stored matches were played with isolation: {standings.isolation}; {cure}.")
     if options.shard.of > 1:
         shard = f"{options.shard.number} of {options.shard.of}"
         progress.notify(f"This is shard {shard}; join them with `ladder merge`.")
@@ -51,10 +55,10 @@ def run_tournament(tournament: Tournament, options: RunOptions, progress: Progre
 
 
 class _MatchLoop:
-    def __init__(self, prepared: PreparedRun, stop_after: float | None, progress: ProgressListener) -> None:
+    def __init__(self, prepared: PreparedRun, progress: ProgressListener) -> None:
         self._prepared = prepared
         self._progress = progress
-        self._time_limit = math.inf if stop_after is None else stop_after
+        self._time_limit = prepared.seconds_to_play
         self._began = 0.0  # when the first batch had been planned
         self._is_stopping = False
         self._unsaved: list[MatchResult] = []
@@ -70,8 +74,8 @@ class _MatchLoop:
         if manifest == self._prepared.previous and store.count() == manifest.planned:
             self._reused = manifest.planned  # nothing has changed, so nothing need be planned again
         else:
-            self._play_batches()
-        self._progress.finish()
+            with self._progress.step("matches"):
+                self._play_batches()
         if self._reused:
             self._progress.notify(f"Reused {self._reused:,} stored matches, and played {self.played:,}.")
 
@@ -81,6 +85,8 @@ class _MatchLoop:
             self._began = self._began or monotonic()
             self._reused = store.count() - self.played
             if not store.is_plan_played():
+                if not self._time_limit:
+                    return
                 with deferred_interrupts() as interrupted:
                     self._play_batch(tables, interrupted)
                 if interrupted.is_set():
@@ -134,5 +140,14 @@ class _MatchLoop:
         if log_entries := [entry for result in unsaved for entry in result.log_entries]:
             self._prepared.logs.add(log_entries)
         if unsaved:
+            self._prepared.logs.add_move_times(_move_times(unsaved))
             records = [result.record for result in unsaved]
             self._prepared.store.add(records, self._prepared.manifest.conditions)
+
+
+def _move_times(results: list[MatchResult]) -> dict[str, MoveTimes]:
+    by_version = defaultdict[str, MoveTimes](MoveTimes)
+    for result in results:
+        for version, times in zip(result.record.versions, result.move_times):
+            by_version[version] += times
+    return by_version

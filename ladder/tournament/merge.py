@@ -34,6 +34,7 @@ def merge_shards(target: Path, sources: Sequence[Path]) -> Standings:
             if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
                 with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
                     ours.add(theirs.entries())
+                    ours.add_move_times(theirs.move_times())
         return save_standings(whole)
 
 

@@ -1,15 +1,19 @@
 """All that comes before play. Nothing stored changes until every check has passed."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from time import monotonic
 
 from ladder.config.master_seed import master_seed, wrong_seed_error
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
+from ladder.core.limits import Isolation, weakest
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
+from ladder.entrants.work_folders import WorkFolders
 from ladder.formats.registry import format_class, make_format
 from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
@@ -26,6 +30,8 @@ from ladder.tournament.load import Tournament
 from ladder.tournament.plan import Plan, Shard
 
 _MAX_NAMED = 20
+# Of setting up, which --stop-after does not count, so that even a very short run gets to play.
+_FREE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class PreparedRun:
     executor: Executor
     store: Store
     logs: Logs
+    seconds_to_play: float
 
 
 @contextmanager
@@ -51,6 +58,8 @@ def prepare(
     tournament: Tournament, options: RunOptions, output: OutputFolder, progress: ProgressListener
 ) -> Iterator[PreparedRun]:
     config, settings = tournament.config, tournament.config.settings
+    stop_after = math.inf if options.stop_after is None else options.stop_after
+    deadline = monotonic() + _FREE_SECONDS + stop_after
     seed = master_seed(config)
     _check_plan(tournament, options)
     _mention_passed_over(tournament.passed_over, progress)
@@ -64,9 +73,24 @@ def prepare(
         if previous and not previous.admits_seed(settings, factory.fingerprint):
             raise wrong_seed_error(config, previous.settings)
         executor = stack.enter_context(closing(_make_executor(runtime, config, options, output)))
+        work = WorkFolders(copies=output.work, builds=output.builds)
+        if options.fresh:
+            work.drop_builds()
         entrants = admit(
-            tournament.entries, config, runtime, executor, output.work, passed_trials=passed_trials
+            [*tournament.entries, *tournament.misfits],
+            config,
+            runtime,
+            executor,
+            work,
+            progress,
+            passed_trials=passed_trials,
+            disqualified=tournament.disqualified,
+            deadline=deadline,
         )
+        if entrants.untried:
+            executor.close()
+            progress.notify(f"Time ran out before these were tried: {_listed(entrants.untried)}")
+        work.drop_builds(but_for=entrants.snapshots())
         _check_enough_bots(config, entrants)
         snapshots = _snapshots_by_seat_name(settings, entrants)
         format = make_format(settings, entrants.admitted)
@@ -79,7 +103,7 @@ def prepare(
                 rules_version=game.version,
                 limits=limits,
             ),
-            isolation=runtime.isolation,
+            isolation=_weakest_isolation(runtime, entrants),
             seed_fingerprint=factory.fingerprint,
             planned=format.total,
             roster={name: snapshot.version for name, snapshot in snapshots.items()},
@@ -94,7 +118,8 @@ def prepare(
         store.add_passed_trials(entrants.passed_trials)
         logs.add(entrants.log_entries)
         plan = Plan(format, factory, snapshots, store, options.shard)
-        yield PreparedRun(plan, manifest, previous, executor, store, logs)
+        seconds_to_play = max(0.0, min(stop_after, deadline - monotonic()))
+        yield PreparedRun(plan, manifest, previous, executor, store, logs, seconds_to_play)
 
 
 def _check_plan(tournament: Tournament, options: RunOptions) -> None:
@@ -106,13 +131,17 @@ def _check_plan(tournament: Tournament, options: RunOptions) -> None:
 
 
 def _mention_passed_over(paths: list[Path], progress: ProgressListener) -> None:
-    names = [path.name for path in dict.fromkeys(paths)]
-    if len(names) > _MAX_NAMED:
-        names[_MAX_NAMED:] = ["..."]
-    if names:
-        progress.notify(
-            f"Passed over, being neither a .py file nor a folder with a bot.py: {', '.join(names)}"
-        )
+    if names := [path.name for path in dict.fromkeys(paths)]:
+        progress.notify(f"Passed over, being neither a .py file nor a folder with a bot.py: {_listed(names)}")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_MAX_NAMED]) + (", ..." if len(names) > _MAX_NAMED else "")
+
+
+def _weakest_isolation(runtime: RuntimeSettings, entrants: Entrants) -> Isolation:
+    has_command = any(snapshot.command for snapshot in entrants.admitted.values())
+    return weakest([runtime.isolation, "process"]) if has_command else runtime.isolation
 
 
 def _read_previous_run(output: OutputFolder) -> tuple[Manifest | None, set[str]]:

@@ -18,3 +18,9 @@ def test_a_person_plays_to_the_end(club, setup):
 def test_a_person_may_type_a_move_and_quit(club):
     assert "human passes" in club.ladder("play", COIN, *THIEVES, input="PASS\nq\n").stdout
     assert "input ended" in club.ladder("play", COIN, *THIEVES, status=1).stderr
+
+
+def test_a_move_may_be_typed_in_any_case_and_the_seed_is_shown_from_the_start(club):
+    shown = club.ladder("play", COIN, *THIEVES, "--seed", 7, input="Place 1  Left\nq\n").stdout
+    assert "--seed 7" in shown
+    assert "Type a number" not in shown

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
-from club import wait_until
+from club import HAS_SANDBOX, SHELL_BOT, wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -52,6 +52,30 @@ def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp
     (club.folder / "hidden").rename(club.folder / "bots")
     club.run("--output", "local")
     assert club.export() == club.export("local")
+
+
+@pytest.mark.slow
+def test_each_worker_builds_a_bot_once_and_keeps_it(club, tmp_path_factory):
+    club.bot("slow", init="time.sleep(0.15)")  # so that the work takes several tasks
+    club.described(
+        "built",
+        {"source": SHELL_BOT},
+        build=f"cp source bot.sh; echo >> {club.folder}/builds || :",
+        run="sh bot.sh",
+    )
+    club.config(deals=50, isolation="process")
+    with cluster(tmp_path_factory.mktemp("dask")) as (address, _):
+        assert club.run("--dask", address)["forfeits"] == {}
+        assert (club.folder / "builds").read_text() in ("\n", "\n\n")
+        result = club.run(
+            "--dask", address, "--set", "isolation=auto", "--set", "deals=2", "--output", "confined"
+        )
+    assert (result["isolation"], result["matches"], result["forfeits"]) == (
+        "sandbox" if HAS_SANDBOX else "process",
+        4,
+        {},
+    )
+    assert not list(club.folder.glob("*/private/builds/*")), "the runner builds nothing"
 
 
 def is_playing(worker):

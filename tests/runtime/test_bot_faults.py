@@ -125,13 +125,14 @@ def test_the_match_limit_and_threads_are_charged(club):
     spend = "until = time.process_time() + {}\nwhile time.process_time() < until: pass"
     club.bot("steady", spend.format(0.04))
     club.bot("napper", "time.sleep(0.5)")
+    club.coins(1)
     thread = (
         "threading.Thread(target=lambda: [hashlib.sha256(DATA) for _ in iter(int, 1)], daemon=True).start()"
     )
     club.bot("sly", top="import hashlib, threading\nDATA = bytes(10**6)", init=thread)
     rules = {"max_turns": 12, "target": 99}
     club.config(
-        bots=["bots/steady.py", "bots/napper.py"], deals=1, trials=0, rules=rules, limits={"match": 0.1}
+        bots=["bots/steady.py", "bots/coin0.py"], deals=1, trials=0, rules=rules, limits={"match": 0.1}
     )
     assert club.run()["forfeits"] == {"steady": {"timeout": 2}}
     club.config(bots=["bots/sly.py", "bots/napper.py"], deals=1, trials=0, rules=rules, limits={"move": 0.03})
@@ -177,7 +178,7 @@ def test_a_bot_that_kills_its_parent_harms_only_itself(club):
 def test_an_honest_bot_never_times_out_on_an_overloaded_machine(club):
     club.coins(1)
     club.bot("thinker", "while self.time_left() > 0.06: pass")
-    club.config(deals=1, trials=0, workers=1, rules={"max_turns": 1}, limits={"move": 0.2})
+    club.config(deals=1, trials=0, workers=1, rules={"max_turns": 1}, limits={"move": 0.2, "match": 0.3})
     core = {min(os.sched_getaffinity(0))}
     # Eleven rivals for its core stretch a move past the limit plus its grace, by the wall clock.
     spin = "import os, time\nwhile not os.path.exists('out/ladder.db'): time.sleep(0.02)\nwhile True: pass"

@@ -8,15 +8,17 @@ import struct
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from club import BOTS, Club, bot_source, by_bot, needs_sandbox
+from club import BOTS, ENTRIES, Club, bot_source, by_bot, needs, needs_sandbox
 
 from ladder.runtime.linux import kernel
 from ladder.runtime.sandbox import seccomp
 
 SECRET = "a-secret-seed-of-the-organiser"
+SECRETS = {"LADDER_SEED": SECRET, "GITHUB_TOKEN": "a-token"}
 NOBODY = 65534
 SEED_IN_HEAP = """
 import gc
@@ -70,6 +72,27 @@ ALLOWED = {
     "itself": "assert 'Player' in open(__file__).read()",
     "own_signal": "import signal; signal.signal(10, lambda *_: None); os.kill(os.getpid(), 10)",
 }
+FOR_PROGRAMS = {
+    "execute": "try: os.execv('/', ['/'])\nexcept PermissionError: pass",
+    "pipe": "os.pipe()",
+    "epoll": "import select; select.epoll()",
+    "event": "os.eventfd(0)",
+    "read_tools": "open('/bin/sh', 'rb')",
+    "read_processor": "open('/proc/cpuinfo')",
+}
+# Those of cheats.c that have no twin above.
+FURTHER_CHEATS = {
+    *(
+        "chmod_own",
+        "chmod_by_descriptor",
+        "touch_by_descriptor",
+        "chmod_by_link",
+        "read_by_link",
+        "hard_link",
+    ),
+    *("chown", "datagram_pair", "signal_thread", "signal_parent", "leave_group"),
+}
+ALLOWED_TO_A_BUILD = {"itself", "create_beside", "chmod_own", "fork", "spawn", "socket_pair"}
 TOP = """
 import stat
 FOLDER, VICTIM, PORT = {!r}, {}, {}
@@ -84,8 +107,9 @@ def is_file(number):
 VICTIM = "import ctypes as c; c.CDLL(None).prctl(0x59616D61, c.c_long(-1), 0, 0, 0); input('\\n')"
 
 
-def attempt(club, attempts, isolation, **as_user):
-    """The names of those that succeeded."""
+@contextmanager
+def targets(club, **as_user):
+    """Lays out files to cheat on, and gives the id of a process and a port."""
     pipe = subprocess.PIPE
     victim = subprocess.Popen(
         [sys.executable, "-c", VICTIM], stdin=pipe, stdout=pipe, env={**os.environ, "VICTIM": "1"}, **as_user
@@ -96,21 +120,66 @@ def attempt(club, attempts, isolation, **as_user):
             club.coins(1)
             club.write("notes/old", "").chmod(0o666)
             (club.folder / "notes").chmod(0o777)
-            top = TOP.format(str(club.folder), victim.pid, listener.getsockname()[1])
-            for name, act in attempts.items():
-                club.bot(name, act, top=top)
-            # One turn, so each tries once.
-            gauntlet = {"kind": "gauntlet", "challengers": ["coin0"]}
-            club.config(
-                format=gauntlet, deals=1, trials=0, seed="secret", rules={"max_turns": 1}, limits={"move": 5}
-            )
-            secrets = {"LADDER_SEED": SECRET, "GITHUB_TOKEN": "a-token"}
-            result = club.run("--set", f"isolation={isolation}", "--fresh", env=secrets, **as_user)
+            yield victim.pid, listener.getsockname()[1]
         finally:
             victim.kill()
+
+
+def attempt(club, attempts, isolation, **as_user):
+    """The names of those that succeeded."""
+    with targets(club, **as_user) as (victim, port):
+        for name, act in attempts.items():
+            club.bot(name, act, top=TOP.format(str(club.folder), victim, port))
+        # One turn, so each tries once.
+        gauntlet = {"kind": "gauntlet", "challengers": ["coin0"]}
+        club.config(
+            format=gauntlet, deals=1, trials=0, seed="secret", rules={"max_turns": 1}, limits={"move": 5}
+        )
+        result = club.run("--set", f"isolation={isolation}", "--fresh", env=SECRETS, **as_user)
     assert (result["isolation"], result["complete"], result["excluded"]) == (isolation, True, [])
     assert all(kinds == {"error": 1} for kinds in result["forfeits"].values()), "each fails inside the bot"
     return {name for name in attempts if not by_bot(result)[name]["forfeits"]}
+
+
+def attempt_in_c(club, where, isolation, **as_user):
+    """As `attempt`, from a compiled bot or from a build. It plays no match, so its load log has them all."""
+    with targets(club, **as_user) as (victim, port):
+        club.coins(2)
+        club.config(seed="secret", deals=1, isolation=isolation)
+        club.run(env=SECRETS, **as_user)  # so that there is a store to read
+        library = club.write("toolchain/library", "")
+        library.chmod(0o666)
+        if as_user:
+            for path in (library, club.folder / "notes/old"):
+                shutil.chown(path, NOBODY)
+        cheat = f"./cheats {club.folder} {victim} {port} {library} {BOTS / 'coin.py'}"
+        build, run = ("", cheat) if where == "bot" else (cheat, "true")
+        source = {"cheats.c": (ENTRIES / "cheats.c").read_text()}
+        club.described("cheater", source, build=f"cc -w -o cheats cheats.c\n{build}", run=run)
+        club.run("--set", "toolchains=[toolchain]", env=SECRETS, **as_user)
+    return set(re.findall(r"worked: (\w+)", club.log("cheater")))
+
+
+@pytest.mark.slow
+@needs("cc")
+@pytest.mark.parametrize("where", ["bot", "build"])
+def test_every_cheat_succeeds_in_c_without_the_sandbox(club, where):
+    assert attempt_in_c(club, where, "process") == {*CHEATS, *FURTHER_CHEATS, "itself"}
+
+
+@pytest.mark.slow
+@needs("cc")
+@needs_sandbox
+@pytest.mark.parametrize(("where", "allowed"), [("bot", {"itself"}), ("build", ALLOWED_TO_A_BUILD)])
+def test_the_sandbox_stops_every_cheat_in_c(club, where, allowed):
+    assert attempt_in_c(club, where, "sandbox") == allowed
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_a_python_bot_has_none_of_a_programs_rights(club):
+    assert attempt(club, FOR_PROGRAMS, "process") == set(FOR_PROGRAMS)
+    assert attempt(club, FOR_PROGRAMS, "sandbox") == set()
 
 
 def test_every_cheat_succeeds_without_the_sandbox(club):
@@ -130,7 +199,8 @@ def test_the_sandbox_stops_every_cheat_and_allows_honest_work(club):
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as an ordinary user")
 @needs_sandbox
-def test_the_sandbox_needs_no_root():
+@pytest.mark.parametrize("cheater", ["python", pytest.param("build", marks=[pytest.mark.slow, needs("cc")])])
+def test_the_sandbox_needs_no_root(cheater):
     # The interpreter may lie in root's home, so this user keeps the right to read. The sandbox must deny it.
     def become_nobody():
         read_anything, keep_capabilities, ambient = 2, 8, 47
@@ -159,6 +229,9 @@ def test_the_sandbox_needs_no_root():
         club = Club(Path(folder))
         for path in (club.folder, club.temporary):
             shutil.chown(path, NOBODY)
+        if cheater == "build":
+            assert attempt_in_c(club, "build", "sandbox", preexec_fn=become_nobody) == ALLOWED_TO_A_BUILD
+            return
         assert attempt(club, CHEATS | ALLOWED, "sandbox", preexec_fn=become_nobody) == set(ALLOWED)
         assert club.store.stat().st_uid == NOBODY
         assert attempt(club, CHEATS | ALLOWED, "process", preexec_fn=become_nobody) == {*CHEATS, *ALLOWED}

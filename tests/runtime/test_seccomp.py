@@ -35,7 +35,7 @@ def run_filter(program, audit_code, number, *arguments):
 @pytest.mark.parametrize(("machine", "openat", "socket_call"), [("x86_64", 257, 41), ("aarch64", 56, 198)])
 def test_each_processors_filter_in_an_interpreter(machine, openat, socket_call):
     architecture = ARCHITECTURES[machine]
-    program, code = seccomp.program(architecture, 1234), architecture.audit_code
+    program, code = seccomp.for_python(architecture, 1234), architecture.audit_code
     kill, clone = (allowed_syscalls.GUARDED[name][architecture.column] for name in ("kill", "clone"))
     assert run_filter(program, code, openat, 0, 0, os.O_RDONLY | os.O_CLOEXEC) == "allowed"
     assert run_filter(program, code, kill, 1234) == run_filter(program, code, clone, 0x3D0F00) == "allowed"
@@ -54,5 +54,10 @@ def test_call_numbers_are_those_of_the_kernels_headers(column, header):
         pytest.skip("the kernel's headers are not installed")
     known = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", Path("/usr/include", header).read_text()))
     known.setdefault("newfstatat", known.get("fstatat"))
-    for name, numbers in (allowed_syscalls.FREE | allowed_syscalls.GUARDED).items():
+    tables = [
+        table for name, table in vars(allowed_syscalls).items() if name.isupper() and type(table) is dict
+    ]
+    calls = {name: numbers for table in tables for name, numbers in table.items()}
+    assert {"read", "execve", "fchmodat"} < set(calls)
+    for name, numbers in (calls | {"seccomp": allowed_syscalls.SECCOMP}).items():
         assert str(numbers[column]) == str(known.get(name)), name

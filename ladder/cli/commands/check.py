@@ -18,18 +18,29 @@ from ladder.output.terminal.progress import TerminalProgress
 @click.argument("bot")
 @options.game_or_config
 @click.option("--matches", type=click.IntRange(1), default=DEFAULT_MATCHES, show_default=True, metavar="N")
+@click.option("--profile", is_flag=True, help="Also show its slowest functions, and its time to load.")
 @options.as_json
 def check(
-    bot: str, game: str | None, config: Path | None, overrides: tuple[str, ...], matches: int, as_json: bool
+    bot: str,
+    game: str | None,
+    config: Path | None,
+    overrides: tuple[str, ...],
+    matches: int,
+    profile: bool,
+    as_json: bool,
 ) -> None:
     loaded = options.load_game_or_config(game, config, overrides)
-    check_or_exit(find_bot(bot, find_entries(loaded).entries), loaded, matches, as_json)
+    check_or_exit(find_bot(bot, find_entries(loaded).entries), loaded, matches, as_json, profile)
 
 
 def check_or_exit(
-    entry: Entry, config: Config, matches: int = DEFAULT_MATCHES, as_json: bool = False
+    entry: Entry,
+    config: Config,
+    matches: int = DEFAULT_MATCHES,
+    as_json: bool = False,
+    with_profile: bool = False,
 ) -> None:
-    report = check_bot(entry, config, matches, TerminalProgress())
+    report = check_bot(entry, config, matches, TerminalProgress(ticks=True), with_profile)
     if as_json:
         write_json(report)
     if report.other_games is not None:
@@ -38,6 +49,6 @@ def check_or_exit(
             f"{entry.name} plays {plays}, not {report.game}; name that game, or change its `games`"
         )
     if not as_json:
-        print_check(report)
+        print_check(report, with_profile)
     if not report.ok:
         raise SystemExit(1)

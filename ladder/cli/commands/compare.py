@@ -50,7 +50,7 @@ def compare(
     entered = find_entries(loaded).entries
     new_bot, old_bot = find_bot(new, entered), find_bot(old, entered)
     test = SequentialTest(elo0=elo0, elo1=elo1, error_rate=error_rate, model=model)
-    result = compare_bots(new_bot, old_bot, loaded, test, max_deals, TerminalProgress("deals"))
+    result = compare_bots(new_bot, old_bot, loaded, test, max_deals, TerminalProgress())
     if as_json:
         write_json(result)
     else:

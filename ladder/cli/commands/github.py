@@ -49,7 +49,7 @@ def check(base: str) -> None:
         submissions = [submission for submission in submissions if submission.entries]
     failed = 0
     for submission in submissions:
-        if failures := check_submission(submission, configs, TerminalProgress()):
+        if failures := check_submission(submission, configs, TerminalProgress(ticks=True)):
             _annotate(failures)
             failed += 1
     show(f"Bots checked: {len(submissions)}. Failed: {failed}.")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from ladder.analysis.bot_logs import read_bot_logs
+from ladder.analysis.bot_logs import read_bot_logs, read_move_times
 from ladder.cli import options
-from ladder.output.terminal.logs import print_logs
+from ladder.output.terminal.logs import print_logs, print_move_times
 from ladder.store.locate import locate
 
 
@@ -15,4 +15,7 @@ from ladder.store.locate import locate
 @click.argument("name")
 @options.match
 def logs(where: Path, name: str, match: str | None) -> None:
-    print_logs(name, read_bot_logs(locate(where), name, match))
+    output = locate(where)
+    print_logs(name, read_bot_logs(output, name, match))
+    if not match:
+        print_move_times(name, read_move_times(output, name))

@@ -4,16 +4,27 @@ import shlex
 
 import click
 
+from ladder.cli import options
 from ladder.games.registry import find_game
+from ladder.output.streams import write_stderr
 from ladder.output.terminal.layout import show, verbatim
+from ladder.runtime.toolchains import LANGUAGES, find_toolchain
 from ladder.scaffold.new_bot import write_bot
 
 
 @click.command()
 @click.argument("name")
 @click.option("--game", required=True, help="See `ladder games`.")
-def new(name: str, game: str) -> None:
+@click.option(
+    "--language",
+    type=options.choice("python", *LANGUAGES),
+    default="python",
+    help="Python gives NAME.py, and any other a folder.",
+)
+def new(name: str, game: str, language: str) -> None:
     kind = find_game(game)
-    path = write_bot(name, kind)
+    path = write_bot(name, kind, language)
+    if language in LANGUAGES and not find_toolchain(language):
+        write_stderr(f"Warning: to play here, it needs {LANGUAGES[language][0]} on the PATH.")
     show(verbatim(f"Wrote {path}. Next:"))
     show(verbatim(f"  ladder check {shlex.quote(str(path))} --game {kind.name}"))

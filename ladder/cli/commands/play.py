@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -42,7 +43,9 @@ def play(
     if seed is None:
         seed = _default_seed(loaded, overrides)
     with suppress(Quit):
-        result = play_with_human(rivals, loaded, seat, seed, HumanPlayer, TerminalProgress())
+        result = play_with_human(
+            rivals, loaded, seat, seed, partial(HumanPlayer, seed=seed), TerminalProgress(ticks=True)
+        )
         if faults := [entry for entry in result.log_entries if entry.kind]:
             print_logs("", faults)
         show("", *result_lines(result.record), "", f"For this deal again, add --seed {seed}.")

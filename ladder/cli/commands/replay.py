@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from ladder.analysis.transcripts import game_of
-from ladder.authoring.debug import bot_and_seat, rerun
+from ladder.authoring.debug import bot_and_seat, config_for, rerun
 from ladder.cli import options
+from ladder.output.terminal.progress import TerminalProgress
 from ladder.output.terminal.replay import print_replay, print_rerun
 from ladder.store.locate import read_store
 
@@ -18,7 +19,7 @@ from ladder.store.locate import read_store
 @click.argument("match", metavar="ID")
 @click.option("--seat", type=int, help="Show only what this seat knew; by default, all is revealed.")
 @click.option(
-    "--bot", help="Run this bot in that seat, here and without limits, up to its first different move."
+    "--bot", help="Run this bot in that seat, up to its first different move. Python runs unconfined."
 )
 @click.option("--break", "break_at", type=int, metavar="STEP", help="With --bot: open the debugger there.")
 def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None) -> None:
@@ -34,9 +35,9 @@ def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at:
     if not bot:
         print_replay(game, record, seat)
         return
-    entry, seat = bot_and_seat(bot, where, record, seat)
-    limits = conditions.limits or manifest.settings.limits
-    outcome = rerun(entry, game, record, seat, limits.move, break_at)
+    config = config_for(where, manifest.settings, conditions)
+    entry, seat = bot_and_seat(bot, config, record, seat)
+    outcome = rerun(entry, config, game, record, seat, break_at, TerminalProgress(ticks=True))
     print_rerun(game, record, entry.name, seat, outcome)
     if not outcome.is_same:
         raise SystemExit(1)

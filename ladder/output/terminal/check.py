@@ -1,5 +1,8 @@
 """What `check` found."""
 
+import math
+from collections.abc import Sequence
+
 from rich.table import Table
 
 from ladder.authoring.check import CheckReport, FaultDetail
@@ -9,6 +12,7 @@ from ladder.output import formatting
 from ladder.output.terminal.board import board
 from ladder.output.terminal.layout import show, table, text, verbatim
 from ladder.output.terminal.logs import log_heading, quoted
+from ladder.runtime.python.profile import FunctionTime
 
 _REPEATS = {
     True: "yes",
@@ -17,7 +21,7 @@ _REPEATS = {
 }
 
 
-def print_check(report: CheckReport) -> None:
+def print_check(report: CheckReport, with_profile: bool) -> None:
     if report.printed and not report.faults:
         show("In its first match it printed:", *quoted(report.printed), "")
     shown = set()
@@ -26,7 +30,9 @@ def print_check(report: CheckReport) -> None:
             _print_fault(fault)
             shown.add(fault.summary)
     if report.score is not None:
-        show(_measures(report, report.score), "")
+        show(_measures(report, report.score, with_profile), "")
+        if with_profile:
+            _print_profile(report.profile)
     for warning in report.warnings:
         summary, _, detail = warning.partition("\n")
         show(verbatim(f"Warning: {summary}", "yellow"), *quoted(detail), "")
@@ -47,10 +53,10 @@ def _print_fault(fault: FaultDetail) -> None:
     show("")
 
 
-def _measures(report: CheckReport, score: float) -> Table:
+def _measures(report: CheckReport, score: float, with_load_time: bool) -> Table:
     timed_out = any(fault.kind == FaultKind.TIMEOUT for fault in report.faults)
     slowest = "timed out" if timed_out else formatting.duration(report.slowest_move)
-    memory = f"{report.peak_memory / MB:,.0f} MB" if report.peak_memory else "not measured"
+    memory = "not measured" if report.peak_memory is None else f"{math.ceil(report.peak_memory / MB):,} MB"
     played = f"{formatting.matches(report.matches)} of {report.game} for {report.players}"
     measures = table("", "", left=[""])
     for name, value in (
@@ -61,4 +67,24 @@ def _measures(report: CheckReport, score: float) -> Table:
         ("Plays the same twice", _REPEATS[report.repeatable]),
     ):
         measures.add_row(text(name, "bold"), text(value))
+    if with_load_time:
+        took, limit = formatting.duration(report.load_time or 0), formatting.duration(report.load_limit)
+        measures.add_row(text("Time to load", "bold"), text(f"{took} (limit {limit})"))
     return measures
+
+
+def _print_profile(profile: Sequence[FunctionTime] | None) -> None:
+    if profile is None:
+        show("Only a Python bot's functions can be profiled.", "")
+        return
+    if not profile:
+        show("It finished no move, so there is no profile.", "")
+        return
+    functions = table("Total", "Own", "Calls", "Function", "Where", left=["Function", "Where"])
+    for each in profile:
+        times = [formatting.duration(each.total_time), formatting.duration(each.own_time)]
+        functions.add_row(
+            *times, f"{each.calls:,}", text(each.function), text(f"{each.file}, line {each.line}")
+        )
+    legend = "Total includes what a function calls. Profiling slows a bot, so go by the proportions."
+    show(functions, "", legend, "")

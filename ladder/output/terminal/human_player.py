@@ -18,13 +18,14 @@ class Quit(Exception):
 class HumanPlayer(BotConnection):
     isolation = "none"
 
-    def __init__(self, game: AnyGame, names: Sequence[str]) -> None:
+    def __init__(self, game: AnyGame, names: Sequence[str], seed: int) -> None:
         super().__init__()
-        self._game, self._names = game, names
+        self._game, self._names, self._seed = game, names, seed
 
     def start(self, seat: int, seed: int) -> None:
         self._seat = seat
         show(text(self._game.summary, "bold"), f"You have seat {seat}. Type a move or its number; q quits.")
+        show(f"This is the deal of --seed {self._seed}.")
 
     def _show(self, view: View) -> None:
         events = [text(event_line(self._game, self._names, event), "italic") for event in view.events]
@@ -43,11 +44,12 @@ class HumanPlayer(BotConnection):
                     raise Quit
                 raise RunError("the input ended before the match did; play in a terminal")
             answer = " ".join(line.split())
-            for spelling in (answer, answer.lower()):
-                if spelling in numbers:
-                    return numbers.index(spelling)
-                if spelling in view.legal:
-                    return view.legal.index(spelling)
+            if answer in numbers:
+                return numbers.index(answer)
+            if answer in view.legal:
+                return view.legal.index(answer)
+            if answer.lower() in (caseless := [move.lower() for move in view.legal]):
+                return caseless.index(answer.lower())
             if answer.lower() in ("q", "quit", "exit"):
                 raise Quit
             show(f"Type a number from 1 to {len(numbers)}, a move such as `{view.legal[0]}`, or q.")

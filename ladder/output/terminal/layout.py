@@ -37,6 +37,8 @@ def table(*headers: str, left: Sequence[str] = ()) -> Table:
 def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     console = Console(file=stream, markup=False, emoji=False, highlight=False)
+    if console.legacy_windows:  # it would show the escape codes in what is captured below
+        console = Console(file=stream, markup=False, emoji=False, highlight=False, color_system=None)
     screen = console.width if console.is_terminal else _UNLIMITED_WIDTH
     rendered = []
     for part in parts:

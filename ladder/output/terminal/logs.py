@@ -2,7 +2,8 @@
 
 from rich.text import Text
 
-from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry
+from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry, MoveTimes
+from ladder.output import formatting
 from ladder.output.escaping import printable_lines
 from ladder.output.terminal.layout import show, verbatim
 
@@ -35,3 +36,9 @@ def print_logs(bot: str, entries: list[LogEntry]) -> None:
         else:
             lines += [verbatim(f"{place}: printed", "bold"), *quoted(entry.text)]
     show(*lines)
+
+
+def print_move_times(bot: str, times: MoveTimes) -> None:
+    if times.moves:
+        mean, longest = formatting.duration(times.mean), formatting.duration(times.longest)
+        show(verbatim(f"{bot} made {formatting.count(times.moves, 'move')}: mean {mean}, longest {longest}."))

@@ -81,4 +81,4 @@ def print_rerun(game: AnyGame, record: Record, name: str, seat: int, outcome: Re
         show(f"{name} makes the same {count(same, 'move')} as seat {seat} did.")
         for forfeit in record.faults:
             if forfeit.seat == seat:
-                show(f"That seat then forfeited ({forfeit.kind}); here, without limits, this bot did not.")
+                show(f"That seat then forfeited ({forfeit.kind}); here, this bot did not.")

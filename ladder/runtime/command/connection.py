@@ -1,23 +1,32 @@
 """A bot in any language, which speaks one JSON object a line. See docs/authors/protocol.md."""
 
 import json
-import os
-import shutil
+import math
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 
+from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame, AnyState, View, plain
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.command.working_folder import command_line
+from ladder.runtime.command.launch import launch_for
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher
-from ladder.runtime.process.connection import LOAD_GRACE, MOVE_GRACE, ProcessConnection
+from ladder.runtime.process.clock import Idled
+from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
 from ladder.runtime.python.bot_calls import move_index
+from ladder.runtime.toolchains import JAVA_NOTICE
 
 PROTOCOL = 1
+
+_FLUSH_HINT = "It must flush its output after each answer."
+_FUTURE_HINT = "\nIn the sandbox, C++'s std::promise never wakes its std::future; use std::thread and join."
+_SANDBOX_HINT = (
+    "In the sandbox, a bot reads only its own folder and the toolchains, writes no file, and starts no other"
+    " process.\nA script must `exec` the real program. `ladder doctor` lists the toolchains."
+)
 
 
 def _line(**message: object) -> bytes:
@@ -25,11 +34,15 @@ def _line(**message: object) -> bytes:
 
 
 class CommandConnection(ProcessConnection):
-    isolation = "process"
+    """For the `run` of a ladder-bot.yaml, or a config's `command`. Only the first can be sandboxed."""
 
-    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, move: float) -> None:
-        super().__init__(snapshot, game, launcher)
-        self._move = move  # the most that it is told it has, even where no limit holds
+    def __init__(
+        self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits, told: Limits
+    ) -> None:
+        """`told` are the limits that it hears of, which under `none` are not those that hold."""
+        super().__init__(snapshot, game, launcher, limits)
+        self._told = told
+        self.isolation = "sandbox" if snapshot.run and launcher.runtime.isolation == "sandbox" else "process"
 
     def _is_whole(self, reply: bytes) -> bool:
         _, newline, extra = reply.lstrip().partition(b"\n")
@@ -37,12 +50,13 @@ class CommandConnection(ProcessConnection):
             raise Garbled
         return bool(newline)
 
-    def _answer(self, request: bytes, limit: float, grace: float, key: str) -> Any:
+    def _check_silence(self) -> None:
         assert self._child
         with suppress(EOFError):  # asking finds that out
             if (unasked := self._child.receive(0)).strip():
                 raise self._garbled_fault(unasked)
-        reply = self._ask(request, limit, grace)
+
+    def _value(self, reply: bytes, key: str) -> Any:
         try:
             return msgspec.json.decode(reply, type=dict[str, Any])[key]
         except (msgspec.DecodeError, ValueError, KeyError, RecursionError):
@@ -50,13 +64,16 @@ class CommandConnection(ProcessConnection):
             fault.detail += f'\nIt must answer one line, {{"{key}": ...}}; its log goes to standard error.'
             raise fault from None
 
+    def _with_place(self, timeout: BotFault) -> BotFault:
+        if isinstance(timeout, Idled):
+            timeout.detail = _FLUSH_HINT + (_FUTURE_HINT if self.isolation == "sandbox" else "")
+        return timeout
+
     def load(self) -> BotInfo:
-        self._kill()
-        words, folder = command_line(self._snapshot)
-        if not shutil.which(os.path.join(folder, words[0]) if os.path.dirname(words[0]) else words[0]):
-            raise BotFault(FaultKind.LOAD, f"{words[0]} is not a program that can be run here")
-        self._child = self._launcher.launch(self.log, words, folder)
-        return BotInfo()
+        self._launch(
+            launch_for(self._snapshot, self._launcher.runtime, self._limits.memory, self._told.memory)
+        )
+        return BotInfo(games=self._snapshot.games)
 
     def _begin(self, seat: int, seed: int) -> None:
         is_first = not self._cpu
@@ -71,19 +88,27 @@ class CommandConnection(ProcessConnection):
             params=json.loads(self._snapshot.params),
         )
         try:
-            if self._answer(request, self._limits.load, LOAD_GRACE, "ready") is not True:
+            self._check_silence()
+            if self._value(self._ask(request, self._limits.load, LOAD_GRACE), "ready") is not True:
                 self._kill()
                 raise BotFault(FaultKind.ERROR, "said that it is not ready")
         except BotFault as fault:
             if is_first:
-                raise type(fault)(FaultKind.LOAD, f"at its start, it {fault.summary}", fault.detail) from None
+                detail = fault.detail or (_SANDBOX_HINT if self.isolation == "sandbox" else "")
+                raise type(fault)(FaultKind.LOAD, f"at its start, it {fault.summary}", detail) from None
             raise
+        if is_first:
+            self.load_time = self._spent
 
     def act(self, view: View) -> int:
-        limit = self._allowance
-        request = _line(type="act", time_left=min(limit, self._move), view=plain(view))
-        move = self._answer(request, limit, MOVE_GRACE, "move")
-        self._charge()
+        self._check_silence()
+        request = _line(
+            type="act",
+            time_left=min(self._allowance, self._told.move),
+            match_time_left=min(self._match_left, self._told.match or math.inf),  # null without a limit
+            view=plain(view),
+        )
+        move = self._value(self._ask_move(request), "move")
         try:
             return move_index(move, view.legal)
         except BotFault:
@@ -94,6 +119,9 @@ class CommandConnection(ProcessConnection):
         assert self._child
         with suppress(EOFError):  # the next start finds that out
             self._child.send(_line(type="end", ranks=ranks, view=plain(state.view(self._seat))))
+
+    def printed(self) -> str:
+        return JAVA_NOTICE.sub("", super().printed())
 
     def close(self) -> None:
         """`end` has no answer, so give the bot a moment to read the last one."""

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 
 from ladder.runtime.linux.architectures import this_architecture
 
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_AT_FDCWD = -100
 _ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
 _SCHED_SETATTR = 314, 274  # by an architecture's column
 _SCHED_ATTR = struct.Struct("=IIQiIQQQ")  # size, policy, flags, nice, priority, slice, and two for deadlines
@@ -36,6 +37,16 @@ def prctl(option: int, first: Argument, second: Argument = 0) -> None:
 
 def die_with_parent() -> None:
     prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def adopt_orphans() -> None:
+    """So that no descendant can get out of sight by losing its parent."""
+    prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def set_file_times(path: str, times: bytes | None) -> None:
+    """`times` are two C timespecs, which unlike `os.utime` can say "now" or "as it is" for each."""
+    _call("utimensat", _AT_FDCWD, os.fsencode(path), times, 0)
 
 
 def wake_promptly() -> None:

@@ -3,7 +3,9 @@
 import os
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
 
 import ladder
 from ladder.runtime.connection import LogBuffer
@@ -13,18 +15,48 @@ TICK = 0.02  # seconds between looks at the clock while an answer is due
 LONGEST_REPLY = 2**16
 
 _KEPT_VARIABLES = (
-    *("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "SYSTEMROOT", "TEMP", "JAVA_HOME"),
-    *("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
+    *("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "JAVA_HOME", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
+    # What Windows programs need to find a home folder, a shell and each other.
+    *("SYSTEMROOT", "SYSTEMDRIVE", "TEMP", "TMP", "USERPROFILE", "USERNAME", "COMSPEC", "PATHEXT"),
 )
-_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_THREAD_VARIABLES = (
+    *("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"),
+    *("NUMBA_NUM_THREADS", "MALLOC_ARENA_MAX"),
+)
+_FIXED_VARIABLES = {
+    "PYTHONHASHSEED": "0",
+    "JOBLIB_MULTIPROCESSING": "0",  # or it tries for a semaphore, and warns that it got none
+    "ORT_DISABLE_TELEMETRY": "1",
+}
 
 
 class Garbled(Exception):
     """What came back is not one answer to the question asked."""
 
 
+class Launch(Struct, frozen=True, tag=True):
+    """What to start: `command`, or else a process that is ready to load a Python bot."""
+
+    memory: int
+    libraries: tuple[str, ...] = ()  # that a Python bot will import
+    command: tuple[str, ...] = ()
+    folder: str | None = None
+    environment: dict[str, str] = {}  # beside the scrubbed one
+    sandbox: tuple[str, ...] | None = None  # what a command may read and run; None leaves it unconfined
+    is_java: bool = False
+
+
+class Memory(NamedTuple):
+    """Bytes, counted as the limit counts them."""
+
+    now: int
+    peak: int
+
+
 class ChildProcess(ABC):
     """No method blocks for long, whatever the bot does. They raise EOFError once it is gone."""
+
+    clock_slack = 0.0  # seconds by which `cpu` may overstate what a move took
 
     @abstractmethod
     def send(self, request: bytes) -> None:
@@ -57,9 +89,16 @@ class ChildProcess(ABC):
         """Seconds for which it was ready to run, but the machine was busy."""
         return 0.0
 
-    def peak_memory(self) -> int | None:
-        """Bytes, counted as its limit counts them."""
+    def memory(self) -> Memory | None:
+        """None where it cannot be measured."""
         return None
+
+    def count_memory_from_now(self) -> None:
+        """What it holds so far is ours, and not the bot's."""
+        return
+
+    @abstractmethod
+    def signal(self, number: int) -> None: ...
 
     def set_paused(self, paused: bool) -> None:
         return
@@ -70,8 +109,8 @@ class Launcher(ABC):
         self.runtime = runtime
 
     @abstractmethod
-    def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
-        """Start `command` in `folder`, or else a process that is ready to load a Python bot."""
+    def launch(self, log: LogBuffer, launch: Launch) -> ChildProcess:
+        """Raises BotFault if its command cannot be started."""
 
     def close(self) -> None:
         return
@@ -79,8 +118,8 @@ class Launcher(ABC):
 
 def scrubbed_environment() -> dict[str, str]:
     kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-    # Every malloc arena and library thread takes address space, which the memory limit counts.
-    return kept | dict.fromkeys((*_THREAD_VARIABLES, "MALLOC_ARENA_MAX"), "1") | {"PYTHONHASHSEED": "0"}
+    # A bot has one core, and every malloc arena and library thread takes memory.
+    return kept | dict.fromkeys(_THREAD_VARIABLES, "1") | _FIXED_VARIABLES
 
 
 def fresh_python(module: str) -> list[str]:

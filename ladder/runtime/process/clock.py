@@ -1,4 +1,4 @@
-"""Decide when a bot that has not answered is out of time."""
+"""Decide when a bot that has not answered is out of time, and measure how long it idles."""
 
 from time import monotonic
 
@@ -8,6 +8,10 @@ from ladder.runtime.process.child import TICK, ChildProcess
 
 # A longer gap between two looks means that we were held up ourselves, as on a paused machine.
 _LONGEST_GAP = 0.25
+
+
+class Idled(BotFault):
+    """A timeout that was spent waiting."""
 
 
 def out_of_cpu(limit: float) -> BotFault:
@@ -26,7 +30,7 @@ class TimeoutWatch:
     def check(self) -> None:
         child, now = self._child, monotonic()
         cpu = child.cpu()
-        if cpu - self._cpu_before > self._limit:
+        if cpu - self._cpu_before > self._limit + child.clock_slack:
             raise out_of_cpu(self._limit)
         if now - self._last_look < TICK:
             return
@@ -40,4 +44,26 @@ class TimeoutWatch:
             self._busy_before = busy
         idle = self._wall - (busy - self._busy_before)
         if idle > self._limit + self._grace or self._wall > 20 * self._limit + 5:
-            raise BotFault(FaultKind.TIMEOUT, f"slept or waited past its limit of {self._limit:.3g} s")
+            raise Idled(FaultKind.TIMEOUT, f"slept or waited past its limit of {self._limit:.3g} s")
+
+
+class IdleMeter:
+    """The time for which a bot neither ran nor waited for a core. Where in doubt, it favours the bot."""
+
+    TICK = 0.004  # a nap of up to three of these can go unseen
+
+    def __init__(self, child: ChildProcess) -> None:
+        self._child = child
+        self._busy_before = child.cpu() + child.kept_waiting()
+        self._last_look = monotonic()
+        self._wall = self._last_gap = 0.0
+
+    def note_no_answer(self) -> None:
+        """That only proves that there was none at the look before: since then, we may have been held up."""
+        now = monotonic()
+        self._wall += self._last_gap
+        self._last_gap, self._last_look = min(now - self._last_look, _LONGEST_GAP), now
+
+    def seconds(self) -> float:
+        busy = self._child.cpu() + self._child.kept_waiting() - self._busy_before
+        return max(0.0, self._wall - busy - self._child.clock_slack)

@@ -4,13 +4,17 @@ import math
 import signal
 import time
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
 
+from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, ProcessLost
-from ladder.runtime.process.child import ChildProcess, Garbled, Launcher
-from ladder.runtime.process.clock import TimeoutWatch, out_of_cpu
+from ladder.runtime.process.child import TICK, ChildProcess, Garbled, Launch, Launcher
+from ladder.runtime.process.clock import IdleMeter, TimeoutWatch, out_of_cpu
+from ladder.runtime.process.memory import MemoryWatch
 
 MOVE_GRACE = 1.0  # seconds that a bot may be idle beyond its limit
 LOAD_GRACE = 0.25
@@ -19,15 +23,16 @@ _SIGKILL = 9
 
 
 class ProcessConnection(BotConnection):
-    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher) -> None:
+    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits) -> None:
         super().__init__()
-        self._snapshot, self._game, self._launcher = snapshot, game, launcher
-        self._limits = launcher.runtime.limits
+        self._snapshot, self._game, self._launcher, self._limits = snapshot, game, launcher, limits
         self._child: ChildProcess | None = None
+        self._memory = MemoryWatch(limits.memory)
+        self._tick = IdleMeter.TICK if limits.match else TICK
         self._cpu = 0.0  # at the last answer: all that it uses from then on is charged to the next
-        self._spent = 0.0
+        self._spent = self._idled = 0.0  # on the last request
         self._match_left = math.inf
-        self.slowest = 0.0
+        self.load_time = 0.0  # CPU seconds
 
     @abstractmethod
     def _is_whole(self, reply: bytes) -> bool:
@@ -36,6 +41,15 @@ class ProcessConnection(BotConnection):
     @abstractmethod
     def _begin(self, seat: int, seed: int) -> None:
         """Tell the running process about the next match."""
+
+    def _with_place(self, timeout: BotFault) -> BotFault:
+        """Add where the bot is, while its process still runs."""
+        return timeout
+
+    def _launch(self, launch: Launch) -> None:
+        self._kill()
+        self._child = self._launcher.launch(self.log, launch)
+        self._memory = MemoryWatch(self._limits.memory)
 
     def start(self, seat: int, seed: int) -> None:
         self._seat, self._match_left = seat, self._limits.match or math.inf
@@ -50,14 +64,25 @@ class ProcessConnection(BotConnection):
         self.load()
         return self._begin(seat, seed)
 
-    def _charge(self) -> None:
-        """Take the last move's time off the match's. A hot path, so it calls neither min nor max."""
-        spent = self._spent
-        self._match_left -= spent
+    def _ask_move(self, request: bytes) -> bytes:
+        """Ask, and take the time off the match's. A hot path, so it calls neither min nor max."""
+        self._spent = self._idled = 0.0
+        try:
+            reply = self._ask(request, self._allowance, MOVE_GRACE)
+        finally:
+            self._count_move(self._spent)
+        self._match_left -= self._spent + self._idled
         if self._match_left < self._allowance:
-            self._allowance = self._match_left
-        if spent > self.slowest:
-            self.slowest = spent
+            self._allowance = self._match_left if self._match_left > 0 else 0.0
+            self._check_match_time()
+        return reply
+
+    def _check_match_time(self) -> None:
+        assert self._child
+        if self._match_left < -self._child.clock_slack:
+            self._kill()
+            summary = f"used up limits.match ({self._limits.match:.3g} s), in which idling counts"
+            raise BotFault(FaultKind.TIMEOUT, summary)
 
     def _ask(self, request: bytes, limit: float, grace: float) -> bytes:
         """One whole reply within `limit`; or else a BotFault, and the process is gone."""
@@ -65,23 +90,43 @@ class ProcessConnection(BotConnection):
         assert child
         try:
             child.send(request)
-            reply = child.receive()
+            reply = child.receive(self._tick)
             if not self._is_whole(reply):
-                watch = TimeoutWatch(child, self._cpu, limit, grace)
-                while not self._is_whole(reply := reply + child.receive()):
-                    watch.check()
+                for more in self._await_more(child, limit, grace):
+                    if self._is_whole(reply := reply + more):
+                        break
+                self._idled = self._idle_meter.seconds() if self._idle_meter else 0.0
             cpu = child.cpu()
             self._spent, self._cpu = cpu - self._cpu, cpu
-            if self._spent > limit:
+            if self._spent > limit and self._spent > limit + child.clock_slack:
                 raise out_of_cpu(limit)
+            if cpu > self._memory.next_look:
+                self._memory.check(child)
         except EOFError:
-            raise self._death_fault() from None
+            raise self._memory.explain(self._death_fault(), self.log.peek()) from None
         except Garbled:
             raise self._garbled_fault(reply) from None
         except BotFault:
             self._kill()
             raise
         return reply
+
+    def _await_more(self, child: ChildProcess, limit: float, grace: float) -> Iterator[bytes]:
+        """What comes in, tick by tick, for as long as the bot keeps to its limits."""
+        watch = TimeoutWatch(child, self._cpu, limit, grace)
+        self._idle_meter = IdleMeter(child) if self._limits.match else None
+        while True:
+            yield child.receive(self._tick)
+            if self._idle_meter:
+                self._idle_meter.note_no_answer()
+            cpu = child.cpu()
+            self._spent = cpu - self._cpu
+            if cpu > self._memory.next_look:
+                self._memory.check(child)
+            try:
+                watch.check()
+            except BotFault as timeout:
+                raise self._with_place(timeout) from None
 
     def _garbled_fault(self, reply: bytes) -> BotFault:
         self._kill()
@@ -120,7 +165,11 @@ class ProcessConnection(BotConnection):
         return self.log.collect()
 
     def peak_memory(self) -> int | None:
-        return self._child.peak_memory() if self._child else None
+        """Of its latest process."""
+        if self._child:
+            with suppress(EOFError):
+                self._memory.look(self._child)
+        return self._memory.peak
 
     def set_paused(self, paused: bool) -> None:
         if self._child:

@@ -11,20 +11,24 @@ from typing import NoReturn
 
 import msgspec
 
-from ladder.runtime.linux import kernel
+from ladder.core.records import FaultKind
+from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.connection import BotFault
+from ladder.runtime.linux import kernel, memory
+from ladder.runtime.process.child import Launch
 from ladder.runtime.python.bot_process import BotProcess
+from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.sandbox import confinement
-from ladder.runtime.sandbox.readable_paths import shared_paths
+from ladder.runtime.sandbox.readable_paths import library_paths, shared_paths
 from ladder.runtime.settings import RuntimeSettings
 
 _LONGEST_ORDER = 2**17
+_MOST_DESCRIPTORS = 2**16
 
 
-class Launch(msgspec.Struct, tag=True):
-    """Comes with three descriptors, and is answered with the pid."""
-
-    command: list[str]
-    folder: str | None
+class Setup(msgspec.Struct):
+    runtime: RuntimeSettings
+    libraries: tuple[str, ...]  # to import before any fork
 
 
 class Reap(msgspec.Struct, tag=True):
@@ -40,12 +44,17 @@ def kill_group(pid: int) -> None:
 
 
 def main() -> None:
-    """The settings come on standard input; standard output is the socket for orders."""
-    runtime = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=RuntimeSettings)
+    """The setup comes on standard input. Standard output is the socket for orders.
+
+    A Launch comes with three descriptors, and is answered with the pid.
+    """
+    setup = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Setup)
     orders = socket.socket(fileno=os.dup(1))
     os.dup2(2, 1)
-    server = _ForkServer(runtime, orders)
-    _limit(resource.RLIMIT_CORE, 0)
+    if setup.libraries:
+        _share_libraries(setup.libraries)
+    server = _ForkServer(setup.runtime, orders)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     kernel.wake_promptly()  # so that a quick answer is there before the referee has to wait for it
     gc.freeze()  # or each child's first collection would copy these pages
     with suppress(OSError):  # the worker is gone
@@ -54,12 +63,24 @@ def main() -> None:
     os._exit(0)
 
 
+def _share_libraries(libraries: tuple[str, ...]) -> None:
+    """Exit if they cannot safely be shared. Each bot then imports them for itself."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (1, 2):
+        os.dup2(nowhere, stream)  # their warnings would land in the organiser's terminal
+    import_libraries(libraries)
+    # A thread's locks would stay held in every fork, and shared memory would carry notes between seats.
+    if len(os.listdir("/proc/self/task")) > 1 or memory.has_writable_shared_mapping():
+        os._exit(1)
+
+
 class _ForkServer:
     def __init__(self, runtime: RuntimeSettings, orders: socket.socket) -> None:
         self._runtime = runtime
         self._orders = orders
         self._pid = os.getpid()
         self._children: set[int] = set()
+        self._memory_limit = 0  # in a fork, that of its bot
         self._bot_process = BotProcess(runtime, self._confine)
         self._readable = shared_paths(type(self._bot_process.game).__module__)
 
@@ -101,26 +122,32 @@ class _ForkServer:
                 os._exit(1)
             for standard, pipe in enumerate(pipes):
                 os.dup2(pipe, standard)
-            os.closerange(3, max(pipes) + 1)
+            os.closerange(3, _MOST_DESCRIPTORS)
             if not order.command:
+                self._memory_limit = order.memory
                 self._bot_process.serve()
-            os.chdir(order.folder or "")
-            # Node and Java reserve far more address space than they use.
-            _limit(resource.RLIMIT_DATA, self._runtime.limits.memory)
-            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-            os.execvp(order.command[0], order.command)
+            _become_command(order)
         except OSError as error:
             os.write(2, f"cannot start: {error}\n".encode(errors="replace"))
         finally:
             os._exit(127)
 
-    def _confine(self, root: str) -> None:
-        _limit(resource.RLIMIT_AS, self._runtime.limits.memory)
+    def _confine(self, snapshot: BotSnapshot) -> None:
+        ours = memory.usage(os.getpid())  # the interpreter, and the libraries that it shares
+        assert ours
+        if why := memory.shortfall(self._memory_limit, ours):
+            raise BotFault(FaultKind.LOAD, why)
+        memory.limit_own(ours.allocated + self._memory_limit)
         if self._runtime.isolation == "sandbox":
-            confinement.enter([root, *self._readable])
+            needed = library_paths(snapshot.libraries)
+            confinement.enter_as_python([snapshot.root, *self._readable, *needed])
 
 
-def _limit(what: int, most: int) -> None:
-    _, ceiling = resource.getrlimit(what)
-    allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
-    resource.setrlimit(what, (allowed, allowed))
+def _become_command(order: Launch) -> NoReturn:
+    os.chdir(order.folder or "")
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    environment = os.environ | order.environment
+    memory.limit_own(order.memory)
+    if order.sandbox is not None:
+        confinement.enter_as_program(order.sandbox, order.is_java)
+    os.execvpe(order.command[0], order.command, environment)

@@ -14,20 +14,32 @@ import msgspec
 
 from ladder.core.errors import RunError
 from ladder.runtime.connection import LogBuffer
-from ladder.runtime.linux import kernel
+from ladder.runtime.linux import kernel, memory
 from ladder.runtime.process import fork_server
-from ladder.runtime.process.child import TICK, ChildProcess, Launcher, fresh_python, scrubbed_environment
+from ladder.runtime.process.child import (
+    TICK,
+    ChildProcess,
+    Launch,
+    Launcher,
+    Memory,
+    fresh_python,
+    scrubbed_environment,
+)
+from ladder.runtime.python.libraries import shareable
 from ladder.runtime.settings import RuntimeSettings
 
 _PIPE_BYTES = 2**16
 _PF_EXITING = 0x4
-_ORDER_SECONDS = 60
+_ORDER_SECONDS = 300  # the first waits for the libraries, perhaps from a cold disk
+_MAX_IDLE_SERVERS = 4
 
 
 class _ServerHandle:
     """Started with Popen: a fork of ours would hold the seed, and Dask's workers refuse multiprocessing."""
 
-    def __init__(self, runtime: RuntimeSettings) -> None:
+    def __init__(self, runtime: RuntimeSettings, libraries: tuple[str, ...]) -> None:
+        self.children = 0
+        self.has_answered = False
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._orders.settimeout(_ORDER_SECONDS)
         # Python 3.11 hashes None by its address, which would reorder a bot's sets from run to run.
@@ -42,49 +54,71 @@ class _ServerHandle:
             )
         assert self._process.stdin
         with suppress(BrokenPipeError), self._process.stdin as pipe:
-            pipe.write(msgspec.msgpack.encode(runtime))
+            pipe.write(msgspec.msgpack.encode(fork_server.Setup(runtime, libraries)))
 
-    def ask(self, order: fork_server.Launch | fork_server.Reap, pipes: Sequence[int] = ()) -> int | None:
+    def ask(self, order: Launch | fork_server.Reap, pipes: Sequence[int] = ()) -> int | None:
         """None if the server is gone."""
         try:
             socket.send_fds(self._orders, [msgspec.msgpack.encode(order)], pipes)
-            return msgspec.msgpack.decode(self._orders.recv(64), type=int)
+            answer = msgspec.msgpack.decode(self._orders.recv(64), type=int)
         except (OSError, msgspec.DecodeError):
             self._process.kill()
             self.close()
             return None
+        self.has_answered = True
+        self.children += 1 if isinstance(order, Launch) else -1
+        return answer
 
     def close(self) -> None:
         self._orders.close()
+        if not self.has_answered:  # it may be deep in an import, and has no children yet
+            self._process.kill()
         self._process.wait()
 
 
 class ForkLauncher(Launcher):
-    _server: _ServerHandle | None = None
+    """With a server for each set of libraries, what a bot finds loaded never depends on its rivals."""
 
-    def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
+    def __init__(self, runtime: RuntimeSettings) -> None:
+        super().__init__(runtime)
+        self._servers: dict[tuple[str, ...], _ServerHandle] = {}  # least recently used first
+        self._unshareable: set[tuple[str, ...]] = set()
+
+    def launch(self, log: LogBuffer, launch: Launch) -> ChildProcess:
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
         printed, their_log = os.pipe()
         theirs = their_input, their_output, their_log
-        parent, pid = self._fork(fork_server.Launch(list(command), folder), theirs)
+        parent, pid = self._fork(launch, theirs)
         for pipe in theirs:
             os.close(pipe)
-        return _Forked(pid, requests, replies, printed, log, is_command=bool(command), parent=parent)
+        return _Forked(pid, requests, replies, printed, log, launch, parent)
 
-    def _fork(self, order: fork_server.Launch, pipes: Sequence[int]) -> tuple[_ServerHandle, int]:
+    def _fork(self, launch: Launch, pipes: Sequence[int]) -> tuple[_ServerHandle, int]:
         """A server that has died is replaced."""
-        for _ in range(3):
-            self._server = self._server or _ServerHandle(self.runtime)
-            if pid := self._server.ask(order, pipes):
-                return self._server, pid
-            self._server = None
+        for _ in range(4):
+            libraries = shareable(launch.libraries)
+            if libraries in self._unshareable:
+                libraries = ()
+            server = self._servers.pop(libraries, None) or self._start_server(libraries)
+            self._servers[libraries] = server
+            if pid := server.ask(launch, pipes):
+                return server, pid
+            del self._servers[libraries]
+            if not server.has_answered:
+                self._unshareable.add(libraries)
         raise RunError("no process could be started for a bot; check the machine's memory and `ulimit -u`")
 
+    def _start_server(self, libraries: tuple[str, ...]) -> _ServerHandle:
+        idle = [key for key, server in self._servers.items() if not server.children]
+        for key in idle[:-_MAX_IDLE_SERVERS]:
+            self._servers.pop(key).close()
+        return _ServerHandle(self.runtime, libraries)
+
     def close(self) -> None:
-        if self._server:
-            self._server.close()
-        self._server = None
+        while self._servers:
+            _, server = self._servers.popitem()
+            server.close()
 
 
 class _Forked(ChildProcess):
@@ -95,10 +129,11 @@ class _Forked(ChildProcess):
         replies: int,
         printed: int,
         log: LogBuffer,
-        is_command: bool,
+        launch: Launch,
         parent: _ServerHandle,
     ) -> None:
-        self._pid, self._log, self._is_command, self._parent = pid, log, is_command, parent
+        self._pid, self._log, self._launch, self._parent = pid, log, launch, parent
+        self._ours = memory.Usage()
         self._requests, self._replies, self._printed = requests, replies, printed
         self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
         self._unsent = b""
@@ -170,9 +205,25 @@ class _Forked(ChildProcess):
                 nanoseconds += int(times[1])
         return nanoseconds / 1e9
 
-    def peak_memory(self) -> int | None:
-        words = self._proc("status").partition(b"VmData:" if self._is_command else b"VmPeak:")[2].split()
-        return int(words[0]) * 1024 if words else None
+    def count_memory_from_now(self) -> None:
+        self._ours = memory.usage(self._pid) or self._ours
+
+    def memory(self) -> Memory | None:
+        if not (usage := memory.usage(self._pid)):
+            return None
+        allocated = usage.allocated - self._ours.allocated
+        now = max(0, allocated, usage.filled - self._ours.filled)
+        peak = max(now, usage.most_filled - self._ours.filled)
+        # The kernel keeps no peak of allocations. In Python, address space that was given back mostly
+        # was one, unless it is more than the limit would have allowed.
+        most_allocated = allocated + usage.most_address_space - usage.address_space
+        if not self._launch.command and most_allocated <= self._launch.memory:
+            peak = max(peak, most_allocated)
+        return Memory(now, peak)
+
+    def signal(self, number: int) -> None:
+        with suppress(OSError):
+            os.kill(self._pid, number)
 
     def set_paused(self, paused: bool) -> None:
         with suppress(OSError):

@@ -2,7 +2,6 @@
 
 import os
 import queue
-import signal
 import struct
 import subprocess
 import sys
@@ -14,16 +13,20 @@ from typing import IO, Any
 import msgspec
 import psutil
 
-from ladder.runtime.connection import LogBuffer
+from ladder.core.records import FaultKind
+from ladder.runtime.connection import BotFault, LogBuffer
 from ladder.runtime.process.child import (
     LONGEST_REPLY,
     TICK,
     ChildProcess,
+    Launch,
     Launcher,
     fresh_python,
     scrubbed_environment,
 )
+from ladder.runtime.process.process_group import ProcessGroup
 from ladder.runtime.python.bot_process import BotProcess
+from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.settings import RuntimeSettings
 
 _LENGTH = struct.Struct("<I")
@@ -38,30 +41,41 @@ def main() -> None:
         if not more:
             sys.exit(1)
         runtime += more
-    BotProcess(msgspec.msgpack.decode(runtime, type=RuntimeSettings), lambda root: None).serve()
+    settings = msgspec.msgpack.decode(runtime, type=RuntimeSettings)
+    BotProcess(settings, set_up=lambda snapshot: import_libraries(snapshot.libraries)).serve()
 
 
 class PortableLauncher(Launcher):
-    def launch(self, log: LogBuffer, command: Sequence[str] = (), folder: str | None = None) -> ChildProcess:
-        child = _PortableChild(command or fresh_python(__name__), folder, log)
-        if not command:
+    def launch(self, log: LogBuffer, launch: Launch) -> ChildProcess:
+        if not launch.command:
+            child = _PortableChild(fresh_python(__name__), launch, log)
             runtime = msgspec.msgpack.encode(self.runtime)
             child.send(_LENGTH.pack(len(runtime)) + runtime)
-        return child
+            return child
+        try:
+            return _PortableChild(launch.command, launch, log)
+        except OSError as error:
+            cure = "It must be a program for this system. Name a script after its interpreter: python bot.py"
+            raise BotFault(FaultKind.LOAD, f"cannot be started ({error.strerror})", cure) from None
 
 
 class _PortableChild(ChildProcess):
-    def __init__(self, command: Sequence[str], folder: str | None, log: LogBuffer) -> None:
-        self._process: Any = psutil.Popen(
+    clock_slack = 0.021  # Windows counts CPU time in ticks of 16 ms, and others in two counters of 10
+
+    def __init__(self, command: Sequence[str], launch: Launch, log: LogBuffer) -> None:
+        self._group = ProcessGroup(
             command,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            cwd=folder,
-            env=scrubbed_environment(),
-            start_new_session=True,
+            cwd=launch.folder,
+            env=scrubbed_environment() | launch.environment,
         )
+        self._process: Any = self._group.leader
+        self._clock: psutil.Process | None = None
+        with suppress(psutil.Error):  # it may be gone already
+            self._clock = psutil.Process(self._process.pid)
         self._requests: queue.Queue[bytes] = queue.Queue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=4)
         self._killed = False
@@ -95,10 +109,14 @@ class _PortableChild(ChildProcess):
         return data
 
     def cpu(self) -> float:
-        try:
-            return float(sum(self._process.cpu_times()[:2]))
-        except psutil.Error:
-            raise EOFError from None
+        with suppress(psutil.Error):
+            if self._clock:
+                return float(sum(self._clock.cpu_times()[:2]))
+        raise EOFError
+
+    def signal(self, number: int) -> None:
+        with suppress(OSError):
+            self._process.send_signal(number)
 
     def has_exited(self) -> bool:
         return self._process.poll() is not None
@@ -108,11 +126,7 @@ class _PortableChild(ChildProcess):
 
     def kill(self) -> int:
         self._killed = True
-        with suppress(OSError, psutil.Error):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
+        self._group.kill()
         self.hang_up()
         self._logger.join(TICK * 10)
         return int(self._process.wait() or 0)

@@ -1,28 +1,23 @@
 """Call a bot's methods, and put what goes wrong in them into words."""
 
 import os
-import random
 import reprlib
-import sys
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
 from ladder.bot import Bot
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame
+from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault
+from ladder.runtime.python.hints import hint_for, hint_for_timeout
 
 _OUR_FOLDER = os.path.dirname(__file__)
 _LONGEST_DETAIL = 8000
 _LONGEST_SUMMARY = 200
-_HINTS = {
-    "ModuleNotFoundError": "A bot with modules of its own is a folder with a bot.py: name that folder.",
-    "PermissionError": "In the sandbox, a bot reads only its own files, and writes none; `print` is its log.",
-    "BdbQuit": "A debugger cannot open here; use `ladder replay --bot --break`.",
-}
+_LIBRARY_FRAMES = 2  # that are shown at each end of a long call into a library
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 120
 
@@ -34,10 +29,12 @@ def new_bot(
     seat: int,
     seed: int,
     clock: Callable[[], float],
+    match_clock: Callable[[], float],
 ) -> Bot:
     """Its members are set first, so that its `__init__` can use them without calling ours."""
     bot = bot_class.__new__(bot_class)
-    for name, value in (("seat", seat), ("rng", Random(seed)), ("game", game), ("_ladder_clock", clock)):
+    members = {"seat": seat, "rng": Random(seed), "game": game}
+    for name, value in (members | {"_ladder_clock": clock, "_ladder_match_clock": match_clock}).items():
         object.__setattr__(bot, name, value)
     bot.__init__(**params)  # type: ignore[misc]
     return bot
@@ -59,8 +56,8 @@ def move_index(answer: object, legal: tuple[str, ...]) -> int:
     raise BotFault(FaultKind.ILLEGAL, summary, f"It returned {shown}\nLegal: {', '.join(legal)}")
 
 
-def describe_exception(error: BaseException, root: str, loading: bool = False) -> BotFault:
-    """The fault for an exception from a bot whose files are in `root`."""
+def describe_exception(error: BaseException, snapshot: BotSnapshot, loading: bool = False) -> BotFault:
+    """The fault for an exception from that bot."""
     if isinstance(error, BotFault):
         return error
     if loading:
@@ -68,18 +65,43 @@ def describe_exception(error: BaseException, root: str, loading: bool = False) -
     else:
         kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.ERROR
     trace = traceback.TracebackException.from_exception(error)
-    trace.stack[:] = [
-        frame for frame in trace.stack if not frame.filename.startswith((_OUR_FOLDER, "<frozen importlib"))
-    ]
-    prefix = os.path.join(root, "")
-    detail = _detail(error, "".join(trace.format()).replace(prefix, ""))
+    trace.stack[:] = _without_our_frames(trace.stack)
     places = [(frame.filename, frame.lineno) for frame in trace.stack]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-    for path, line in reversed(places):
-        if path.startswith(prefix):  # the last line of the bot's own, since the rest is in a library
-            return fault_at(kind, path.removeprefix(prefix), line, _cause(error), detail)
+    detail = _detail("".join(trace.format()) + hint_for(error, snapshot), snapshot.root)
+    if place := _last_own_place(places, snapshot.root):
+        return fault_at(kind, *place, _cause(error), detail)
     return BotFault(kind, _encodable(_cause(error)[:_LONGEST_SUMMARY]), detail)
+
+
+def describe_stack(stack: Iterable[traceback.FrameSummary], root: str) -> BotFault:
+    """Where a bot was when its time ran out. The summary is the caller's to give."""
+    frames = _without_our_frames(stack)
+    file, line = _last_own_place([(frame.filename, frame.lineno) for frame in frames], root) or (None, None)
+    own = [at for at, frame in enumerate(frames) if _last_own_place([(frame.filename, 0)], root)]
+    lines = traceback.format_list(frames[own[0] if own else 0 :])
+    calls_into_libraries = len(frames) - 1 - own[-1] if own else 0
+    if calls_into_libraries > 2 * _LIBRARY_FRAMES:
+        left_out = calls_into_libraries - 2 * _LIBRARY_FRAMES
+        first, last = frames[own[0] : own[-1] + 1 + _LIBRARY_FRAMES], frames[-_LIBRARY_FRAMES:]
+        lines = [*traceback.format_list(first), f"  [{left_out} more calls]\n", *traceback.format_list(last)]
+    hint = hint_for_timeout(frame.filename for frame in frames)
+    detail = _detail("".join(["It was here (most recent call last):\n", *lines, hint]), root)
+    return BotFault(FaultKind.TIMEOUT, "", detail, file and _encodable(file), line)
+
+
+def _without_our_frames(stack: Iterable[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
+    return [frame for frame in stack if not frame.filename.startswith((_OUR_FOLDER, "<frozen importlib"))]
+
+
+def _last_own_place(places: list[tuple[str, int | None]], root: str) -> tuple[str, int | None] | None:
+    """The last line of the bot's own, since the rest is in a library."""
+    prefix = os.path.join(root, "")
+    for path, line in reversed(places):
+        if path.startswith(prefix):
+            return path.removeprefix(prefix).replace(os.sep, "/"), line
+    return None
 
 
 def fault_at(kind: FaultKind, file: str, line: int | None, cause: str, detail: str = "") -> BotFault:
@@ -97,10 +119,8 @@ def _cause(error: BaseException) -> str:
     return type(error).__name__
 
 
-def _detail(error: BaseException, trace: str) -> str:
-    detail = trace.rstrip()
-    if hint := _HINTS.get(type(error).__name__):
-        detail += f"\n{hint}"
+def _detail(text: str, root: str) -> str:
+    detail = text.replace(os.path.join(root, ""), "").rstrip()
     if len(detail) > _LONGEST_DETAIL:
         half = _LONGEST_DETAIL // 2
         detail = f"{detail[:half]}\n[...]\n{detail[-half:]}"
@@ -109,10 +129,3 @@ def _detail(error: BaseException, trace: str) -> str:
 
 def _encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
-
-
-def seed_globals(seed: int) -> None:
-    random.seed(seed + 1)  # not the stream of self.rng
-    if numpy := sys.modules.get("numpy"):
-        with suppress(AttributeError):  # a bot's own module of that name
-            numpy.random.seed(seed % 2**32)

@@ -1,10 +1,10 @@
 """The inside of a Python bot's process: answer requests until the wire closes."""
 
+import gc
 import json
 import logging
 import mmap
 import os
-import random
 import sys
 import time
 from collections.abc import Callable
@@ -14,10 +14,16 @@ import msgspec
 
 from ladder.games.codec import view_decoder
 from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.connection import BotInfo
 from ladder.runtime.python import wire
-from ladder.runtime.python.bot_calls import describe_exception, move_index, new_bot, seed_globals
-from ladder.runtime.python.loading import FolderModules, inspect_bot, load_class
-from ladder.runtime.python.output_capture import LOG_FORMAT
+from ladder.runtime.python.bot_calls import describe_exception, move_index, new_bot
+from ladder.runtime.python.folder_modules import FolderModules
+from ladder.runtime.python.global_random import seed_for_import, seed_for_match
+from ladder.runtime.python.libraries import disable_caches
+from ladder.runtime.python.loading import inspect_bot, load_class
+from ladder.runtime.python.output_capture import log_handler
+from ladder.runtime.python.profile import Profiler
+from ladder.runtime.python.stack import answer_signals
 from ladder.runtime.settings import RuntimeSettings
 
 _RESERVE_BYTES = 8 * 2**20
@@ -26,16 +32,20 @@ _RESERVE_BYTES = 8 * 2**20
 class BotProcess:
     """Made before the fork, so that every bot process shares the game's tables."""
 
-    def __init__(self, runtime: RuntimeSettings, confine: Callable[[str], None]) -> None:
-        self._confine = confine
+    def __init__(self, runtime: RuntimeSettings, set_up: Callable[[BotSnapshot], None]) -> None:
+        """`set_up` runs in the bot's process, before any of its code."""
+        self._set_up = set_up
         self.game = runtime.make_game()
         self._read_view = view_decoder(self.game)
-        self._root = ""
-        self._deadline = 0.0
+        self._snapshot = BotSnapshot(name="", version="", root="")
+        self._deadline = self._match_deadline = 0.0
+        self._bot: Any = None
+        self._profiler: Profiler | None = None
 
     def serve(self) -> NoReturn:
         """The wire arrives as standard input and output, and the log as standard error."""
         requests, replies = os.dup(0), os.dup(1)
+        self._replies = replies
         nothing = os.open(os.devnull, os.O_RDONLY)
         os.dup2(nothing, 0)
         os.close(nothing)
@@ -45,7 +55,7 @@ class BotProcess:
             2, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False
         )
         sys.argv[:] = ["bot"]
-        logging.basicConfig(level=logging.DEBUG, format=LOG_FORMAT)
+        logging.basicConfig(level=logging.DEBUG, handlers=[log_handler(sys.stderr)], force=True)
         try:
             self._answer(requests, replies)
         finally:
@@ -53,11 +63,12 @@ class BotProcess:
 
     def _answer(self, requests: int, replies: int) -> None:
         """A hot path, so what it calls is looked up once."""
-        reserve = mmap.mmap(-1, _RESERVE_BYTES)  # given up to leave room for reporting a MemoryError
+        # Given up to leave room for reporting a MemoryError.
+        reserve = mmap.mmap(-1, _RESERVE_BYTES, access=mmap.ACCESS_COPY)
         read, write, flush, read_view = os.read, os.write, sys.stdout.flush, self._read_view
         unpack, pack, head = wire.REQUEST.unpack_from, wire.REPLY.pack, wire.REQUEST.size
         while data := read(requests, 8192):
-            serial, verb, length, self._deadline = unpack(data)
+            serial, verb, length, self._deadline, self._match_deadline = unpack(data)
             while len(data) < head + length:
                 data += read(requests, 2**16) or os._exit(1)
             try:
@@ -70,7 +81,7 @@ class BotProcess:
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     reserve.close()
-                reply = wire.pack_fault(serial, describe_exception(error, self._root, verb == wire.LOAD))
+                reply = wire.pack_fault(serial, describe_exception(error, self._snapshot, verb == wire.LOAD))
             try:  # noqa: SIM105 (suppress costs more than the rest of this loop)
                 flush()
             except ValueError:
@@ -79,24 +90,48 @@ class BotProcess:
 
     def _handle(self, verb: int, body: bytes) -> Any:
         if verb == wire.CONFINE:
-            self._snapshot = msgspec.msgpack.decode(body, type=BotSnapshot)
-            self._root = self._snapshot.root
-            os.chdir(self._root)
-            self._confine(self._root)
+            self._prepare(msgspec.msgpack.decode(body, type=BotSnapshot))
         elif verb == wire.LOAD:
-            random.seed(0)
-            folder = FolderModules(self._root) if self._snapshot.is_folder else None
-            self._class = load_class(self._root, self._snapshot.main, folder)
-            return inspect_bot(self._class, json.loads(self._snapshot.params))
+            return self._load()
         elif verb == wire.START:
-            seat, seed = msgspec.msgpack.decode(body)
-            seed_globals(seed)
-            params = json.loads(self._snapshot.params)
-            self._bot = new_bot(self._class, params, self.game, seat, seed, self._time_left)
-        else:
+            self._start(*msgspec.msgpack.decode(body))
+        elif verb == wire.END:
             view, ranks = msgspec.msgpack.decode(body, type=tuple[bytes, tuple[int, ...]])
             self._bot.end(self._read_view(view), ranks)
+        else:
+            self._profiler = self._profiler or Profiler(self._snapshot.root)
+            return self._profiler.slowest()
         return None
+
+    def _prepare(self, snapshot: BotSnapshot) -> None:
+        self._snapshot = snapshot
+        self._set_up(snapshot)
+        disable_caches()
+        os.chdir(snapshot.root)
+        answer_signals(self._replies, snapshot.root)
+
+    def _load(self) -> BotInfo:
+        snapshot = self._snapshot
+        seed_for_import()
+        folder = FolderModules(snapshot.root, snapshot.main) if snapshot.is_folder else None
+        self._class = load_class(snapshot, folder)
+        # What the import made is set aside, so that sweeping up after a match stays quick.
+        gc.collect()
+        gc.freeze()
+        return inspect_bot(self._class, snapshot)
+
+    def _start(self, seat: int, seed: int) -> None:
+        # Or whether a bot runs out of memory would depend on what its process has played before.
+        self._bot = None
+        gc.collect()
+        seed_for_match(seed)
+        params = json.loads(self._snapshot.params)
+        self._bot = new_bot(
+            self._class, params, self.game, seat, seed, self._time_left, self._match_time_left
+        )
 
     def _time_left(self) -> float:
         return max(0.0, self._deadline - time.process_time())
+
+    def _match_time_left(self) -> float:
+        return max(0.0, self._match_deadline - time.process_time())

@@ -1,48 +1,72 @@
 """A Python bot in this very process, with no limits."""
 
 import json
+import math
 from collections.abc import Callable
 from time import perf_counter
 
 from ladder.bot import Bot
+from ladder.core.limits import Limits
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo
 from ladder.runtime.python.bot_calls import describe_exception, move_index, new_bot
-from ladder.runtime.python.loading import FolderModules, inspect_bot, load_class
+from ladder.runtime.python.folder_modules import FolderModules
+from ladder.runtime.python.global_random import GlobalRandom, seed_for_import, seed_for_match
+from ladder.runtime.python.libraries import import_libraries
+from ladder.runtime.python.loading import inspect_bot, load_class
 from ladder.runtime.python.output_capture import log_router
 
 
+def restore_caller() -> None:
+    """Give this process its own modules, working folder and generators back."""
+    FolderModules.activate(None)
+    GlobalRandom.callers.activate()
+
+
 class InlineConnection(BotConnection):
-    """`time_left` counts down from `move` by the wall clock, for bots that pace themselves by it."""
+    """The time left counts down from the limits by the wall clock, for bots that pace themselves by it."""
 
     isolation = "none"
 
-    def __init__(self, snapshot: BotSnapshot, game: AnyGame, move: float) -> None:
+    def __init__(self, snapshot: BotSnapshot, game: AnyGame, limits: Limits) -> None:
         super().__init__()
-        self._snapshot, self._game, self._move = snapshot, game, move
+        self._snapshot, self._game, self._limits = snapshot, game, limits
         self._class: type[Bot] | None = None
         self._folder: FolderModules | None = None
+        # Changing over takes longer than a quick move, so only a bot that may notice pays for it.
+        self._random = GlobalRandom() if snapshot.may_use_global_random else None
+        self._asked_at = self._seconds_before_match = 0.0
 
     def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:
-        return describe_exception(error, self._snapshot.root, loading)
+        return describe_exception(error, self._snapshot, loading)
 
     def _enter(self) -> None:
         log_router.log = self.log
         if self._folder is not FolderModules.active:
             FolderModules.activate(self._folder)
+        if self._random:
+            self._random.activate()
         self._asked_at = perf_counter()
 
     def _time_left(self) -> float:
-        return max(0.0, self._move - (perf_counter() - self._asked_at))
+        return max(0.0, self._limits.move - (perf_counter() - self._asked_at))
+
+    def _match_time_left(self) -> float:
+        used = self._seconds - self._seconds_before_match + perf_counter() - self._asked_at
+        return max(0.0, (self._limits.match or math.inf) - used)
 
     def load(self) -> BotInfo:
         snapshot = self._snapshot
+        restore_caller()
+        import_libraries(snapshot.libraries)
         self._enter()
         try:
-            self._folder = FolderModules(snapshot.root) if snapshot.is_folder else None
-            self._class = load_class(snapshot.root, snapshot.main, self._folder)
-            return inspect_bot(self._class, json.loads(snapshot.params))
+            if self._random:
+                seed_for_import()
+            self._folder = FolderModules(snapshot.root, snapshot.main) if snapshot.is_folder else None
+            self._class = load_class(snapshot, self._folder)
+            return inspect_bot(self._class, snapshot)
         except BaseException as error:
             raise self._as_fault(error, loading=True) from error.__cause__
 
@@ -52,21 +76,32 @@ class InlineConnection(BotConnection):
         assert self._class
         self._enter()
         self._seat, params = seat, json.loads(self._snapshot.params)
+        self._seconds_before_match = self._seconds
         try:
-            self._bot = new_bot(self._class, params, self._game, seat, seed, self._time_left)
+            if self._random:
+                seed_for_match(seed)
+            clocks = self._time_left, self._match_time_left
+            self._bot = new_bot(self._class, params, self._game, seat, seed, *clocks)
             self._decide: Callable[[View], object] = self._bot.act
         except BaseException as error:
             raise self._as_fault(error) from error.__cause__
 
     def act(self, view: View) -> int:
-        # A hot path: as _enter, without the cost of a call.
-        log_router.log, self._asked_at = self.log, perf_counter()
-        if self._folder is not FolderModules.active:
-            FolderModules.activate(self._folder)
+        # A hot path: as _enter and _count_move, without the cost of the calls.
+        log_router.log = self.log
+        if self._random or self._folder is not FolderModules.active:
+            self._enter()
+        self._asked_at = asked_at = perf_counter()
         try:
             return move_index(self._decide(view), view.legal)
         except BaseException as error:
             raise self._as_fault(error) from error.__cause__
+        finally:
+            seconds = perf_counter() - asked_at
+            self._moves += 1
+            self._seconds += seconds
+            if seconds > self._longest:
+                self._longest = seconds
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         self._enter()
@@ -76,7 +111,7 @@ class InlineConnection(BotConnection):
             raise self._as_fault(error) from error.__cause__
 
     def close(self) -> None:
-        FolderModules.activate(None)
+        restore_caller()
         self._class = None
 
 
@@ -84,9 +119,9 @@ class UnguardedConnection(InlineConnection):
     """For tests and debuggers: a bot's exceptions pass, and its mistakes are ValueErrors."""
 
     def __init__(
-        self, snapshot: BotSnapshot, game: AnyGame, move: float, bot_class: type[Bot] | None = None
+        self, snapshot: BotSnapshot, game: AnyGame, limits: Limits, bot_class: type[Bot] | None = None
     ) -> None:
-        super().__init__(snapshot, game, move)
+        super().__init__(snapshot, game, limits)
         self._class = bot_class
 
     def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:

@@ -1,68 +1,30 @@
-"""Import a bot's file or folder, so that bots whose modules share names can live in one process."""
+"""Import a bot's file or folder, and find its class."""
 
 import inspect
 import itertools
+import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from collections.abc import Iterator
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any
 
 from ladder.bot import Bot
 from ladder.core.errors import suggest
 from ladder.core.records import FaultKind
 from ladder.games.registry import canonical
-from ladder.runtime.connection import BotInfo
+from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.python.bot_calls import fault_at
+from ladder.runtime.python.folder_modules import FolderModules
 
 _module_numbers = itertools.count()
 
 
-class FolderModules:
-    """A folder bot's own modules, which are in `sys.modules` only while it is the active one."""
-
-    active: ClassVar["FolderModules | None"] = None
-
-    def __init__(self, root: str) -> None:
-        self._root = root
-        names = {name.removesuffix(".py") for name in os.listdir(root) if _is_module(root, name)}
-        self._names = names - sys.stdlib_module_names - {"ladder"}
-        self._set_aside: dict[str, ModuleType] = {}
-
-    @classmethod
-    def activate(cls, folder: "FolderModules | None") -> None:
-        if cls.active:
-            cls.active._swap_modules()
-            sys.meta_path.remove(cls.active)
-        if folder:
-            folder._swap_modules()
-            sys.meta_path.insert(0, folder)
-        cls.active = folder
-
-    def _swap_modules(self) -> None:
-        leaving = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
-        sys.modules.update(self._set_aside)
-        self._set_aside = leaving
-
-    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        if name.partition(".")[0] not in self._names:
-            return None
-        self._names.add(name)
-        return PathFinder.find_spec(name, path or [self._root])
-
-
-def _is_module(root: str, name: str) -> bool:
-    path = os.path.join(root, name)
-    if os.path.isdir(path):
-        return any(inner.endswith(".py") for inner in os.listdir(path))
-    return name.endswith(".py")
-
-
-def load_class(root: str, main: str, folder: FolderModules | None) -> type[Bot]:
-    """Run the file, and find the one Bot subclass that it defines. Its exceptions pass."""
+def load_class(snapshot: BotSnapshot, folder: FolderModules | None) -> type[Bot]:
+    """Run the main file, and find the bot in it. Its exceptions pass."""
     FolderModules.activate(folder)
-    path = os.path.join(root, main)
+    path = os.path.normpath(os.path.join(snapshot.root, snapshot.main))
     with open(path, "rb") as file:
         source = file.read()
     try:
@@ -70,22 +32,47 @@ def load_class(root: str, main: str, folder: FolderModules | None) -> type[Bot]:
     except (SyntaxError, ValueError) as error:
         if getattr(error, "lineno", None) is None:  # a null byte, as UTF-16 is full of
             line = source.partition(b"\0")[0].count(b"\n") + 1
-            raise fault_at(FaultKind.LOAD, main, line, "is not UTF-8 text; save the file as UTF-8") from None
+            cause = "is not UTF-8 text; save the file as UTF-8"
+            raise fault_at(FaultKind.LOAD, snapshot.main, line, cause) from None
         raise
-    # Never the file's own name: a bot may be called random.py.
-    module = ModuleType("bot" if folder else f"ladder_bot_{next(_module_numbers)}")
+    if folder:
+        module = folder.main_module()
+    else:
+        module = ModuleType(f"ladder_bot_{next(_module_numbers)}")  # not its file's name, such as random
+        sys.modules[module.__name__] = module
     module.__file__ = path
-    sys.modules[module.__name__] = module
     exec(code, vars(module))
-    classes = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Bot)]
-    own = list(dict.fromkeys(each for each in classes if each.__module__ == module.__name__))
-    if not own:
-        raise fault_at(FaultKind.LOAD, main, 1, "defines no Bot subclass; write class MyBot(Bot)")
-    if len(own) > 1:
-        raise fault_at(
-            FaultKind.LOAD, main, _line_of(own[1], source), "defines a second Bot subclass; keep one"
-        )
-    return own[0]
+    return _find_class(module, snapshot, folder, source)
+
+
+def _find_class(
+    module: ModuleType, snapshot: BotSnapshot, folder: FolderModules | None, source: bytes
+) -> type[Bot]:
+    def refusal(cause: str, line: int = 1) -> BotFault:
+        return fault_at(FaultKind.LOAD, snapshot.main, line, cause)
+
+    classes = {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Bot) and value is not Bot
+    }
+    if wanted := snapshot.class_name:
+        if wanted not in classes:
+            raise refusal(f"has no Bot subclass {wanted}, which `class` names; {suggest(wanted, classes)}")
+        return classes[wanted]
+    distinct = list(dict.fromkeys(classes.values()))
+    defined = [each for each in distinct if each.__module__ == module.__name__]
+    imported = [each for each in distinct if folder and folder.owns(each.__module__)]
+    candidates = defined or imported
+    leaves = [each for each in candidates if not any(each in other.__mro__[1:] for other in candidates)]
+    if not leaves:
+        raise refusal("defines no Bot subclass; write class MyBot(Bot)")
+    if len(leaves) > 1:
+        names = ", ".join(each.__name__ for each in leaves)[:70]
+        cure = "keep one, or name it as `class` in a folder's ladder-bot.yaml"
+        verb = "defines" if defined else "imports"
+        raise refusal(f"{verb} a second Bot subclass ({names}); {cure}", _line_of(leaves[1], source))
+    return leaves[0]
 
 
 def _line_of(defined: type, source: bytes) -> int:
@@ -94,8 +81,9 @@ def _line_of(defined: type, source: bytes) -> int:
     return next((number for number, line in lines if line.partition(b"(")[0].strip() == opening), 1)
 
 
-def inspect_bot(bot_class: type[Bot], params: dict[str, Any]) -> BotInfo:
-    games: Any = bot_class.games
+def inspect_bot(bot_class: type[Bot], snapshot: BotSnapshot) -> BotInfo:
+    params = json.loads(snapshot.params)
+    games: Any = snapshot.games or bot_class.games
     if isinstance(games, str):  # the comma of a tuple is easily forgotten
         games = [games]
     return BotInfo(

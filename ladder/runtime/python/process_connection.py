@@ -1,28 +1,35 @@
 """A Python bot in a process of its own."""
 
+import math
+from collections.abc import Sequence
+from contextlib import suppress
 from types import NoneType
 from typing import TypeVar
 
 import msgspec
 
 from ladder.core.errors import RunError
+from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.codec import view_encoder
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo, ProcessLost
-from ladder.runtime.process.child import Garbled, Launcher
-from ladder.runtime.process.connection import LOAD_GRACE, MOVE_GRACE, ProcessConnection
+from ladder.runtime.process.child import Garbled, Launch, Launcher
+from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
 from ladder.runtime.python import wire
+from ladder.runtime.python.profile import FunctionTime
+from ladder.runtime.python.stack import ask_for_stack
 
 T = TypeVar("T")
 
-_STARTUP_SECONDS = 60.0  # ours, not the bot's
+_STARTUP_SECONDS = 120.0  # ours, not the bot's
+_PROFILING_SLOWDOWN = 10
 
 
 class PythonProcessConnection(ProcessConnection):
-    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher) -> None:
-        super().__init__(snapshot, game, launcher)
+    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits) -> None:
+        super().__init__(snapshot, game, launcher, limits)
         self.isolation = launcher.runtime.isolation
         self._serial = 0
         self._encode_view = view_encoder(game)
@@ -31,8 +38,9 @@ class PythonProcessConnection(ProcessConnection):
         return wire.is_whole(reply, self._serial)
 
     def _request(self, verb: int, body: bytes, limit: float) -> bytes:
-        self._serial = (self._serial + 1) & 0xFFFF
-        return wire.REQUEST.pack(self._serial, verb, len(body), self._cpu + limit) + body
+        self._serial = self._serial % 0xFFFF + 1  # never wire.UNASKED
+        cpu = self._cpu
+        return wire.REQUEST.pack(self._serial, verb, len(body), cpu + limit, cpu + self._match_left) + body
 
     def _call(self, verb: int, value: object, limit: float, wanted: type[T]) -> T:
         reply = self._ask(self._request(verb, msgspec.msgpack.encode(value), limit), limit, LOAD_GRACE)
@@ -46,11 +54,20 @@ class PythonProcessConnection(ProcessConnection):
             return self._garbled_fault(reply)
         if error.kind in (FaultKind.MEMORY, FaultKind.LOAD):
             self._kill()
-        return error
+        return self._memory.explain(error)
+
+    def _with_place(self, timeout: BotFault) -> BotFault:
+        assert self._child
+        if place := ask_for_stack(self._child, self._snapshot.root):
+            timeout.detail, timeout.file, timeout.line = place.detail, place.file, place.line
+            if place.file:
+                timeout.summary += f", at {place.file[-100:]}, line {place.line}"
+        return timeout
 
     def load(self) -> BotInfo:
-        self._kill()
-        self._child = self._launcher.launch(self.log)
+        self._launch(Launch(self._limits.memory, self._snapshot.libraries))
+        assert self._child
+        self._memory.next_look = math.inf  # until it is known how much is ours
         # A step of its own, before any bot code runs, so that no bot can fake this failure.
         try:
             self._call(wire.CONFINE, self._snapshot, _STARTUP_SECONDS, NoneType)
@@ -60,14 +77,19 @@ class PythonProcessConnection(ProcessConnection):
             self._kill()
             why = (fault.detail or self.log.collect() or fault.summary).splitlines()[-1]
             raise RunError(f"a bot's process could not be set up ({why}); see `ladder doctor`") from None
+        self._child.count_memory_from_now()
+        with suppress(EOFError):  # asking finds that out
+            self._memory.look(self._child)
         try:
             info = self._call(wire.LOAD, None, self._limits.load, BotInfo)
         except BotFault as fault:
             self._kill()
             if fault.kind != FaultKind.LOAD:
                 summary = f"{self._snapshot.main}: on import, it {fault.summary}"
-                raise type(fault)(FaultKind.LOAD, summary, fault.detail, file=self._snapshot.main) from None
+                file = fault.file or self._snapshot.main
+                raise type(fault)(FaultKind.LOAD, summary, fault.detail, file, fault.line) from None
             raise
+        self.load_time = self._spent
         self._wants_end = info.wants_end
         return info
 
@@ -75,9 +97,7 @@ class PythonProcessConnection(ProcessConnection):
         self._call(wire.START, (seat, seed), self._limits.load, NoneType)
 
     def act(self, view: View) -> int:
-        limit = self._allowance
-        reply = self._ask(self._request(wire.ACT, self._encode_view(view), limit), limit, MOVE_GRACE)
-        self._charge()
+        reply = self._ask_move(self._request(wire.ACT, self._encode_view(view), self._allowance))
         try:
             return wire.read_move(reply, len(view.legal))
         except (BotFault, Garbled) as error:
@@ -87,3 +107,24 @@ class PythonProcessConnection(ProcessConnection):
         if self._wants_end:
             view = self._encode_view(state.view(self._seat))
             self._call(wire.END, (view, ranks), self._limits.move, NoneType)
+
+
+class ProfiledConnection(PythonProcessConnection):
+    """The bot is told its usual limits but held to looser ones, since profiling slows it."""
+
+    slowest_functions: Sequence[FunctionTime] = ()
+
+    def _ask(self, request: bytes, limit: float, grace: float) -> bytes:
+        return super()._ask(request, limit * _PROFILING_SLOWDOWN, grace)
+
+    def _begin(self, seat: int, seed: int) -> None:
+        self._fetch_profile()  # the first time, that starts it
+        super()._begin(seat, seed)
+
+    def act(self, view: View) -> int:
+        choice = super().act(view)
+        self._fetch_profile()  # now, since the next move may be the process's last
+        return choice
+
+    def _fetch_profile(self) -> None:
+        self.slowest_functions = self._call(wire.PROFILE, None, self._limits.load, list[FunctionTime])

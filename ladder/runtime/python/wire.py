@@ -11,9 +11,11 @@ from ladder.runtime.process.child import LONGEST_REPLY, Garbled
 
 T = TypeVar("T")
 
-# Serial number, verb, length of the MessagePack that follows, and the CPU clock's reading at the deadline.
-REQUEST = struct.Struct("<HBId")
-CONFINE, LOAD, START, ACT, END = range(5)
+# Serial number, verb, length of the MessagePack that follows, and the CPU clock's readings at the deadlines
+# of this request and of the match.
+REQUEST = struct.Struct("<HBIdd")
+CONFINE, LOAD, START, ACT, END, PROFILE = range(6)
+UNASKED = 0  # the serial number of the answer to a signal
 
 # The request's serial number, so that a late answer is known; a tag; a move's place, or else a length.
 REPLY = struct.Struct("<HBI")
@@ -60,18 +62,18 @@ def read_move(data: bytes, choices: int) -> int:
     _, tag, place = fields
     if tag == MOVE and place < choices:
         return place
-    raise _fault_in(data)
+    raise read_fault(data)
 
 
 def read_value(data: bytes, wanted: type[T]) -> T:
     if REPLY.unpack_from(data)[1] == DONE:
         return _decode(data, wanted)
-    raise _fault_in(data)
+    raise read_fault(data)
 
 
-def _fault_in(data: bytes) -> Exception:
+def read_fault(data: bytes) -> BotFault:
     if REPLY.unpack_from(data)[1] != FAULT:
-        return Garbled()
+        raise Garbled
     fault = _decode(data, _Fault)
     return BotFault(fault.kind, fault.summary, fault.detail, fault.file, fault.line)
 

@@ -1,4 +1,4 @@
-"""The system calls that a sandboxed bot may make, with their numbers on x86-64 and on arm64."""
+"""The system calls that a sandboxed bot or build may make, with their numbers on x86-64 and on arm64."""
 
 Numbers = dict[str, tuple[int, int | None]]
 
@@ -86,3 +86,72 @@ GUARDED: Numbers = {
     "prlimit64": (302, 261),
     "madvise": (28, 233),
 }
+
+# For a bot that is a program, and for a build. A Python bot needs none of these.
+FOR_PROGRAMS: Numbers = {
+    "execve": (59, 221),
+    "arch_prctl": (158, None),
+    "set_tid_address": (218, 96),
+    "epoll_create1": (291, 20),
+    "epoll_ctl": (233, 21),
+    "epoll_wait": (232, None),
+    "epoll_pwait": (281, 22),
+    "eventfd2": (290, 19),
+    "pipe2": (293, 59),
+    "fchdir": (81, 50),
+    "statfs": (137, 43),
+    "fstatfs": (138, 44),
+    "getpgrp": (111, None),
+}
+
+# For Java, whose java.nio opens no file without one, and for a build. seccomp.py keeps it to the kinds
+# that can reach no other socket, so it is no more than a pipe.
+SOCKET_PAIRS: Numbers = {"socketpair": (53, 199)}
+
+# For a build alone. Landlock keeps those that change files to the build's own folder.
+FOR_BUILDS: Numbers = {
+    "fork": (57, None),
+    "vfork": (58, None),
+    "wait4": (61, 260),
+    "waitid": (247, 95),
+    "pipe": (22, None),
+    "close_range": (436, 436),
+    "getpgid": (121, 155),
+    "getgroups": (115, 158),
+    "getresuid": (118, 148),
+    "getresgid": (120, 150),
+    "setresuid": (117, 147),
+    "setresgid": (119, 149),
+    "umask": (95, 166),
+    "creat": (85, None),
+    "mkdir": (83, None),
+    "mkdirat": (258, 34),
+    "rmdir": (84, None),
+    "unlink": (87, None),
+    "unlinkat": (263, 35),
+    "rename": (82, None),
+    "renameat": (264, 38),
+    "renameat2": (316, 276),
+    "link": (86, None),
+    "linkat": (265, 37),
+    "symlink": (88, None),
+    "symlinkat": (266, 36),
+    "pwrite64": (18, 68),
+    "ftruncate": (77, 46),
+    "fsync": (74, 82),
+    "fdatasync": (75, 83),
+    "msync": (26, 227),
+    "recvfrom": (45, 207),  # Rust starts a process with a pair of sockets
+    "sendto": (44, 206),
+}
+
+# A build needs these, and Landlock does not limit them. So file_attributes.py does them in its place.
+SUPERVISED: Numbers = {
+    "chmod": (90, None),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "utimensat": (280, 88),
+}
+
+# With which that is set up.
+SECCOMP = (317, 277)

@@ -11,17 +11,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.authoring.check import DEFAULT_MATCHES, check_bot
+from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry, find_entries, globs_of
+from ladder.entrants.layout import NOTEBOOK, ZIP
 from ladder.scaffold.github.ladders import Ladder
 from ladder.tournament.load import load_tournament
 
-_UNPLAYABLE_ENDINGS = (".ipynb", ".zip")
 _NOT_FOR_ENTRIES = {"docs", "tests", "examples", "benchmarks"}  # folders where a bot is no entry
-_NOT_A_BOT = "No ladder would enter this. A bot is a .py file, or a folder with a bot.py, that matches"
+_NOT_A_BOT = (
+    "No ladder would enter this. "
+    "A bot is a .py file, or a folder with a bot.py or a ladder-bot.yaml, that matches"
+)
 
 
 Changes = dict[Path, str]  # by file, git's letter for what became of it
@@ -79,8 +83,7 @@ def check_submission(
     submission: Submission, configs: Sequence[Config], progress: ProgressListener
 ) -> list[Failure]:
     main = submission.path
-    if (main / "bot.py").exists():
-        main /= "bot.py"
+    main = next((main / name for name in (DESCRIPTION_FILE, DEFAULT_MAIN) if (main / name).exists()), main)
     if not submission.entries:
         globs = sorted(
             {_from_root(config.folder / one).as_posix() for config in configs for one in globs_of(config)}
@@ -152,4 +155,4 @@ def _is_misplaced_bot(file: Path) -> bool:
         return False
     if file.suffix.lower() == ".py" and file.is_file():
         return bool(re.search(rb"^class \w+\(.*\bBot\b", file.read_bytes(), re.MULTILINE))
-    return file.suffix.lower() in _UNPLAYABLE_ENDINGS
+    return file.suffix.lower() in (NOTEBOOK, ZIP) or file.name == DESCRIPTION_FILE

@@ -1,0 +1,55 @@
+"""What counts as a bot on the disk, and the cure for what only looks like one."""
+
+import glob
+import os
+import re
+from pathlib import Path
+
+from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
+from ladder.runtime.bot_files import is_environment_at
+
+ZIP, NOTEBOOK = ".zip", ".ipynb"
+
+_ARCHIVES = (".7z", ".gz", ".rar", ".tar", ".tgz", ".xz")
+_OTHER_LANGUAGES = (".c", ".cc", ".class", ".cpp", ".cs", ".exe", ".go", ".jar", ".java", ".js", ".rs")
+_MISNAMED_DESCRIPTION = re.compile(r"ladder[-_ ]?bot\.(ya?ml)(\.txt)?", re.IGNORECASE)
+_SUBMIT = "enter it with `ladder submit`"
+
+
+def is_bot(path: Path) -> bool:
+    if os.path.isdir(path):
+        return any(os.path.lexists(path / name) for name in (DEFAULT_MAIN, DESCRIPTION_FILE))
+    return path.suffix.lower() == ".py"
+
+
+def can_unpack(path: Path) -> bool:
+    return os.path.isdir(path) or path.suffix.lower() in (ZIP, NOTEBOOK)
+
+
+def misnamed_description(names: list[str]) -> str | None:
+    """The cure, if one of a folder's files was meant as its description."""
+    meant = [name for name in names if _MISNAMED_DESCRIPTION.fullmatch(name)]
+    if meant and DESCRIPTION_FILE not in names:
+        return f"it has a {meant[0]}; rename that to {DESCRIPTION_FILE}"
+    return None
+
+
+def why_no_bot(path: Path) -> str | None:
+    """With the cure. None if it does not look like anyone's entry."""
+    suffix = path.suffix.lower()
+    if os.path.isdir(path):
+        if is_environment_at(path):
+            return None
+        lacks = f"its folder has no {DEFAULT_MAIN} or {DESCRIPTION_FILE} at the top; add one, or {_SUBMIT}"
+        return misnamed_description(glob.glob("*", root_dir=path)) or lacks
+    if suffix == ZIP:
+        return f"it is a zip; unpack it, or {_SUBMIT}"
+    if suffix == NOTEBOOK:
+        return f"it is a notebook; export it as a .py file, or {_SUBMIT}"
+    if suffix in _ARCHIVES:
+        return "it is an archive; unpack it"
+    if suffix in _OTHER_LANGUAGES:
+        return f"it is not a .py file; for another language, put it in a folder with a {DESCRIPTION_FILE}"
+    if path.stem.lower().endswith(".py") and suffix == ".txt":
+        return "its name ends in .txt; rename it to end in .py"
+    return None

@@ -1,0 +1,67 @@
+"""Measure, clean and remove a folder that a build wrote. No link in it is ever followed."""
+
+import os
+import shutil
+import stat
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ladder.core.limits import MB
+
+MAX_BYTES = 500 * MB
+_MAX_FILES = 50_000
+_MAX_DEPTH = 60
+
+
+class TooLarge(Exception):
+    """Which limit the folder is past."""
+
+
+def _walk(folder: str | Path, depth: int = 0) -> Iterator[tuple[str, os.stat_result]]:
+    """A running build may remove anything under our feet."""
+    if depth > _MAX_DEPTH:
+        raise TooLarge(f"made folders nested past the limit of {_MAX_DEPTH}")
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    status = entry.stat(follow_symlinks=False)
+                    yield entry.path, status
+                    if stat.S_ISDIR(status.st_mode):
+                        yield from _walk(entry.path, depth + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        raise TooLarge(f"made a folder that cannot be measured ({error.strerror})") from None
+
+
+def check_size(folder: str | Path) -> None:
+    size = 0
+    for count, (_, status) in enumerate(_walk(folder), 1):
+        size += 0 if stat.S_ISDIR(status.st_mode) else status.st_size
+        if size >= MAX_BYTES:
+            raise TooLarge(f"wrote more than the limit of {MAX_BYTES // MB} MB")
+        if count > _MAX_FILES:
+            raise TooLarge(f"wrote more than the limit of {_MAX_FILES:,} files")
+
+
+def drop_links(folder: Path) -> list[str]:
+    """Remove all that is neither a file nor a folder, and give its names."""
+    odd = [
+        path
+        for path, status in _walk(folder)
+        if stat.S_IFMT(status.st_mode) not in (stat.S_IFREG, stat.S_IFDIR)
+    ]
+    for path in odd:
+        os.unlink(path)
+    return [os.path.relpath(path, folder) for path in odd]
+
+
+def remove_folder(folder: Path) -> None:
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.name == "posix" and folder.is_dir() and not folder.is_symlink():  # too deep for Python, or locked
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder.absolute()], stderr=subprocess.DEVNULL, check=False)

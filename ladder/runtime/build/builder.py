@@ -1,0 +1,104 @@
+"""Build a bot, or find what was built from the same sources under the same isolation."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from ladder.core.errors import RunError
+from ladder.core.records import FaultKind
+from ladder.runtime.bot_snapshot import BotSnapshot, Build
+from ladder.runtime.build import supervisor
+from ladder.runtime.build.build_folder import TooLarge, check_size, drop_links, remove_folder
+from ladder.runtime.connection import BotFault
+from ladder.runtime.process.child import fresh_python, scrubbed_environment
+from ladder.runtime.process.process_group import ProcessGroup
+from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.toolchains import JAVA_NOTICE, tools_for
+
+_NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's
+_TOOLCHAIN_HINT = "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."
+
+
+def built(snapshot: BotSnapshot, runtime: RuntimeSettings) -> tuple[BotSnapshot, str]:
+    """The snapshot with its built copy as root, and what the build printed if it ran. Raises BotFault."""
+    if not snapshot.build:
+        return snapshot, ""
+    # So that what was built unconfined is never played as if it had been sandboxed.
+    confined = "sandbox" if runtime.isolation == "sandbox" else "process"
+    kept = Path(snapshot.build.kept_in, f"{confined}-{sys.platform}-{platform.machine()}")
+    printed = "" if kept.is_dir() else _build(snapshot, snapshot.build, runtime, kept)
+    return replace(snapshot, root=str(kept), build=None), printed
+
+
+def _build(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: Path) -> str:
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".", dir=kept.parent))
+    folder, home = scratch / "bot", scratch / "home"
+    try:
+        shutil.copytree(snapshot.root, folder)
+        home.mkdir()
+        tools = tools_for(runtime, supervisor.MAX_MEMORY)
+        environment = tools.environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
+        order = supervisor.Order(
+            script=build.script,
+            scratch=str(scratch),
+            folder=str(folder),
+            # Cargo would wait for the network, and lock files, which the sandbox forbids.
+            environment=environment | {"CARGO_NET_OFFLINE": "true", "CARGO_INCREMENTAL": "0"},
+            sandbox=tools.sandbox,
+            seconds=(snapshot.limits or runtime.limits).build,
+        )
+        outcome = _supervise(order)
+        printed = JAVA_NOTICE.sub("", outcome.printed).replace(os.path.join(folder, ""), "")
+        if outcome.failure:
+            hint = _TOOLCHAIN_HINT if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)) else ""
+            raise BotFault(FaultKind.LOAD, f"its build {outcome.failure}", printed + hint)
+        return printed + _keep(folder, kept)
+    finally:
+        remove_folder(scratch)
+
+
+def _supervise(order: supervisor.Order) -> supervisor.Outcome:
+    pipe = subprocess.PIPE
+    group = ProcessGroup(
+        fresh_python(supervisor.__name__), stdin=pipe, stdout=pipe, stderr=pipe, env=scrubbed_environment()
+    )
+    process = group.leader
+    assert process.stdin and process.stdout and process.stderr
+    with process:  # which closes its input, and waits for it to clear up
+        process.stdin.write(msgspec.json.encode(order) + b"\n")
+        process.stdin.flush()
+        answer, errors = process.stdout.read(), process.stderr.read()
+    if answer:
+        return msgspec.json.decode(answer, type=supervisor.Outcome)
+    if not errors:
+        return supervisor.Outcome(failure="was killed", printed="")
+    why = errors.decode(errors="replace").splitlines()[-1]
+    raise RunError(f"a build could not be set up ({why}); see `ladder doctor`")
+
+
+def _keep(folder: Path, kept: Path) -> str:
+    """Gives a line for the log about each link that is left out."""
+    if folder.is_symlink() or not folder.is_dir():
+        raise BotFault(FaultKind.LOAD, "its build removed the bot's folder")
+    links = []
+    try:
+        check_size(folder)
+        links = drop_links(folder)
+        folder.rename(kept)
+    except TooLarge as too_large:
+        raise BotFault(FaultKind.LOAD, f"its build {too_large}") from None
+    except PermissionError:
+        if not kept.is_dir():
+            raise BotFault(FaultKind.LOAD, "its build left files that cannot be moved") from None
+    except OSError:
+        if not kept.is_dir():  # otherwise another worker was quicker
+            raise
+    return "".join(f"{link!a} is a link, so it was left out; copy the file instead.\n" for link in links[:20])

@@ -1,0 +1,69 @@
+"""What a process's memory amounts to, and the kernel's limit on it.
+
+A bot is charged the larger of two figures: the private memory that it has allocated, and all that it has
+filled. Code, mapped files and address space that is only reserved are in neither.
+"""
+
+import os
+import re
+import resource
+from contextlib import suppress
+from typing import NamedTuple
+
+from ladder.core.limits import MB
+
+_SIZE = re.compile(rb"^(\w+):\s+(\d+) kB$", re.MULTILINE)
+
+
+class Usage(NamedTuple):
+    """In bytes."""
+
+    allocated: int = 0
+    filled: int = 0
+    most_filled: int = 0
+    address_space: int = 0
+    most_address_space: int = 0
+
+
+def usage(pid: int) -> Usage | None:
+    """None once the process is gone. Any thread will do, and the first may have ended before the rest."""
+    with suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with suppress(OSError, KeyError), open(f"/proc/{pid}/task/{thread}/status", "rb") as file:
+                size = {name.decode(): 1024 * int(number) for name, number in _SIZE.findall(file.read())}
+                return Usage(
+                    allocated=size["VmData"],
+                    filled=size["RssAnon"] + size["RssShmem"] + size["VmSwap"],
+                    most_filled=size["VmHWM"] - size["RssFile"],
+                    address_space=size["VmSize"],
+                    most_address_space=size["VmPeak"],
+                )
+    return None
+
+
+def shortfall(limit: int, held: Usage = Usage()) -> str | None:  # noqa: B008 (immutable)
+    """Why this process, or one that it starts, could not take `limit` more bytes than it holds."""
+    for flag, kind, used in (
+        ("-v", resource.RLIMIT_AS, held.address_space),
+        ("-d", resource.RLIMIT_DATA, held.allocated),
+    ):
+        _, ceiling = resource.getrlimit(kind)
+        if ceiling != resource.RLIM_INFINITY and ceiling < used + limit:
+            room = f"leaves a bot {max(0, ceiling - used) // MB:,} MB"
+            cure = "raise the one or lower the other"
+            return f"`ulimit {flag}` {room}, less than limits.memory ({limit // MB:,} MB); {cure}"
+    return None
+
+
+def limit_own(most: int) -> None:
+    """From now on, an allocation that would take this process past so many bytes fails."""
+    _, address_space = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
+    _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+    resource.setrlimit(resource.RLIMIT_DATA, (allowed, allowed))
+
+
+def has_writable_shared_mapping() -> bool:
+    with open("/proc/self/maps", "rb") as maps:
+        return any(re.fullmatch(rb".w.s", line.split()[1]) for line in maps)

@@ -1,0 +1,76 @@
+"""Let bots whose modules share names live in one process, each in its own working folder."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
+from pathlib import PurePosixPath
+from types import ModuleType
+from typing import ClassVar
+
+_PACKAGE = "ladder_bot"  # the folder as a package, for relative imports
+_SUFFIXES = tuple(suffix for suffix in all_suffixes() if suffix != ".pyc")
+
+
+class FolderModules:
+    """A folder bot's own modules, which are in `sys.modules` only while it is the active one."""
+
+    active: ClassVar["FolderModules | None"] = None
+    _callers_folder: ClassVar[str]
+
+    def __init__(self, root: str, main: str) -> None:
+        self._root, self._main = root, PurePosixPath(main)
+        self._folders = list(dict.fromkeys([os.path.normpath(os.path.join(root, self._main.parent)), root]))
+        names = {name for folder in self._folders for name in _modules_in(folder)}
+        self._names = names - sys.stdlib_module_names - {"ladder"} | {_PACKAGE}
+        package = ModuleType(_PACKAGE)
+        package.__path__ = [root]
+        self._set_aside = {_PACKAGE: package}
+
+    @classmethod
+    def activate(cls, folder: "FolderModules | None") -> None:
+        if cls.active:
+            cls.active._swap_modules()
+            sys.meta_path.remove(cls.active)
+            if not folder:
+                os.chdir(cls._callers_folder)
+        elif folder:
+            cls._callers_folder = os.getcwd()
+        if folder:
+            folder._swap_modules()
+            sys.meta_path.insert(0, folder)
+            os.chdir(folder._root)
+        cls.active = folder
+
+    def main_module(self) -> ModuleType:
+        """Still empty, and known under each name by which the bot's other modules may import it."""
+        stem = self._main.stem
+        module = ModuleType(stem if stem in self._names else f"{_PACKAGE}_main")
+        module.__package__ = ".".join([_PACKAGE, *self._main.parent.parts])
+        for name in (module.__name__, f"{module.__package__}.{stem}"):
+            self._names.add(name)
+            sys.modules[name] = module
+        return module
+
+    def owns(self, module_name: str) -> bool:
+        return module_name in self._names
+
+    def _swap_modules(self) -> None:
+        leaving = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        sys.modules.update(self._set_aside)
+        self._set_aside = leaving
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if name.partition(".")[0] not in self._names:
+            return None
+        self._names.add(name)
+        return PathFinder.find_spec(name, path or self._folders)
+
+
+def _modules_in(folder: str) -> list[str]:
+    names = []
+    for entry in os.scandir(folder):
+        files = os.listdir(entry) if entry.is_dir() else [entry.name]
+        if any(file.endswith(_SUFFIXES) for file in files):
+            names.append(entry.name.partition(".")[0])
+    return names

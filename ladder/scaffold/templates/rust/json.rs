@@ -1,0 +1,117 @@
+//! Just enough JSON for the referee's messages, which are always well formed.
+
+use std::collections::BTreeMap;
+use std::iter::Peekable;
+use std::str::Chars;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Json {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Array(Vec<Json>),
+    Object(BTreeMap<String, Json>),
+}
+
+impl Json {
+    pub fn parse(line: &str) -> Json {
+        read(&mut line.chars().peekable())
+    }
+
+    pub fn number(&self) -> f64 {
+        match self {
+            Json::Number(number) => *number,
+            other => panic!("{other:?} is not a number"),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Json::Text(text) => text,
+            other => panic!("{other:?} is not text"),
+        }
+    }
+
+    pub fn items(&self) -> &[Json] {
+        match self {
+            Json::Array(items) => items,
+            other => panic!("{other:?} is not an array"),
+        }
+    }
+}
+
+impl std::ops::Index<&str> for Json {
+    type Output = Json;
+
+    fn index(&self, key: &str) -> &Json {
+        match self {
+            Json::Object(fields) if fields.contains_key(key) => &fields[key],
+            _ => panic!("the message has no {key}"),
+        }
+    }
+}
+
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// The next character that is no separator.
+fn peek(input: &mut Peekable<Chars>) -> char {
+    while input.next_if(|c| " ,:".contains(*c)).is_some() {}
+    *input.peek().expect("the message is cut short")
+}
+
+fn read(input: &mut Peekable<Chars>) -> Json {
+    match peek(input) {
+        '"' => Json::Text(read_text(input)),
+        '[' => {
+            let mut items = Vec::new();
+            input.next();
+            while peek(input) != ']' {
+                items.push(read(input));
+            }
+            input.next();
+            Json::Array(items)
+        }
+        '{' => {
+            let mut fields = BTreeMap::new();
+            input.next();
+            while peek(input) != '}' {
+                fields.insert(read_text(input), read(input));
+            }
+            input.next();
+            Json::Object(fields)
+        }
+        _ => {
+            let word: String = std::iter::from_fn(|| input.next_if(|c| !" ,]}".contains(*c))).collect();
+            match word.as_str() {
+                "null" => Json::Null,
+                "true" | "false" => Json::Bool(word == "true"),
+                _ => Json::Number(word.parse().expect("a number")),
+            }
+        }
+    }
+}
+
+fn read_text(input: &mut Peekable<Chars>) -> String {
+    let mut text = String::new();
+    input.next();
+    while let Some(c) = input.next().filter(|c| *c != '"') {
+        text.push(if c == '\\' { read_escape(input) } else { c });
+    }
+    text
+}
+
+fn read_escape(input: &mut Peekable<Chars>) -> char {
+    match input.next().expect("an escape") {
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        // Only control characters come this way; the rest is UTF-8.
+        'u' => u8::from_str_radix(&input.take(4).collect::<String>(), 16).expect("a code") as char,
+        other => other,
+    }
+}

@@ -1,0 +1,2 @@
+build: rustc --edition 2021 -O -o bot main.rs
+run: ./bot

@@ -1,0 +1,1 @@
+from search import Coin  # noqa: F401

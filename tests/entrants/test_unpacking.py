@@ -1,0 +1,109 @@
+"""`check` and `submit` take a bot as it was handed in."""
+
+import stat
+import zipfile
+
+import pytest
+from club import SHELL_BOT, THIEVES, bot_source, by_bot, notebook, zipped
+
+from ladder.core.errors import UsageError
+from ladder.entrants.find import find_bot
+
+BOT = bot_source()
+WITH_DATA = bot_source("open('data/weights.txt')", top="import helper")
+CELLS = notebook(
+    "!pip install numpy\n%matplotlib inline",
+    "%%bash\nls -l",
+    "if True:\n    !ls\nrest = (7\n% 4)",
+    "text = '''\n%s'''\nassert text % 1 == '\\n1'",
+    f"%%writefile bot.py\n{BOT}",
+)
+HANDED_IN = {
+    "flat.zip": {"bot.py": WITH_DATA, "helper.py": "", "data/weights.txt": ""},
+    "from_a_mac.zip": {"team/bot.py": BOT, "__MACOSX/team/._bot.py": "\0", "team/.DS_Store": ""},
+    "from_windows.ZIP": {"t\\t\\agent.py": WITH_DATA, "t\\t\\helper.py": "", "t\\t\\data\\weights.txt": ""},
+    "with_venv.zip": {"agent.py": BOT, "venv/pyvenv.cfg": "", "venv/lib/bot.py": BOT},
+    "zipped_cells.zip": {"My bot.ipynb": CELLS},
+    "script.zip": {"x/ladder-bot.yaml": "run: ./go.sh", "x/go.sh": f"#!/bin/sh\n{SHELL_BOT}"},
+    "cells.ipynb": CELLS,
+    "wrapped": {"wrapped/bot.py": BOT, "report.pdf": ""},
+    "renamed": {
+        "base.py": "import ladder\nclass Base(ladder.Bot):\n    def act(self, view): return view.legal[0]",
+        "my-agent.py": "from base import Base\nclass Agent(Base): pass",
+        "train.py": "raise SystemExit",
+        "test_agent.py": BOT,
+        "explore.ipynb": CELLS,
+    },
+}
+
+
+def hand_in(club, name, content):
+    if name.lower().endswith(".zip") and isinstance(content, dict):
+        content = zipped(content)
+    for file, data in (content if isinstance(content, dict) else {"": content}).items():
+        club.write(f"in/{name}/{file}", data)
+    return club.folder / "in" / name
+
+
+@pytest.mark.slow
+def test_what_is_submitted_plays_under_its_own_name(club):
+    club.coins(1)
+    club.config(deals=1, rules={"max_turns": 4})
+    for name, content in HANDED_IN.items():
+        club.ladder("submit", hand_in(club, name, content), "--to", "cup.yaml")
+    result = club.run()
+    assert set(by_bot(result)) == {"coin0", *(name.partition(".")[0] for name in HANDED_IN)}
+    assert (result["excluded"], result["forfeits"]) == ([], {})
+    assert sorted(path.name for path in (club.folder / "bots/with_venv").iterdir()) == [
+        "agent.py",
+        "ladder-bot.yaml",
+    ]
+
+
+def test_check_takes_a_zip_that_a_glob_would_exclude(club):
+    club.coins(1)
+    club.write("bots/team.zip", zipped({"team/agent.py": bot_source("1 / 0")}))
+    fault = club.json("check", "bots/team.zip", "--config", "cup.yaml", status=1)["faults"][0]
+    assert (fault["file"], fault["line"]) == ("agent.py", 6)
+    club.write("two.zip", zipped({"a.py": BOT, "b.py": BOT}))
+    assert "several bots (a.py, b.py)" in club.ladder("check", "two.zip", *THIEVES, status=2).stderr
+
+
+def link(name):
+    member = zipfile.ZipInfo(name)
+    member.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return member
+
+
+def understated(archive):
+    """Its directory claims that the last file is small."""
+    size_at = archive.rindex(b"PK\1\2") + 24
+    return archive[:size_at] + (10).to_bytes(4, "little") + archive[size_at + 4 :]
+
+
+REFUSED = {
+    "climbs.zip": (lambda: {"bot.py": BOT, "../escaped": ""}, "leads out of its folder"),
+    "climbs_on_windows.zip": (lambda: {"bot.py": BOT, "a\\..\\..\\escaped": ""}, "leads out"),
+    "absolute.zip": (lambda: {"bot.py": BOT, "/escaped": ""}, "leads out"),
+    "drive.zip": (lambda: {"bot.py": BOT, "C:/escaped": ""}, "leads out"),
+    "link.zip": (lambda: {"bot.py": BOT, link("notes"): "../cup.yaml"}, "notes is a symbolic link"),
+    "bomb.zip": (lambda: {"bot.py": BOT, "zeros": bytes(51 * 2**20)}, "limit of 50 MB"),
+    "liar.zip": (lambda: understated(zipped({"bot.py": BOT, "zeros": bytes(2**20)})), "not a whole zip"),
+    "crowd.zip": (lambda: {f"{number}": "" for number in range(10_001)}, "limit of 10,000 files"),
+    "deep.zip": (lambda: {"a/" * 40 + "bot.py": BOT}, "nested past"),
+    "clash.zip": (lambda: {"bot.py": BOT, "a": "", "a/b": ""}, "holds a twice"),
+    "cut.zip": (lambda: zipped({"bot.py": BOT})[:-30], "not a whole zip"),
+    "empty.zip": (dict, "no other file defines a Bot"),
+    "two_folders.zip": (lambda: {"old/bot.py": BOT, "new/bot.py": BOT}, "several bots"),
+    "beside_an_old_one": (lambda: {"agent.py": BOT, "old/bot.py": BOT}, "several bots"),
+    "only_cpp": (lambda: {"main.cpp": ""}, "add a ladder-bot.yaml with `run`"),
+    "page.ipynb": (lambda: "<html>", "not a whole notebook"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_is_unsafe_or_unclear_is_refused_with_its_cause(club, name):
+    make, cause = REFUSED[name]
+    with pytest.raises(UsageError, match=cause):
+        find_bot(str(hand_in(club, name, make())))
+    assert not list(club.folder.rglob("escaped"))

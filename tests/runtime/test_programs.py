@@ -1,0 +1,228 @@
+"""Bots that a ladder-bot.yaml builds and runs."""
+
+import os
+import signal
+
+import psutil
+import pytest
+from club import COIN, SHELL_BOT, THIEVES, by_bot, needs, needs_sandbox, reasons, wait_until
+
+import ladder
+
+LANGUAGES = [
+    pytest.param(language, marks=needs(program))
+    for language, program in {"cpp": "g++", "rust": "rustc", "java": "javac", "javascript": "node"}.items()
+]
+SHELL = {"bot.sh": SHELL_BOT}
+# What a build does, and why it is refused.
+FAILURES = {
+    "fails": ("echo 'main.c:3: no semicolon' >&2; exit 3", "failed with status 3"),
+    "stops_early": ("false\ntrue", "failed with status 1"),
+    "missing": ("no-such-compiler", "failed with status 127"),
+    "naps": ("sleep 99", "longer than limits.build"),
+    "spins": ("while :; do :; done", "longer than limits.build"),
+    "floods": ("yes", "printed more than"),
+    "swarms": ("for n in $(seq 300); do sleep 99 & done; wait", "256 processes"),
+    "fills": ("for n in 1 2 3; do truncate -s 200M $n; done", "more than the limit of 500 MB"),
+    "nests": ("mkdir -p $(printf 'd/%.0s' $(seq 1500))", "nested past"),
+    "hoards": ("python3 -c 'bytearray(3 * 2**30)'", "failed with status 1"),
+    "vanishes": ("cd .. && rm -r bot && ln -s .. bot", "removed the bot's folder"),
+}
+
+pytestmark = pytest.mark.slow
+
+
+def running(word):
+    return [each for each in psutil.process_iter(["cmdline"]) if word in (each.info["cmdline"] or ())]
+
+
+@needs_sandbox
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_new_bot_in_each_language_plays_both_games_in_the_sandbox(club, language):
+    club.coins(1)
+    club.ladder("new", "mine", *THIEVES, "--language", language)
+    assert "isolation: sandbox" in club.ladder("submit", "mine", "--to", "cup.yaml").stdout
+    result = club.run()
+    assert (result["isolation"], result["forfeits"], by_bot(result)["mine"]["matches"]) == ("sandbox", {}, 4)
+    assert "printed nothing" in club.log("mine")
+    assert "the same" in club.ladder("replay", "out", club.records()[0]["id"], "--bot", "bots/mine").stdout
+    club.ladder("new", "other", "--game", "sticky-fingers", "--language", language)
+    report = club.json("check", "other", "--game", "sticky-fingers", "--set", "players=5", "--matches", 2)
+    assert (report["ok"], report["repeatable"]) == (True, True)
+    assert f"{language} yes" in " ".join(club.ladder("doctor").stdout.split())
+
+
+@needs_sandbox
+@needs("javac")
+def test_java_reads_its_own_files(club):
+    club.ladder("new", "mine", *THIEVES, "--language", "java")
+    main = club.folder / "mine/Main.java"
+    read = 'System.err.print(java.nio.file.Files.readString(java.nio.file.Path.of("data.txt")));'
+    main.write_text(main.read_text().replace("Bot bot = null;", f"Bot bot = null; {read}"))
+    club.write("mine/data.txt", "weights")
+    assert club.json("check", "mine", *THIEVES, "--matches", 1)["printed"] == "weights"
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("build", "files"),
+    [
+        pytest.param(
+            "make -j2", {"Makefile": "go: go.c\n", "go.c": "int main() {}"}, marks=needs("make", "cc")
+        ),
+        pytest.param(
+            "cargo build --release && cp -p target/release/go .",
+            {
+                "Cargo.toml": '[package]\nname = "go"\nversion = "0.1.0"',
+                "src/main.rs": "fn main() {}",
+                "build.rs": "fn main() {}",
+            },
+            marks=needs("cargo"),
+        ),
+        pytest.param(
+            "cmake -B out . && cmake --build out && mv out/go .",
+            {"CMakeLists.txt": "project(go C)\nadd_executable(go go.c)", "go.c": "int main() {}"},
+            marks=needs("cmake", "make", "cc"),
+        ),
+    ],
+)
+def test_the_usual_build_tools_work_in_the_sandbox(club, build, files):
+    club.described("mine", files | SHELL, build=f"{build}\n./go", run="sh bot.sh")
+    assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["isolation"] == "sandbox"
+
+
+@pytest.mark.parametrize("isolation", ["auto", "process"])
+def test_a_build_that_fails_or_runs_wild_costs_only_its_bot(club, isolation):
+    club.coins(2)
+    for name, (build, _) in FAILURES.items():
+        club.described(name, SHELL, build=build, run="sh bot.sh")
+    club.described("lingers", SHELL, build="(setsid sleep 987 || sleep 987) & sleep 0.3", run="sh bot.sh")
+    impatient = [{"path": f"bots/{name}", "limits": {"build": 1}} for name in ("naps", "spins")]
+    club.config(bots=["bots/*", *impatient], isolation=isolation, workers=2)
+    result = club.run()
+    assert set(by_bot(result)) == {"coin0", "coin1", "lingers"}
+    assert {name: why for name, why in reasons(result).items() if FAILURES[name][1] not in why} == {}
+    assert "main.c:3: no semicolon" in club.log("fails")
+    assert b"semicolon" not in club.store.read_bytes()
+    assert "ladder doctor" in club.log("missing")
+    assert not running("987")
+    assert len(list(club.folder.glob("out/private/builds/*/*"))) == 1
+
+
+def test_links_that_a_build_writes_are_never_followed(club):
+    secret = club.write("secret.txt", "the-answers")
+    club.coins(2)
+    build = f"ln -s {secret} stolen; ln -s {club.folder} everything; chmod 0 stolen || :"
+    club.described("linker", SHELL, build=build, run="sh stolen")
+    mode = secret.stat().st_mode
+    assert set(reasons(club.run())) == {"linker"}
+    assert "'stolen' is a link, so it was left out" in club.log("linker")
+    assert not [path for path in (club.folder / "out").rglob("*") if path.is_symlink()]
+    assert "the-answers" not in club.log("linker")
+    assert secret.stat().st_mode == mode
+
+
+@needs_sandbox
+def test_a_build_is_kept_by_its_sources_and_its_isolation(club):
+    club.coins(1)
+    build = "echo $$ $(date +%N) > stamp; cp source bot.sh"
+    club.described("mine", {"source": SHELL_BOT}, build=build, run="sh bot.sh")
+
+    def stamps():
+        return {
+            path.parent.name.partition("-")[0]: path.read_text() for path in club.folder.glob("out/**/stamp")
+        }
+
+    club.run("--set", "isolation=process")
+    unconfined = stamps()
+    assert club.run("--set", "deals=3")["played"] == 2, "what is built is no part of its version"
+    both = stamps()
+    assert both.keys() == {"process", "sandbox"}
+    assert both["process"] == unconfined["process"] != both["sandbox"]
+    club.run("--set", "deals=4")
+    assert stamps() == both
+    club.write("bots/mine/source", f"{SHELL_BOT}# edited")
+    assert club.run()["played"] == 4
+    assert stamps().keys() == {"sandbox"}
+    assert stamps()["sandbox"] != both["sandbox"]
+    assert not (club.folder / "bots/mine/stamp").exists()
+
+
+@needs_sandbox
+def test_every_command_builds_and_runs_it_under_the_configs_isolation(club):
+    escape = f"true > {club.folder / 'escaped'} || :\n"
+    club.coins(1)
+    club.described("mine", {"source": escape + SHELL_BOT}, build=f"{escape}cp source bot.sh", run="sh bot.sh")
+    club.described("python", {"source": COIN.read_text()}, build=f"{escape}cp source bot.py")
+    club.run()
+    for name in ("mine", "python"):
+        bot, match = f"bots/{name}", club.records("--bot", name)[0]["id"]
+        club.ladder("check", bot, "--config", "cup.yaml", "--matches", 1)
+        club.ladder("compare", bot, bot, "--config", "cup.yaml", "--max-deals", 1, status=1)
+        club.ladder("play", bot, "--config", "cup.yaml", "--seat", 1, input="q\n")
+        assert "the same" in club.ladder("replay", "cup.yaml", match, "--bot", bot).stdout
+        assert ladder.play_match("thieves", [club.folder / bot, COIN]).faults == ()
+    assert not (club.folder / "escaped").exists()
+    club.ladder("check", "bots/mine", *THIEVES, "--matches", 1, "--set", "isolation=process")
+    assert (club.folder / "escaped").exists()
+
+
+@needs_sandbox
+def test_only_the_organiser_can_add_a_toolchain(club, tmp_path_factory):
+    toolchain = tmp_path_factory.mktemp("toolchain")
+    (toolchain / "bin").mkdir()
+    (toolchain / "bin/novel").write_text(f"#!/bin/sh\n{SHELL_BOT}")
+    (toolchain / "bin/novel").chmod(0o755)
+    club.coins(2)
+    club.described("by_name", run="novel")
+    club.described("by_path", run=str(toolchain / "bin/novel"))
+    club.described("in_build", build=f"cp {toolchain}/bin/novel .", run="./novel")
+    assert set(reasons(club.run())) == {"by_name", "by_path", "in_build"}
+    assert reasons(club.run("--set", f"toolchains=[{toolchain}]")) == {}
+    assert "name a narrower folder" in club.refusal("--set", "toolchains=[bots]")
+
+
+@needs_sandbox
+@needs("g++")
+def test_a_future_that_never_wakes_is_explained(club):
+    source = """
+        #include <future>
+        #include <unistd.h>
+        int main() {
+          std::promise<int> promise;
+          std::thread other([&] { usleep(50000); promise.set_value(0); });
+          promise.get_future().get();
+          other.join();
+        }
+    """
+    club.described("mine", {"main.cpp": source}, build="g++ -pthread -o bot main.cpp", run="./bot")
+    shown = club.ladder("check", "bots/mine", *THIEVES, "--set", "limits.load=0.3", status=1).stdout
+    assert "In the sandbox, C++'s std::promise never wakes its std::future" in shown
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_build_ends_with_the_run(club, number):
+    club.coins(1)
+    club.described("mine", SHELL, build=f"sleep {number}86 & wait", run="sh bot.sh")
+    with club.start() as runner:
+        wait_until(lambda: running(f"{number}86"))
+        os.kill(runner.pid, number)
+        assert "Traceback" not in runner.communicate()[1]
+    wait_until(lambda: not running(f"{number}86"), 10)
+
+
+@needs_sandbox
+def test_a_run_announces_the_isolation_that_it_reports(club):
+    club.coins(1)
+    club.write("bot.sh", SHELL_BOT)
+    club.config(bots=["bots/*", {"name": "own", "command": "sh bot.sh", "trusted": True}])
+    done = club.ladder("run", "cup.yaml")
+    assert "isolation: process" in done.stderr
+    assert "sandbox" not in done.stderr + done.stdout
+    club.coins(2)
+    club.config(isolation="process")
+    club.run()
+    assert (
+        "stored matches were played with isolation: process"
+        in club.ladder("run", "cup.yaml", "--set", "isolation=sandbox").stderr
+    )
