@@ -13,7 +13,7 @@ run: $(VENV)/installed
 test: lint
 	$(BIN)/pytest --numprocesses 4 -m 'not slow'
 
-test-all: test
+test-all: test $(VENV)/installed-libraries
 	$(BIN)/pytest --numprocesses 3 -m slow
 
 lint: $(VENV)/installed-dev
@@ -22,9 +22,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir .cache/imports
 
-bench: $(VENV)/installed .venv-peers/installed
+bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/breakdown.py
+	$(BIN)/python benchmarks/libraries.py
 
 clean:
 	rm -rf $(VENV) .venv-peers .cache
@@ -40,6 +41,10 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python $(PIP) --editable '.[dev]'
 	touch $@ $(VENV)/installed
+
+$(VENV)/installed-libraries: tests/libraries.txt $(VENV)/installed-dev
+	$(BIN)/python $(PIP) --requirement $<
+	touch $@
 
 # The peers have an environment of their own, so that none becomes a dependency.
 .venv-peers/installed: benchmarks/peers.txt

@@ -5,17 +5,13 @@ Every figure is a median, taken in turns so that a slow spell of the machine hit
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from statistics import median
-from typing import TypeVar
 
 from floors import FLOORS
-from harness import LADDER, ROOT, Timed, copies, print_table, run_ladder, scratch, timed
+from harness import LADDER, ROOT, Timed, copies, in_turns, print_table, run_ladder, scratch, timed
 from peers import PEERS
-
-K = TypeVar("K")
-T = TypeVar("T")
 
 ROUNDS = 9
 LEAST_SECONDS = 10
@@ -61,11 +57,6 @@ def script(python: str, file: str, name: str, seconds: float) -> float:
     return float(timed([python, ROOT / "benchmarks" / file, name, seconds], CORES[:1]).output.split()[-1])
 
 
-def in_turns(measures: Mapping[K, Callable[[], T]], rounds: int = ROUNDS) -> dict[K, list[T]]:
-    taken = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
-    return {name: [each[name] for each in taken] for name in measures}
-
-
 def row(what: str, ratio: float) -> tuple[str, ...]:
     return what, f"{ratio:.2f}"
 
@@ -77,7 +68,7 @@ def against_peers(peers_python: str) -> list[tuple[str, ...]]:
     measures |= {name: partial(script, sys.executable, "floors.py", name, 4) for name in FLOORS}
     # Each peer is measured right beside the rows that are compared with it.
     order = [name for pair in COMPARED for name in pair] + list(measures)
-    taken = in_turns({name: measures[name] for name in order})
+    taken = in_turns({name: measures[name] for name in order}, ROUNDS)
     rates = {name: median(taken[name]) for name in measures}
     rows = [(name, *(f"{pick(taken[name]):,.0f}" for pick in (median, min, max))) for name in measures]
     print_table(["One core", "A second", "Slowest", "Fastest"], rows)

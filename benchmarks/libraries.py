@@ -1,0 +1,77 @@
+"""What importing PyTorch costs a tournament of ten small PyTorch bots. It needs tests/libraries.txt.
+
+The cost is the CPU time of the whole run, less that of a run of twins without PyTorch. Both kinds move at
+random. So it also holds loading the weights, running the networks and forking a larger process.
+"""
+
+import sys
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from harness import Timed, in_turns, print_table, run_ladder, scratch, timed
+
+BOTS, MATCHES, WORKERS = 10, 200, 2
+NETWORK = "torch.nn.Sequential(torch.nn.Linear(2, 64), torch.nn.ReLU(), torch.nn.Linear(64, 32))"
+WITH_TORCH = f"""
+import torch
+from ladder import Bot
+
+NET = {NETWORK}
+NET.load_state_dict(torch.load("model.pt"))
+
+class Student(Bot):
+    def act(self, view):
+        with torch.no_grad():
+            NET(torch.tensor(view.scores, dtype=torch.float32))
+        return self.rng.choice(view.legal)
+"""
+WITHOUT = """
+from ladder import Bot
+
+class Student(Bot):
+    def act(self, view):
+        return self.rng.choice(view.legal)
+"""
+
+
+def write_field(folder: Path, source: str, model: bytes) -> Path:
+    for number in range(BOTS):
+        bot = folder / f"student{number:02}"
+        bot.mkdir(parents=True)
+        (bot / "bot.py").write_text(f"{source}# {number}\n")
+        (bot / "model.pt").write_bytes(model)
+    return folder / "*"
+
+
+def play(field: Path) -> Timed:
+    run = run_ladder(game="thieves", bots=field, matches=MATCHES, workers=WORKERS, isolation="sandbox")
+    if run.json["excluded"] or run.json["forfeits"] or run.json["matches"] != MATCHES:
+        raise SystemExit(f"the tournament did not go as planned: {run.output}")
+    return run
+
+
+def main(folder: Path) -> None:
+    python = [sys.executable, "-c"]
+    model = folder / "model.pt"
+    timed([*python, f"import sys, torch; torch.save({NETWORK}.state_dict(), sys.argv[1])", model])
+    measures = {
+        "with": partial(play, write_field(folder / "with", WITH_TORCH, model.read_bytes())),
+        "without": partial(play, write_field(folder / "without", WITHOUT, model.read_bytes())),
+        # Leaving at once, since tearing PyTorch down is no part of importing it.
+        "import": partial(timed, [*python, "import os, torch; os._exit(0)"]),
+        "start": partial(timed, [*python, "import os; os._exit(0)"]),
+    }
+    cpu = {name: median(run.cpu_seconds for run in runs) for name, runs in in_turns(measures, 5).items()}
+    one_import, extra = cpu["import"] - cpu["start"], cpu["with"] - cpu["without"]
+    rows = [
+        ("One `import torch`: CPU seconds", one_import),
+        (f"{MATCHES} matches among {BOTS} bots, on {WORKERS} workers: CPU seconds more with PyTorch", extra),
+        ("That, in imports for each worker", extra / one_import / WORKERS),
+    ]
+    print_table(["", "Measured"], [(what, f"{figure:.2f}") for what, figure in rows])
+
+
+if __name__ == "__main__":
+    with scratch() as temporary:
+        main(temporary)
