@@ -46,7 +46,7 @@ def write_field(folder: Path, source: str, model: bytes) -> Path:
 
 def play(field: Path) -> Timed:
     run = run_ladder(game="thieves", bots=field, matches=MATCHES, workers=WORKERS, isolation="sandbox")
-    if run.json["excluded"] or run.json["forfeits"] or run.json["matches"] != MATCHES:
+    if run.json["excluded"] or run.json["forfeits"]:
         raise SystemExit(f"the tournament did not go as planned: {run.output}")
     return run
 
@@ -62,11 +62,13 @@ def main(folder: Path) -> None:
         "import": partial(timed, [*python, "import os, torch; os._exit(0)"]),
         "start": partial(timed, [*python, "import os; os._exit(0)"]),
     }
-    cpu = {name: median(run.cpu_seconds for run in runs) for name, runs in in_turns(measures, 5).items()}
+    taken = in_turns(measures, 5)
+    matches = taken["with"][0].json["matches"]  # rounded up to whole deals
+    cpu = {name: median(run.cpu_seconds for run in runs) for name, runs in taken.items()}
     one_import, extra = cpu["import"] - cpu["start"], cpu["with"] - cpu["without"]
     rows = [
         ("One `import torch`: CPU seconds", one_import),
-        (f"{MATCHES} matches among {BOTS} bots, on {WORKERS} workers: CPU seconds more with PyTorch", extra),
+        (f"{matches} matches among {BOTS} bots, on {WORKERS} workers: CPU seconds more with PyTorch", extra),
         ("That, in imports for each worker", extra / one_import / WORKERS),
     ]
     print_table(["", "Measured"], [(what, f"{figure:.2f}") for what, figure in rows])

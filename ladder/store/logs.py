@@ -13,7 +13,7 @@ from ladder.store.database import Schema, connect, transaction
 
 LOG_BYTES_PER_BOT = 2**20  # for what a version prints, and as much again for its faults
 
-_SCHEMA = Schema(
+SCHEMA = Schema(
     application_id=int.from_bytes(b"LADL"),
     migrations=[
         """
@@ -37,7 +37,7 @@ _OVERHEAD = 100  # bytes that an entry counts for, beside its text
 
 @contextmanager
 def open_logs(path: Path, writing: bool = False) -> Iterator["Logs"]:
-    with connect(path, _SCHEMA, writing) as db:
+    with connect(path, SCHEMA, writing) as db:
         yield Logs(db)
 
 

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from club import STORES
 
+from ladder.store import logs
 from ladder.store.schema import SCHEMA
 
 
@@ -14,15 +15,25 @@ def rounded(text):
     return json.loads(text, parse_float=lambda number: round(float(number), 6))
 
 
-@pytest.mark.parametrize("version", range(1, len(SCHEMA.migrations) + 1))
-def test_a_store_of_each_format_opens_whole_and_is_reused(club, version):
-    shutil.copytree(STORES / f"format-{version}", club.folder, dirs_exist_ok=True)
+def test_every_format_has_a_sample():
+    for file, schema in (("ladder.db", SCHEMA), ("logs.db", logs.SCHEMA)):
+        # A SQLite file keeps its user_version at byte 60.
+        kept = {int.from_bytes(path.read_bytes()[60:64]) for path in STORES.rglob(file)}
+        assert kept == set(range(1, len(schema.migrations) + 1))
+
+
+@pytest.mark.parametrize("sample", sorted(path.name for path in STORES.iterdir()))
+def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
+    shutil.copytree(STORES / sample, club.folder, dirs_exist_ok=True)
     before, expected = club.store.read_bytes(), rounded((club.folder / "expected.json").read_text())
     assert rounded(club.ladder("standings", "out", "--json").stdout).items() >= expected["standings"].items()
     assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
-    assert "ZeroDivisionError" in club.ladder("logs", "out", "flaky").stdout
+    log = club.log("flaky")
+    assert "ZeroDivisionError" in log
+    assert expected.get("move times", "") in log
     club.ladder("verify", "out")
     club.ladder("report", "out")
     assert club.store.read_bytes() == before
     assert club.run()["played"] == 0, "seeds, versions and ids are as they were"
+    assert club.log("flaky") == log
     club.ladder("verify", "out")

@@ -21,7 +21,8 @@ import json, sys
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] != "end":
-        print(json.dumps({"ready": True, "move": message.get("view", {"legal": [0]})["legal"][-1]}), flush=True)
+        move = message.get("view", {"legal": [0]})["legal"][-1]
+        print(json.dumps({"ready": True, "move": move}), flush=True)
 """
 
 pytestmark = pytest.mark.slow
@@ -111,7 +112,7 @@ def test_faults_have_their_kinds_and_places(club):
     assert "at loops.py, line 6" in club.log("loops")
 
 
-# Ctrl-C goes to all that share a console. This gives the run one of its own, and presses it on a line of input.
+# Ctrl-C goes to all that share a console. This gives the run its own, and presses it on a line of input.
 PRESS_CTRL_C = """
 import ctypes, signal, subprocess, sys
 kernel = ctypes.windll.kernel32
