@@ -165,8 +165,8 @@ class Club:
         return [json.loads(line) for line in self.ladder("export", "out", *arguments).stdout.splitlines()]
 
     @contextmanager
-    def start(self, *arguments, **options):
-        command, pipe = [*LADDER, "run", "cup.yaml", *arguments], subprocess.PIPE
+    def start(self, *arguments, ladder=LADDER, **options):
+        command, pipe = [*ladder, "run", "cup.yaml", *arguments], subprocess.PIPE
         options |= {"stdout": pipe, "stderr": pipe, "text": True, "start_new_session": True}
         with psutil.Popen(command, cwd=self.folder, env=self.env, **options) as runner:
             try:

@@ -26,6 +26,7 @@ def later_release(club):
     return {"PYTHONPATH": str(package.parent)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [pytest.param("thieves", marks=pytest.mark.slow), "sticky-fingers"])
 def test_a_new_field_changes_nothing_at_its_default_and_counts_elsewhere(club, later_release, game):
     cards = (ROOT / "ladder/games/sticky_fingers/cards.json").read_text()

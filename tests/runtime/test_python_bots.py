@@ -93,6 +93,7 @@ def test_bots_with_clashing_names_all_work(club, isolation):
     assert (len(result["standings"]), result["forfeits"], result["excluded"]) == (5, {}, [])
 
 
+@pytest.mark.slow
 def test_the_code_for_other_systems_gives_the_same_matches_and_faults(club):
     club.coins(2)
     club.bot("hangs", "while self.seat: pass")

@@ -197,6 +197,7 @@ def test_the_sandbox_stops_every_cheat_and_allows_honest_work(club):
     assert SECRET.encode() not in b"".join(path.read_bytes() for path in club.folder.glob("out/**/*.*"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as an ordinary user")
 @needs_sandbox
 @pytest.mark.parametrize("cheater", ["python", pytest.param("build", marks=[pytest.mark.slow, needs("cc")])])

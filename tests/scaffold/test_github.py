@@ -68,6 +68,7 @@ def test_strangers_code_gets_no_secret_and_runs_never_overlap():
     assert list(play["env"]) == ["LADDER_SEED"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
     for played in ("Running cup: 2 bots", "Reused 4 stored matches, and played 8"):
@@ -98,6 +99,7 @@ def test_a_failed_restore_fails_the_job_and_nothing_is_played_or_saved_over_it(
     assert assets(repository) == ["cup.1.db"]
 
 
+@pytest.mark.slow
 def test_a_broken_save_loses_nothing_and_the_last_three_are_kept(repository, old_store):
     for number in (8, 9, 10):
         repository.write(f"release/cup.{number}.db", old_store.read_bytes())

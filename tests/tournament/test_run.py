@@ -98,6 +98,7 @@ def test_workers_share_one_run_log(cup):
     assert "matches, 0 forfeits" in log
 
 
+@pytest.mark.slow
 def test_a_changed_config_reuses_what_applies_and_only_fresh_deletes(club):
     club.coins(2)
     assert club.run()["played"] == 4

@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 from random import Random
 
@@ -47,7 +48,11 @@ def test_an_interrupt_keeps_what_finished(gated, sign):
 
 
 def test_a_second_interrupt_skips_the_standings(gated):
-    with gated.start() as runner:
+    # So few matches are rated in an instant, which the second interrupt would often miss.
+    slowly = "import time, ladder.cli.commands.run as run; run.read_standings = lambda store: time.sleep(99)"
+    with gated.start(
+        ladder=[sys.executable, "-c", f"{slowly}; import ladder.cli; ladder.cli.main()"]
+    ) as runner:
         wait_until(gated.stored)
         runner.send_signal(signal.SIGINT)
         wait_until(lambda: "to resume" in runner.stderr.readline())
@@ -56,6 +61,7 @@ def test_a_second_interrupt_skips_the_standings(gated):
     assert (runner.returncode, output, errors) == (130, "", "")
 
 
+@pytest.mark.slow
 def test_a_killed_worker_costs_nobody_a_match_and_a_second_run_is_refused(gated):
     with gated.start("--json") as runner:
         wait_until(gated.stored)
@@ -101,6 +107,7 @@ def test_a_worker_that_always_dies_ends_the_run_with_a_cure(club):
     assert "isolation: process" in club.refusal("--set", "isolation=none", status=1)
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_a_clear_error_and_keeps_what_was_stored(club):
     club.coins(2)
     club.config(deals=1000, isolation="none", rules={"max_turns": 1})
