@@ -90,6 +90,14 @@ def test_an_exe_is_found_beside_its_config_and_in_its_folder(club):
 
 
 def test_a_coarse_clock_times_no_quick_bot_out(club):
+    work = "import time\nwhile time.process_time() < 0.5: pass\nprint(flush=True); input()"
+    with psutil.Popen([PYTHON, "-c", work], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        before = sum(other.cpu_times()[:2])
+        other.stdout.readline()
+        used = sum(other.cpu_times()[:2]) - before
+        other.communicate(b"\n")
+    if used < 0.1:
+        pytest.skip("this system does not give another process's CPU time")
     club.coins(2)
     club.config(deals=30, limits={"move": "9ms"})
     assert club.run()["forfeits"] == {}
@@ -109,7 +117,8 @@ def test_faults_have_their_kinds_and_places(club):
     kinds = {"loops": "timeout", "raises": "error", "quits": "crash", "sleeps": "timeout"}
     assert club.run()["forfeits"] == {name: {kind: 2} for name, kind in kinds.items()}
     assert "raises.py, line 6: ZeroDivisionError" in club.log("raises")
-    assert "at loops.py, line 6" in club.log("loops")
+    for name in ("loops", "sleeps"):
+        assert f"at {name}.py, line 6" in club.log(name)
 
 
 # Ctrl-C goes to all that share a console. This gives the run its own, and presses it on a line of input.

@@ -98,7 +98,8 @@ class ChildProcess(ABC):
         return
 
     @abstractmethod
-    def signal(self, number: int) -> None: ...
+    def signal(self, number: int) -> None:
+        """On Windows, any number sets the event of `windows_event`."""
 
     def set_paused(self, paused: bool) -> None:
         return

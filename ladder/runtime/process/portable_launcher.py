@@ -29,6 +29,9 @@ from ladder.runtime.python.bot_process import BotProcess
 from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.settings import RuntimeSettings
 
+if sys.platform == "win32":
+    from ladder.runtime.process import windows_event
+
 _LENGTH = struct.Struct("<I")
 
 
@@ -115,8 +118,11 @@ class _PortableChild(ChildProcess):
         raise EOFError
 
     def signal(self, number: int) -> None:
-        with suppress(OSError):
-            self._process.send_signal(number)
+        if sys.platform == "win32":
+            windows_event.send(self._process.pid)
+        else:
+            with suppress(OSError):
+                self._process.send_signal(number)
 
     def has_exited(self) -> bool:
         return self._process.poll() is not None

@@ -21,9 +21,11 @@ from ladder.runtime.python import wire
 from ladder.runtime.python.bot_calls import describe_stack
 
 if sys.platform == "win32":
-    _FIRST_SENT, _FIRST_RECEIVED = signal.CTRL_BREAK_EVENT, signal.SIGBREAK
+    from ladder.runtime.process import windows_event
+
+    _FIRST_SIGNAL = 0
 else:
-    _FIRST_SENT = _FIRST_RECEIVED = signal.SIGXCPU
+    _FIRST_SIGNAL = signal.SIGXCPU
 
 _WAIT_CPU, _WAIT_WALL, _WAIT_TICK = 0.1, 0.5, 0.005  # seconds
 _DUMPED_FRAME = re.compile(r'^  File "(.{1,500})", line (\d{1,9}) in (.{1,500})\n', re.MULTILINE)
@@ -32,7 +34,7 @@ _DUMPED_FRAME = re.compile(r'^  File "(.{1,500})", line (\d{1,9}) in (.{1,500})\
 def answer_signals(replies: int, root: str) -> None:
     """The bot's side."""
 
-    def answer(number: int, frame: FrameType | None) -> None:
+    def answer(frame: FrameType | None) -> None:
         try:
             os.write(
                 replies, wire.pack_fault(wire.UNASKED, describe_stack(traceback.extract_stack(frame), root))
@@ -40,15 +42,17 @@ def answer_signals(replies: int, root: str) -> None:
         finally:
             os._exit(1)
 
-    signal.signal(_FIRST_RECEIVED, answer)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        windows_event.on_receiving(answer)
+    else:
+        signal.signal(_FIRST_SIGNAL, lambda _, frame: answer(frame))
         faulthandler.register(signal.SIGURG, replies, all_threads=False)
 
 
 def ask_for_stack(child: ChildProcess, root: str) -> BotFault | None:
     """Our side. The process is of no more use afterwards."""
     with suppress(EOFError, Garbled):
-        child.signal(_FIRST_SENT)
+        child.signal(_FIRST_SIGNAL)
         for reply in _received(child):
             if wire.is_whole(reply, wire.UNASKED):
                 return wire.read_fault(reply)
