@@ -1,19 +1,23 @@
 """The portable tests, on Python for Windows under Wine. `.ci/run` installs both."""
 
 import os
+import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 from club import ROOT, needs
 
 WINDOWS = ROOT / ".cache/windows"
-# Wine's services outlive a program, and it signals by process id. This ends them all, and keeps the signals in.
+# This ends Wine's services with the test, and keeps its signals from every other process.
 APART = ["unshare", "--pid", "--fork", "--mount-proc", "--kill-child"]
+AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 SCRIPT = """
 wine wineboot
 mkdir -p "$WINEPREFIX/dosdevices/unc/localhost"
 ln -s "$WINEPREFIX/drive_c" "$WINEPREFIX/dosdevices/unc/localhost/c$"  # as Windows shares its own drive
-: | wine "$1" -m pytest tests/portable --override-ini cache_dir=C:/cache --tb=short > >(cat) 2>&1
+: | wine ../windows/python.exe -m pytest tests/portable --tb=short > >(cat) 2>&1
 status=$?
 timeout 20 wineserver --wait
 exit $status
@@ -24,28 +28,38 @@ def on_drive_z(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
+@pytest.fixture
+def home():
+    """A copy of the project and of Python, where a user other than root can work."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT, f"{folder}/project", ignore=shutil.ignore_patterns(".git", ".venv*", ".cache"))
+        shutil.copytree(WINDOWS, f"{folder}/windows")
+        if os.geteuid() == 0:
+            subprocess.run(["chown", "-R", "65534", folder], check=True)
+        yield Path(folder)
+
+
 @pytest.mark.slow
-@needs("wine", "unshare")
+@needs("wine", "unshare", "setpriv")
 @pytest.mark.skipif(not (WINDOWS / "installed").exists(), reason="run .ci/install-windows-python first")
-def test_the_portable_tests_pass(tmp_path):
-    ways = [APART, [*APART, "--map-current-user"]]
-    usable = [way for way in ways if subprocess.run([*way, "true"], capture_output=True).returncode == 0]
-    if not usable:
+def test_the_portable_tests_pass(home):
+    apart = [*APART, *(AS_NOBODY if os.geteuid() == 0 else ["--map-current-user"])]
+    if subprocess.run([*apart, "true"], capture_output=True).returncode:
         pytest.skip("this machine allows no PID namespace")
     env = {
-        "PATH": os.environ["PATH"],
-        "HOME": str(tmp_path),
+        "PATH": os.defpath,
+        "HOME": str(home),
         "LANG": "C.UTF-8",
-        "WINEPREFIX": str(tmp_path / "wine"),
+        "WINEPREFIX": str(home / "wine"),
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "winedbg.exe,mscoree,mshtml=d",  # each would wait for a person
-        "WINEPATH": on_drive_z(WINDOWS / "Library/bin"),
-        "PYTHONPATH": on_drive_z(ROOT),
+        "WINEPATH": on_drive_z(home / "windows/Library/bin"),
+        "PYTHONPATH": on_drive_z(home / "project"),
     }
-    command = [*usable[0], "bash", "-c", SCRIPT, "bash", WINDOWS / "python.exe"]
-    options = {"cwd": ROOT, "env": env, "start_new_session": True, "timeout": 1500, "errors": "replace"}
-    done = subprocess.run(command, input="", capture_output=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "platform win32" in done.stdout
+    options = {"cwd": home / "project", "env": env, "start_new_session": True, "timeout": 1500}
+    done = subprocess.run([*apart, "bash", "-c", SCRIPT], input=b"", capture_output=True, **options)
+    shown = (done.stdout + done.stderr).decode(errors="replace")
+    assert done.returncode == 0, shown
+    assert "platform win32" in shown
     # Wine 8 gives a process its own CPU time when it asks for another's, so the clock's test is skipped.
-    assert " passed, 1 skipped" in done.stdout or "skipped" not in done.stdout
+    assert all("CPU time" in line for line in shown.splitlines() if line.startswith("SKIPPED"))
