@@ -1,7 +1,12 @@
 """The bots in bots/."""
 
+import builtins
+import math
+
 import pytest
 from club import BOTS
+
+import ladder
 
 
 @pytest.mark.parametrize(
@@ -27,3 +32,34 @@ def test_the_standing_ladders_enter_every_house_bot(club, name):
     club.ladder("init", ".")
     forecast = club.json("run", f"configs/{name}.yaml", "--dry-run", "--set", "trials=0")
     assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 1200, "sticky-fingers": 160}[name])
+
+
+@pytest.mark.parametrize(
+    ("game", "bot"),
+    [
+        ("thieves", "thieves_greedy.py"),
+        ("thieves", "thieves_memory.py"),
+        ("thieves", "ismcts"),
+        ("sticky-fingers", "sticky_greedy.py"),
+        ("sticky-fingers", "sticky_planner.py"),
+        ("sticky-fingers", "ismcts"),
+    ],
+)
+def test_no_house_bot_depends_on_how_sum_rounds(monkeypatch, game, bot):
+    """Python 3.12 began to make up for rounding in `sum`, which then comes close to `fsum`."""
+    real_sum, rounded = sum, []
+
+    def watched_sum(values, start=0):
+        values = list(values)
+        if any(isinstance(value, float) for value in values):
+            plain = start
+            for value in values:
+                plain += value
+            if plain != math.fsum([start, *values]):
+                rounded.append(values)
+        return real_sum(values, start)
+
+    monkeypatch.setattr(builtins, "sum", watched_sum)
+    seats = 2 if game == "thieves" else 4
+    ladder.play_match(game, [BOTS / bot, *[BOTS / "coin.py"] * (seats - 1)], seed=1)
+    assert not rounded
