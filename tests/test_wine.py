@@ -1,4 +1,4 @@
-"""The portable tests, on Python for Windows under Wine. `.ci/run` installs both."""
+"""The portable tests, on Python for Windows under Wine: `make test-wine`."""
 
 import os
 import shutil
@@ -40,6 +40,7 @@ def home():
 
 
 @pytest.mark.slow
+@pytest.mark.wine
 @needs("wine", "unshare", "setpriv")
 @pytest.mark.skipif(not (WINDOWS / "installed").exists(), reason="run .ci/install-windows-python first")
 def test_the_portable_tests_pass(home):
