@@ -12,6 +12,9 @@ from random import Random
 import pytest
 from club import LADDER, wait_until
 
+from ladder.runtime.process import fork_server
+from ladder.runtime.process.child import fresh_python
+
 SECRET = {"LADDER_SEED": "sixteen or more characters"}
 
 
@@ -163,3 +166,8 @@ def test_output_piped_to_head_or_in_ascii(club):
         assert json.loads(export.stdout.readline())["game"] == "thieves"
         export.stdout.close()
         assert (export.stderr.read(), export.wait()) == (b"", 0)
+
+
+def test_a_fork_server_is_silent_if_its_worker_was_stopped_while_starting_it():
+    done = subprocess.run(fresh_python(fork_server.__name__), input=b"", capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")

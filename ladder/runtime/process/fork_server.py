@@ -48,7 +48,10 @@ def main() -> None:
 
     A Launch comes with three descriptors, and is answered with the pid.
     """
-    setup = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Setup)
+    try:
+        setup = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Setup)
+    except msgspec.DecodeError:  # the worker was stopped before it had sent it all
+        os._exit(1)
     orders = socket.socket(fileno=os.dup(1))
     os.dup2(2, 1)
     if setup.libraries:
