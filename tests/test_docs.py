@@ -47,8 +47,12 @@ def run_page(club, text):
             yield command, shown, done.stdout
 
 
+WITH_EXAMPLES = [name for name in PAGES if re.search("```(console|pycon)", PAGES[name].read_text())]
+LONG = ("README.md", "tutorial.md", "standing-ladder.md", "many-machines.md", "formats.md")
+
+
 @pytest.mark.parametrize(
-    "name", [name for name in PAGES if re.search("```(console|pycon)", PAGES[name].read_text())]
+    "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in WITH_EXAMPLES]
 )
 def test_examples_print_what_is_shown(club, name):
     make_ladder(club.folder, with_github=False)

@@ -9,6 +9,7 @@ from club import BOTS
 import ladder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "bot", "rival"),
     [

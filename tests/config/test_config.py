@@ -42,6 +42,7 @@ limits: {move: 500ms, memory: 1 GB}
 """
 
 
+@pytest.mark.slow
 def test_a_hurried_config_and_bots_from_windows_give_the_clean_matches(club):
     for name in "ab":
         club.write(f"my bots é/{name}.py", bot_source())

@@ -91,9 +91,9 @@ def test_adaptive_spends_its_matches_where_the_order_is_unsure(players):
 @pytest.mark.parametrize(
     ("format", "players"),
     [
-        ({"kind": "gauntlet", "challengers": "coin0"}, 5),
+        pytest.param({"kind": "gauntlet", "challengers": "coin0"}, 5, marks=pytest.mark.slow),
         ({"kind": "swiss", "rounds": 3}, 4),
-        ({"kind": "adaptive"}, 3),
+        pytest.param({"kind": "adaptive"}, 3, marks=pytest.mark.slow),
         ({"kind": "self-play"}, 2),
     ],
     ids=lambda value: value["kind"] if isinstance(value, dict) else value,

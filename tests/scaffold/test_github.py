@@ -85,6 +85,7 @@ def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
 
 
 @pytest.mark.parametrize("failing", ["list", "view", "download"])
+@pytest.mark.slow
 def test_a_failed_restore_fails_the_job_and_nothing_is_played_or_saved_over_it(
     repository, old_store, failing
 ):

@@ -137,6 +137,7 @@ def test_few_open_files_are_enough_for_many_bots(club):
     )
 
 
+@pytest.mark.slow
 def test_a_secret_seed_must_be_long_and_the_stores_own(club):
     club.coins(2)
     club.config(seed="secret", isolation="process")
