@@ -27,6 +27,7 @@ from ladder.runtime.python.profile import FunctionTime
 DEFAULT_MATCHES = 40
 
 _MAX_FAULTS = 3
+_MAX_LEFT_OUT = 5
 _MAX_PRINTED = 1000  # characters
 _REPEATS = 4
 _ENOUGH_SECONDS = 30  # a slow bot plays fewer matches, but always one in each seat
@@ -86,6 +87,8 @@ def check_bot(
             memory_limit=limits.memory,
             load_limit=limits.load,
         )
+        if entry.unpacked and entry.unpacked.left_out:
+            report.warnings.append(_left_out_warning(entry.unpacked.left_out))
         if entrants.refused:
             _report_refusal(entrants.refused[0], entrants.log_entries, report)
             return report
@@ -98,6 +101,11 @@ def check_bot(
             report.profile = profile_bot(job_runner, bot, matches, progress)
     report.ok = not report.faults
     return report
+
+
+def _left_out_warning(names: Sequence[str]) -> str:
+    shown = [*names[:_MAX_LEFT_OUT], *(["..."] if names[_MAX_LEFT_OUT:] else [])]
+    return "\n".join(["these are outside the bot's folder, and so no part of it:", *shown])
 
 
 def _report_refusal(refusal: Refusal, log_entries: list[LogEntry], report: CheckReport) -> None:
@@ -129,7 +137,8 @@ def _play(
         progress.update(len(records), matches)
         result = job_runner.trial(bot, number=len(records) + 1)
         if not records:
-            report.printed = _printed(result.log_entries)[:_MAX_PRINTED]
+            printed = _printed(result.log_entries)
+            report.printed = printed[:_MAX_PRINTED] + (" [...]" if printed[_MAX_PRINTED:] else "")
         records.append(result.record)
         _report_faults(result, job_runner.game, report)
         report.slowest_move = max(report.slowest_move, result.move_times[seat].longest)

@@ -9,6 +9,7 @@ from pathlib import Path
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
 from ladder.entrants.find import Entry, find_entries, globs_of
+from ladder.entrants.unpack import Unpacked
 from ladder.runtime.bot_files import read_files, write_files
 
 
@@ -58,7 +59,7 @@ def copy_bot(entry: Entry, target: Path, replaced: list[Path]) -> None:
     """The copy is whole before anything old is removed."""
     assert entry.path
     source = Path(os.path.abspath(entry.path))
-    files, is_folder = entry.unpacked or ({}, source.is_dir())
+    files, is_folder, _ = entry.unpacked or Unpacked({}, source.is_dir())
     files = files or read_files(source if is_folder else source.parent, [source], follow_links=True)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as staging:

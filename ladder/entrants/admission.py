@@ -53,6 +53,7 @@ class Entrants:
     log_entries: list[LogEntry] = field(default_factory=list)
     passed_trials: set[str] = field(default_factory=set)
     untried: list[str] = field(default_factory=list)  # admitted for now, since time ran out
+    seconds_on_newcomers: float = 0.0
 
     def excluded(self) -> list[Exclusion]:
         """The refusals that the standings show: all but those of bots that are meant for another game."""
@@ -98,13 +99,16 @@ def admit(
     passed_trials: Container[str] = (),
     disqualified: Container[str] = (),
     raise_for_named: bool = True,
-    deadline: float = math.inf,
+    refused_before: Container[str] = (),
+    seconds_for_newcomers: float = math.inf,
 ) -> Entrants:
     """Copy each bot, build and load it, and give it trials until it has passed them once.
 
     Every bot is loaded every time, since packages come and go. An entrant's mistake only refuses that
     entrant. With `raise_for_named`, a bot that was named outright and does not fit is a UsageError.
-    At `deadline`, by `time.monotonic`, the rest are left untried, and the executor is good only for closing.
+
+    Newcomers are the versions that have neither passed nor been `refused_before`. When their time is up the
+    rest are left untried, and the executor is good only for closing. Timing the others could starve play.
     """
     entrants = Entrants(runtime.game)
     why = "the config's `exclude` names it"
@@ -122,12 +126,16 @@ def admit(
     trials = config.settings.trials
     conditions = digest(hashed_form(runtime), trials)
     trial_keys = {snapshot.version: digest(snapshot.version, conditions) for _, snapshot in candidates}
-    jobs = [
-        AdmissionJob((snapshot,), trials=0 if trial_keys[snapshot.version] in passed_trials else trials)
-        for _, snapshot in candidates
-    ]
-    jobs.sort(key=lambda job: not job.trials)  # so that a run that is short of time still gets further
-    results = _run(jobs, executor, progress, deadline)
+    known: list[AdmissionJob] = []
+    newcomers: list[AdmissionJob] = []
+    for _, snapshot in candidates:
+        has_passed = trial_keys[snapshot.version] in passed_trials
+        jobs = known if has_passed or snapshot.version in refused_before else newcomers
+        jobs.append(AdmissionJob((snapshot,), trials=0 if has_passed else trials))
+    results = _run(known, executor, progress, "bots loaded", math.inf)
+    began = monotonic()
+    results |= _run(newcomers, executor, progress, "bots tried", began + seconds_for_newcomers)
+    entrants.seconds_on_newcomers = monotonic() - began
     for entry, snapshot in candidates:
         if not (result := results.get(snapshot.version)):
             entrants.admitted[entry.name] = snapshot
@@ -173,12 +181,12 @@ def _check_trust(entries: Sequence[Entry], runtime: RuntimeSettings) -> None:
 
 
 def _run(
-    jobs: list[AdmissionJob], executor: Executor, progress: ProgressListener, deadline: float
+    jobs: list[AdmissionJob], executor: Executor, progress: ProgressListener, step: str, deadline: float
 ) -> dict[str, AdmissionResult]:
     """The results by version."""
     results = {}
     waiting = {job.snapshots[0].version: job.snapshots[0] for job in jobs}
-    with progress.step("bots tried"):
+    with progress.step(step):
         for batch in chain([[]], executor.run(jobs)):
             for result in batch:
                 assert isinstance(result, AdmissionResult)

@@ -11,13 +11,16 @@ from ladder.core.errors import UsageError
 from ladder.core.limits import MB
 from ladder.runtime.bot_files import UnusableFiles
 
-_RUN_AS_PYTHON = (
-    "%%writefile",
-    "%%file",
-    "%%time",
-    "%%capture",
-)  # other cell magics hold no Python of the bot's
-_COMMAND = re.compile(r"^([ \t]*)((?:!(?!=)|%[A-Za-z]|(?:pip|conda) install ).*)$", re.MULTILINE)
+# Other cell magics hold no Python of the bot's.
+_RUN_AS_PYTHON = ("%%writefile", "%%file", "%%time", "%%capture")
+_COMMAND = re.compile(
+    r"""^([ \t]*)(
+        (?:\w+\ *=\ *)?(?:!(?!=)|%[A-Za-z]).*  # !ls or %time, perhaps assigned
+        | (?:pip|conda)\ install\ .*
+        | [\w.]+\?\??\ * | \?\??[\w.]+\ *     # asking for help
+    )$""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 class _Cell(msgspec.Struct):

@@ -14,6 +14,7 @@ from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import limits_of_play
 from ladder.entrants.describe import with_description, with_imports
 from ladder.entrants.find import Entry
+from ladder.entrants.unpack import Unpacked
 from ladder.entrants.work_folders import WorkFolders
 from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files, walk_files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
@@ -46,7 +47,7 @@ def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapsho
 def _read_bot(entry: Entry) -> tuple[BotSnapshot, Files]:
     assert entry.path
     path = Path(os.path.abspath(entry.path))
-    files, is_folder = entry.unpacked or ({}, path.is_dir())
+    files, is_folder, _ = entry.unpacked or Unpacked({}, path.is_dir())
     files = files or read_files(path if is_folder else path.parent, [path], follow_links=not entry.globbed)
     main = DEFAULT_MAIN if is_folder else next(iter(files))
     return BotSnapshot(

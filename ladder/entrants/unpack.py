@@ -1,6 +1,7 @@
 """Make a tidy bot of what an author hands in: a zip, a notebook, or a folder that is laid out otherwise."""
 
 import json
+import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -12,19 +13,21 @@ from ladder.entrants.notebook import notebook_source
 from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files
 
 _MAX_NAMED = 6
+_QUOTED_NAME = re.compile(r"""["'/\\]([^"'/\\\n]{1,100})(?=["'])""")  # the last part of a path in quotes
 
 
 class Unpacked(NamedTuple):
     files: Files
     is_folder: bool  # or else it is the one file
+    left_out: tuple[str, ...] = ()  # files that came with it, outside the bot's folder
 
 
 def unpack(path: Path) -> Unpacked:
     """Raises UnusableFiles, also where it is unclear which bot is meant."""
     if path.is_dir():
-        return Unpacked(_the_bot_among(read_files(path, [path], follow_links=True)), is_folder=True)
+        return _the_bot_among(read_files(path, [path], follow_links=True))
     if path.suffix.lower() == ZIP:
-        return Unpacked(_the_bot_among(read_zip(path)), is_folder=True)
+        return _the_bot_among(read_zip(path))
     ((name, notebook),) = read_files(path.parent, [path], follow_links=True).items()
     return Unpacked(dict([_converted(name, notebook)]), is_folder=False)
 
@@ -34,11 +37,10 @@ def _converted(name: str, notebook: BotFile) -> tuple[str, BotFile]:
     return PurePosixPath(name).with_suffix(".py").as_posix(), source
 
 
-def _the_bot_among(files: Files) -> Files:
-    """The files of the one bot in there, by their names within it."""
+def _the_bot_among(files: Files) -> Unpacked:
     marks = sorted(name for name in files if PurePosixPath(name).name in (DEFAULT_MAIN, DESCRIPTION_FILE))
     if DEFAULT_MAIN in marks or DESCRIPTION_FILE in marks:
-        return files
+        return Unpacked(files, is_folder=True)
     homes = {PurePosixPath(name).parent: name for name in marks}
     tidy = [mark for home, mark in homes.items() if homes.keys().isdisjoint(home.parents)]
     loose = {
@@ -55,15 +57,28 @@ def _the_bot_among(files: Files) -> Files:
     if len(mains) != 1:
         raise UnusableFiles(_why_unclear(mains))
     main = PurePosixPath(mains[0])
+    top = main.parent if main.name == DESCRIPTION_FILE else _top_folder(main.parent, files)
     inside = {
-        PurePosixPath(name).relative_to(main.parent).as_posix(): file
+        PurePosixPath(name).relative_to(top).as_posix(): file
         for name, file in files.items()
-        if PurePosixPath(name).is_relative_to(main.parent)
+        if PurePosixPath(name).is_relative_to(top)
     }
-    if main.name not in (DEFAULT_MAIN, DESCRIPTION_FILE):
-        line = f"main: {json.dumps(main.name, ensure_ascii=False)}\n"
+    if (within := main.relative_to(top).as_posix()) not in (DEFAULT_MAIN, DESCRIPTION_FILE):
+        line = f"main: {json.dumps(within, ensure_ascii=False)}\n"
         inside[DESCRIPTION_FILE] = BotFile(line.encode(), is_executable=False)
-    return inside
+    left_out = sorted(name for name in files if not PurePosixPath(name).is_relative_to(top))
+    return Unpacked(inside, is_folder=True, left_out=tuple(left_out))
+
+
+def _top_folder(home: PurePosixPath, files: Files) -> PurePosixPath:
+    """The main file's own; or one further out, where its code names a file there, as src/ may data/."""
+    paths = {PurePosixPath(name): file for name, file in files.items()}
+    code = b"".join(
+        file.content for path, file in paths.items() if path.is_relative_to(home) and path.suffix == ".py"
+    )
+    quoted = set(_QUOTED_NAME.findall(code.decode(errors="replace")))
+    named = [path for path in paths if not path.is_relative_to(home) and path.name in quoted]
+    return next(top for top in (home, *home.parents) if all(path.is_relative_to(top) for path in named))
 
 
 def _python_mains(files: Files) -> list[str]:

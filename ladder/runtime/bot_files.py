@@ -11,7 +11,7 @@ from ladder.core.limits import MAX_BOT_BYTES, MB
 MAX_FILES = 10_000
 MAX_DEPTH = 30
 TOO_DEEP = f"its folders are nested past the limit of {MAX_DEPTH}; flatten them"
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")  # the last is in Cargo's target/
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 class BotFile(NamedTuple):
@@ -33,7 +33,8 @@ def is_clutter(name: str) -> bool:
 
 def is_environment(name: str, has_inside: Callable[[str], bool]) -> bool:
     """This folder was made by an installer, a compiler or an archiver, and not by a bot's author."""
-    return name == "__MACOSX" or any(map(has_inside, ENVIRONMENT_MARKS))
+    is_cargos = name == "target" and has_inside("CACHEDIR.TAG")
+    return name == "__MACOSX" or is_cargos or any(map(has_inside, _ENVIRONMENT_MARKS))
 
 
 def is_environment_at(folder: Path) -> bool:

@@ -7,7 +7,8 @@ from ladder.core.limits import Limits
 from ladder.games.contract import AnyGame
 from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.build.builder import built
+from ladder.runtime.build.builder import MissingProgram, built
+from ladder.runtime.build.failed_build import FailedBuild
 from ladder.runtime.command.connection import CommandConnection
 from ladder.runtime.connection import BotConnection, BotFault
 from ladder.runtime.python.inline_connection import InlineConnection
@@ -27,6 +28,7 @@ class ConnectionPool:
         self._capacity = max(_MAX_WARM, runtime.players**2)
         self._connections: dict[tuple[str, int], BotConnection] = {}  # least recently used first
         self._awake: set[str] = set()
+        self._failed_builds: dict[str, FailedBuild] = {}
 
     def connection(self, snapshot: BotSnapshot, seat: int) -> BotConnection:
         key = snapshot.version, seat
@@ -40,7 +42,13 @@ class ConnectionPool:
         return connection
 
     def _connect(self, snapshot: BotSnapshot) -> BotConnection:
-        snapshot = self.built(snapshot)
+        if snapshot.version not in self._failed_builds:
+            try:
+                snapshot = self.built(snapshot)
+            except BotFault as fault:
+                self._failed_builds[snapshot.version] = FailedBuild(fault, self._runtime.isolation)
+        if failed := self._failed_builds.get(snapshot.version):
+            return failed
         limits = snapshot.limits or self._runtime.limits
         is_limited = self._runtime.isolation != "none"
         if not snapshot.is_python:
@@ -56,10 +64,10 @@ class ConnectionPool:
         return ProfiledConnection(self.built(snapshot), self._game, self._launcher, limits)
 
     def built(self, snapshot: BotSnapshot) -> BotSnapshot:
-        """For a bot that has been admitted, and so has built somewhere: a failure is this machine's."""
+        """For a bot that has been admitted, and so has built somewhere. Raises BotFault."""
         try:
             return built(snapshot, self._runtime)[0]
-        except BotFault as fault:
+        except MissingProgram as fault:
             cure = "give every worker the same toolchains, and run again"
             raise RunError(f"{snapshot.name} built before, but now {fault.summary}; {cure}") from None
 

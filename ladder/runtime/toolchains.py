@@ -94,8 +94,14 @@ def toolchain_findings() -> list[machine.Finding]:
         toolchain = find_toolchain(language)
         version = _ask(toolchain.program, "--version").partition("\n")[0] if toolchain else ""
         detail = version or f"no {program} that works is on the PATH"
+        if language == "cpp" and toolchain and machine.IS_LINUX and not _is_systems(toolchain.program):
+            detail += "; the sandbox uses it only if the config's `toolchains` names its folder"
         findings.append(machine.Finding(language, bool(version), detail))
     return findings
+
+
+def _is_systems(program: Path) -> bool:
+    return str(program.resolve().parent) in _SYSTEM_FOLDERS
 
 
 def _python() -> Toolchain:

@@ -176,6 +176,9 @@ class Store:
         """Of the matches that count: those both planned and played."""
         return int(self._one(f"SELECT count(*) FROM {_COUNTED}"))
 
+    def count_all(self) -> int:
+        return int(self._one("SELECT count(*) FROM matches"))
+
     def totals(self) -> tuple[int, set[str]]:
         """The counted matches' decisions, and their levels of isolation."""
         levels = dict(self._db.execute(f"SELECT isolation, total(decisions) FROM {_COUNTED} GROUP BY 1"))

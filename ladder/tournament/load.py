@@ -8,7 +8,7 @@ from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.config.problems import Problems
 from ladder.core.errors import suggest
-from ladder.entrants.find import Entry, find_entries
+from ladder.entrants.find import Entry, find_entries, globs_of
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems
 
@@ -19,6 +19,7 @@ class Tournament(NamedTuple):
     passed_over: list[Path]  # what a glob matched that is no bot
     misfits: list[Entry]  # those of them that are listed as excluded
     disqualified: set[str]
+    notices: list[str]
 
 
 def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
@@ -26,20 +27,23 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     config = read_config(source, overrides, problems, bot_problems)
     found = find_entries(config, bot_problems)
     names = [entry.name for entry in (*found.entries, *found.misfits)]
+    unknown = [
+        f"no bot is named {name!r}; {suggest(name, names)}"
+        for name in config.exclude
+        if not _called(name, names)
+    ]
     mistakes = list(format_problems(config.settings))
     if not bot_problems.found:  # or a missing file would also count as a missing bot
         mistakes += _field_problems(config.settings, [entry.name for entry in found.entries], found.misfits)
-        mistakes += [
-            ("exclude", f"no bot is named {name!r}; {suggest(name, names)}")
-            for name in config.exclude
-            if not _called(name, names)
-        ]
+        if not globs_of(config):  # or a disqualified entrant could stop the run by taking their file away
+            mistakes += [("exclude", why) for why in unknown]
     for key, why in mistakes:
         problems.add(config.where(key), key, why)
     problems.found += bot_problems.found
     problems.check()
     disqualified = {name for excluded in config.exclude for name in _called(excluded, names)}
-    return Tournament(config, found.entries, found.passed_over, found.misfits, disqualified)
+    notices = [f"exclude: {why}" for why in unknown]
+    return Tournament(config, found.entries, found.passed_over, found.misfits, disqualified, notices)
 
 
 def _called(name: str, names: list[str]) -> list[str]:

@@ -30,11 +30,13 @@ def merge_shards(target: Path, sources: Sequence[Path]) -> Standings:
         for shard in others:
             with open_store(shard.store) as store:
                 _check_shard(whole, store)
+                held = whole.count_all()
                 _copy_shard(whole, store, takes_plan=shard is others[-1])
             if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
                 with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
                     ours.add(theirs.entries())
-                    ours.add_move_times(theirs.move_times())
+                    if whole.count_all() > held:  # or they would count twice
+                        ours.add_move_times(theirs.move_times())
         return save_standings(whole)
 
 

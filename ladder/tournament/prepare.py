@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from time import monotonic
 
 from ladder.config.master_seed import master_seed, wrong_seed_error
 from ladder.config.model import Config, Settings
@@ -30,7 +28,7 @@ from ladder.tournament.load import Tournament
 from ladder.tournament.plan import Plan, Shard
 
 _MAX_NAMED = 20
-# Of setting up, which --stop-after does not count, so that even a very short run gets to play.
+# Of trying new bots, which --stop-after does not count, so that even a very short run gets to play.
 _FREE_SECONDS = 10
 
 
@@ -59,10 +57,11 @@ def prepare(
 ) -> Iterator[PreparedRun]:
     config, settings = tournament.config, tournament.config.settings
     stop_after = math.inf if options.stop_after is None else options.stop_after
-    deadline = monotonic() + _FREE_SECONDS + stop_after
     seed = master_seed(config)
     _check_plan(tournament, options)
-    _mention_passed_over(tournament.passed_over, progress)
+    for notice in tournament.notices:
+        progress.notify(notice)
+    _mention_passed_over(tournament, progress)
     runtime = choose_runtime(config, progress)
     game = runtime.make_game()
     limits = None if runtime.isolation == "none" else settings.limits
@@ -85,7 +84,8 @@ def prepare(
             progress,
             passed_trials=passed_trials,
             disqualified=tournament.disqualified,
-            deadline=deadline,
+            refused_before=set(previous.excluded_versions.values()) if previous else (),
+            seconds_for_newcomers=_FREE_SECONDS + stop_after,
         )
         if entrants.untried:
             executor.close()
@@ -118,7 +118,7 @@ def prepare(
         store.add_passed_trials(entrants.passed_trials)
         logs.add(entrants.log_entries)
         plan = Plan(format, factory, snapshots, store, options.shard)
-        seconds_to_play = max(0.0, min(stop_after, deadline - monotonic()))
+        seconds_to_play = max(0.0, stop_after - max(0.0, entrants.seconds_on_newcomers - _FREE_SECONDS))
         yield PreparedRun(plan, manifest, previous, executor, store, logs, seconds_to_play)
 
 
@@ -130,9 +130,10 @@ def _check_plan(tournament: Tournament, options: RunOptions) -> None:
         raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
 
 
-def _mention_passed_over(paths: list[Path], progress: ProgressListener) -> None:
-    if names := [path.name for path in dict.fromkeys(paths)]:
-        progress.notify(f"Passed over, being neither a .py file nor a folder with a bot.py: {_listed(names)}")
+def _mention_passed_over(tournament: Tournament, progress: ProgressListener) -> None:
+    excluded = {entry.path for entry in tournament.misfits}  # the standings name those
+    if names := [path.name for path in dict.fromkeys(tournament.passed_over) if path not in excluded]:
+        progress.notify(f"Passed over, since they are no bots: {_listed(names)}")
 
 
 def _listed(names: list[str]) -> str:

@@ -56,13 +56,14 @@ def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
 
 def test_an_entry_that_is_no_bot_is_named_and_a_failed_trial_is_not_for_ever(club):
     club.coins(2)
-    for name in ("notepad.py.txt", "folder/main.py", "README.md"):
+    for name in ("notepad.py.txt", "folder/main.py", "README.md", "notes.txt"):
         club.write(f"bots/{name}", bot_source())
     bad_night = club.write("bad-night", "")
     club.bot("unlucky", f"while os.path.exists({str(bad_night)!r}): pass")
     club.config(limits={"move": 0.1}, trials=1)
     first = club.ladder("run", "cup.yaml")
-    assert "with a bot.py: folder, notepad.py.txt\n" in first.stderr
+    assert "they are no bots: notes.txt\n" in first.stderr
+    assert "notepad is excluded" in first.stdout
     assert "unlucky is excluded (timeout)" in first.stdout
     bad_night.unlink()
     assert "unlucky" in by_bot(club.run())

@@ -98,7 +98,9 @@ def test_exclude_disqualifies_without_running_the_bot(club):
     assert [(one["bot"], one["kind"]) for one in club.run()["excluded"]] == [("cheat", "disqualified")]
     assert not (club.folder / "ran").exists()
     assert "`exclude`" in club.log("cheat")
-    assert "exclude: no bot is named 'chaet'; did you mean cheat?" in club.refusal("--set", "exclude=[chaet]")
+    mistyped = ["--set", "exclude=[chaet]", "--dry-run"]
+    assert "exclude: no bot is named 'chaet'; did you mean cheat?" in club.refusal(*mistyped, status=0)
+    assert "did you mean cheat?" in club.refusal(*mistyped, "--set", "bots=[bots/cheat.py, bots/coin0.py]")
     assert club.run("--set", "exclude=[]")["played"] == 8
 
 
@@ -165,3 +167,13 @@ def test_libraries_log_their_warnings_and_a_bot_logs_everything(club, isolation)
     log = club.log("user")
     assert "noise" not in log
     assert all(line in log for line in ("WARNING alarm", "DEBUG root", "DEBUG named"))
+
+
+def test_a_module_is_one_however_it_is_imported_and_stray_files_do_no_harm(club):
+    top = "from . import state\nimport search, numpy\nassert search.state is state\nopen('model/weights')"
+    files = {"bot.py": bot_source(top=top), "state.py": "", "search.py": "import state", "numpy.old.py": ""}
+    for name, content in (files | {"model/CACHEDIR.TAG": "", "model/weights": ""}).items():
+        club.write(f"bots/team/{name}", content)
+    club.coins(1)
+    for isolation in ("process", "none"):
+        assert by_bot(club.run("--set", f"isolation={isolation}"))["team"]["forfeits"] == 0

@@ -14,6 +14,7 @@ WITH_DATA = bot_source("open('data/weights.txt')", top="import helper")
 CELLS = notebook(
     "!pip install numpy\n%matplotlib inline",
     "%%bash\nls -l",
+    "len?\n??len\nfiles = !ls",
     "if True:\n    !ls\nrest = (7\n% 4)",
     "text = '''\n%s'''\nassert text % 1 == '\\n1'",
     f"%%writefile bot.py\n{BOT}",
@@ -27,6 +28,7 @@ HANDED_IN = {
     "script.zip": {"x/ladder-bot.yaml": "run: ./go.sh", "x/go.sh": f"#!/bin/sh\n{SHELL_BOT}"},
     "cells.ipynb": CELLS,
     "wrapped": {"wrapped/bot.py": BOT, "report.pdf": ""},
+    "src_and_data.zip": {"k/src/agent.py": WITH_DATA, "k/src/helper.py": "", "k/data/weights.txt": ""},
     "renamed": {
         "base.py": "import ladder\nclass Base(ladder.Bot):\n    def act(self, view): return view.legal[0]",
         "my-agent.py": "from base import Base\nclass Agent(Base): pass",
@@ -107,3 +109,25 @@ def test_what_is_unsafe_or_unclear_is_refused_with_its_cause(club, name):
     with pytest.raises(UsageError, match=cause):
         find_bot(str(hand_in(club, name, make())))
     assert not list(club.folder.rglob("escaped"))
+
+
+def test_files_that_are_left_out_are_named(club):
+    path = hand_in(club, "wrapped", HANDED_IN["wrapped"])
+    (warning,) = club.json("check", path, *THIEVES, "--matches", 1)["warnings"]
+    assert warning.endswith("no part of it:\nreport.pdf")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("files", "cure"),
+    [
+        ({"bot.py": "from team.util import f", "util.py": "f = 1"}, "`import x` for `import team.x`"),
+        ({"bot.py": "import pickle\npickle.loads(b'c__main__\\nQ\\n.')"}, "Define that in a module"),
+        ({"bot.py": f"{BOT}\nBot().rng"}, "use ladder.play_match"),
+        ({"ladder-bot.yaml": "build: echo"}, "or a program as `run`"),
+        ({"ladder-bot.yaml": "run: bot.js", "bot.js": ""}, "node bot.js"),
+        ({"ladder-bot.yaml": "run: sh go", "go": "printf 'a\\nb\\n'; read x; read x"}, "to standard error"),
+    ],
+)
+def test_a_common_slip_gets_its_cure(club, files, cure):
+    assert cure in club.ladder("check", hand_in(club, "team", files), *THIEVES, status=1).stdout

@@ -78,6 +78,17 @@ def test_each_worker_builds_a_bot_once_and_keeps_it(club, tmp_path_factory):
     assert not list(club.folder.glob("*/private/builds/*")), "the runner builds nothing"
 
 
+@pytest.mark.slow
+def test_a_build_that_fails_on_one_worker_costs_only_that_bot(club, tmp_path_factory):
+    club.bot("slow", init="time.sleep(0.15)")
+    club.described("once", {"bot.sh": SHELL_BOT}, build=f"mkdir {club.folder}/built", run="sh bot.sh")
+    club.config(deals=30, isolation="process")
+    with cluster(tmp_path_factory.mktemp("dask")) as (address, _):
+        result = club.run("--dask", address)
+    assert (result["complete"], list(result["forfeits"])) == (True, ["once"])
+    assert "its build failed" in club.log("once")
+
+
 def is_playing(worker):
     return bool(psutil.Process(worker.pid).children())
 

@@ -21,7 +21,8 @@ BOTS = {
     ),
     "forest": ("import joblib\nMODEL = joblib.load('model.joblib')", "MODEL.predict([view.scores])[0]"),
     "net": (
-        "import torch\nNET = torch.nn.Linear(2, 9)\nNET.load_state_dict(torch.load('model.pt'))",
+        "import torch\nNET = torch.nn.Linear(2, 9)\nNET.load_state_dict(torch.load('model.pt'))"
+        "\nLEFT_OVER = torch.optim.Adam(NET.parameters())",
         "torch.multinomial(NET(torch.tensor(view.scores).float()).softmax(0), 1)",
     ),
     "exported": (

@@ -73,3 +73,14 @@ def test_a_ulimit_below_the_limit_is_refused_before_play(club, kind, flag):
     assert f"`ulimit {flag}`" in club.refusal("--set", "limits.memory=2047MB", status=1, **limited)
     assert not club.store.exists()
     assert club.run(**limited)["forfeits"] == {}
+
+
+def test_a_lasting_cache_is_not_swept_before_every_match(club):
+    club.coins(1)
+    top = "import gc\nCACHE = []\n"
+    top += "gc.callbacks.append(lambda phase, info: info['generation'] == 2 and print(phase))"
+    fill = "if not CACHE: gc.disable(); CACHE.extend([n] for n in range(600_000))"
+    club.bot("keeper", top=top, init=fill)
+    club.config(deals=30, rules={"max_turns": 2}, trials=0)
+    club.run()
+    assert 2 <= club.log("keeper").count("| start") < 30

@@ -137,3 +137,14 @@ def test_slow_trials_show_progress_and_end_with_stop_after(club):
     assert "0 of 6 matches so far" in done.stdout
     brake.unlink()
     assert by_bot(club.run())["slow"]["matches"] == 4
+
+
+@pytest.mark.slow
+def test_bots_that_are_slow_to_load_again_do_not_use_up_stop_after(club):
+    club.coins(2)
+    club.bot("hangs", top="time.sleep(99)")
+    club.config(limits={"load": 12}, deals=1)
+    club.run()
+    result = club.run("--stop-after", "1s", "--set", "deals=2")
+    assert [one["bot"] for one in result["excluded"]] == ["hangs"]
+    assert result["played"] == 2

@@ -10,6 +10,9 @@ def test_shards_merge_into_the_export_of_one_machine(club):
     assert "are missing" in club.ladder("merge", "joined", "part1").stderr
     club.ladder("merge", "joined", "part2/ladder.db", "part1")
     assert club.export("joined") == club.export()
+    club.ladder("merge", "joined", "part1")
+    moves = [club.ladder("logs", where, "coin0").stdout.partition(": mean")[0] for where in ("joined", "out")]
+    assert moves[0] == moves[1]
     assert club.json("standings", "joined") == whole | {"played": 0}
     club.run("--set", "seed=1", "--set", "deals=1", "--set", "name=other", "--output", "other")
     assert "another tournament" in club.ladder("merge", "joined", "other", status=2).stderr

@@ -87,4 +87,5 @@ def _print_profile(profile: Sequence[FunctionTime] | None) -> None:
             *times, f"{each.calls:,}", text(each.function), text(f"{each.file}, line {each.line}")
         )
     legend = "Total includes what a function calls. Profiling slows a bot, so go by the proportions."
+    legend += " A move that timed out is not in it."
     show(functions, "", legend, "")

@@ -26,6 +26,10 @@ _NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's
 _TOOLCHAIN_HINT = "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."
 
 
+class MissingProgram(BotFault):
+    """A build called for something that this machine lacks."""
+
+
 def built(snapshot: BotSnapshot, runtime: RuntimeSettings) -> tuple[BotSnapshot, str]:
     """The snapshot with its built copy as root, and what the build printed if it ran. Raises BotFault."""
     if not snapshot.build:
@@ -58,8 +62,10 @@ def _build(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: 
         outcome = _supervise(order)
         printed = JAVA_NOTICE.sub("", outcome.printed).replace(os.path.join(folder, ""), "")
         if outcome.failure:
-            hint = _TOOLCHAIN_HINT if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)) else ""
-            raise BotFault(FaultKind.LOAD, f"its build {outcome.failure}", printed + hint)
+            summary = f"its build {outcome.failure}"
+            if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)):
+                raise MissingProgram(FaultKind.LOAD, summary, printed + _TOOLCHAIN_HINT)
+            raise BotFault(FaultKind.LOAD, summary, printed)
         return printed + _keep(folder, kept)
     finally:
         remove_folder(scratch)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -23,6 +24,7 @@ PROTOCOL = 1
 
 _FLUSH_HINT = "It must flush its output after each answer."
 _FUTURE_HINT = "\nIn the sandbox, C++'s std::promise never wakes its std::future; use std::thread and join."
+_REFUSED = re.compile(r"denied|permitted|not implemented|fork|EACCES|EPERM", re.IGNORECASE)
 _SANDBOX_HINT = (
     "In the sandbox, a bot reads only its own folder and the toolchains, writes no file, and starts no other"
     " process.\nA script must `exec` the real program. `ladder doctor` lists the toolchains."
@@ -60,9 +62,12 @@ class CommandConnection(ProcessConnection):
         try:
             return msgspec.json.decode(reply, type=dict[str, Any])[key]
         except (msgspec.DecodeError, ValueError, KeyError, RecursionError):
-            fault = self._garbled_fault(reply)
-            fault.detail += f'\nIt must answer one line, {{"{key}": ...}}; its log goes to standard error.'
-            raise fault from None
+            raise self._garbled_fault(reply, f'{{"{key}": ...}}') from None
+
+    def _garbled_fault(self, reply: bytes, wanted: str = "in JSON") -> BotFault:
+        fault = super()._garbled_fault(reply)
+        fault.detail += f"\nIt must answer one line, {wanted}; its log goes to standard error."
+        return fault
 
     def _with_place(self, timeout: BotFault) -> BotFault:
         if isinstance(timeout, Idled):
@@ -94,7 +99,9 @@ class CommandConnection(ProcessConnection):
                 raise BotFault(FaultKind.ERROR, "said that it is not ready")
         except BotFault as fault:
             if is_first:
-                detail = fault.detail or (_SANDBOX_HINT if self.isolation == "sandbox" else "")
+                said = self.log.peek()
+                is_suspect = self.isolation == "sandbox" and (not said or _REFUSED.search(said))
+                detail = fault.detail or (_SANDBOX_HINT if is_suspect else "")
                 raise type(fault)(FaultKind.LOAD, f"at its start, it {fault.summary}", detail) from None
             raise
         if is_first:

@@ -11,6 +11,8 @@ from ladder.runtime.process.child import Launch
 from ladder.runtime.settings import RuntimeSettings
 from ladder.runtime.toolchains import Tools, tools_for
 
+_RUN_BY = {".js": "node", ".mjs": "node", ".jar": "java -jar"}
+
 
 def launch_for(snapshot: BotSnapshot, runtime: RuntimeSettings, memory: int, planned_memory: int) -> Launch:
     """`planned_memory` is what a runtime should size itself by. Raises BotFault."""
@@ -50,5 +52,7 @@ def _cure(program: str, folder: str) -> str:
     if os.path.dirname(program):
         return "It must be an executable file in the bot's folder, or one that its `build` makes."
     if os.path.isfile(os.path.join(folder, program)):
+        if runner := _RUN_BY.get(os.path.splitext(program)[1]):
+            return f"Name what runs that file: {runner} {program}"
         return f"For the file in the bot's folder, write ./{program}"
     return "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."

@@ -143,6 +143,8 @@ class _ForkServer:
         memory.limit_own(ours.allocated + self._memory_limit)
         if self._runtime.isolation == "sandbox":
             needed = library_paths(snapshot.libraries)
+            # Making an optimiser looks for this folder, and would fail to create one.
+            os.environ["TORCHINDUCTOR_CACHE_DIR"] = snapshot.root
             confinement.enter_as_python([snapshot.root, *self._readable, *needed])
 
 

@@ -7,6 +7,7 @@ import mmap
 import os
 import sys
 import time
+import weakref
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -24,6 +25,7 @@ from ladder.runtime.python.loading import inspect_bot, load_class
 from ladder.runtime.python.output_capture import log_handler
 from ladder.runtime.python.profile import Profiler
 from ladder.runtime.python.stack import answer_signals
+from ladder.runtime.python.sweeper import Sweeper
 from ladder.runtime.settings import RuntimeSettings
 
 _RESERVE_BYTES = 8 * 2**20
@@ -40,6 +42,7 @@ class BotProcess:
         self._snapshot = BotSnapshot(name="", version="", root="")
         self._deadline = self._match_deadline = 0.0
         self._bot: Any = None
+        self._sweeper = Sweeper()
         self._profiler: Profiler | None = None
 
     def serve(self) -> NoReturn:
@@ -121,9 +124,11 @@ class BotProcess:
         return inspect_bot(self._class, snapshot)
 
     def _start(self, seat: int, seed: int) -> None:
-        # Or whether a bot runs out of memory would depend on what its process has played before.
-        self._bot = None
-        gc.collect()
+        if self._bot is not None:
+            last_bot, self._bot = weakref.ref(self._bot), None
+            self._sweeper.sweep(has_garbage=last_bot() is not None)
+        else:  # its `__init__` may have failed halfway
+            self._sweeper.sweep(has_garbage=True)
         seed_for_match(seed)
         params = json.loads(self._snapshot.params)
         self._bot = new_bot(

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
 from pathlib import PurePosixPath
 from types import ModuleType
@@ -64,13 +65,28 @@ class FolderModules:
         if name.partition(".")[0] not in self._names:
             return None
         self._names.add(name)
-        return PathFinder.find_spec(name, path or self._folders)
+        spec = PathFinder.find_spec(name, path or self._folders)
+        if spec and spec.origin:
+            # `import helper` and `from . import helper` must give one module.
+            for loaded in filter(None, map(sys.modules.get, self._names - {name})):
+                if getattr(loaded, "__file__", None) == spec.origin:
+                    return ModuleSpec(name, _Alias(loaded))
+        return spec
+
+
+class _Alias(Loader):
+    def __init__(self, module: ModuleType) -> None:
+        self._module = module
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = self._module
 
 
 def _modules_in(folder: str) -> list[str]:
     names = []
     for entry in os.scandir(folder):
-        files = os.listdir(entry) if entry.is_dir() else [entry.name]
-        if any(file.endswith(_SUFFIXES) for file in files):
-            names.append(entry.name.partition(".")[0])
-    return names
+        if not entry.is_dir():
+            names += [entry.name.removesuffix(end) for end in _SUFFIXES if entry.name.endswith(end)]
+        elif any(file.endswith(_SUFFIXES) for file in os.listdir(entry)):
+            names.append(entry.name)
+    return [name for name in names if "." not in name]

@@ -10,6 +10,12 @@ _BY_EXCEPTION = {
     "PermissionError": "In the sandbox, a bot reads only its own files, and writes none; `print` is its log.",
     "BdbQuit": "A debugger cannot open here; use `ladder replay --bot --break`.",
 }
+_BY_MESSAGE = {
+    "no locator available": "In the sandbox, Numba can write no cache; remove cache=True.",
+    "No usable temporary directory": _BY_EXCEPTION["PermissionError"],
+    "on <module '__main__'": "A script saved its own class. Define that in a module, and save it again.",
+    "has no attribute 'rng'": "Only a match sets a bot up. Remove this call, or use ladder.play_match.",
+}
 _PACKAGES = {
     "sklearn": "scikit-learn",
     "cv2": "opencv-python",
@@ -21,14 +27,14 @@ _PACKAGES = {
 
 def hint_for(error: BaseException, snapshot: BotSnapshot) -> str:
     if isinstance(error, ModuleNotFoundError) and error.name:
+        if snapshot.is_folder and error.name == snapshot.name:
+            return f"Its own folder is the top, so write `import x` for `import {error.name}.x`."
         return _missing_module(error.name, snapshot.is_folder)
+    message = traceback.format_exception_only(error)[-1]
+    if hint := next((hint for words, hint in _BY_MESSAGE.items() if words in message), None):
+        return hint
     if isinstance(error, FileNotFoundError) and not snapshot.is_folder:
         return "A bot that is one file has no other. Put it in a folder with its data, as bot.py."
-    if (
-        isinstance(error, RuntimeError)
-        and "no locator available" in traceback.format_exception_only(error)[-1]
-    ):
-        return "In the sandbox, Numba can write no cache; remove cache=True."
     return _BY_EXCEPTION.get(type(error).__name__, "")
 
 

@@ -25,6 +25,9 @@ def load_class(snapshot: BotSnapshot, folder: FolderModules | None) -> type[Bot]
     """Run the main file, and find the bot in it. Its exceptions pass."""
     FolderModules.activate(folder)
     path = os.path.normpath(os.path.join(snapshot.root, snapshot.main))
+    if not os.path.exists(path):  # it has a build, which might have made it
+        keys = "give its Python file as `main`, or a program as `run`"
+        raise BotFault(FaultKind.LOAD, f"after its build, the folder has no {snapshot.main}; {keys}")
     with open(path, "rb") as file:
         source = file.read()
     try:
