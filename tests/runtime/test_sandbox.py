@@ -141,7 +141,7 @@ def attempt(club, attempts, isolation, **as_user):
     return {name for name in attempts if not by_bot(result)[name]["forfeits"]}
 
 
-def attempt_in_c(club, where, isolation, **as_user):
+def attempt_in_c(club, where, isolation, handed_over="{}", **as_user):
     """As `attempt`, from a compiled bot or from a build. It plays no match, so its load log has them all."""
     with targets(club, **as_user) as (victim, port):
         club.coins(2)
@@ -153,6 +153,7 @@ def attempt_in_c(club, where, isolation, **as_user):
             for path in (library, club.folder / "notes/old"):
                 shutil.chown(path, NOBODY)
         cheat = f"./cheats {club.folder} {victim} {port} {library} {BOTS / 'coin.py'}"
+        cheat = handed_over.format(cheat)
         build, run = ("", cheat) if where == "bot" else (cheat, "true")
         source = {"cheats.c": (ENTRIES / "cheats.c").read_text()}
         club.described("cheater", source, build=f"cc -w -o cheats cheats.c\n{build}", run=run)
@@ -165,6 +166,13 @@ def attempt_in_c(club, where, isolation, **as_user):
 @pytest.mark.parametrize("where", ["bot", "build"])
 def test_every_cheat_succeeds_in_c_without_the_sandbox(club, where):
     assert attempt_in_c(club, where, "process") == {*CHEATS, *FURTHER_CHEATS, "itself"}
+
+
+@pytest.mark.slow
+@needs("cc")
+def test_the_c_cheats_would_find_a_secret_or_a_descriptor_that_was_left_to_them(club):
+    worked = attempt_in_c(club, "build", "process", handed_over="LADDER_SEED=x {} 5<cheats.c")
+    assert {"own_environment", "own_descriptors"} <= worked
 
 
 @pytest.mark.slow
