@@ -1,7 +1,8 @@
 """What importing PyTorch costs a tournament of ten small PyTorch bots. It needs tests/libraries.txt.
 
 The cost is the CPU time of the whole run, less that of a run of twins without PyTorch. Both kinds move at
-random. So it also holds loading the weights, running the networks and forking a larger process.
+random. So it also holds loading the weights, running the networks and forking a larger process. A third
+field loads its networks and never runs them, which shows how much of that cost is play.
 """
 
 import sys
@@ -26,6 +27,7 @@ class Student(Bot):
             NET(torch.tensor(view.scores, dtype=torch.float32))
         return self.rng.choice(view.legal)
 """
+ONLY_LOADING = WITH_TORCH.replace("NET(torch.tensor(view.scores, dtype=torch.float32))", "pass")
 WITHOUT = """
 from ladder import Bot
 
@@ -57,6 +59,7 @@ def main(folder: Path) -> None:
     timed([*python, f"import sys, torch; torch.save({NETWORK}.state_dict(), sys.argv[1])", model])
     measures = {
         "with": partial(play, write_field(folder / "with", WITH_TORCH, model.read_bytes())),
+        "loading": partial(play, write_field(folder / "loading", ONLY_LOADING, model.read_bytes())),
         "without": partial(play, write_field(folder / "without", WITHOUT, model.read_bytes())),
         # Leaving at once, since tearing PyTorch down is no part of importing it.
         "import": partial(timed, [*python, "import os, torch; os._exit(0)"]),
@@ -70,6 +73,7 @@ def main(folder: Path) -> None:
         ("One `import torch`: CPU seconds", one_import),
         (f"{matches} matches among {BOTS} bots, on {WORKERS} workers: CPU seconds more with PyTorch", extra),
         ("That, in imports for each worker", extra / one_import / WORKERS),
+        ("The same, where no network is run", (cpu["loading"] - cpu["without"]) / one_import / WORKERS),
     ]
     print_table(["", "Measured"], [(what, f"{figure:.2f}") for what, figure in rows])
 
