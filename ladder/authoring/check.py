@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ladder.authoring.load_bots import load_bots
 from ladder.authoring.profile import profile_bot
 from ladder.config.model import Config
-from ladder.core.errors import UsageError
+from ladder.core.errors import UsageError, listed
 from ladder.core.logs import LOADING, LogEntry
 from ladder.core.progress import ProgressListener
 from ladder.core.records import FaultKind, Record, share_outranked
@@ -88,7 +88,8 @@ def check_bot(
             load_limit=limits.load,
         )
         if entry.unpacked and entry.unpacked.left_out:
-            report.warnings.append(_left_out_warning(entry.unpacked.left_out))
+            names = listed(entry.unpacked.left_out, _MAX_LEFT_OUT, separator="\n")
+            report.warnings.append(f"these are outside the bot's folder, and so no part of it:\n{names}")
         if entrants.refused:
             _report_refusal(entrants.refused[0], entrants.log_entries, report)
             return report
@@ -101,11 +102,6 @@ def check_bot(
             report.profile = profile_bot(job_runner, bot, matches, progress)
     report.ok = not report.faults
     return report
-
-
-def _left_out_warning(names: Sequence[str]) -> str:
-    shown = [*names[:_MAX_LEFT_OUT], *(["..."] if names[_MAX_LEFT_OUT:] else [])]
-    return "\n".join(["these are outside the bot's folder, and so no part of it:", *shown])
 
 
 def _report_refusal(refusal: Refusal, log_entries: list[LogEntry], report: CheckReport) -> None:

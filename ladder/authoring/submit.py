@@ -8,9 +8,8 @@ from pathlib import Path
 
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
-from ladder.entrants.find import Entry, find_entries, globs_of
-from ladder.entrants.unpack import Unpacked
-from ladder.runtime.bot_files import read_files, write_files
+from ladder.entrants.find import Entry, find_entries, globs_of, read_entry
+from ladder.runtime.bot_files import write_files
 
 
 def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, list[Path]]:
@@ -57,10 +56,7 @@ def _folder_for(file_name: str, config: Config) -> Path:
 
 def copy_bot(entry: Entry, target: Path, replaced: list[Path]) -> None:
     """The copy is whole before anything old is removed."""
-    assert entry.path
-    source = Path(os.path.abspath(entry.path))
-    files, is_folder, _ = entry.unpacked or Unpacked({}, source.is_dir())
-    files = files or read_files(source if is_folder else source.parent, [source], follow_links=True)
+    files, is_folder, _ = read_entry(entry)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as staging:
         new = Path(staging, "new")

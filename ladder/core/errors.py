@@ -1,6 +1,6 @@
 """Errors that reach the user as a message, never as a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -31,4 +31,9 @@ def suggest(word: str, valid: Iterable[str]) -> str:
         return f"did you mean {meant}?"
     if not choices:
         return "remove it"
-    return "choose from " + ", ".join(choices[:20]) + (", ..." if len(choices) > 20 else "")
+    return f"choose from {listed(choices)}"
+
+
+def listed(names: Sequence[str], most: int = 20, separator: str = ", ") -> str:
+    """The first few, with dots for any more."""
+    return separator.join([*names[:most], "..."] if len(names) > most else names)

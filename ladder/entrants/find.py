@@ -19,7 +19,7 @@ from ladder.core.errors import UsageError, nearest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.layout import can_unpack, is_bot, why_no_bot
 from ladder.entrants.unpack import Unpacked, unpack
-from ladder.runtime.bot_files import UnusableFiles
+from ladder.runtime.bot_files import UnusableFiles, read_files
 
 
 class Entry(Struct, frozen=True):
@@ -94,6 +94,16 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
     if len(entries) != 1:
         raise UsageError(f"{text}: matches {len(entries)} bots; name one")
     return replace(entries[0], globbed=False, refusal=None)
+
+
+def read_entry(entry: Entry) -> Unpacked:
+    """The files of a bot that has a path. Raises UnusableFiles."""
+    if entry.unpacked:
+        return entry.unpacked
+    assert entry.path
+    path = Path(os.path.abspath(entry.path))
+    base = path if path.is_dir() else path.parent
+    return Unpacked(read_files(base, [path], follow_links=not entry.globbed), is_folder=base == path)
 
 
 def is_at(entry: Entry, path: str | Path | None) -> bool:

@@ -13,8 +13,7 @@ from ladder.config.model import Config
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import limits_of_play
 from ladder.entrants.describe import with_description, with_imports
-from ladder.entrants.find import Entry
-from ladder.entrants.unpack import Unpacked
+from ladder.entrants.find import Entry, read_entry
 from ladder.entrants.work_folders import WorkFolders
 from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files, walk_files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
@@ -45,10 +44,7 @@ def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapsho
 
 
 def _read_bot(entry: Entry) -> tuple[BotSnapshot, Files]:
-    assert entry.path
-    path = Path(os.path.abspath(entry.path))
-    files, is_folder, _ = entry.unpacked or Unpacked({}, path.is_dir())
-    files = files or read_files(path if is_folder else path.parent, [path], follow_links=not entry.globbed)
+    files, is_folder, _ = read_entry(entry)
     main = DEFAULT_MAIN if is_folder else next(iter(files))
     return BotSnapshot(
         entry.name, "", root="", main=main, is_folder=is_folder, params=json.dumps(entry.params)

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
+from ladder.core.errors import listed
 from ladder.entrants.archive import read_zip
 from ladder.entrants.layout import NOTEBOOK, ZIP, misnamed_description
 from ladder.entrants.main_file import files_with_a_bot
@@ -99,5 +100,5 @@ def _why_unclear(mains: list[str]) -> str:
             f"name the main file {DEFAULT_MAIN}, or for another language add a {DESCRIPTION_FILE} with `run`"
         )
         return f"it has no {DEFAULT_MAIN}, and no other file defines a Bot subclass; {cure}"
-    names = ", ".join(mains[:_MAX_NAMED]) + (", ..." if len(mains) > _MAX_NAMED else "")
+    names = listed(mains, _MAX_NAMED)
     return f"it holds several bots ({names}); keep one, or name it as `main` in a {DESCRIPTION_FILE}"

@@ -42,12 +42,12 @@ class ConnectionPool:
         return connection
 
     def _connect(self, snapshot: BotSnapshot) -> BotConnection:
-        if snapshot.version not in self._failed_builds:
-            try:
-                snapshot = self.built(snapshot)
-            except BotFault as fault:
-                self._failed_builds[snapshot.version] = FailedBuild(fault, self._runtime.isolation)
         if failed := self._failed_builds.get(snapshot.version):
+            return failed
+        try:
+            snapshot = self.built(snapshot)
+        except BotFault as fault:
+            self._failed_builds[snapshot.version] = failed = FailedBuild(fault, self._runtime.isolation)
             return failed
         limits = snapshot.limits or self._runtime.limits
         is_limited = self._runtime.isolation != "none"

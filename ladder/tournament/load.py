@@ -1,14 +1,13 @@
 """Read a config and find its bots, with every mistake in either reported at once."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.config.problems import Problems
-from ladder.core.errors import suggest
-from ladder.entrants.find import Entry, find_entries, globs_of
+from ladder.core.errors import listed, suggest
+from ladder.entrants.find import Entry, Found, find_entries, globs_of
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems
 
@@ -16,8 +15,7 @@ from ladder.formats.registry import format_class, format_problems
 class Tournament(NamedTuple):
     config: Config
     entries: list[Entry]
-    passed_over: list[Path]  # what a glob matched that is no bot
-    misfits: list[Entry]  # those of them that are listed as excluded
+    misfits: list[Entry]  # what a glob matched that is no bot, but looks like someone's entry
     disqualified: set[str]
     notices: list[str]
 
@@ -43,7 +41,14 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     problems.check()
     disqualified = {name for excluded in config.exclude for name in _called(excluded, names)}
     notices = [f"exclude: {why}" for why in unknown]
-    return Tournament(config, found.entries, found.passed_over, found.misfits, disqualified, notices)
+    if passed_over := _passed_over_names(found):
+        notices.append(f"Passed over, since they are no bots: {listed(passed_over)}")
+    return Tournament(config, found.entries, found.misfits, disqualified, notices)
+
+
+def _passed_over_names(found: Found) -> list[str]:
+    excluded = {entry.path for entry in found.misfits}  # the standings name those
+    return [path.name for path in dict.fromkeys(found.passed_over) if path not in excluded]
 
 
 def _called(name: str, names: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ladder.config.master_seed import master_seed, wrong_seed_error
 from ladder.config.model import Config, Settings
-from ladder.core.errors import UsageError
+from ladder.core.errors import UsageError, listed
 from ladder.core.limits import Isolation, weakest
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
@@ -27,7 +27,6 @@ from ladder.store.store import Store, open_store
 from ladder.tournament.load import Tournament
 from ladder.tournament.plan import Plan, Shard
 
-_MAX_NAMED = 20
 # Of trying new bots, which --stop-after does not count, so that even a very short run gets to play.
 _FREE_SECONDS = 10
 
@@ -61,7 +60,6 @@ def prepare(
     _check_plan(tournament, options)
     for notice in tournament.notices:
         progress.notify(notice)
-    _mention_passed_over(tournament, progress)
     runtime = choose_runtime(config, progress)
     game = runtime.make_game()
     limits = None if runtime.isolation == "none" else settings.limits
@@ -89,7 +87,7 @@ def prepare(
         )
         if entrants.untried:
             executor.close()
-            progress.notify(f"Time ran out before these were tried: {_listed(entrants.untried)}")
+            progress.notify(f"Time ran out before these were tried: {listed(entrants.untried)}")
         work.drop_builds(but_for=entrants.snapshots())
         _check_enough_bots(config, entrants)
         snapshots = _snapshots_by_seat_name(settings, entrants)
@@ -128,16 +126,6 @@ def _check_plan(tournament: Tournament, options: RunOptions) -> None:
     format = make_format(settings, {entry.name for entry in tournament.entries})
     if format.needs_results and options.shard.of > 1:
         raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
-
-
-def _mention_passed_over(tournament: Tournament, progress: ProgressListener) -> None:
-    excluded = {entry.path for entry in tournament.misfits}  # the standings name those
-    if names := [path.name for path in dict.fromkeys(tournament.passed_over) if path not in excluded]:
-        progress.notify(f"Passed over, since they are no bots: {_listed(names)}")
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:_MAX_NAMED]) + (", ..." if len(names) > _MAX_NAMED else "")
 
 
 def _weakest_isolation(runtime: RuntimeSettings, entrants: Entrants) -> Isolation:

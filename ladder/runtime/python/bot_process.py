@@ -124,16 +124,19 @@ class BotProcess:
         return inspect_bot(self._class, snapshot)
 
     def _start(self, seat: int, seed: int) -> None:
-        if self._bot is not None:
-            last_bot, self._bot = weakref.ref(self._bot), None
-            self._sweeper.sweep(has_garbage=last_bot() is not None)
-        else:  # its `__init__` may have failed halfway
-            self._sweeper.sweep(has_garbage=True)
+        self._sweeper.sweep(has_garbage=not self._free_bot())
         seed_for_match(seed)
         params = json.loads(self._snapshot.params)
         self._bot = new_bot(
             self._class, params, self.game, seat, seed, self._time_left, self._match_time_left
         )
+
+    def _free_bot(self) -> bool:
+        """False if it may linger: in a reference cycle, or half made by an `__init__` that failed."""
+        if self._bot is None:
+            return False
+        last_bot, self._bot = weakref.ref(self._bot), None
+        return last_bot() is None
 
     def _time_left(self) -> float:
         return max(0.0, self._deadline - time.process_time())

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
 from pathlib import PurePosixPath
 from types import ModuleType
@@ -70,13 +69,18 @@ class FolderModules:
             # `import helper` and `from . import helper` must give one module.
             for loaded in filter(None, map(sys.modules.get, self._names - {name})):
                 if getattr(loaded, "__file__", None) == spec.origin:
-                    return ModuleSpec(name, _Alias(loaded))
+                    return ModuleSpec(name, _Alias(loaded))  # type: ignore[arg-type]
         return spec
 
 
-class _Alias(Loader):
+class _Alias:
+    """A loader. Importing their base class would slow the start of every bot's interpreter."""
+
     def __init__(self, module: ModuleType) -> None:
         self._module = module
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = self._module
