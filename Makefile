@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-all test-wine lint bench clean
+.PHONY: run test test-all lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick.yaml
@@ -14,11 +14,8 @@ test: lint
 	$(BIN)/pytest --numprocesses 4 -m 'not slow'
 
 test-all: test $(VENV)/installed-libraries
-	$(BIN)/pytest --numprocesses 3 -m 'slow and not wine'
-
-test-wine: $(VENV)/installed-dev
 	bash .ci/install-windows-python
-	$(BIN)/pytest -m wine
+	$(BIN)/pytest --numprocesses 3 -m slow
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The portable tests, on Python for Windows under Wine: `make test-wine`."""
+"""The portable tests, on Python for Windows under Wine."""
 
 import os
 import shutil
@@ -40,7 +40,6 @@ def home():
 
 
 @pytest.mark.slow
-@pytest.mark.wine
 @needs("wine", "unshare", "setpriv")
 @pytest.mark.skipif(not (WINDOWS / "installed").exists(), reason="run .ci/install-windows-python first")
 def test_the_portable_tests_pass(home):
