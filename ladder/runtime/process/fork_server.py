@@ -71,7 +71,10 @@ def _share_libraries(libraries: tuple[str, ...]) -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     for stream in (1, 2):
         os.dup2(nowhere, stream)  # their warnings would land in the organiser's terminal
+    gc.disable()  # an import makes little garbage, and looking for it takes a tenth of the time
     import_libraries(libraries)
+    gc.freeze()
+    gc.enable()
     # A thread's locks would stay held in every fork, and shared memory would carry notes between seats.
     if len(os.listdir("/proc/self/task")) > 1 or memory.has_writable_shared_mapping():
         os._exit(1)

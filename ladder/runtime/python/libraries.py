@@ -24,7 +24,7 @@ _LIBRARIES = {
     "scipy": _Library(("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats")),
     "sklearn": _Library(("joblib", *(f"sklearn.{part}" for part in _SKLEARN)), brings=("numpy", "scipy")),
     "pandas": _Library(("pandas",)),
-    "torch": _Library(("torch",)),
+    "torch": _Library(("torch", "torch.utils.serialization")),
     "numba": _Library(("numba",)),
     # Its import opens a telemetry database and starts a thread, so each bot imports it, in the sandbox.
     "onnxruntime": _Library(()),
