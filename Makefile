@@ -27,6 +27,9 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/breakdown.py
 	$(BIN)/python benchmarks/libraries.py
+	$(BIN)/python benchmarks/large_fields.py
+	$(BIN)/python benchmarks/huge_ratings.py
+	$(BIN)/python benchmarks/estimates.py
 
 clean:
 	rm -rf $(VENV) .venv-peers .cache

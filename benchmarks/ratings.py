@@ -12,9 +12,10 @@ from scipy.stats import kendalltau
 from ladder.config.model import Format, Rating, Settings
 from ladder.formats.registry import make_format
 from ladder.rating import true_skill
-from ladder.rating.batch import fit, rank_ranges
+from ladder.rating.batch import fit
 from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.sprt import SequentialTest
+from ladder.rating.uncertainty import covariance, uncertainty
 
 BOTS = 20
 LADDERS = 200
@@ -62,10 +63,10 @@ def accuracy() -> Iterator[tuple[object, ...]]:
             skills = rng.normal(size=BOTS)
             outcomes = tournament(skills, players, 5000)
             fitted = fit(outcomes)
-            errors, spread = fitted.skills - skills, fitted.covariance
+            errors, spread = fitted.skills - skills, covariance(fitted)
             widths = 1.96 * np.sqrt(spread[one, one] + spread[other, other] - 2 * spread[one, other])
             covered.append(np.mean(np.abs(errors[one] - errors[other]) <= widths))
-            ranges = zip(rank_ranges(fitted, list(range(BOTS))), (-skills).argsort().argsort() + 1)
+            ranges = zip(uncertainty(fitted).rank_ranges.values(), (-skills).argsort().argsort() + 1)
             ranged += [low <= rank <= high for (low, high), rank in ranges]
             if ladder < 30:  # the package is slow
                 mu, sigma = map(np.array, true_skill.rate(outcomes, Rating()))
@@ -87,7 +88,7 @@ def fitting_times() -> Iterator[tuple[object, ...]]:
         tables = np.stack([first, (first + rng.integers(1, count, size=len(first))) % count], axis=1)
         outcomes = outcomes_of(count, *simulate(rng.normal(size=count), tables))
         began = time.perf_counter()
-        rank_ranges(fit(outcomes), list(range(count)))
+        uncertainty(fit(outcomes))
         yield f"{count:,}", f"{len(outcomes):,}", f"{time.perf_counter() - began:.1f}"
 
 

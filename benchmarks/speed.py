@@ -108,7 +108,7 @@ def start_up() -> tuple[str, ...]:
 
 
 if __name__ == "__main__":
-    print("This takes about half an hour, and needs a quiet machine.", file=sys.stderr)
+    print("This part takes about half an hour, and needs a quiet machine.", file=sys.stderr)
     with scratch() as plug_ins:
         timed([sys.executable, "-m", "pip", "install", "--target", plug_ins, ROOT / "examples/connect_four"])
         os.environ["PYTHONPATH"] = str(plug_ins)

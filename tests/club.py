@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shlex
 import shutil
 import sqlite3
 import subprocess
@@ -63,6 +64,23 @@ def bot_source(act="", top="", **methods):
 def needs(*programs):
     missing = [program for program in programs if not shutil.which(program)]
     return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} is not installed")
+
+
+def with_mounts(mounts, command):
+    """The command as it would run where each place showed that file or folder, and could not be written."""
+    steps = [
+        f"mount --bind -o ro {shlex.quote(str(file))} {shlex.quote(str(at))}" for at, file in mounts.items()
+    ]
+    script = " && ".join([*steps, 'exec "$@"'])
+    return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", *command]
+
+
+def can_mount():
+    trial = with_mounts({"/proc/meminfo": __file__}, ["true"])
+    return bool(shutil.which("unshare")) and not subprocess.run(trial, capture_output=True).returncode
+
+
+needs_mounts = pytest.mark.skipif(not can_mount(), reason="this machine allows no mount namespace")
 
 
 def zipped(files):

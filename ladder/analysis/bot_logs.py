@@ -39,7 +39,7 @@ def read_move_times(output: OutputFolder, bot: str) -> MoveTimes:
     with open_logs(output.logs) as logs:
         by_version = logs.move_times()
     versions = [manifest.roster.get(name, "") for name in seat_names(manifest, bot)]
-    return sum((by_version.get(version, MoveTimes()) for version in versions), MoveTimes())
+    return MoveTimes.total([by_version[version] for version in versions if version in by_version])
 
 
 def _refusal(exclusion: Exclusion) -> LogEntry:

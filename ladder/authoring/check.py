@@ -152,7 +152,7 @@ def _plays_the_same_again(
     job_runner: JobRunner, bot: BotSnapshot, records: list[Record], progress: ProgressListener
 ) -> bool:
     """Backwards and in new processes, which also shows state that is kept from match to match."""
-    job_runner.pool.dismiss(bot)
+    job_runner.pool.dismiss(bot.version)
     with progress.step("matches played again"):
         for done, record in enumerate(reversed(records)):
             progress.update(done, len(records))

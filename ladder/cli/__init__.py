@@ -12,6 +12,7 @@ import click
 
 from ladder import __version__
 from ladder.core.errors import LadderError, UsageError, nearest
+from ladder.core.signals import STOP_SIGNALS
 
 # Each is the function of that name in the module of that name in commands/.
 _COMMANDS = {
@@ -19,6 +20,7 @@ _COMMANDS = {
         "init": "Make a working ladder, with starter bots and configs.",
         "run": "Play what the store lacks, and print the standings.",
         "merge": "Join the shards of one plan.",
+        "prune": "Drop the stored matches that no longer count.",
         "github": "Play and publish on GitHub, and upgrade its workflows.",
         "doctor": "Say what isolation and toolchains this machine has.",
     },
@@ -95,8 +97,10 @@ def _prepare_process() -> None:
     # Sweeping the libraries' objects, as they load and again at exit, is a tenth of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
+    for number in STOP_SIGNALS:
+        is_under_nohup = number.name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN
+        if not is_under_nohup:
+            signal.signal(number, signal.default_int_handler)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

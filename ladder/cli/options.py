@@ -55,12 +55,16 @@ def load_game_or_config(
     return load_config({"game": game, "players": players}, overrides)
 
 
-def with_workers(overrides: Sequence[str], workers: str | None) -> list[str]:
-    if not workers:
-        return list(overrides)
-    if workers != "auto" and not (workers.isdecimal() and 1 <= int(workers[:9]) <= 1024):
+def worker_count(workers: str | None) -> int | None:
+    if not workers or workers == "auto":
+        return None
+    if not (workers.isdecimal() and 1 <= int(workers[:9]) <= 1024):
         raise click.BadParameter("give a number from 1 to 1024, or auto", param_hint="--workers")
-    return [*overrides, f"workers={workers}"]
+    return int(workers[:9])
+
+
+def with_workers(overrides: Sequence[str], workers: str | None) -> list[str]:
+    return [*overrides, f"workers={worker_count(workers) or 'auto'}"] if workers else list(overrides)
 
 
 def check_seat(seat: int | None, players: int) -> None:

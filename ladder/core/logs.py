@@ -1,5 +1,7 @@
 """What is kept in private about a bot: its log, and the time that it takes."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from ladder.core.records import FaultKind
@@ -32,10 +34,30 @@ class MoveTimes(Struct, frozen=True, array_like=True, gc=False):
     seconds: float = 0.0
     longest: float = 0.0
 
-    def __add__(self, other: "MoveTimes") -> "MoveTimes":
-        longest = max(self.longest, other.longest)
-        return MoveTimes(self.moves + other.moves, self.seconds + other.seconds, longest)
+    @staticmethod
+    def total(parts: Sequence["MoveTimes"]) -> "MoveTimes":
+        return MoveTimes(
+            moves=sum([part.moves for part in parts]),
+            seconds=sum([part.seconds for part in parts]),
+            longest=max([part.longest for part in parts], default=0.0),
+        )
 
     @property
     def mean(self) -> float:
         return self.seconds / self.moves if self.moves else 0.0
+
+
+class PlayTimes(Struct, frozen=True):
+    """How long a bot keeps a worker busy, on the wall clock."""
+
+    matches: int
+    seconds: float  # its part of those matches, without starting it
+    start_up: float | None  # its quickest, since the first of all also waits for what bots share
+
+    @staticmethod
+    def total(parts: Sequence["PlayTimes"]) -> "PlayTimes":
+        return PlayTimes(
+            matches=sum([part.matches for part in parts]),
+            seconds=sum([part.seconds for part in parts]),
+            start_up=min([part.start_up for part in parts if part.start_up], default=None),
+        )

@@ -12,6 +12,7 @@ from ladder.formats.base import Batch, Problem, Table, TournamentFormat
 from ladder.formats.sampling import level_order, ring_tables
 from ladder.rating.batch import Fit, fit
 from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.uncertainty import covariance
 
 _BATCHES = 10
 _PLAIN_SHARE = 0.1  # of each batch, so that no bot is ever written off
@@ -35,7 +36,7 @@ class Adaptive(TournamentFormat):
             yield "deals", "adaptive chooses its own tables; use `matches`"
 
     def take_results(self, outcomes: Outcomes) -> None:
-        self._fit = fit(outcomes)
+        self._fit = fit(outcomes, exactly=True)  # the last digit can change a table, and so orphan matches
 
     def next_batch(self) -> Batch:
         size = next(self._sizes, 0)
@@ -61,8 +62,9 @@ class Adaptive(TournamentFormat):
 
 def _doubt(fitted: Fit) -> Floats:
     """How unsure each bot's skill is, times how crowded its neighbourhood."""
-    variances = np.diag(fitted.covariance)
-    spreads = np.sqrt(np.maximum(variances[:, None] + variances - 2 * fitted.covariance, 1e-12))
+    covariances = covariance(fitted)
+    variances = np.diag(covariances)
+    spreads = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariances, 1e-12))
     crowding = np.exp(-(((fitted.skills[:, None] - fitted.skills) / spreads) ** 2) / 2) / spreads
     np.fill_diagonal(crowding, 0)
     doubt: Floats = np.maximum(variances * crowding.sum(axis=1), 1e-100)

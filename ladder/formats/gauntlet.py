@@ -6,7 +6,7 @@ from math import ceil, comb
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError, suggest
 from ladder.formats.base import Batch, OneBatch, Problem
-from ladder.formats.sampling import all_or_sample, level_order
+from ladder.formats.sampling import all_or_sample
 
 
 class Gauntlet(OneBatch):
@@ -39,6 +39,6 @@ class Gauntlet(OneBatch):
     def _tables(self) -> Batch:
         return [
             (tuple(sorted((challenger, *rivals))), self._deals)
-            for rivals in level_order(all_or_sample(self._field, self.players - 1, self._sample_size))
+            for rivals in all_or_sample(self._field, self.players - 1, self._sample_size)
             for challenger in self._challengers
         ]

@@ -6,7 +6,7 @@ from math import ceil, comb
 
 from ladder.config.model import Settings
 from ladder.formats.base import Batch, OneBatch
-from ladder.formats.sampling import all_or_sample, level_order
+from ladder.formats.sampling import all_or_sample
 
 
 class RoundRobin(OneBatch):
@@ -26,4 +26,4 @@ class RoundRobin(OneBatch):
 
     def _tables(self) -> Batch:
         times_drawn = Counter(all_or_sample(self.names, self.players, self._sample_size))
-        return [(table, self._deals * times_drawn[table]) for table in level_order(times_drawn)]
+        return [(table, self._deals * times_drawn[table]) for table in times_drawn]

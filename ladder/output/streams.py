@@ -4,6 +4,7 @@ import csv
 import errno
 import io
 import os
+import stat
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -19,10 +20,16 @@ def write(chunks: Iterable[str], stream: TextIO | None = None) -> None:
         stream.writelines(chunks)
         stream.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        is_closed_terminal = error.errno == errno.EIO and stat.S_ISCHR(os.fstat(stream.fileno()).st_mode)
+        silence(stream)
         has_left = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
-        if not has_left and stream is sys.stdout:
+        if not (has_left or is_closed_terminal) and stream is sys.stdout:
             raise
+
+
+def silence(stream: TextIO) -> None:
+    """For one that has failed, and would fail again when Python flushes it at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def write_data(lines: Iterable[str]) -> None:

@@ -1,90 +1,37 @@
 """Play on a Dask cluster. Its workers need this package, and get the bots with the work."""
 
 import logging
-import re
-import tempfile
-import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import closing, nullcontext
-from itertools import chain
+import queue
+import secrets
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from time import monotonic, sleep
-from typing import Any
+from time import monotonic
+from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 import ladder
 from ladder.core.errors import RunError, UsageError
-from ladder.play.job_runner import JobRunner
-from ladder.play.jobs import Executor, Job, Result
-from ladder.runtime import machine
-from ladder.runtime.bot_files import Files, read_files, write_files
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.play.dask_task import Answer, Task, end_run, run_task
+from ladder.play.jobs import Executor, Job, JobSource, Result
+from ladder.runtime.bot_files import read_files
+from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
 
-# A task hands back what it has after this long, so that a dead worker or a stop loses little.
-_TASK_SECONDS = 3.0
-_MAX_JOBS = 64
-_TICK = 0.05
+_TICK = 0.1
+_RECOUNT_SECONDS = 2
+_CONNECT_SECONDS = 10
+_ANSWER_SECONDS = 60
 _EMPTY_CLUSTER_SECONDS = 120
-_inline_bots = threading.Lock()  # they share the process's modules and output
 
 
-class _Task(msgspec.Struct):
-    ladder_version: str
-    runtime: RuntimeSettings
-    jobs: list[Job]
-    files: dict[str, Files]  # by each snapshot's root on the runner's machine
+class _Thread(NamedTuple):
+    """It has one task at a time, and keeps its own bots warm."""
 
-
-def _run_task(order: bytes) -> bytes:
-    """Runs on a Dask worker, and leaves only builds there. Gives the results of each job that it began."""
-    task = msgspec.msgpack.decode(order, type=_Task)
-    if task.ladder_version != ladder.__version__:
-        versions = f"ladder {ladder.__version__}, not {task.ladder_version}"
-        raise RunError(f"a Dask worker has {versions}; install the runner's copy there")
-    if task.runtime.isolation == "sandbox" and not all(found.holds for found in machine.sandbox_findings()):
-        raise RunError("a Dask worker has no sandbox; run `ladder doctor` there, or set `isolation: process`")
-    if task.runtime.isolation != "none" and (why := machine.memory_shortfall(task.runtime.limits.memory)):
-        raise RunError(f"on a Dask worker, {why}")
-    lock = _inline_bots if task.runtime.isolation == "none" else nullcontext()
-    with (
-        lock,
-        tempfile.TemporaryDirectory(prefix="ladder-") as folder,
-        closing(JobRunner(task.runtime)) as job_runner,
-    ):
-        roots = {root: Path(folder, str(number)) for number, root in enumerate(task.files)}
-        for root, files in task.files.items():
-            write_files(roots[root], files)
-        deadline = monotonic() + _TASK_SECONDS
-        done: list[list[Result]] = []
-        for job in task.jobs:
-            done.append([])
-            snapshots = tuple(_moved(snapshot, roots[snapshot.root]) for snapshot in job.snapshots)
-            with closing(job_runner.run(replace(job, snapshots=snapshots))) as results:
-                for result in results:
-                    done[-1].append(result)
-                    if monotonic() > deadline:
-                        return msgspec.msgpack.encode(done)
-        return msgspec.msgpack.encode(done)
-
-
-def _moved(snapshot: BotSnapshot, root: Path) -> BotSnapshot:
-    """To this machine, where a command's original files are out of reach."""
-    command = replace(snapshot.command, stamps=None) if snapshot.command else None
-    build = snapshot.build
-    if build:
-        build = replace(build, kept_in=str(_builds_folder() / re.split(r"[\\/]", build.kept_in)[-1]))
-    return replace(snapshot, root=str(root), command=command, build=build)
-
-
-def _builds_folder() -> Path:
-    """In the worker's own scratch folder, which Dask removes with the worker."""
-    from distributed import get_worker  # noqa: PLC0415 (an extra)
-
-    return Path(get_worker().local_directory, "ladder-builds").absolute()
+    worker: str
+    number: int
 
 
 class DaskExecutor(Executor):
@@ -95,76 +42,113 @@ class DaskExecutor(Executor):
             raise UsageError(
                 "--dask needs the dask extra; in ladder's folder: pip install '.[dask]'"
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures reach the user as ours
+        for name in ("distributed", "distributed.client"):  # its failures reach the user as ours
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
-            self._client = Client(address, timeout=10, set_as_default=False)
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise RunError(f"no Dask scheduler answers at {address} ({error}); check the address") from None
-        self._runtime = runtime
-        self._jobs_per_task = 1
-        self._count_workers()
+        self._runtime, self._address = runtime, address
+        self._run = secrets.token_hex(8)
+        self._has_files = defaultdict[str, set[str]](set)  # by worker, the bots' roots
+        self._kept: dict[_Thread, Sequence[str]] = {}
+        self._running: dict[_Thread, tuple[Job, Any]] = {}
+        self._finished = queue.SimpleQueue[_Thread]()
+        self._unclaimed = deque[Job]()  # for want of a worker
+        self._had_workers_at = monotonic()
+        self._count_threads()
 
-    def _count_workers(self) -> int:
-        threads: int = sum(self._client.nthreads().values())
-        self.workers, self._counted_at = max(threads, 1), monotonic()
-        return threads
+    def _count_threads(self) -> None:
+        with self._explained():
+            by_worker: dict[str, int] = self._client.nthreads(callback_timeout=_ANSWER_SECONDS)
+        by_host = Counter[str]()
+        for worker, threads in by_worker.items():
+            by_host[_host(worker)] += threads
+        self._threads = {
+            _Thread(worker, number): Sharing(on_machine=by_host[_host(worker)], in_process=threads)
+            for worker, threads in by_worker.items()
+            for number in range(threads)
+        }
+        self.workers, self._counted_at = max(len(self._threads), 1), monotonic()
+        if self._threads:
+            self._had_workers_at = self._counted_at
+        elif self._counted_at - self._had_workers_at > _EMPTY_CLUSTER_SECONDS:
+            raise RunError("the Dask scheduler has no workers; start some, and run again to go on")
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
-        fresh, unfinished = iter(jobs), deque[Job]()
-        running: dict[Any, list[Job]] = {}
-        had_workers_at = monotonic()
-        while True:
-            while len(running) <= self.workers and (bundle := self._bundle(unfinished, fresh)):
-                running[self._submit(bundle)] = bundle
-            if not running:
-                return
-            finished = [future for future in running if future.done()]
+    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
+        self._hand_out(source)
+        while self._running or self._unclaimed:
             results: list[Result] = []
-            for future in finished:
-                results += self._collect(future, running.pop(future), unfinished)
+            with suppress(queue.Empty):
+                results = self._collect(self._finished.get(timeout=_TICK))
+            self._hand_out(source)
             yield results
-            if not finished:
-                sleep(_TICK)
-            if monotonic() - self._counted_at > 2 and self._call_cluster(self._count_workers):
-                had_workers_at = monotonic()
-            if monotonic() - had_workers_at > _EMPTY_CLUSTER_SECONDS:
-                raise RunError("the Dask scheduler has no workers; start some, and run again to go on")
 
-    def _bundle(self, unfinished: deque[Job], fresh: Iterator[Job]) -> list[Job]:
-        bundle: list[Job] = []
-        while len(bundle) < self._jobs_per_task:
-            job = unfinished.popleft() if unfinished else next(fresh, None)
-            if job is None:
-                break
-            bundle.append(job)
-        return bundle
+    def _hand_out(self, source: JobSource) -> None:
+        if monotonic() - self._counted_at > _RECOUNT_SECONDS:
+            self._count_threads()
+        for thread in self._threads.keys() - self._running.keys():
+            if job := self._unclaimed.popleft() if self._unclaimed else source(self._kept.get(thread, ())):
+                self._submit(job, thread)
+        if not (self._threads or self._unclaimed) and (job := source(())):
+            self._unclaimed.append(job)
 
-    def _submit(self, bundle: list[Job]) -> Any:
-        roots = {snapshot.root for job in bundle for snapshot in job.snapshots}
+    def _submit(self, job: Job, thread: _Thread) -> None:
+        roots = {snapshot.root for snapshot in job.snapshots} - self._has_files[thread.worker]
         files = {
             root: read_files(Path(root), [Path(root)], follow_links=False, with_environments=True)
             for root in roots
         }
-        order = msgspec.msgpack.encode(_Task(ladder.__version__, self._runtime, bundle, files))
-        return self._call_cluster(lambda: self._client.submit(_run_task, order, pure=False))
+        task = Task(self._run, self._runtime, self._threads[thread], thread.number, job, files)
+        order = msgspec.msgpack.encode(task)
+        where = {"workers": [thread.worker], "allow_other_workers": True}  # another only if that one dies
+        with self._explained():
+            future = self._client.submit(run_task, ladder.__version__, order, pure=False, **where)
+            future.add_done_callback(lambda _: self._finished.put(thread))
+        self._running[thread] = job, future
 
-    def _collect(self, future: Any, bundle: list[Job], unfinished: deque[Job]) -> Iterator[Result]:
-        done = msgspec.msgpack.decode(self._call_cluster(future.result), type=list[list[Result]])
-        counts = [len(results) for results in done] + [0] * (len(bundle) - len(done))
-        left = [rest for job, count in zip(bundle, counts) if (rest := job.after(count))]
-        unfinished.extend(left)
-        self._jobs_per_task = len(done) if left else min(_MAX_JOBS, self._jobs_per_task * 2)
-        return chain.from_iterable(done)
+    def _collect(self, thread: _Thread) -> list[Result]:
+        job, future = self._running.pop(thread)
+        with self._explained():
+            answer = msgspec.msgpack.decode(future.result(), type=Answer)
+        if answer.results:
+            self._has_files[thread.worker].update(snapshot.root for snapshot in job.snapshots)
+        else:
+            self._has_files[thread.worker].clear()
+        self._kept[thread] = answer.kept
+        if rest := job.after(len(answer.results)):
+            if thread in self._threads:
+                self._submit(rest, thread)
+            else:
+                self._unclaimed.append(rest)
+        return answer.results
 
-    @staticmethod
-    def _call_cluster(call: Any) -> Any:
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            return call()
+            yield
         except RunError:
             raise
         except Exception as error:
+            if not self._is_connected():
+                cure = "start it again or mend the network, and run again to go on"
+                raise RunError(f"the Dask scheduler at {self._address} was lost; {cure}") from None
             cure = "see that every worker has the runner's copy of ladder and the game, and run again"
             raise RunError(f"the Dask cluster failed ({error!r}); {cure}") from None
 
+    def _is_connected(self) -> bool:
+        with suppress(Exception):
+            if self._client.status == "running":
+                self._client.nthreads(callback_timeout=_CONNECT_SECONDS)
+                return True
+        return False
+
     def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(Exception):  # a worker that misses this tidies up by itself later
+                self._client.run(end_run, self._run, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
         self._client.close()
+
+
+def _host(worker: str) -> str:
+    return worker.rpartition(":")[0]

@@ -1,22 +1,35 @@
 """Carry out jobs in this process, on bots that stay loaded from one match to the next."""
 
 import logging
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
+from itertools import groupby
 
 from msgspec.structs import replace
 
+from ladder.core.errors import RunError, listed
 from ladder.core.hashing import digest
 from ladder.core.logs import LOADING, TRIAL, LogEntry
 from ladder.core.records import FaultKind, Match
-from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor, Job, MatchResult, Result
+from ladder.play.jobs import (
+    AdmissionJob,
+    AdmissionResult,
+    Executor,
+    Job,
+    JobSource,
+    MatchJob,
+    MatchResult,
+    Result,
+)
 from ladder.play.referee import Referee
+from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.build.builder import built
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo, ProcessLost
 from ladder.runtime.pool import ConnectionPool
 from ladder.runtime.python.inline_connection import restore_caller
 from ladder.runtime.python.output_capture import output_to_logs
+from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
 from ladder.runtime.stand_in import StandIn
 
@@ -44,22 +57,31 @@ def trial_match(snapshot: BotSnapshot, number: int, players: int) -> tuple[Match
 
 
 class JobRunner:
-    def __init__(self, runtime: RuntimeSettings) -> None:
+    def __init__(self, runtime: RuntimeSettings, sharing: Sharing = Sharing()) -> None:
         self._runtime = runtime
         self.game = runtime.make_game()
-        self.pool = ConnectionPool(runtime, self.game)
+        self.pool = ConnectionPool(runtime, self.game, sharing)
+        self._kills_for_memory = machine.kills_for_memory()
 
     def run(self, job: Job) -> Generator[Result, None, None]:
-        self.pool.wake_only(job.snapshots)
         with ExitStack() as stack:
             if self._runtime.isolation == "none":
                 stack.enter_context(output_to_logs())
                 stack.callback(restore_caller)
             if isinstance(job, AdmissionJob):
                 yield self._try_bot(job.snapshots[0], job.trials)
-                return
-            by_version = {snapshot.version: snapshot for snapshot in job.snapshots}
-            for match in job.matches:
+            else:
+                yield from self._play_tables(job)
+
+    def _play_tables(self, job: MatchJob) -> Iterator[MatchResult]:
+        by_version = {snapshot.version: snapshot for snapshot in job.snapshots}
+        tables = [
+            (table, list(group)) for table, group in groupby(job.matches, lambda one: set(one.versions))
+        ]
+        last_needed = {version: number for number, (table, _) in enumerate(tables) for version in table}
+        for number, (table, matches) in enumerate(tables):
+            self.pool.set_table(table, coming={one for one, last in last_needed.items() if last > number})
+            for match in matches:
                 yield self._play(match, [by_version[version] for version in match.versions])
 
     def trial(self, snapshot: BotSnapshot, number: int) -> MatchResult:
@@ -80,11 +102,28 @@ class JobRunner:
                 connection.close()  # they have seen this deal
                 connection.printed()
                 connection.move_times()
-            return self._play_apart(match, seating)
+            return self._play_again(match, seating)
         for bot, connection in zip(seating, connections):
             if bot and (bot.limits or self._runtime.limits).fresh_process:
                 connection.close()
         return result
+
+    def _play_again(self, match: Match, seating: Sequence[BotSnapshot | None]) -> MatchResult:
+        """A process that is lost again forfeits, unless the machine has run out of memory."""
+        if self._has_machine_run_out():
+            self.pool.shrink()
+        result = self._play_apart(match, seating)
+        has_crashed = any(fault.kind == FaultKind.CRASH for fault in result.record.faults)
+        if has_crashed and self._has_machine_run_out():
+            bots = listed([bot.name for bot in seating if bot])
+            cure = "use fewer workers, a lower limits.memory or a larger machine, and run again to go on"
+            raise RunError(f"the machine ran out of memory while playing {bots}; {cure}")
+        return result
+
+    def _has_machine_run_out(self) -> bool:
+        """Since this was last asked."""
+        before, self._kills_for_memory = self._kills_for_memory, machine.kills_for_memory()
+        return self._kills_for_memory > before
 
     def _play_apart(self, match: Match, seating: Sequence[BotSnapshot | None]) -> MatchResult:
         """With a parent process for each seat, a bot that kills its own harms no other."""
@@ -98,6 +137,7 @@ class JobRunner:
     def _try_bot(self, snapshot: BotSnapshot, trials: int) -> AdmissionResult:
         if not (described := BotInfo(games=snapshot.games)).plays(self.game.name):
             return AdmissionResult(snapshot.version, described, log_entries=[])  # so it need not be built
+        self.pool.set_table([snapshot.version])
         try:
             loaded = self._load(snapshot)
             can_play = loaded.info.plays(self.game.name) and not (
@@ -105,7 +145,7 @@ class JobRunner:
             )
             return self._play_trials(snapshot, trials, loaded) if can_play and trials else loaded
         finally:
-            self.pool.dismiss(snapshot)
+            self.pool.dismiss(snapshot.version)
 
     def _play_trials(self, snapshot: BotSnapshot, trials: int, loaded: AdmissionResult) -> AdmissionResult:
         log_entries = list(loaded.log_entries)
@@ -157,8 +197,8 @@ class InlineExecutor(Executor):
     def __init__(self, job_runner: JobRunner) -> None:
         self._job_runner = job_runner
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
-        for job in jobs:
+    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
+        while job := source(self._job_runner.pool.kept()):
             yield list(self._job_runner.run(job))
 
     def close(self) -> None:

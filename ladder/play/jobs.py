@@ -1,7 +1,7 @@
 """The work that goes out to a worker, and what comes back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from ladder.runtime.connection import BotInfo
 
 
 class MatchJob(Struct, frozen=True, tag=True):
-    """Matches among the same bots, whose processes stay warm from one to the next."""
+    """Matches at one table or several, table by table."""
 
     snapshots: tuple[BotSnapshot, ...]
     matches: list[Match]
@@ -36,6 +36,8 @@ class MatchResult(Struct, frozen=True, array_like=True, tag=True):
     record: Record
     log_entries: list[LogEntry]
     move_times: list[MoveTimes]  # by seat
+    start_ups: list[float]  # by seat: the wall seconds of loading a bot that was not warm
+    seconds: float  # on the wall clock, with those
 
 
 class AdmissionResult(Struct, frozen=True, array_like=True, tag=True):
@@ -48,14 +50,21 @@ class AdmissionResult(Struct, frozen=True, array_like=True, tag=True):
 
 Job = MatchJob | AdmissionJob
 Result = MatchResult | AdmissionResult
+# Gives the next job for a worker that keeps these versions warm, as `ConnectionPool.kept` has them.
+JobSource = Callable[[Sequence[str]], Job | None]
 
 
 class Executor(ABC):
     workers: int
 
     @abstractmethod
-    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
+    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
         """Results in any order, several times a second even if none. To stop early, call `close`."""
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
+        """As `run_from`, where any worker will do."""
+        waiting = iter(jobs)
+        return self.run_from(lambda kept: next(waiting, None))
 
     @abstractmethod
     def close(self) -> None: ...

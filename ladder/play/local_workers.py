@@ -1,7 +1,7 @@
 """Worker processes on this machine. One that dies is replaced, and its matches are played again."""
 
 import multiprocessing
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from ladder.core.errors import RunError
-from ladder.play.jobs import Executor, Job, Result
+from ladder.play.jobs import Executor, Job, JobSource, MatchJob, Result
 from ladder.play.run_log import WorkerLog
 from ladder.play.worker_process import Report, hold_interrupts, work
 from ladder.runtime import machine
@@ -30,7 +30,9 @@ def _ready(pipes: list[Any]) -> list[Any]:
 
 
 class _Worker:
-    def __init__(self, number: int, runtime: RuntimeSettings, core: int | None, run_log: Path | None) -> None:
+    def __init__(
+        self, number: int, runtime: RuntimeSettings, cores: Sequence[int | None], run_log: Path | None
+    ) -> None:
         # Forking starts at once, and needs no `__main__` guard in a script that calls ladder.run.
         # Elsewhere it must be the default method, which is the one that makes the log's queue.
         context: Any = multiprocessing.get_context("fork" if machine.IS_LINUX else None)
@@ -39,7 +41,7 @@ class _Worker:
         self.pipe, theirs = context.Pipe()
         log_queue = self.log.queue if self.log else None
         self.process = context.Process(
-            target=work, args=(runtime, theirs, log_queue, core), name=name, daemon=True
+            target=work, args=(runtime, theirs, log_queue, cores[number], len(cores)), name=name, daemon=True
         )
         hold_interrupts(True)  # a fork has the runner's handlers until it sets its own
         try:
@@ -48,6 +50,7 @@ class _Worker:
             hold_interrupts(False)
         theirs.close()
         self.job: Job | None = None
+        self.kept: Sequence[str] = ()
         self.deaths = 0
 
     def give(self, job: Job) -> None:
@@ -80,25 +83,24 @@ class LocalExecutor(Executor):
         self._cores = machine.cores_for(self.workers)
         self._running: dict[int, _Worker] = {}
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
-        waiting = iter(jobs)
-        self._hand_out(waiting)
+    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
+        self._hand_out(source)
         while busy := {worker.pipe: number for number, worker in self._running.items() if worker.job}:
             results = [result for pipe in _ready(list(busy)) for result in self._collect(busy[pipe])]
-            self._hand_out(waiting)
+            self._hand_out(source)
             yield results
 
-    def _hand_out(self, waiting: Iterator[Job]) -> None:
+    def _hand_out(self, source: JobSource) -> None:
         for number in range(self.workers):
             worker = self._running.get(number)
             if worker and worker.job:
                 continue
-            if job := next(waiting, None):
+            if job := source(worker.kept if worker else ()):
                 worker = worker or self._start_worker(number)
                 worker.give(job)
 
     def _start_worker(self, number: int) -> _Worker:
-        self._running[number] = worker = _Worker(number, self._runtime, self._cores[number], self._run_log)
+        self._running[number] = worker = _Worker(number, self._runtime, self._cores, self._run_log)
         return worker
 
     def _collect(self, number: int) -> list[Result]:
@@ -112,7 +114,7 @@ class LocalExecutor(Executor):
         if report.failure:
             raise RunError(report.failure)
         worker.job = worker.job.after(len(report.results))
-        worker.deaths = 0
+        worker.kept, worker.deaths = report.kept, 0
         return report.results
 
     def _replace_worker(self, number: int, job: Job) -> None:
@@ -122,7 +124,7 @@ class LocalExecutor(Executor):
         dead.begin_stopping()
         dead.finish_stopping(monotonic() + _TICK)
         if dead.deaths + 1 == _MAX_DEATHS:
-            names = ", ".join(snapshot.name for snapshot in job.snapshots)
+            names = ", ".join(job.matches[0].bots) if isinstance(job, MatchJob) else job.snapshots[0].name
             cure = (
                 "use `isolation: process`"
                 if self._runtime.isolation == "none"

@@ -1,6 +1,6 @@
 """Turn a table and deal numbers into matches. Changing how would orphan every stored match."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
 from ladder.core.hashing import digest, short_hash
@@ -20,7 +20,9 @@ class MatchFactory:
         self._conditions = conditions_digest(game.version, limits)
         self.fingerprint = short_hash(b"fingerprint " + self._key)
 
-    def matches(self, table: Sequence[BotSnapshot], deals: range, rotate: bool = True) -> Iterator[Match]:
+    def matches(
+        self, table: Sequence[BotSnapshot], deals: Iterable[int], rotate: bool = True
+    ) -> Iterator[Match]:
         """Each deal once from each seat. The order of `table` does not matter."""
         ordered = sorted(table, key=lambda bot: bot.version)
         label = " ".join([self._game, *(bot.version for bot in ordered)])

@@ -1,6 +1,7 @@
 """One match in, one record out."""
 
 from collections.abc import Sequence
+from time import perf_counter
 
 from ladder.core.ids import seat_seed
 from ladder.core.limits import weakest
@@ -26,6 +27,7 @@ class Referee:
     def __init__(
         self, game: AnyGame, match: Match, connections: Sequence[BotConnection], is_final: bool = True
     ) -> None:
+        self._began = perf_counter()
         self._match = match
         self._connections = connections  # by seat
         self._is_final = is_final
@@ -63,7 +65,13 @@ class Referee:
             isolation=weakest([connection.isolation for connection in self._connections]),
             script=pack_script(state.chance(), self._choices),
         )
-        return MatchResult(record, self._log_entries, [each.move_times() for each in self._connections])
+        return MatchResult(
+            record,
+            self._log_entries,
+            move_times=[connection.move_times() for connection in self._connections],
+            start_ups=[connection.start_up for connection in self._connections],
+            seconds=perf_counter() - self._began,
+        )
 
     def _play_steps(self) -> int:
         """Play until the game ends or one bot is left, and count the decisions that bots were asked.

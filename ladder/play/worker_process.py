@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 from time import monotonic
@@ -14,34 +15,49 @@ from typing import Any
 import msgspec
 
 from ladder.core.errors import LadderError
+from ladder.core.signals import STOP_SIGNALS, ignore_stop_signals
 from ladder.play.job_runner import JobRunner, log
 from ladder.play.jobs import Job, MatchResult, Result
 from ladder.runtime import machine
+from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
 
 _BATCH_SECONDS = 0.05
-_INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Report(msgspec.Struct, array_like=True):
     results: list[Result]
+    kept: tuple[str, ...] = ()  # as `ConnectionPool.kept` has them
     failure: str | None = None  # ours or the machine's, never a bot's
 
 
 def hold_interrupts(held: bool) -> None:
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, _INTERRUPTS)
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
-def work(runtime: RuntimeSettings, runner: Connection, log_queue: Any, core: int | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
+def exit_with_parent(leave: Callable[[], None]) -> None:
+    """For a process that `multiprocessing` started, on any system."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            leave()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def work(
+    runtime: RuntimeSettings, runner: Connection, log_queue: Any, core: int | None, workers: int
+) -> None:
+    ignore_stop_signals()
     machine.bind_worker(core)
     # Standard output is the runner's, for results, even under `none`.
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     log.handlers = [QueueHandler(log_queue) if log_queue else logging.NullHandler()]
     log.setLevel(logging.INFO)
-    job_runner = JobRunner(runtime)
+    job_runner = JobRunner(runtime, Sharing(on_machine=workers))
 
     def exit_at_once(*_: object) -> None:
         try:
@@ -49,14 +65,9 @@ def work(runtime: RuntimeSettings, runner: Connection, log_queue: Any, core: int
         finally:
             os._exit(1)
 
-    def exit_with_runner() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            exit_at_once()
-
     signal.signal(signal.SIGTERM, exit_at_once)
     hold_interrupts(False)
-    threading.Thread(target=exit_with_runner, daemon=True).start()
+    exit_with_parent(exit_at_once)
     log.info("started, on core %s", core)
     try:
         while order := runner.recv_bytes():
@@ -66,7 +77,7 @@ def work(runtime: RuntimeSettings, runner: Connection, log_queue: Any, core: int
     except Exception as error:
         log.exception("failed")
         why = str(error) if isinstance(error, LadderError) else f"a worker failed: {error!r}"
-        runner.send_bytes(msgspec.msgpack.encode(Report([], why)))
+        runner.send_bytes(msgspec.msgpack.encode(Report([], failure=why)))
     job_runner.close()
     log.info("stopped")
 
@@ -81,9 +92,9 @@ def _run_job(job: Job, job_runner: JobRunner, runner: Connection) -> None:
             matches += 1
             forfeits += len(result.record.faults)
         if monotonic() - sent > _BATCH_SECONDS:
-            runner.send_bytes(msgspec.msgpack.encode(Report(batch)))
+            runner.send_bytes(msgspec.msgpack.encode(Report(batch, job_runner.pool.kept())))
             batch, sent = [], monotonic()
     if batch:
-        runner.send_bytes(msgspec.msgpack.encode(Report(batch)))
+        runner.send_bytes(msgspec.msgpack.encode(Report(batch, job_runner.pool.kept())))
     done = f"{matches} matches, {forfeits} forfeits" if matches else "tried"
     log.info("%a: %s, %.2f s", [snapshot.name for snapshot in job.snapshots], done, monotonic() - began)

@@ -4,22 +4,27 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import log_ndtr
 
 from ladder.rating.outcomes import Floats, Outcomes
 
-_PRIOR_PRECISION = 1 / 6**2  # wide, but it keeps an unbeaten bot finite
+PRIOR_PRECISION = 1 / 6**2  # wide, but it keeps an unbeaten bot finite
+_MOST_STEPS = 20_000
 _PAIR_NOISE = np.sqrt(2)
-_DRAWS_FOR_RANGES = 2000
+MOST_BOTS_EXACTLY = 2000  # past that, no matrix with a row and a column for each bot is filled in
 
 
 class Fit(NamedTuple):
+    """The parameters are the skills, the seat effects, and last the draw margin."""
+
     skills: Floats  # less the mean of those who played
-    covariance: Floats
     seat_effects: Floats
     draw_margin: float
-    has_intervals: bool
+    played: NDArray[np.bool_]
+    hessian: Any  # sparse, of the negative log posterior
+    deal_gradients: Any  # sparse, a row a deal and a column a parameter
 
 
 class _Cells(NamedTuple):
@@ -32,17 +37,18 @@ class _Cells(NamedTuple):
     by_deal: Any  # a row a deal, a column a cell
 
 
-def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
+def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> Fit:
+    """`exactly` solves each step directly however many bots there are. The two agree to about 8 digits."""
     bots = len(outcomes.names)
+    is_small = exactly or bots <= MOST_BOTS_EXACTLY
     cells = _tabulate(outcomes, with_seats)
-    # The skills, the seat effects, and last the draw margin.
     parameters = np.zeros(cells.upper.shape[1])
     if cells.is_tie.any():
         parameters[-1] = 0.1  # without a margin to start from, a tie would be impossible
     for _ in range(100):
         loss, by_cell, hessian = _derivatives(cells, parameters)
-        gradient = by_cell.T @ cells.counts + _PRIOR_PRECISION * parameters
-        step = np.linalg.solve(hessian, gradient)
+        gradient = by_cell.T @ cells.counts + PRIOR_PRECISION * parameters
+        step = np.linalg.solve(hessian.toarray(), gradient) if is_small else solve(hessian, gradient, 1e-8)
         if np.abs(step).max() < 1e-8:
             break
         for _ in range(40):
@@ -53,17 +59,32 @@ def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
 
     played = np.array(outcomes.count(outcomes.seated)) > 0
     mean = played / max(1, int(played.sum()))
-    covariance = _robust_covariance(cells.by_deal @ by_cell, hessian)[:bots, :bots]
-    covariance = covariance - covariance @ mean[:, None]
-    covariance -= mean @ covariance
-    skills = np.where(played, parameters[:bots] - mean @ parameters[:bots], 0)
     return Fit(
-        skills=skills,
-        covariance=covariance,
+        skills=np.where(played, parameters[:bots] - mean @ parameters[:bots], 0),
         seat_effects=parameters[bots:-1],
         draw_margin=float(parameters[-1]),
-        has_intervals=outcomes.deal_count > 1,
+        played=played,
+        hessian=hessian,
+        deal_gradients=cells.by_deal @ by_cell,
     )
+
+
+def solve(matrix: Any, right: Any, tolerance: float) -> Any:
+    """By conjugate gradients, for a vector or for all columns of a block at once."""
+    from scipy.sparse.linalg import LinearOperator, cg  # noqa: PLC0415 (slow to load)
+
+    # Scaled to a unit diagonal, so that a bot with many matches converges with the rest.
+    scale = sparse.diags_array(matrix.diagonal() ** -0.5)
+    scaled = (scale @ matrix @ scale).tocsr().astype(right.dtype)
+
+    def times(flat: Any) -> Any:
+        return (scaled @ flat.reshape(right.shape)).ravel()
+
+    operator = LinearOperator((right.size, right.size), times, dtype=right.dtype)
+    solution, _ = cg(
+        operator, (scale @ right).astype(right.dtype).ravel(), rtol=tolerance, maxiter=_MOST_STEPS
+    )
+    return scale @ solution.reshape(right.shape)
 
 
 def _keys(outcomes: Outcomes) -> Iterator[tuple[Any, Any]]:
@@ -115,11 +136,11 @@ def _loss(cells: _Cells, parameters: Floats) -> tuple[float, Floats, Floats, Flo
     top, bottom = log_ndtr(np.where(mirror, -lower, upper)), log_ndtr(np.where(mirror, -upper, lower))
     with np.errstate(all="ignore"):  # a step too far gives NaN, and is halved
         log_chance = top + np.log1p(-np.exp(bottom - top))
-    loss = _PRIOR_PRECISION * parameters @ parameters / 2 - cells.counts @ log_chance
+    loss = PRIOR_PRECISION * parameters @ parameters / 2 - cells.counts @ log_chance
     return float(loss), upper, lower, log_chance
 
 
-def _derivatives(cells: _Cells, parameters: Floats) -> tuple[float, Any, Floats]:
+def _derivatives(cells: _Cells, parameters: Floats) -> tuple[float, Any, Any]:
     """The loss, the gradient of one meeting in each cell, and the whole Hessian."""
     loss, upper, lower, log_chance = _loss(cells, parameters)
     at_upper, at_lower = (np.exp(-(x**2) / 2 - log_chance) / np.sqrt(2 * np.pi) for x in (upper, lower))
@@ -133,32 +154,4 @@ def _derivatives(cells: _Cells, parameters: Floats) -> tuple[float, Any, Floats]
         + cells.upper.T @ scaled(cells.upper, cells.counts * upper * at_upper)
         - cells.lower.T @ scaled(cells.lower, cells.counts * lower * at_lower)
     )
-    return loss, by_cell, curvature.toarray() + _PRIOR_PRECISION * np.eye(len(parameters))
-
-
-def _robust_covariance(by_deal: Any, hessian: Floats) -> Floats:
-    """Matches on one deal are not independent, so the deals' own gradients measure the noise."""
-    deals = by_deal.shape[0]
-    values, vectors = np.linalg.eigh(hessian)
-    inverse: Floats = vectors / values @ vectors.T
-    if deals < 2:
-        return inverse
-    # A bot that never loses has no noise, so it needs a floor. That is capped at the posterior's own
-    # spread, or a bot that lost a thousand matches in a row would seem to have a chance of being best.
-    floor = vectors * (_PRIOR_PRECISION + np.minimum(values, 1)) @ vectors.T
-    covariance: Floats = inverse @ (deals / (deals - 1) * (by_deal.T @ by_deal).toarray() + floor) @ inverse
-    return covariance
-
-
-def rank_ranges(fitted: Fit, among: list[int]) -> list[tuple[int, int]]:
-    """The middle 95% of each of these bots' ranks, over skills drawn from the fit."""
-    if not fitted.has_intervals:
-        return [(1, len(among))] * len(among)
-    root = np.linalg.cholesky(fitted.covariance[np.ix_(among, among)] + 1e-9 * np.eye(len(among)))
-    # The legacy generator's stream is frozen across NumPy versions.
-    noise = np.random.RandomState(0).standard_normal((_DRAWS_FOR_RANGES, len(among)))
-    drawn_skills = fitted.skills[among] + noise @ root.T
-    drawn_ranks = (-drawn_skills).argsort(axis=1).argsort(axis=1) + 1
-    ranks = np.sort(drawn_ranks, axis=0)
-    tail = _DRAWS_FOR_RANGES // 40  # 2.5% at each end
-    return list(zip(ranks[tail].tolist(), ranks[-1 - tail].tolist()))
+    return loss, by_cell, curvature + PRIOR_PRECISION * sparse.eye_array(len(parameters))

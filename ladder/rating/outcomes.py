@@ -120,11 +120,12 @@ class Outcomes:
 
     def share_outranked(self) -> list[float]:
         """By bot, a tie counting half. One that has not played has a half."""
-        ahead, level = self.head_to_head()
-        met = (ahead + ahead.T + level).sum(axis=1)
-        shares: list[float] = np.where(
-            met, (ahead + level / 2).sum(axis=1) / np.maximum(met, 1), 0.5
-        ).tolist()
+        points, met = np.zeros(len(self.names)), np.zeros(len(self.names))
+        for _, first, second, result, _ in self.pairs():
+            for bots, lead in ((first, result), (second, -result)):
+                points += np.bincount(bots, (lead + 1) / 2, len(self.names))
+                met += np.bincount(bots, minlength=len(self.names))
+        shares: list[float] = np.where(met, points / np.maximum(met, 1), 0.5).tolist()
         return shares
 
 

@@ -6,9 +6,10 @@ from bisect import bisect_left
 from ladder.config.model import Rating
 from ladder.core.standings import Row, Standings
 from ladder.rating import true_skill
-from ladder.rating.batch import fit, rank_ranges
+from ladder.rating.batch import fit
 from ladder.rating.outcomes import Outcomes
 from ladder.rating.seat_advantage import by_seat
+from ladder.rating.uncertainty import uncertainty
 from ladder.rating.warnings import find_warnings
 
 
@@ -31,16 +32,16 @@ def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> tuple[Row, .
     matches = outcomes.count(outcomes.seated)
     played = [bot for bot, count in enumerate(matches) if count]
     mu, sigma = [options.mu] * len(names), [options.sigma] * len(names)
-    ranges = {}
+    ranges: dict[int, tuple[int, int]] = {}
     if played:
         fitted = fit(outcomes, with_seats)
-        ranges = dict(zip(played, rank_ranges(fitted, played)))
+        variances, ranges = uncertainty(fitted)
         if options.method == "trueskill":
             mu, sigma = true_skill.rate(outcomes, options)
         else:
             for bot in played:
                 mu[bot] += options.beta * float(fitted.skills[bot])
-                sigma[bot] = options.beta * math.sqrt(fitted.covariance[bot, bot])
+                sigma[bot] = options.beta * math.sqrt(variances[bot])
     scores = [mean - 3 * spread for mean, spread in zip(mu, sigma)]
     # The fit's sigma is widest for a bot that never loses, so by score that bot could come last.
     ranks = _ranks(scores if options.method == "trueskill" else mu, matches)

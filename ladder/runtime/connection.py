@@ -1,6 +1,7 @@
 """What the referee asks of a bot, wherever that runs."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -22,6 +23,14 @@ class BotInfo(Struct, frozen=True):
 
     def plays(self, game: str) -> bool:
         return self.games is None or game in self.games
+
+
+class Footprint(NamedTuple):
+    """What some loaded bots hold of the machine, or may hold."""
+
+    processes: int = 0
+    threads: int = 0
+    memory: int = 0  # bytes
 
 
 class BotFault(Exception):
@@ -89,6 +98,7 @@ class BotConnection(ABC):
     def __init__(self) -> None:
         self.log = LogBuffer()
         self._moves, self._seconds, self._longest = 0, 0.0, 0.0
+        self.start_up = 0.0  # wall seconds that the last `start` took, if it had to load the bot; else 0
 
     def load(self) -> BotInfo:
         """Import the bot. `start` does this when it has to."""
@@ -121,6 +131,10 @@ class BotConnection(ABC):
         self._seconds += seconds
         if seconds > self._longest:
             self._longest = seconds
+
+    def footprint(self) -> Footprint:
+        """What closing it would free."""
+        return Footprint()
 
     def set_paused(self, paused: bool) -> None:
         """Keep a bot that has no match from using the machine."""

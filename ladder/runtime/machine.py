@@ -12,10 +12,12 @@ from ladder.runtime.settings import RuntimeSettings
 IS_LINUX = sys.platform == "linux" and not os.environ.get("LADDER_PORTABLE")
 
 if IS_LINUX:
-    from ladder.runtime.linux import cores, kernel, memory
+    from ladder.runtime.linux import cores, kernel, memory, spare
     from ladder.runtime.process.linux_launcher import ForkLauncher
     from ladder.runtime.sandbox import confined_build, confinement, readable_paths
 else:
+    import psutil
+
     from ladder.runtime.process.portable_launcher import PortableLauncher
 
 T = TypeVar("T")
@@ -45,6 +47,19 @@ def runnable_in_sandbox(game_module: str) -> list[str]:
 def memory_shortfall(limit: int) -> str | None:
     """Why a bot could not have that much here, with the cure."""
     return memory.shortfall(limit) if IS_LINUX else None
+
+
+def spare_memory() -> int:
+    return spare.memory() if IS_LINUX else psutil.virtual_memory().available
+
+
+def spare_threads() -> int:
+    return spare.threads() if IS_LINUX else sys.maxsize
+
+
+def kills_for_memory() -> int:
+    """It rises when the system kills a process for want of memory. Only Linux tells."""
+    return spare.kills_for_memory() if IS_LINUX else 0
 
 
 def start_build(

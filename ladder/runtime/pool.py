@@ -1,6 +1,6 @@
-"""Keep a bounded number of bots loaded between matches."""
+"""Keep bots loaded between matches, as many as there is room for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Container
 
 from ladder.core.errors import RunError
 from ladder.core.limits import Limits
@@ -10,36 +10,33 @@ from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.build.builder import MissingProgram, built
 from ladder.runtime.build.failed_build import FailedBuild
 from ladder.runtime.command.connection import CommandConnection
-from ladder.runtime.connection import BotConnection, BotFault
+from ladder.runtime.connection import BotConnection, BotFault, Footprint
 from ladder.runtime.python.inline_connection import InlineConnection
 from ladder.runtime.python.process_connection import ProfiledConnection, PythonProcessConnection
+from ladder.runtime.room import Sharing, measure_room
 from ladder.runtime.settings import RuntimeSettings
 
-_MAX_WARM = 32  # three open files each
 _NO_LIMITS = Limits(move=1e7, load=1e7, memory=2**50)
 
 
 class ConnectionPool:
     """A connection serves one version in one seat, so no process meets a deal's other rotations."""
 
-    def __init__(self, runtime: RuntimeSettings, game: AnyGame) -> None:
+    def __init__(self, runtime: RuntimeSettings, game: AnyGame, sharing: Sharing = Sharing()) -> None:
         self._runtime, self._game = runtime, game
         self._launcher = machine.launcher(runtime)
-        self._capacity = max(_MAX_WARM, runtime.players**2)
-        self._connections: dict[tuple[str, int], BotConnection] = {}  # least recently used first
-        self._awake: set[str] = set()
+        self._room = measure_room(sharing)
+        self._warm: dict[str, dict[int, BotConnection]] = {}  # by version and seat, least recently used first
+        self._sizes: dict[str, Footprint] = {}  # of each version in all seats, when it was last warm
+        self._table: Collection[str] = ()
+        self._is_full = False
         self._failed_builds: dict[str, FailedBuild] = {}
 
     def connection(self, snapshot: BotSnapshot, seat: int) -> BotConnection:
-        key = snapshot.version, seat
-        connection = self._connections.pop(key, None)
-        if connection is None:
-            if len(self._connections) == self._capacity:
-                least_recent = next(iter(self._connections))
-                self._connections.pop(least_recent).close()
-            connection = self._connect(snapshot)
-        self._connections[key] = connection
-        return connection
+        seats = self._warm.setdefault(snapshot.version, {})
+        if seat not in seats:
+            seats[seat] = self._connect(snapshot)
+        return seats[seat]
 
     def _connect(self, snapshot: BotSnapshot) -> BotConnection:
         if failed := self._failed_builds.get(snapshot.version):
@@ -71,21 +68,76 @@ class ConnectionPool:
             cure = "give every worker the same toolchains, and run again"
             raise RunError(f"{snapshot.name} built before, but now {fault.summary}; {cure}") from None
 
-    def wake_only(self, table: Sequence[BotSnapshot]) -> None:
-        """Pause the other bots, whose threads could otherwise slow every later match."""
-        awake = {snapshot.version for snapshot in table}
-        for (version, _), connection in self._connections.items():
-            if (version in awake) != (version in self._awake):
-                connection.set_paused(version not in awake)
-        self._awake = awake
+    def set_table(self, table: Collection[str], coming: Container[str] = ()) -> None:
+        """Make room for these versions, at the cost of those that are not `coming` if that is enough.
 
-    def dismiss(self, snapshot: BotSnapshot) -> None:
-        for version, seat in list(self._connections):
-            if version == snapshot.version:
-                self._connections.pop((version, seat)).close()
+        The other bots are paused, since their threads could slow every later match.
+        """
+        may_overflow = self._measure_table()
+        for version in self._table:
+            if version not in table:
+                self._set_paused(version, True)
+        for version in table:
+            may_overflow |= version not in self._warm
+            self._warm[version] = self._warm.pop(version, {})
+            if version not in self._table:
+                self._set_paused(version, False)
+        self._table = table
+        if may_overflow:
+            self._make_room(coming)
+
+    def _set_paused(self, version: str, paused: bool) -> None:
+        for connection in self._warm.get(version, {}).values():
+            connection.set_paused(paused)
+
+    def _measure_table(self) -> bool:
+        """Whether any size has changed."""
+        has_changed = False
+        for version in self._table:
+            if seats := self._warm.get(version):
+                largest = map(max, zip(*(connection.footprint() for connection in seats.values())))
+                size = Footprint(*(part * self._runtime.players for part in largest))
+                has_changed |= size != self._sizes.get(version)
+                self._sizes[version] = size
+        return has_changed
+
+    def _make_room(self, coming: Container[str]) -> None:
+        # One that has not played yet is expected to be like the last that has.
+        usual = next(reversed(self._sizes.values()), Footprint())
+        sizes = {version: self._sizes.get(version, usual) for version in self._warm}
+        for version in self._table:  # some of its processes may have yet to start
+            sizes[version] = sizes[version]._replace(processes=self._runtime.players)
+        held = list(map(sum, zip(*sizes.values())))
+        if _fits(held, self._room):
+            return
+        self._is_full = True
+        waiting = [version for version in self._warm if version not in self._table]
+        for version in sorted(waiting, key=lambda version: version in coming):
+            self.dismiss(version)
+            held = [total - part for total, part in zip(held, sizes[version])]
+            if _fits(held, self._room):
+                return
+
+    def shrink(self) -> None:
+        """For when the machine has run short: hold half as much from now on."""
+        held = sum(self._sizes.get(version, Footprint()).memory for version in self._warm)
+        self._room = self._room._replace(memory=min(self._room.memory, held) // 2)
+        for version in [version for version in self._warm if version not in self._table]:
+            self.dismiss(version)
+
+    def kept(self) -> tuple[str, ...]:
+        """The warm versions, least recently used first. None while there has been room for all."""
+        return tuple(self._warm) if self._is_full else ()
+
+    def dismiss(self, version: str) -> None:
+        for connection in self._warm.pop(version, {}).values():
+            connection.close()
 
     def close(self) -> None:
-        while self._connections:
-            _, connection = self._connections.popitem()
-            connection.close()
+        while self._warm:
+            self.dismiss(next(iter(self._warm)))
         self._launcher.close()
+
+
+def _fits(held: Collection[int], room: Footprint) -> bool:
+    return all(part <= most for part, most in zip(held, room))

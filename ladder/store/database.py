@@ -2,10 +2,12 @@
 
 import os
 import re
+import shutil
 import sqlite3
+import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,22 +28,27 @@ class Schema(NamedTuple):
 
 
 @contextmanager
-def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Connection]:
-    """A reader gets a copy of one moment, even during a run. A file that is refused stays untouched."""
+def connect(path: Path, schema: Schema, writing: bool, briefly: bool = False) -> Iterator[sqlite3.Connection]:
+    """A reader gets a copy of one moment, even during a run. A file that is refused stays untouched.
+
+    To read `briefly` is to read a few rows of the file itself, without checking the rest.
+    """
     try:
         if writing and not path.exists():
             _create(path, schema)
         _check_header(path, schema)
-        address = f"{_uri(path)}?mode=rw"  # SQLite falls back on reading where it must
-        with closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)) as db:
-            version = db.execute("PRAGMA user_version").fetchone()[0]
+        with closing(_open(path)) if writing else _open_to_read(path) as db:
+            version = _version(db)
             _check_version(path, version, schema)
+            if briefly and version == len(schema.migrations):
+                yield db
+                return
             if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(finding.splitlines()[-1])
             with (_writer if writing else _reader)(db, version, schema) as ready:
                 yield ready
     except (sqlite3.Error, msgspec.DecodeError, zlib.error) as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = _code(error)
         if code in _CANNOT_WRITE:
             cure = "free some disk space or make it writable, and run again: what was stored stays"
             place = path if writing else f"{path}, or its copy in the temporary folder"
@@ -50,6 +57,37 @@ def connect(path: Path, schema: Schema, writing: bool) -> Iterator[sqlite3.Conne
             cure = "close that, and run again before you copy it"
             raise RunError(f"{path} is held by another program; {cure}") from None
         raise RunError(f"{path} is damaged ({error}); {schema.cure}") from None
+
+
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    address = f"{_uri(path)}?mode=rw"  # SQLite falls back on reading where it must
+    return sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+
+
+@contextmanager
+def _open_to_read(path: Path) -> Iterator[sqlite3.Connection]:
+    """A run that was cut off leaves a journal, which SQLite can only take in where it may write."""
+    with ExitStack() as stack:
+        db = stack.enter_context(closing(_open(path)))
+        try:
+            _version(db)
+        except sqlite3.OperationalError as error:
+            if _code(error) not in _CANNOT_WRITE:
+                raise
+            copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")), path.name)
+            for ending in ("", "-wal", "-journal"):
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{path}{ending}", f"{copy}{ending}")
+            db = stack.enter_context(closing(_open(copy)))
+        yield db
 
 
 def _uri(path: Path) -> str:
@@ -129,3 +167,9 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
+
+
+def compact(db: sqlite3.Connection) -> None:
+    """Give back the room of deleted rows. SQLite does that in one transaction."""
+    if db.execute("PRAGMA freelist_count").fetchone()[0]:
+        db.execute("VACUUM")

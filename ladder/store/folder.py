@@ -3,10 +3,13 @@
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ladder.core.errors import RunError
+
+REPORT_MARK = "made-by-ladder.txt"
+REPORT_FOLDERS = ("assets", "bots", "matches")
 
 
 class OutputFolder:
@@ -47,6 +50,13 @@ class OutputFolder:
     def erase(self) -> None:
         for database in (self.store, self.logs):
             remove_database(database)
+        if (self.report / REPORT_MARK).exists():
+            for part in REPORT_FOLDERS:
+                shutil.rmtree(self.report / part, ignore_errors=True)
+            for file in (*self.report.glob("*.html"), self.report / REPORT_MARK):
+                file.unlink()
+            with suppress(OSError):  # it holds something of the organiser's, such as a .git
+                self.report.rmdir()
 
 
 def remove_database(path: Path) -> None:

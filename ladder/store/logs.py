@@ -1,15 +1,15 @@
 """What bots printed, their faults in full, and their times. Private, since they can show a bot's source."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import astuple
 
-from ladder.core.logs import CUT, LogEntry, MoveTimes
-from ladder.store.database import Schema, connect, transaction
+from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry, MoveTimes, PlayTimes
+from ladder.store.database import Schema, compact, connect, transaction
 
 LOG_BYTES_PER_BOT = 2**20  # for what a version prints, and as much again for its faults
 
@@ -28,6 +28,12 @@ SCHEMA = Schema(
             version TEXT PRIMARY KEY, moves INTEGER NOT NULL, seconds REAL NOT NULL, longest REAL NOT NULL
         )
         """,
+        """
+        CREATE TABLE play_times (
+            setup TEXT NOT NULL, version TEXT NOT NULL, matches INTEGER NOT NULL, seconds REAL NOT NULL,
+            start_up REAL, PRIMARY KEY (setup, version)
+        )
+        """,
     ],
     cure="delete it: it holds logs, and no results",
 )
@@ -36,8 +42,8 @@ _OVERHEAD = 100  # bytes that an entry counts for, beside its text
 
 
 @contextmanager
-def open_logs(path: Path, writing: bool = False) -> Iterator["Logs"]:
-    with connect(path, SCHEMA, writing) as db:
+def open_logs(path: Path, writing: bool = False, briefly: bool = False) -> Iterator["Logs"]:
+    with connect(path, SCHEMA, writing, briefly) as db:
         yield Logs(db)
 
 
@@ -87,3 +93,31 @@ class Logs:
         """By version."""
         rows = self._db.execute("SELECT version, moves, seconds, longest FROM move_times")
         return {version: MoveTimes(*times) for version, *times in rows}
+
+    def add_play_times(self, setup: str, by_version: Mapping[str, PlayTimes]) -> None:
+        """`setup` stands for the game, rules, limits and isolation, without which a time means nothing."""
+        query = """
+            INSERT INTO play_times VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (setup, version)
+            DO UPDATE SET matches = matches + ?3, seconds = seconds + ?4,
+                start_up = coalesce(min(start_up, ?5), start_up, ?5)
+        """
+        with transaction(self._db):
+            self._db.executemany(query, [(setup, one, *astuple(times)) for one, times in by_version.items()])
+
+    def play_times(self, setup: str) -> dict[str, PlayTimes]:
+        """By version."""
+        query = "SELECT version, matches, seconds, start_up FROM play_times WHERE setup = ?"
+        return {version: PlayTimes(*times) for version, *times in self._db.execute(query, (setup,))}
+
+    def keep_only(self, versions: Collection[str], is_counted: Callable[[str], bool]) -> None:
+        """Drop what is about any other version, or about a match that does not count."""
+
+        def is_wanted(version: str, match: str) -> bool:
+            return version in versions and (match.startswith((LOADING, TRIAL, CUT)) or is_counted(match))
+
+        self._db.create_function("is_wanted", 2, is_wanted)
+        with transaction(self._db):
+            self._db.execute("DELETE FROM notes WHERE NOT is_wanted(version, match)")
+            for table in ("move_times", "play_times"):
+                self._db.execute(f"DELETE FROM {table} WHERE NOT is_wanted(version, ?)", (LOADING,))
+        compact(self._db)

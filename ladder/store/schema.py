@@ -60,6 +60,13 @@ class MatchConditions(Struct, frozen=True):
     def make_game(self) -> AnyGame:
         return make_game(self.game, self.players, self.rules)
 
+    def change_from(self, before: "MatchConditions") -> str | None:
+        """The first difference, in words."""
+        for name in self.__struct_fields__:
+            if getattr(self, name) != getattr(before, name):
+                return f"the {name.replace('_', ' ')} changed"
+        return None
+
 
 class Manifest(Struct, frozen=True):
     """The last run. With the `plan` table, it says which matches count."""

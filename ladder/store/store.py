@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from ladder.core.errors import RunError, UsageError
-from ladder.core.hashing import first_fields, hashed_form, later_fields
+from ladder.core.hashing import hashed_form, later_fields
 from ladder.core.records import Fault, Outcome, Record
-from ladder.store.database import connect, transaction
+from ladder.store.database import compact, connect, transaction
 from ladder.store.history import History
 from ladder.store.schema import SCHEMA, CachedStandings, Manifest, MatchConditions
 
@@ -23,7 +23,9 @@ T = TypeVar("T")
 
 _COLUMNS = "id, deal, deal_id, bots, versions, scores, ranks, faults, length, decisions, isolation, script"
 _COUNTED = "matches JOIN plan USING (id)"
+_UNCOUNTED = "id NOT IN (SELECT id FROM plan)"
 _INSERT = f"INSERT OR IGNORE INTO matches VALUES ({', '.join('?' * 14)})"
+_first_fields, _FAULTS_AT = attrgetter(*Record.always_hashed), Record.always_hashed.index("faults")
 _encode = msgspec.json.Encoder().encode
 _names = msgspec.json.Decoder(tuple[str, ...]).decode
 _numbers = msgspec.json.Decoder(tuple[int, ...]).decode
@@ -43,8 +45,9 @@ def _digest_of(ids: Iterable[str]) -> str:
 
 def checksum(record: Record) -> bytes:
     """Shows a changed move even where the match would still be legal and end the same."""
-    fields = first_fields(record) | {"faults": hashed_form(record.faults)}
-    hashed = list(fields.values())
+    hashed = list(_first_fields(record))
+    if record.faults:
+        hashed[_FAULTS_AT] = hashed_form(record.faults)
     if later := later_fields(record):
         hashed.append(hashed_form(later))
     return blake2b(msgspec.msgpack.encode(hashed), digest_size=8).digest()
@@ -88,8 +91,8 @@ def _row(record: Record, conditions: int) -> tuple[Any, ...]:
 
 
 @contextmanager
-def open_store(path: Path, writing: bool = False) -> Iterator["Store"]:
-    with connect(path, SCHEMA, writing) as db:
+def open_store(path: Path, writing: bool = False, briefly: bool = False) -> Iterator["Store"]:
+    with connect(path, SCHEMA, writing, briefly) as db:
         yield Store(db, path)
 
 
@@ -133,7 +136,8 @@ class Store:
 
     def manifest(self) -> Manifest:
         if not (manifest := self.last_manifest()):
-            raise UsageError(f"{self.path} holds no run yet; play one with `ladder run`")
+            if_copied = "If it was copied during a run, it lacks the ladder.db-wal that lay beside it"
+            raise UsageError(f"{self.path} holds no run yet; play one with `ladder run`. {if_copied}")
         return manifest
 
     def write_plan(self, ids: Iterable[str], new_manifest: Manifest | None = None) -> None:
@@ -231,6 +235,10 @@ class Store:
         """Every match, counted or not: what `parse_record` takes, its conditions' number and its checksum."""
         return self._db.execute(f"SELECT {_COLUMNS}, terms, checksum FROM matches")
 
+    def plays(self) -> Iterator[tuple[Any, ...]]:
+        """Every match's id, bots, faults and script, by id."""
+        return self._db.execute("SELECT id, bots, faults, script FROM matches ORDER BY id")
+
     def intact_records(self, conditions: int) -> Iterator[Record]:
         """For copying, which must not give an altered match a new checksum."""
         query = f"SELECT {_COLUMNS}, checksum FROM matches WHERE terms = ?"
@@ -238,6 +246,29 @@ class Store:
             if checksum(record := parse_record(row)) != stored:
                 raise RunError(f"{self.path}: match {record.id} was altered; see `ladder verify`")
             yield record
+
+    # Matches that no longer count
+
+    def uncounted(self) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], int, int]]:
+        """Their bots, their versions and their conditions' number; and how many matches have those."""
+        query = f"SELECT bots, versions, terms, count(*) FROM matches WHERE {_UNCOUNTED} GROUP BY 1, 2, 3"
+        for bots, versions, conditions, count in self._db.execute(query):
+            yield _names(bots), _names(versions), conditions, count
+
+    def drop_uncounted(self) -> None:
+        """All or none."""
+        with transaction(self._db):
+            self._db.execute(f"DELETE FROM matches WHERE {_UNCOUNTED}")
+            for run in self.history.latest(1):
+                if run.plan != self.plan_digest():
+                    self._set_meta("pruned plan", run.plan)
+
+    def pruned_plan(self) -> str | None:
+        """That of a finished run whose matches were dropped before another run had finished."""
+        return self._get_meta("pruned plan", str)
+
+    def compact(self) -> None:
+        compact(self._db)
 
     # What outlasts a run
 

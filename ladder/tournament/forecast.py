@@ -1,18 +1,22 @@
-"""What a run would play, and why. It works on a scratch copy of the store."""
+"""What a run would play, why, and for how long. It works on a scratch copy of the store."""
 
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 
 from msgspec import Struct
 
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
+from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.store.folder import OutputFolder
 from ladder.store.schema import Manifest
 from ladder.store.store import open_store
+from ladder.tournament.estimate import MissingTable, play_seconds, rating_seconds
 from ladder.tournament.load import Tournament
-from ladder.tournament.plan import MAX_DEALS_PER_JOB
 from ladder.tournament.prepare import PreparedRun, RunOptions, prepare
 
 
@@ -26,6 +30,8 @@ class Forecast(Struct, frozen=True):
     reasons: dict[str, int]
     removed: list[str]
     excluded: tuple[Exclusion, ...]
+    seconds: float  # an estimate, for the whole command
+    workers: int
 
 
 def forecast(tournament: Tournament, options: RunOptions, progress: ProgressListener) -> Forecast:
@@ -34,13 +40,24 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
         if real.store.exists() and not options.fresh:
             with open_store(real.store) as store:
                 store.copy_to(scratch.store)
-        with prepare(tournament, options, scratch, progress) as prepared:
-            reasons = _count_missing(prepared, options.fresh)
+        began = monotonic()
+        with prepare(tournament, replace(options, stop_after=None), scratch, progress) as prepared:
+            manifest, previous = prepared.manifest, prepared.previous
+            admitted_at = monotonic()
+            missing = _missing_tables(prepared)
             stored = prepared.store.count()
-    manifest, previous = prepared.manifest, prepared.previous
-    if prepared.plan.format.needs_results:
-        unplanned = manifest.planned - stored - reasons.total()
-        reasons["their tables depend on the results before them"] = unplanned
+            reasons = Counter[str]()
+            for table, matches in missing:
+                reasons[_reason(table, manifest, previous, options.fresh)] += matches
+            if prepared.plan.format.needs_results:
+                unplanned = manifest.planned - stored - reasons.total()
+                reasons["their tables depend on the results before them"] = unplanned
+            # We had to build every bot, and a run would only load those that it has built before.
+            has_builds = not options.fresh and any(real.builds.glob("*"))
+            seconds = monotonic() - (admitted_at if has_builds else began)
+            if missing:
+                seconds += play_seconds(prepared, missing, reasons.total(), real.logs, progress)
+                seconds += rating_seconds(manifest)
     return Forecast(
         name=manifest.settings.name,
         planned=manifest.planned,
@@ -49,33 +66,30 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
         reasons={reason: count for reason, count in reasons.most_common() if count > 0},
         removed=sorted(previous.roster.keys() - manifest.roster.keys()) if previous else [],
         excluded=manifest.excluded,
+        seconds=seconds,
+        workers=prepared.executor.workers,
     )
 
 
-def _count_missing(prepared: PreparedRun, is_fresh: bool) -> Counter[str]:
-    """By reason, up to the first batch that lacks any: later ones would depend on its results."""
-    reasons = Counter[str]()
+def _missing_tables(prepared: PreparedRun) -> list[MissingTable]:
+    """Of the first batch that lacks any match: later ones would depend on its results."""
     for tables in prepared.plan.batches(prepared.manifest):
-        for job in prepared.plan.missing(tables, lambda tables, deals_left: MAX_DEALS_PER_JOB):
-            if is_fresh:
-                reason = "--fresh deletes what is stored"
-            else:
-                reason = _reason([one.name for one in job.snapshots], prepared.manifest, prepared.previous)
-            reasons[reason] += len(job.matches)
-        if reasons.total():
-            break
-    return reasons
+        counts = (sum(1 for _ in prepared.plan.missing_matches(table)) for table in tables)
+        if missing := [MissingTable(table.snapshots, count) for table, count in zip(tables, counts) if count]:
+            return missing
+    return []
 
 
-def _reason(table: list[str], now: Manifest, before: Manifest | None) -> str:
+def _reason(table: Sequence[BotSnapshot], now: Manifest, before: Manifest | None, is_fresh: bool) -> str:
+    if is_fresh:
+        return "--fresh deletes what is stored"
     if before is None:
         return "nothing is stored yet"
     if now.seed_fingerprint != before.seed_fingerprint:
         return "the seed changed"
-    for field in now.conditions.__struct_fields__:
-        if getattr(now.conditions, field) != getattr(before.conditions, field):
-            return f"the {field.replace('_', ' ')} changed"
-    for name in table:
+    if change := now.conditions.change_from(before.conditions):
+        return change
+    for name in (snapshot.name for snapshot in table):
         if name not in before.roster:
             return f"{name} is new"
         if before.roster[name] != now.roster[name]:

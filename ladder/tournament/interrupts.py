@@ -5,20 +5,23 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ladder.core.signals import STOP_SIGNALS
+
 
 @contextmanager
 def deferred_interrupts() -> Iterator[threading.Event]:
-    """The first SIGINT or SIGTERM sets the event; a second raises KeyboardInterrupt."""
+    """The first signal to stop sets the event; a second raises KeyboardInterrupt."""
     asked = threading.Event()
 
-    def handle(*_: object) -> None:
-        if asked.is_set():
+    def handle(number: int, _: object) -> None:
+        # A closing terminal sends two, one from the shell and one from the kernel.
+        if asked.is_set() and signal.Signals(number).name != "SIGHUP":
             raise KeyboardInterrupt
         asked.set()
 
     taken_over = []
     if threading.current_thread() is threading.main_thread():
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in STOP_SIGNALS:
             # A program that handles a signal in its own way keeps that way.
             if signal.getsignal(number) is signal.default_int_handler:
                 signal.signal(number, handle)

@@ -1,28 +1,28 @@
 """The one loop: plan, subtract what is stored, execute, store, repeat."""
 
 import math
+import sys
 import threading
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from time import monotonic
 
 from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
 from ladder.core.limits import weakest
-from ladder.core.logs import MoveTimes
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Standings
 from ladder.play.jobs import MatchJob, MatchResult
 from ladder.store.folder import OutputFolder
 from ladder.tournament.interrupts import deferred_interrupts
 from ladder.tournament.load import Tournament
-from ladder.tournament.plan import TableDeals
+from ladder.tournament.order import PlayOrder
 from ladder.tournament.prepare import PreparedRun, RunOptions, prepare
+from ladder.tournament.times import add_up
 
 _SAVE_SECONDS = 0.25
-_JOBS_PER_WORKER = 8  # of what is left, so that jobs shrink and the workers finish together
 
 
 class Interrupted(KeyboardInterrupt):
@@ -38,7 +38,7 @@ def run_tournament(tournament: Tournament, options: RunOptions, progress: Progre
         try:
             with closing(prepared.executor):
                 loop.run()
-            standings = replace(save_standings(prepared.store), played=loop.played)
+            standings = replace(save_standings(prepared.store, progress), played=loop.played)
         except Interrupted:
             raise
         except KeyboardInterrupt:
@@ -82,24 +82,25 @@ class _MatchLoop:
     def _play_batches(self) -> None:
         store = self._prepared.store
         for tables in self._prepared.plan.batches(self._prepared.manifest):
-            self._began = self._began or monotonic()
             self._reused = store.count() - self.played
             if not store.is_plan_played():
                 if not self._time_limit:
                     return
+                order = PlayOrder(self._prepared.plan.missing(tables))
+                self._began = self._began or monotonic()
                 with deferred_interrupts() as interrupted:
-                    self._play_batch(tables, interrupted)
+                    self._play_batch(order, interrupted)
                 if interrupted.is_set():
                     raise Interrupted(self.played)
             if self._is_stopping:
                 return
 
-    def _play_batch(self, tables: list[TableDeals], interrupted: threading.Event) -> None:
+    def _play_batch(self, order: PlayOrder, interrupted: threading.Event) -> None:
         plan = self._prepared.plan
         to_play = math.ceil((self._prepared.manifest.planned - self._reused) / plan.shard.of)
         last_saved = monotonic()
         try:
-            for results in self._prepared.executor.run(self._jobs(tables, interrupted)):
+            for results in self._prepared.executor.run_from(partial(self._next_job, order, interrupted)):
                 self._unsaved += [result for result in results if isinstance(result, MatchResult)]
                 self.played += len(results)
                 self._progress.update(self._reused + self.played, self._reused + max(to_play, self.played))
@@ -111,28 +112,29 @@ class _MatchLoop:
         finally:
             self._save()
 
-    def _jobs(self, tables: list[TableDeals], interrupted: threading.Event) -> Iterator[MatchJob]:
-        for job in self._prepared.plan.missing(tables, self._deals_per_job):
-            if self._should_stop(interrupted):
-                return
-            if job.matches:
-                yield job
+    def _next_job(
+        self, order: PlayOrder, interrupted: threading.Event, kept: Sequence[str]
+    ) -> MatchJob | None:
+        if self._should_stop(interrupted):
+            return None
+        tables = order.take(kept, self._prepared.executor.workers, self._affordable_deals())
+        return self._prepared.plan.job(tables) if tables else None
 
     def _should_stop(self, interrupted: threading.Event) -> bool:
         if interrupted.is_set() or monotonic() - self._began >= self._time_limit:
             self._is_stopping = True
         return self._is_stopping
 
-    def _deals_per_job(self, tables: int, deals_left: int) -> int:
-        deals = deals_left // (_JOBS_PER_WORKER * self._prepared.executor.workers)
+    def _affordable_deals(self) -> int:
+        """For one pass, which must not be cut short if all bots are to end with about as many matches."""
         if self._time_limit == math.inf:
-            return deals
-        # All bots should end with about as many matches, so a pass over the tables must not be cut short.
-        # At the pace so far, a pass may take a third of the time left, and no longer than play has lasted.
+            return sys.maxsize
         elapsed = monotonic() - self._began + 1e-9
-        affordable_matches = self.played * min(1, (self._time_limit - elapsed) / elapsed / 3)
-        matches_per_deal_at_all_tables = tables * self._prepared.manifest.conditions.players
-        return min(deals, int(affordable_matches / matches_per_deal_at_all_tables))
+        deals_played = self.played / self._prepared.manifest.conditions.players
+        time_left_is_for = deals_played * (self._time_limit - elapsed) / elapsed
+        # The first matches to finish are the quickest, so an early pace is trusted less.
+        trusted = max(10 * deals_played, time_left_is_for / 100)
+        return int(min(time_left_is_for / 3, trusted))
 
     def _save(self) -> None:
         unsaved, self._unsaved = self._unsaved, []
@@ -140,14 +142,8 @@ class _MatchLoop:
         if log_entries := [entry for result in unsaved for entry in result.log_entries]:
             self._prepared.logs.add(log_entries)
         if unsaved:
-            self._prepared.logs.add_move_times(_move_times(unsaved))
+            move_times, play_times = add_up(unsaved)
+            self._prepared.logs.add_move_times(move_times)
+            self._prepared.logs.add_play_times(self._prepared.setup, play_times)
             records = [result.record for result in unsaved]
             self._prepared.store.add(records, self._prepared.manifest.conditions)
-
-
-def _move_times(results: list[MatchResult]) -> dict[str, MoveTimes]:
-    by_version = defaultdict[str, MoveTimes](MoveTimes)
-    for result in results:
-        for version, times in zip(result.record.versions, result.move_times):
-            by_version[version] += times
-    return by_version

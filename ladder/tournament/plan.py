@@ -1,7 +1,7 @@
 """Turn a format's batches into matches, and those that are missing into jobs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ladder.analysis.standings import counted_outcomes
@@ -13,7 +13,7 @@ from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.store.schema import Manifest
 from ladder.store.store import Store
 
-MAX_DEALS_PER_JOB = 64
+_DEALS_PER_QUERY = 100
 
 
 class Shard(NamedTuple):
@@ -28,7 +28,7 @@ class TableDeals(NamedTuple):
     """Some bots that meet, and the numbers of the deals that they play."""
 
     snapshots: tuple[BotSnapshot, ...]
-    deals: range
+    deals: Sequence[int]  # rising
 
 
 class Plan:
@@ -45,6 +45,7 @@ class Plan:
         self._factory = factory
         self._snapshots = snapshots
         self._store = store
+        self._may_be_stored = True
 
     def batches(self, manifest: Manifest) -> Iterator[list[TableDeals]]:
         """Each is in the store's plan before it is given out, and must be played before the next is asked."""
@@ -56,28 +57,34 @@ class Plan:
                 snapshots = tuple(self._snapshots[name] for name in names)
                 tables.append(TableDeals(snapshots, range(dealt[names], dealt[names] + deals)))
                 dealt[names] += deals
-            ids = (match.id for table in tables for match in self._matches(table.snapshots, table.deals))
+            ids = (match.id for table in tables for match in self._matches(table))
             self._store.write_plan(ids, manifest if is_first else None)
             yield tables
             if self.format.needs_results:
                 self.format.take_results(counted_outcomes(self._store, manifest))
 
-    def missing(
-        self, tables: list[TableDeals], deals_per_job: Callable[[int, int], int]
-    ) -> Iterator[MatchJob]:
-        """The matches that the store lacks, in passes over all the tables, so that no bot falls far behind.
+    def missing(self, tables: list[TableDeals]) -> list[TableDeals]:
+        """Only the deals of which the store lacks a match."""
+        self._may_be_stored = bool(self._store.count())
+        if self.shard.of == 1 and not self._may_be_stored:
+            return tables
+        lacking = (
+            TableDeals(table.snapshots, sorted({match.deal for match in self.missing_matches(table)}))
+            for table in tables
+        )
+        return [table for table in lacking if table.deals]
 
-        Before each pass, `deals_per_job(tables, deals left)` says how many deals to take from each table.
-        A job is given for every table, even an empty one, so that the caller can stop between any two.
-        """
-        while tables:
-            wanted = deals_per_job(len(tables), sum(len(table.deals) for table in tables))
-            size = max(1, min(MAX_DEALS_PER_JOB, wanted))
-            for snapshots, deals in tables:
-                ours = [match for match in self._matches(snapshots, deals[:size]) if self.shard.has(match)]
-                stored = self._store.present([match.id for match in ours])
-                yield MatchJob(snapshots, [match for match in ours if match.id not in stored])
-            tables = [TableDeals(snapshots, deals[size:]) for snapshots, deals in tables if len(deals) > size]
+    def missing_matches(self, table: TableDeals) -> Iterator[Match]:
+        for first in range(0, len(table.deals), _DEALS_PER_QUERY):
+            some = table._replace(deals=table.deals[first : first + _DEALS_PER_QUERY])
+            ours = [match for match in self._matches(some) if self.shard.has(match)]
+            stored = self._store.present([match.id for match in ours])
+            yield from (match for match in ours if match.id not in stored)
 
-    def _matches(self, snapshots: tuple[BotSnapshot, ...], deals: range) -> Iterator[Match]:
-        return self._factory.matches(snapshots, deals, self.format.rotates)
+    def job(self, tables: list[TableDeals]) -> MatchJob:
+        snapshots = {snapshot.version: snapshot for table in tables for snapshot in table.snapshots}
+        wanted = self.missing_matches if self._may_be_stored or self.shard.of > 1 else self._matches
+        return MatchJob(tuple(snapshots.values()), [match for table in tables for match in wanted(table)])
+
+    def _matches(self, table: TableDeals) -> Iterator[Match]:
+        return self._factory.matches(table.snapshots, table.deals, self.format.rotates)

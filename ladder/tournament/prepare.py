@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ladder.config.master_seed import master_seed, wrong_seed_error
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError, listed
+from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import Isolation, weakest
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
@@ -35,7 +36,7 @@ _FREE_SECONDS = 10
 class RunOptions:
     fresh: bool = False
     stop_after: float | None = None
-    shard: Shard = Shard()  # noqa: RUF009 (immutable)
+    shard: Shard = Shard()
     dask: str | None = None
 
 
@@ -48,6 +49,12 @@ class PreparedRun:
     store: Store
     logs: Logs
     seconds_to_play: float
+    runtime: RuntimeSettings
+
+    @property
+    def setup(self) -> str:
+        """What the times that are measured now hold for."""
+        return digest(hashed_form(self.runtime))
 
 
 @contextmanager
@@ -117,7 +124,7 @@ def prepare(
         logs.add(entrants.log_entries)
         plan = Plan(format, factory, snapshots, store, options.shard)
         seconds_to_play = max(0.0, stop_after - max(0.0, entrants.seconds_on_newcomers - _FREE_SECONDS))
-        yield PreparedRun(plan, manifest, previous, executor, store, logs, seconds_to_play)
+        yield PreparedRun(plan, manifest, previous, executor, store, logs, seconds_to_play, runtime)
 
 
 def _check_plan(tournament: Tournament, options: RunOptions) -> None:
@@ -137,7 +144,7 @@ def _read_previous_run(output: OutputFolder) -> tuple[Manifest | None, set[str]]
     """Its manifest, and the trials that have been passed."""
     if not output.store.exists():
         return None, set()
-    with open_store(output.store) as store:
+    with open_store(output.store, briefly=True) as store:
         return store.last_manifest(), store.passed_trials()
 
 

@@ -84,3 +84,14 @@ def test_verify_finds_a_changed_history_and_merge_does_not_bless_it(club, three_
     club.sql(change)
     assert finding in club.ladder("verify", "out", status=1).stdout
     assert finding in club.ladder("merge", "joined", "out", status=1).stderr
+
+
+def test_several_workers_find_what_one_does_in_matches_that_no_longer_count(club):
+    club.coins(2)
+    club.config(deals=800, isolation="none", rules={"max_turns": 1})
+    club.run()
+    club.run("--set", "deals=1")
+    club.sql("UPDATE matches SET scores = '[9,9]' WHERE rowid IN (10, 700, 1600)")
+    one, three = (club.ladder("verify", "out", "--workers", count, status=1).stdout for count in (1, 3))
+    assert one == three
+    assert "Found 3 problems in 1,600 matches" in three

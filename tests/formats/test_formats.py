@@ -51,6 +51,18 @@ def test_round_robin_has_every_table_or_a_level_sample(players):
     assert 1000 <= level * 90 < 1000 + 90 * players
 
 
+@pytest.mark.parametrize(
+    ("bots", "players"), [(24, 2), (100, 2), (101, 2), (18, 3), (21, 4), (12, 4), (10, 5)]
+)
+def test_a_round_robin_keeps_the_bots_level_all_the_way(bots, players):
+    (batch,) = batches(names(bots), players, deals=1)
+    assert sorted(table for table, _ in batch) == list(combinations(names(bots), players))
+    seated = Counter(dict.fromkeys(names(bots), 0))
+    for table, _ in batch:
+        seated.update(table)
+        assert max(seated.values()) - min(seated.values()) <= players + 1
+
+
 def test_one_newcomer_to_a_class_changes_under_a_twentieth_of_the_tables():
     (before,), (after,) = (batches(names(count), 4, deals=1, tables_per_bot=40) for count in (120, 121))
     assert 40 <= len(set(after) - set(before)) < 0.05 * len(after)

@@ -25,11 +25,11 @@ def cluster(folder):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         options = ["--nthreads", "1", "--no-nanny", "--local-directory", folder]
         workers = [start("worker", *options) for _ in range(2)]
         wait_until(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
-        yield json.loads(address_file.read_text())["address"], workers
+        yield json.loads(address_file.read_text())["address"], [*workers, scheduler]
 
 
 @pytest.mark.slow
@@ -40,10 +40,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp
     club.write("bots/folder/helper.py", "LAST = -1")
     club.write("bots/folder/bot.py", (club.folder / "bots/a.py").read_text() + "import helper\n")
     club.config(deals=60)
-    with cluster(tmp_path_factory.mktemp("dask")) as (address, workers), club.start("--dask", address) as run:
+    with (
+        cluster(tmp_path_factory.mktemp("dask")) as (address, processes),
+        club.start("--dask", address) as run,
+    ):
         wait_until(club.stored)
         (club.folder / "bots").rename(club.folder / "hidden")
-        victim = wait_until(lambda: next((one for one in workers if is_playing(one)), None))
+        victim = wait_until(lambda: next((one for one in processes if is_playing(one)), None))
         victim.kill()
         assert club.stored() < 360
         brake.unlink()
@@ -87,6 +90,41 @@ def test_a_build_that_fails_on_one_worker_costs_only_that_bot(club, tmp_path_fac
         result = club.run("--dask", address)
     assert (result["complete"], list(result["forfeits"])) == (True, ["once"])
     assert "its build failed" in club.log("once")
+
+
+@pytest.mark.slow
+def test_bots_stay_warm_from_task_to_task_and_go_when_the_run_ends(club, tmp_path_factory):
+    imports, folder = club.folder / "imports", tmp_path_factory.mktemp("dask")
+    for name in "ab":
+        club.bot(name, top=f"print(file=open({str(imports)!r}, 'a'), flush=True)", init="time.sleep(0.05)")
+    club.config(deals=60, isolation="process")
+    with cluster(folder) as (address, processes):
+        assert club.run("--dask", address)["complete"]
+        assert not any(map(is_playing, processes))
+        assert not club.run("--dask", address, "--set", "deals=999", "--stop-after", "2s")["complete"]
+        wait_until(
+            lambda: not any(map(is_playing, processes)) and not list(folder.rglob("ladder-bots-*")), 20
+        )
+    assert len(imports.read_text()) <= 2 * (2 + 2 * 2 * 2), (
+        "in each run: admission, and each seat on each worker"
+    )
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_is_named_and_what_was_stored_stays(club, tmp_path_factory):
+    for name in "ab":
+        club.bot(name, init="time.sleep(0.02)")
+    club.config(deals=5000)
+    with (
+        cluster(tmp_path_factory.mktemp("dask")) as (address, processes),
+        club.start("--dask", address) as run,
+    ):
+        stored = wait_until(club.stored)
+        processes[-1].kill()
+        errors = run.communicate(timeout=120)[1]
+    assert (run.returncode, "Traceback" in errors, "copy of ladder" in errors) == (1, False, False), errors
+    assert f"the Dask scheduler at {address} was lost" in errors
+    assert club.json("standings", "out")["matches"] >= stored
 
 
 def is_playing(worker):

@@ -14,6 +14,8 @@ from ladder.config.model import Rating
 from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Outcomes
+from ladder.rating.ranking import tabulate
+from ladder.rating.uncertainty import covariance
 
 PACKAGE_DEFAULTS = ["--set", f"tau={25 / 300}", "--set", "rating.draw_probability=0.1"]
 
@@ -94,7 +96,7 @@ def test_matches_that_repeat_one_deal_do_not_narrow_the_intervals():
     rng = Random(2)
     deals = [(str(n), tuple(rng.sample("ab", 2)), rng.choice([(1, 2), (2, 1)]), ()) for n in range(500)]
     once, often = (fit(Outcomes.collect("ab", 2, [deal for deal in deals for _ in range(n)])) for n in (1, 9))
-    assert often.covariance[0, 0] == pytest.approx(once.covariance[0, 0], rel=0.05)
+    assert covariance(often)[0, 0] == pytest.approx(covariance(once)[0, 0], rel=0.05)
 
 
 def test_batch_ratings_ignore_order_and_ranges_tell_skill_from_luck(rate):
@@ -178,3 +180,31 @@ def test_records_in_any_form_of_unicode_even_when_files_were_joined(tmp_path, en
     (tmp_path / "m.jsonl").write_bytes(line.encode(encoding) * 2)
     rows = rate_file(tmp_path / "m.jsonl", Rating()).standings
     assert [(row.bot, row.wins) for row in rows] == [("Zoë", 2), ("杯", 0)]
+
+
+@pytest.mark.parametrize("shape", ["sample", "chain"])
+def test_a_huge_field_gets_the_exact_fit_and_nearly_its_spread(monkeypatch, shape):
+    rng = Random(3)
+    skills = {f"{number:03}": rng.gauss(0, 1.5) for number in range(150)}
+    names = list(skills)
+    tables = list(pairwise(names)) * 10 if shape == "chain" else [rng.sample(names, 2) for _ in range(1500)]
+
+    def play(deal, bots):
+        return (
+            str(deal),
+            bots,
+            (1, 2) if skills[bots[0]] - skills[bots[1]] > rng.gauss(0, 1.4) else (2, 1),
+            (),
+        )
+
+    matches = [play(deal, tuple(table[::step])) for deal, table in enumerate(tables) for step in (1, -1)]
+    outcomes = Outcomes.collect([*names, "unplayed"], 2, matches)
+    exact = tabulate(outcomes, Rating(method="batch")).standings
+    for module in ("batch", "uncertainty"):
+        monkeypatch.setattr(f"ladder.rating.{module}.MOST_BOTS_EXACTLY", 100)
+    drawn = tabulate(outcomes, Rating(method="batch")).standings
+    assert drawn != exact
+    for one, other in zip(drawn, exact):
+        assert (one.bot, one.mu) == (other.bot, pytest.approx(other.mu, abs=1e-6))
+        assert one.sigma == pytest.approx(other.sigma, rel=0.2)
+        assert (one.rank_low, one.rank_high) == pytest.approx((other.rank_low, other.rank_high), abs=20)

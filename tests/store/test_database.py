@@ -50,3 +50,14 @@ def test_a_bad_store_is_refused_and_left_untouched(club, old_store, damage, mess
     assert message in club.refusal(status=1)
     assert message in club.ladder("standings", "out", status=1).stderr
     assert club.store.read_bytes() == damaged
+
+
+def test_a_brief_reader_makes_no_copy_unless_the_file_needs_migrating(copied):
+    def file_read():
+        with connect(copied.store, SCHEMA, writing=False, briefly=True) as db:
+            return db.execute("PRAGMA database_list").fetchone()[2]
+
+    assert file_read() == ""
+    with connect(copied.store, SCHEMA, writing=True) as writer:
+        writer.execute("DELETE FROM passed_trials")
+        assert file_read() == str(copied.store)

@@ -107,3 +107,14 @@ def test_a_changed_config_reuses_what_applies_and_only_fresh_deletes(club):
     assert club.run("--set", "deals=3", "--set", "rating=batch")["played"] == 0
     assert club.stored() == 10
     assert club.run("--fresh")["played"] == club.stored() == 4
+
+
+@pytest.mark.parametrize("own_files", [[], [".nojekyll"]])
+def test_fresh_deletes_the_old_report_and_nothing_of_the_organisers(club, own_files):
+    club.coins(2)
+    club.run()
+    club.ladder("report", "out")
+    for name in own_files:
+        club.write(f"out/report/{name}", "")
+    club.run("--fresh")
+    assert [path.name for path in club.folder.glob("out/report/*")] == own_files

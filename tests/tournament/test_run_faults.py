@@ -10,7 +10,7 @@ import time
 from random import Random
 
 import pytest
-from club import LADDER, wait_until
+from club import LADDER, needs_mounts, wait_until, with_mounts
 
 from ladder.runtime.process import fork_server
 from ladder.runtime.process.child import fresh_python
@@ -34,7 +34,7 @@ def assert_ends_like_an_unbroken_run(club):
     assert club.export() == club.export("unbroken")
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_keeps_what_finished(gated, sign):
     with gated.start("--json") as runner:
         wait_until(gated.stored)
@@ -44,10 +44,58 @@ def test_an_interrupt_keeps_what_finished(gated, sign):
     assert (runner.returncode, partial["complete"], partial["matches"]) == (130, False, gated.stored())
     assert "to resume" in errors
     assert "Traceback" not in errors
+    assert [file.name for file in gated.folder.glob("out/ladder.db*")] == ["ladder.db"]
     gated.assert_nothing_is_left()
     gated.gate.touch()
     assert gated.run()["played"] == 80 - partial["matches"]
     assert_ends_like_an_unbroken_run(gated)
+
+
+def test_a_closed_terminal_leaves_a_store_that_can_be_copied(gated):
+    terminal, its_side = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_side)
+    command = ["setsid", "--ctty", *LADDER, "run", "cup.yaml"]
+    with subprocess.Popen(command, cwd=gated.folder, env=gated.env | {"TERM": "xterm"}, **streams) as runner:
+        os.close(its_side)
+        wait_until(lambda: os.read(terminal, 2**16) and gated.stored())
+        os.close(terminal)
+        assert runner.wait(30) == 130
+    gated.write("copy/ladder.db", gated.store.read_bytes())
+    assert gated.json("standings", "copy")["matches"] == gated.stored() > 0
+
+
+def test_under_nohup_a_hang_up_stops_nothing(gated):
+    with gated.start("--json", ladder=["nohup", *LADDER]) as runner:
+        wait_until(gated.stored)
+        os.killpg(runner.pid, signal.SIGHUP)
+        gated.gate.touch()
+        assert json.loads(runner.communicate(timeout=60)[0])["complete"]
+    assert "died" not in (gated.folder / "out/private/run.log").read_text()
+
+
+def test_a_backup_made_during_a_run_is_whole_and_a_plain_copy_says_what_it_lacks(gated):
+    with gated.start():
+        stored = wait_until(gated.stored)
+        gated.sql("VACUUM INTO ?", str(gated.folder / "backup.db"))
+        gated.write("copy.db", gated.store.read_bytes())
+    assert gated.json("standings", "backup.db")["matches"] >= stored
+    gated.ladder("verify", "backup.db")
+    assert "copied during a run" in gated.ladder("standings", "copy.db", status=2).stderr
+
+
+@needs_mounts
+@pytest.mark.parametrize("lost", [(), ("-shm",), ("-shm", "-wal")])
+def test_the_store_of_a_run_that_was_cut_off_opens_on_a_read_only_mount(gated, lost):
+    with gated.start():
+        wait_until(gated.stored)
+        gated.sql("PRAGMA wal_checkpoint")
+    gated.assert_nothing_is_left()
+    for ending in lost:
+        os.remove(f"{gated.store}{ending}")
+    command = with_mounts({"out": "out"}, [*LADDER, "standings", "out", "--json"])
+    done = subprocess.run(command, cwd=gated.folder, env=gated.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["matches"] == gated.stored() > 0
 
 
 def test_a_second_interrupt_skips_the_standings(gated):

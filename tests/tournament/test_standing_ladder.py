@@ -1,5 +1,9 @@
 """A ladder that runs again and again, as bots come, change and go."""
 
+import re
+import sqlite3
+from contextlib import closing
+
 import pytest
 from club import by_bot
 
@@ -21,12 +25,39 @@ def second_week(new_club):
 
 
 def test_a_dry_run_says_what_would_be_played_and_why(second_week):
-    assert second_week.forecast.splitlines() == [
+    *lines, estimate = second_week.forecast.splitlines()
+    assert re.fullmatch(r"That would take about [\d.]+ s on 1 worker\.", estimate)
+    assert lines == [
         "cup: would play 50 matches; 10 of the 60 planned are stored.",
         "       30  coin1 changed",
         "       20  thieves_greedy is new",
         "coin3 drops out of the standings.",
     ]
+
+
+def test_a_dry_run_times_a_new_bot_on_deals_that_are_no_tournaments(club):
+    seen = club.folder / "seen"
+    club.coins(1)
+    club.bot(
+        "slow", init=f"time.sleep(0.02); print(self.rng.random(), file=open({str(seen)!r}, 'a'), flush=True)"
+    )
+    club.config(deals=5000, trials=0, isolation="process", rules={"max_turns": 1})
+    assert club.run("--dry-run")["seconds"] > 10_000 * 0.02
+    in_trials = set(seen.read_text().split())
+    seen.unlink()
+    club.run("--set", "deals=3")
+    assert in_trials.isdisjoint(seen.read_text().split())
+
+
+def test_a_dry_run_goes_by_the_times_of_earlier_runs_under_the_same_rules(club):
+    club.coins(2)
+    club.run()
+    with closing(sqlite3.connect(club.folder / "out/private/logs.db")) as logs, logs:
+        logs.execute("UPDATE play_times SET seconds = matches * 5000")
+    more = ["--dry-run", "--set", "deals=52"]
+    assert club.run(*more)["seconds"] == pytest.approx(100 * 2 * 5000, rel=0.01)
+    assert club.run(*more, "--workers", 4)["seconds"] == pytest.approx(100 * 2 * 5000 / 4, rel=0.01)
+    assert club.run(*more, "--set", "rules.target=3")["seconds"] < 5000
 
 
 def test_only_the_new_is_played_and_the_result_is_a_fresh_runs(second_week):

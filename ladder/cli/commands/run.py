@@ -31,8 +31,8 @@ def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
 @options.workers
 @click.option("--output", type=options.PATH, metavar="DIR", help="Keep the results here.")
 @options.overrides
-@click.option("--fresh", is_flag=True, help="Delete the stored matches, history and logs first.")
-@click.option("--dry-run", is_flag=True, help="Say what would be played and why; store nothing.")
+@click.option("--fresh", is_flag=True, help="Delete the stored matches, history, logs and report first.")
+@click.option("--dry-run", is_flag=True, help="Say what would be played, why, and for how long.")
 @click.option(
     "--stop-after",
     metavar="TIME",

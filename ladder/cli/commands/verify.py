@@ -7,14 +7,17 @@ import click
 from ladder.analysis.audit import audit_store
 from ladder.cli import options
 from ladder.output.terminal.audit import print_audit
+from ladder.output.terminal.progress import TerminalProgress
 from ladder.store.locate import read_store
 
 
 @click.command(epilog=options.WHERE_HELP)
 @options.where
-def verify(where: Path) -> None:
+@options.workers
+def verify(where: Path, workers: str | None) -> None:
+    count = options.worker_count(workers)
     with read_store(where) as store:
-        audit = audit_store(store)
+        audit = audit_store(store, count, TerminalProgress())
     print_audit(audit)
     if audit.problems:
         raise SystemExit(1)

@@ -15,6 +15,7 @@ from ladder.output import formatting
 from ladder.output.escaping import json_line, printable
 from ladder.output.html import charts
 from ladder.output.html.pages import ASSETS, ReportPages, bot_page, match_page
+from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.store import Store
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -72,12 +73,12 @@ def _script_data(value: object) -> Markup:
 
 
 def _prepare_folder(folder: Path) -> None:
-    mark = folder / "made-by-ladder.txt"
+    mark = folder / REPORT_MARK
     if not mark.exists() and any(folder.glob("[!.]*")):
         raise RunError(f"{folder} holds files that are not a report's; move them away first")
     folder.mkdir(exist_ok=True)
     mark.write_text("`ladder report` replaces the pages and folders here.\n")
-    for part in ("assets", "bots", "matches"):
+    for part in REPORT_FOLDERS:
         shutil.rmtree(folder / part, ignore_errors=True)
         (folder / part).mkdir()
     shutil.copytree(ASSETS, folder / "assets", copy_function=shutil.copyfile, dirs_exist_ok=True)

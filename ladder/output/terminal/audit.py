@@ -1,6 +1,6 @@
 """What `verify` found."""
 
-from ladder.analysis.audit import Audit
+from ladder.analysis.match_audit import Audit
 from ladder.output import formatting
 from ladder.output.terminal.layout import show, verbatim
 

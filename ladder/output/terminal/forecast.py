@@ -11,3 +11,6 @@ def print_forecast(forecast: Forecast) -> None:
     show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in forecast.reasons.items()))
     show(*(verbatim(f"{bot} drops out of the standings.") for bot in forecast.removed))
     show(*(verbatim(f"{one.bot} would be excluded ({one.kind}): {one.reason}") for one in forecast.excluded))
+    if forecast.to_play:
+        workers = formatting.count(forecast.workers, "worker")
+        show(f"That would take about {formatting.duration(max(1, forecast.seconds))} on {workers}.")

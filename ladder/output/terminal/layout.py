@@ -36,6 +36,9 @@ def table(*headers: str, left: Sequence[str] = ()) -> Table:
 
 def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
+    write(
+        [""], stream
+    )  # rich does the same even while it captures, and would raise if the terminal has closed
     console = Console(file=stream, markup=False, emoji=False, highlight=False)
     if console.legacy_windows:  # it would show the escape codes in what is captured below
         console = Console(file=stream, markup=False, emoji=False, highlight=False, color_system=None)

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from ladder.core.progress import ProgressListener
 from ladder.output import formatting
 from ladder.output.escaping import printable
-from ladder.output.streams import write_stderr
+from ladder.output.streams import silence, write_stderr
 
 _BAR_SECONDS = 0.1
 _FIRST_LINE_SECONDS = 5
@@ -48,7 +48,8 @@ class TerminalProgress(ProgressListener):
             if self._ticks:
                 ticker.join()
             if self._bar and self._bar.live.is_started:
-                self._bar.stop()
+                with _terminal_may_close():
+                    self._bar.stop()
 
     def _tick(self, is_over: threading.Event) -> None:
         while not is_over.wait(_BAR_SECONDS):
@@ -76,12 +77,21 @@ class TerminalProgress(ProgressListener):
         line = printable(", ".join(filter(None, [*parts, remark])))
         if self._bar:
             self._bar.update(self._bar.task_ids[0], description=line, completed=done, total=total)
-            self._bar.start()
-            self._bar.refresh()
+            with _terminal_may_close():
+                self._bar.start()
+                self._bar.refresh()
             self._next_update = now + _BAR_SECONDS
         else:
             self.notify(line)
             self._next_update = now + min(elapsed, _LONGEST_SILENCE)
+
+
+@contextmanager
+def _terminal_may_close() -> Iterator[None]:
+    try:
+        yield
+    except OSError:
+        silence(sys.stderr)
 
 
 def _make_bar() -> Progress | None:

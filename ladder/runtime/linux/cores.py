@@ -3,29 +3,24 @@
 import math
 import os
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
-_CGROUPS = Path("/sys/fs/cgroup")
+from ladder.runtime.linux import cgroups
+
+_QUOTA_FILES = (("cpu.max",), ("cpu.cfs_quota_us", "cpu.cfs_period_us"))  # in version 2, and in 1
 _LAST_CORE_FIELD = 36  # in /proc/PID/stat, counting from after the name
 
 
 def usable() -> int:
     """The affinity mask, cut down by a container's CPU quota."""
     quotas = [len(os.sched_getaffinity(0))]
-    for files in _quota_files():
+    for group, files in product(cgroups.folders("cpu"), _QUOTA_FILES):
         with suppress(OSError, ValueError):
-            quota, period = map(int, " ".join(file.read_text() for file in files).split())
+            quota, period = map(int, " ".join((group / file).read_text() for file in files).split())
             if quota > 0:
                 quotas.append(math.ceil(quota / period))
     return min(quotas)
-
-
-def _quota_files() -> list[list[Path]]:
-    own = Path()
-    with suppress(OSError):
-        own = Path(Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].strip())
-    version_1 = [_CGROUPS / "cpu/cpu.cfs_quota_us", _CGROUPS / "cpu/cpu.cfs_period_us"]
-    return [version_1, *([_CGROUPS / group / "cpu.max"] for group in (own, *own.parents))]
 
 
 def spread(workers: int) -> list[int]:

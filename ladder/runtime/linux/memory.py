@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ladder.core.limits import MB
 
 _SIZE = re.compile(rb"^(\w+):\s+(\d+) kB$", re.MULTILINE)
+_KERNELS_OWN = MB // 2  # for a process's page tables, stack and pipes
 
 
 class Usage(NamedTuple):
@@ -41,7 +42,21 @@ def usage(pid: int) -> Usage | None:
     return None
 
 
-def shortfall(limit: int, held: Usage = Usage()) -> str | None:  # noqa: B008 (immutable)
+def private(pid: int) -> int | None:
+    """The bytes that would be freed if it ended. It takes longer to find than `usage`."""
+    with suppress(OSError, KeyError), open(f"/proc/{pid}/smaps_rollup", "rb") as file:
+        size = dict(_SIZE.findall(file.read()))
+        return 1024 * (int(size[b"Private_Dirty"]) + int(size[b"Swap"])) + _KERNELS_OWN
+    return None
+
+
+def be_killed_first() -> None:
+    """If the machine runs out, let it take this process or its children, and spare the runner."""
+    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")
+
+
+def shortfall(limit: int, held: Usage = Usage()) -> str | None:
     """Why this process, or one that it starts, could not take `limit` more bytes than it holds."""
     for flag, kind, used in (
         ("-v", resource.RLIMIT_AS, held.address_space),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 import ladder
-from ladder.runtime.connection import LogBuffer
+from ladder.runtime.connection import Footprint, LogBuffer
 from ladder.runtime.settings import RuntimeSettings
 
 TICK = 0.02  # seconds between looks at the clock while an answer is due
@@ -69,6 +69,9 @@ class ChildProcess(ABC):
     @abstractmethod
     def cpu(self) -> float:
         """Seconds used by all its threads."""
+
+    @abstractmethod
+    def footprint(self) -> Footprint: ...
 
     @abstractmethod
     def has_exited(self) -> bool: ...

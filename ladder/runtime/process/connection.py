@@ -11,7 +11,7 @@ from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.connection import BotConnection, BotFault, ProcessLost
+from ladder.runtime.connection import BotConnection, BotFault, Footprint, ProcessLost
 from ladder.runtime.process.child import TICK, ChildProcess, Garbled, Launch, Launcher
 from ladder.runtime.process.clock import IdleMeter, TimeoutWatch, out_of_cpu
 from ladder.runtime.process.memory import MemoryWatch
@@ -20,6 +20,7 @@ MOVE_GRACE = 1.0  # seconds that a bot may be idle beyond its limit
 LOAD_GRACE = 0.25
 _EXIT_WAIT = 0.25
 _SIGKILL = 9
+_CPU_BETWEEN_FOOTPRINTS = 0.02  # seconds; a bot cannot grow without using some
 
 
 class ProcessConnection(BotConnection):
@@ -33,6 +34,7 @@ class ProcessConnection(BotConnection):
         self._spent = self._idled = 0.0  # on the last request
         self._match_left = math.inf
         self.load_time = 0.0  # CPU seconds
+        self._footprint, self._next_footprint = Footprint(), 0.0
 
     @abstractmethod
     def _is_whole(self, reply: bytes) -> bool:
@@ -49,11 +51,12 @@ class ProcessConnection(BotConnection):
     def _launch(self, launch: Launch) -> None:
         self._kill()
         self._child = self._launcher.launch(self.log, launch)
-        self._memory = MemoryWatch(self._limits.memory)
+        self._memory, self._next_footprint = MemoryWatch(self._limits.memory), 0.0
 
     def start(self, seat: int, seed: int) -> None:
         self._seat, self._match_left = seat, self._limits.match or math.inf
         self._allowance = min(self._limits.move, self._match_left)  # for the next move
+        self.start_up = 0.0
         if self._child:
             try:
                 return self._begin(seat, seed)
@@ -61,8 +64,12 @@ class ProcessConnection(BotConnection):
                 if self._child:
                     raise
                 # It broke between matches, which is no fault in this one.
-        self.load()
-        return self._begin(seat, seed)
+        began = time.perf_counter()
+        try:
+            self.load()
+            return self._begin(seat, seed)
+        finally:
+            self.start_up = time.perf_counter() - began
 
     def _ask_move(self, request: bytes) -> bytes:
         """Ask, and take the time off the match's. A hot path, so it calls neither min nor max."""
@@ -170,6 +177,14 @@ class ProcessConnection(BotConnection):
             with suppress(EOFError):
                 self._memory.look(self._child)
         return self._memory.peak
+
+    def footprint(self) -> Footprint:
+        if not self._child:
+            return Footprint()
+        if self._cpu >= self._next_footprint:
+            self._footprint = self._child.footprint()
+            self._next_footprint = self._cpu + _CPU_BETWEEN_FOOTPRINTS
+        return self._footprint
 
     def set_paused(self, paused: bool) -> None:
         if self._child:

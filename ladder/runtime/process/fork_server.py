@@ -58,6 +58,7 @@ def main() -> None:
         _share_libraries(setup.libraries)
     server = _ForkServer(setup.runtime, orders)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    memory.be_killed_first()
     kernel.wake_promptly()  # so that a quick answer is there before the referee has to wait for it
     gc.freeze()  # or each child's first collection would copy these pages
     with suppress(OSError):  # the worker is gone

@@ -13,7 +13,7 @@ from contextlib import suppress
 import msgspec
 
 from ladder.core.errors import RunError
-from ladder.runtime.connection import LogBuffer
+from ladder.runtime.connection import Footprint, LogBuffer
 from ladder.runtime.linux import kernel, memory
 from ladder.runtime.process import fork_server
 from ladder.runtime.process.child import (
@@ -194,13 +194,19 @@ class _Forked(ChildProcess):
         state, flags = fields[0], int(fields[6])
         return state == b"Z" or bool(flags & _PF_EXITING)
 
-    def kept_waiting(self) -> float:
+    def _threads(self) -> list[str]:
         try:
-            threads = os.listdir(f"/proc/{self._pid}/task")
+            return os.listdir(f"/proc/{self._pid}/task")
         except OSError:
-            return 0.0
+            return []
+
+    def footprint(self) -> Footprint:
+        # A bot that hides its memory is taken to hold all that it may.
+        return Footprint(1, len(self._threads()), memory.private(self._pid) or self._launch.memory)
+
+    def kept_waiting(self) -> float:
         nanoseconds = 0
-        for thread in threads:
+        for thread in self._threads():
             if times := self._proc(f"task/{thread}/schedstat").split():  # running, waiting, and its turns
                 nanoseconds += int(times[1])
         return nanoseconds / 1e9

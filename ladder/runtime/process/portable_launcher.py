@@ -14,7 +14,7 @@ import msgspec
 import psutil
 
 from ladder.core.records import FaultKind
-from ladder.runtime.connection import BotFault, LogBuffer
+from ladder.runtime.connection import BotFault, Footprint, LogBuffer
 from ladder.runtime.process.child import (
     LONGEST_REPLY,
     TICK,
@@ -33,6 +33,7 @@ if sys.platform == "win32":
     from ladder.runtime.process import windows_event
 
 _LENGTH = struct.Struct("<I")
+_OUR_THREADS = 3  # one for each pipe
 
 
 def main() -> None:
@@ -116,6 +117,12 @@ class _PortableChild(ChildProcess):
             if self._clock:
                 return float(sum(self._clock.cpu_times()[:2]))
         raise EOFError
+
+    def footprint(self) -> Footprint:
+        with suppress(psutil.Error):
+            if self._clock:
+                return Footprint(1, self._clock.num_threads() + _OUR_THREADS, self._clock.memory_info().rss)
+        return Footprint(1)
 
     def signal(self, number: int) -> None:
         if sys.platform == "win32":

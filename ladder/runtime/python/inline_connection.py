@@ -71,8 +71,11 @@ class InlineConnection(BotConnection):
             raise self._as_fault(error, loading=True) from error.__cause__
 
     def start(self, seat: int, seed: int) -> None:
+        self.start_up = 0.0
         if not self._class:
+            began = perf_counter()
             self.load()
+            self.start_up = perf_counter() - began
         assert self._class
         self._enter()
         self._seat, params = seat, json.loads(self._snapshot.params)

@@ -1,0 +1,21 @@
+"""What `prune` would drop, and what it has."""
+
+from ladder.core.limits import MB
+from ladder.output import formatting
+from ladder.output.terminal.layout import show, verbatim
+from ladder.tournament.prune import Prunable, Pruned
+
+
+def print_prunable(prunable: Prunable) -> None:
+    name, counted, reasons = prunable
+    if not reasons:
+        show(verbatim(f"{name}: nothing to drop; every stored match counts."))
+        return
+    dropped = formatting.matches(reasons.total())
+    show(verbatim(f"{name}: would drop {dropped}, and keep the {counted:,} that count."))
+    show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in reasons.most_common()))
+
+
+def print_pruned(pruned: Pruned) -> None:
+    sizes = f"from {pruned.bytes_before / MB:,.1f} MB to {pruned.bytes_after / MB:,.1f} MB"
+    show(f"Dropped {formatting.matches(pruned.matches)}. The store and logs went {sizes}.")
