@@ -1,7 +1,7 @@
 """What every game provides, and the bookkeeping that they share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import floor
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeVar, final
@@ -115,12 +115,21 @@ class State(ABC, Generic[M, V]):
             self._asked_at[self.seat] = len(log)
         log.append(self._apply(chosen))
 
-    def _play_at(self, place: int) -> None:
-        """As `play`, for the referee, which has found the move. A call would slow `play` for bots."""
-        legal, log = self.legal, self._log
-        if len(legal) > 1:
-            self._asked_at[self.seat] = len(log)
-        log.append(self._apply(legal[place]))
+    def _play_on(self, deciders: Sequence[Callable[[V], int]], choices: list[int], asked: list[int]) -> None:
+        """The referee's hot path: play to the end, or until a seat's decider raises.
+
+        It notes each move's place among the legal ones, and counts how often each seat is asked.
+        """
+        log, asked_at, view, apply = self._log, self._asked_at, self.view, self._apply
+        while legal := self.legal:
+            choice = 0
+            if len(legal) > 1:
+                seat = self.seat
+                asked[seat] += 1
+                choice = deciders[seat](view(seat))
+                asked_at[seat] = len(log)
+            choices.append(choice)
+            log.append(apply(legal[choice]))
 
     def copy(self) -> Self:
         """An independent state. A subclass with mutable fields copies those too."""

@@ -74,25 +74,17 @@ class Referee:
         )
 
     def _play_steps(self) -> int:
-        """Play until the game ends or one bot is left, and count the decisions that bots were asked.
-
-        A hot path, so what it calls is looked up once.
-        """
+        """Play until the game ends or one bot is left, and count the decisions that bots were asked."""
         state, deciders, forfeited = self._state, self._deciders, self._forfeited
-        keep, view, play = self._choices.append, state.view, state._play_at
         decisions = 0
-        while state.ranks is None and len(deciders) - len(forfeited) > 1:
+        while state.legal and len(deciders) - len(forfeited) > 1:
+            asked, fault = [0] * len(deciders), None
             try:
-                while legal := state.legal:
-                    choice = 0
-                    if len(legal) > 1:
-                        seat = state.seat
-                        decisions += seat not in forfeited
-                        choice = deciders[seat](view(seat))
-                    keep(choice)
-                    play(choice)
-                break
-            except BotFault as fault:
+                state._play_on(deciders, self._choices, asked)
+            except BotFault as raised:
+                fault = raised
+            decisions += sum([count for seat, count in enumerate(asked) if seat not in forfeited])
+            if fault:
                 self._forfeit(state.seat, fault, len(self._choices))
         return decisions
 

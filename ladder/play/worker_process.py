@@ -22,7 +22,7 @@ from ladder.runtime import machine
 from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
 
-_BATCH_SECONDS = 0.05
+_BATCH_SECONDS = 0.1
 
 
 class Report(msgspec.Struct, array_like=True):

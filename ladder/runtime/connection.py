@@ -97,7 +97,7 @@ class BotConnection(ABC):
 
     def __init__(self) -> None:
         self.log = LogBuffer()
-        self._moves, self._seconds, self._longest = 0, 0.0, 0.0
+        self._move_seconds: list[float] = []
         self.start_up = 0.0  # wall seconds that the last `start` took, if it had to load the bot; else 0
 
     def load(self) -> BotInfo:
@@ -122,15 +122,8 @@ class BotConnection(ABC):
 
     def move_times(self) -> MoveTimes:
         """Since this was last asked."""
-        times = MoveTimes(self._moves, self._seconds, self._longest)
-        self._moves, self._seconds, self._longest = 0, 0.0, 0.0
-        return times
-
-    def _count_move(self, seconds: float) -> None:
-        self._moves += 1
-        self._seconds += seconds
-        if seconds > self._longest:
-            self._longest = seconds
+        seconds, self._move_seconds = self._move_seconds, []
+        return MoveTimes(len(seconds), sum(seconds), max(seconds)) if seconds else MoveTimes()
 
     def footprint(self) -> Footprint:
         """What closing it would free."""

@@ -1,17 +1,22 @@
 """Whatever a bot's process sends, the decoder gives a value or our own error."""
 
 from random import Random
+from unittest.mock import Mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import ladder
+from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.codec import view_decoder, view_encoder
+from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled
 from ladder.runtime.python import wire
+from ladder.runtime.python.process_connection import PythonProcessConnection
 
 SERIAL = 7
 TAGS = st.sampled_from([wire.MOVE, wire.DONE, wire.FAULT])
@@ -27,20 +32,43 @@ REPLIES = st.one_of(
 )
 
 
+def move_read_from(data):
+    """By a real connection, whose process sends that and then ends."""
+    game, snapshot = ladder.game("thieves"), BotSnapshot("bot", "", "")
+    connection = PythonProcessConnection(snapshot, game, Mock(), Limits())
+    connection._child = Mock(clock_slack=0, **{"cpu.return_value": 0, "kill.return_value": 1})
+    connection._child.receive.side_effect = [data, EOFError]
+    connection._serial, connection._allowance = SERIAL - 1, 1
+    view = game.start(0).view(0)
+    return connection.act(replace(view, legal=view.legal[:3]))
+
+
+@settings(max_examples=300)
+@given(REPLIES)
+@example(wire.REPLY.pack(SERIAL, wire.MOVE, 2))
+@example(wire.REPLY.pack(SERIAL, wire.MOVE, 3))
+@example(wire.REPLY.pack(SERIAL - 1, wire.MOVE, 0))
+def test_any_bytes_give_a_legal_move_or_a_fault(data):
+    moves = [wire.REPLY.pack(SERIAL, wire.MOVE, place) for place in range(3)]
+    if data in moves:
+        assert move_read_from(data) == moves.index(data)
+    else:
+        with pytest.raises(BotFault):
+            move_read_from(data)
+
+
 @settings(max_examples=400)
-@given(REPLIES, st.booleans())
-def test_any_bytes_give_a_value_or_our_own_error(data, wants_move):
+@given(REPLIES)
+def test_any_bytes_give_a_value_or_our_own_error(data):
     try:
-        if not wire.is_whole(data, SERIAL):
-            assert len(data) < LONGEST_REPLY
-        elif wants_move:
-            assert wire.read_move(data, 3) in range(3)
-        else:
+        if wire.is_whole(data, SERIAL):
             assert isinstance(wire.read_value(data, BotInfo), BotInfo)
+        else:
+            assert len(data) < LONGEST_REPLY
     except BotFault as fault:
         assert isinstance(fault.kind, FaultKind)
     except Garbled:
-        assert data != wire.REPLY.pack(SERIAL, wire.MOVE, 0) or not wants_move
+        assert data != wire.pack_reply(SERIAL, wire.DONE, BotInfo())
 
 
 @given(st.text(), st.text())
@@ -48,12 +76,8 @@ def test_a_fault_crosses_the_wire(summary, detail):
     data = wire.pack_fault(SERIAL, BotFault(FaultKind.ERROR, summary, detail))
     assert not wire.is_whole(data[:-1], SERIAL)
     assert wire.is_whole(data, SERIAL)
-    try:
-        wire.read_move(data, 3)
-    except BotFault as fault:
-        assert (fault.kind, fault.summary, fault.detail) == (FaultKind.ERROR, summary, detail)
-    else:
-        raise AssertionError("a fault was read as a move")
+    fault = wire.read_fault(data)
+    assert (fault.kind, fault.summary, fault.detail) == (FaultKind.ERROR, summary, detail)
 
 
 @pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])

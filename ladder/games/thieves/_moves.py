@@ -43,3 +43,16 @@ def rearrangings(length: int, banned_verb: str = "", banned_position: int = -1) 
     offers += [(f"swap {position}", position) for position in range(1, length - 2)]
     banned = (banned_verb, banned_position)
     return tuple(MOVES[name] for name, position in offers if (MOVES[name].verb, position) != banned)
+
+
+def _replies(length: int, move: Move) -> tuple[Move, ...]:
+    if move.position is None:  # a carry, which leaves its card at the other end
+        return rearrangings(length, move.verb, length - 1 if move.end == "left" else 0)
+    return rearrangings(length, move.verb, move.position)
+
+
+# By the row's length and a main move that left the row whole: the main moves that may follow it.
+REPLIES = {
+    length: {move: _replies(length, move) for move in rearrangings(length)}
+    for length in range(1, len(CARDS) + 1)
+}

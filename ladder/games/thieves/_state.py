@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ladder import games
-from ladder.games.thieves._moves import CARDS, placings, rearrangings
+from ladder.games.thieves._moves import CARDS, REPLIES, placings, rearrangings
 from ladder.games.thieves._types import Ban, Combination, Event, Move, Phase, Rules, View
 
 # Faces: the seat that scores (None for the mover), and its points.
@@ -46,7 +46,7 @@ class State(games.State[Move, View]):
             seat,
             self.legal if seat == self.seat else (),
             self.scores,
-            self._events(seat),
+            tuple(self._log[self._asked_at[seat] :]),  # as _events, without the call
             self.seat,
             self._turn,
             self._phase,
@@ -93,7 +93,12 @@ class State(games.State[Move, View]):
         made: tuple[Combination, ...] = ()
         if main_move and _combinations_at(self._row_faces):
             made = self._score(row, faces)
-        if self.ranks is None:
+        is_quiet = self._phase == "rearrange" and not made and not self._held[mover]
+        if is_quiet and self._turn != self._rules.max_turns:
+            # The usual case of _go_on, in which the move alone says what is banned.
+            self._turn += 1
+            self.seat, self.legal = 1 - mover, REPLIES[len(row)][move]
+        elif self.ranks is None:
             self._go_on()
         return Event(mover, move, cards, face, made)
 

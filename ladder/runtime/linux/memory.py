@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ladder.core.limits import MB
 
-_SIZE = re.compile(rb"^(\w+):\s+(\d+) kB$", re.MULTILINE)
+_SIZE = re.compile(rb"\n([VRPS]\w+):\s+(\d+) kB")
 _KERNELS_OWN = MB // 2  # for a process's page tables, stack and pipes
 
 
@@ -28,25 +28,36 @@ class Usage(NamedTuple):
 
 def usage(pid: int) -> Usage | None:
     """None once the process is gone. Any thread will do, and the first may have ended before the rest."""
+    with suppress(OSError, KeyError):
+        return _read_usage(f"/proc/{pid}/status")
     with suppress(OSError):
         for thread in os.listdir(f"/proc/{pid}/task"):
-            with suppress(OSError, KeyError), open(f"/proc/{pid}/task/{thread}/status", "rb") as file:
-                size = {name.decode(): 1024 * int(number) for name, number in _SIZE.findall(file.read())}
-                return Usage(
-                    allocated=size["VmData"],
-                    filled=size["RssAnon"] + size["RssShmem"] + size["VmSwap"],
-                    most_filled=size["VmHWM"] - size["RssFile"],
-                    address_space=size["VmSize"],
-                    most_address_space=size["VmPeak"],
-                )
+            with suppress(OSError, KeyError):
+                return _read_usage(f"/proc/{pid}/task/{thread}/status")
     return None
+
+
+def _read_usage(path: str) -> Usage:
+    size = _sizes(path)
+    return Usage(
+        allocated=size[b"VmData"],
+        filled=size[b"RssAnon"] + size[b"RssShmem"] + size[b"VmSwap"],
+        most_filled=size[b"VmHWM"] - size[b"RssFile"],
+        address_space=size[b"VmSize"],
+        most_address_space=size[b"VmPeak"],
+    )
+
+
+def _sizes(path: str) -> dict[bytes, int]:
+    with open(path, "rb", buffering=0) as file:
+        return {name: 1024 * int(number) for name, number in _SIZE.findall(file.read())}
 
 
 def private(pid: int) -> int | None:
     """The bytes that would be freed if it ended. It takes longer to find than `usage`."""
-    with suppress(OSError, KeyError), open(f"/proc/{pid}/smaps_rollup", "rb") as file:
-        size = dict(_SIZE.findall(file.read()))
-        return 1024 * (int(size[b"Private_Dirty"]) + int(size[b"Swap"])) + _KERNELS_OWN
+    with suppress(OSError, KeyError):
+        size = _sizes(f"/proc/{pid}/smaps_rollup")
+        return size[b"Private_Dirty"] + size[b"Swap"] + _KERNELS_OWN
     return None
 
 

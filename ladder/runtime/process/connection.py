@@ -72,12 +72,12 @@ class ProcessConnection(BotConnection):
             self.start_up = time.perf_counter() - began
 
     def _ask_move(self, request: bytes) -> bytes:
-        """Ask, and take the time off the match's. A hot path, so it calls neither min nor max."""
+        """Ask, and take the time off the match's. A hot path, so it calls as little as it can."""
         self._spent = self._idled = 0.0
         try:
             reply = self._ask(request, self._allowance, MOVE_GRACE)
         finally:
-            self._count_move(self._spent)
+            self._move_seconds.append(self._spent)
         self._match_left -= self._spent + self._idled
         if self._match_left < self._allowance:
             self._allowance = self._match_left if self._match_left > 0 else 0.0

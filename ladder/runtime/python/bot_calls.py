@@ -33,9 +33,12 @@ def new_bot(
 ) -> Bot:
     """Its members are set first, so that its `__init__` can use them without calling ours."""
     bot = bot_class.__new__(bot_class)
-    members = {"seat": seat, "rng": Random(seed), "game": game}
-    for name, value in (members | {"_ladder_clock": clock, "_ladder_match_clock": match_clock}).items():
-        object.__setattr__(bot, name, value)
+    assign = object.__setattr__  # past any __setattr__ of its own
+    assign(bot, "seat", seat)
+    assign(bot, "rng", Random(seed))
+    assign(bot, "game", game)
+    assign(bot, "_ladder_clock", clock)
+    assign(bot, "_ladder_match_clock", match_clock)
     bot.__init__(**params)  # type: ignore[misc]
     return bot
 

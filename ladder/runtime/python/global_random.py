@@ -16,12 +16,13 @@ class _Generator(NamedTuple):
 
 
 def _loaded_generators() -> Iterator[_Generator]:
-    with suppress(KeyError, AttributeError):  # not imported, or a bot's own module of that name
-        numpy = sys.modules["numpy"].random
-        yield _Generator(numpy.seed, numpy.get_state, numpy.set_state)
-    with suppress(KeyError, AttributeError):
-        torch = sys.modules["torch"].default_generator
-        yield _Generator(torch.manual_seed, torch.get_state, torch.set_state)
+    if numpy := sys.modules.get("numpy"):
+        with suppress(AttributeError):  # a bot's own module of that name
+            yield _Generator(numpy.random.seed, numpy.random.get_state, numpy.random.set_state)
+    if torch := sys.modules.get("torch"):
+        with suppress(AttributeError):
+            generator = torch.default_generator
+            yield _Generator(generator.manual_seed, generator.get_state, generator.set_state)
 
 
 def seed_for_import() -> None:

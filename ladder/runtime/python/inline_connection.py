@@ -36,7 +36,7 @@ class InlineConnection(BotConnection):
         self._folder: FolderModules | None = None
         # Changing over takes longer than a quick move, so only a bot that may notice pays for it.
         self._random = GlobalRandom() if snapshot.may_use_global_random else None
-        self._asked_at = self._seconds_before_match = 0.0
+        self._asked_at = 0.0
 
     def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:
         return describe_exception(error, self._snapshot, loading)
@@ -53,7 +53,7 @@ class InlineConnection(BotConnection):
         return max(0.0, self._limits.move - (perf_counter() - self._asked_at))
 
     def _match_time_left(self) -> float:
-        used = self._seconds - self._seconds_before_match + perf_counter() - self._asked_at
+        used = sum(self._move_seconds) + perf_counter() - self._asked_at
         return max(0.0, (self._limits.match or math.inf) - used)
 
     def load(self) -> BotInfo:
@@ -79,7 +79,7 @@ class InlineConnection(BotConnection):
         assert self._class
         self._enter()
         self._seat, params = seat, json.loads(self._snapshot.params)
-        self._seconds_before_match = self._seconds
+        self._move_seconds.clear()
         try:
             if self._random:
                 seed_for_match(seed)
@@ -90,7 +90,7 @@ class InlineConnection(BotConnection):
             raise self._as_fault(error) from error.__cause__
 
     def act(self, view: View) -> int:
-        # A hot path: as _enter and _count_move, without the cost of the calls.
+        # A hot path: as _enter, without the cost of the call.
         log_router.log = self.log
         if self._random or self._folder is not FolderModules.active:
             self._enter()
@@ -100,11 +100,7 @@ class InlineConnection(BotConnection):
         except BaseException as error:
             raise self._as_fault(error) from error.__cause__
         finally:
-            seconds = perf_counter() - asked_at
-            self._moves += 1
-            self._seconds += seconds
-            if seconds > self._longest:
-                self._longest = seconds
+            self._move_seconds.append(perf_counter() - asked_at)
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         self._enter()

@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 _STARTUP_SECONDS = 120.0  # ours, not the bot's
 _PROFILING_SLOWDOWN = 10
+_MOVE_BYTES, _NO_PLACE = wire.REPLY.size, 2**32
+_pack_request, _unpack_reply = wire.REQUEST.pack, wire.REPLY.unpack
 
 
 class PythonProcessConnection(ProcessConnection):
@@ -32,9 +34,15 @@ class PythonProcessConnection(ProcessConnection):
         super().__init__(snapshot, game, launcher, limits)
         self.isolation = launcher.runtime.isolation
         self._serial = 0
+        self._place = _NO_PLACE  # among the legal moves, if the last reply was a move
         self._encode_view = view_encoder(game)
 
     def _is_whole(self, reply: bytes) -> bool:
+        if len(reply) == _MOVE_BYTES:  # a hot path: nearly every reply is a whole move
+            serial, tag, self._place = _unpack_reply(reply)
+            if serial == self._serial and tag == wire.MOVE:
+                return True
+        self._place = _NO_PLACE
         return wire.is_whole(reply, self._serial)
 
     def _request(self, verb: int, body: bytes, limit: float) -> bytes:
@@ -97,9 +105,15 @@ class PythonProcessConnection(ProcessConnection):
         self._call(wire.START, (seat, seed), self._limits.load, NoneType)
 
     def act(self, view: View) -> int:
-        reply = self._ask_move(self._request(wire.ACT, self._encode_view(view), self._allowance))
+        # A hot path: as _request, without the cost of the call.
+        self._serial = serial = self._serial % 0xFFFF + 1
+        body, cpu = self._encode_view(view), self._cpu
+        head = _pack_request(serial, wire.ACT, len(body), cpu + self._allowance, cpu + self._match_left)
+        reply = self._ask_move(head + body)
+        if self._place < len(view.legal):
+            return self._place
         try:
-            return wire.read_move(reply, len(view.legal))
+            raise wire.read_fault(reply)
         except (BotFault, Garbled) as error:
             raise self._reported_fault(error, reply) from None
 

@@ -56,15 +56,6 @@ def is_whole(data: bytes, serial: int) -> bool:
     return len(data) == size
 
 
-def read_move(data: bytes, choices: int) -> int:
-    """The place of the move in a whole reply."""
-    fields: tuple[int, int, int] = REPLY.unpack_from(data)
-    _, tag, place = fields
-    if tag == MOVE and place < choices:
-        return place
-    raise read_fault(data)
-
-
 def read_value(data: bytes, wanted: type[T]) -> T:
     if REPLY.unpack_from(data)[1] == DONE:
         return _decode(data, wanted)
