@@ -48,7 +48,15 @@ def run_page(club, text):
 
 
 WITH_EXAMPLES = [name for name in PAGES if re.search("```(console|pycon)", PAGES[name].read_text())]
-LONG = ("README.md", "tutorial.md", "standing-ladder.md", "many-machines.md", "formats.md")
+LONG = (
+    "README.md",
+    "tutorial.md",
+    "standing-ladder.md",
+    "many-machines.md",
+    "formats.md",
+    "config.md",
+    "large-fields.md",
+)
 
 
 @pytest.mark.parametrize(

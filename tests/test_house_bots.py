@@ -28,6 +28,7 @@ def test_each_house_bot_wins_a_short_series(club, game, bot, rival):
     assert result["elo"] > 70
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["thieves", "sticky-fingers"])
 def test_the_standing_ladders_enter_every_house_bot(club, name):
     club.ladder("init", ".")

@@ -22,6 +22,7 @@ from ladder.store.schema import MatchConditions
 from ladder.store.store import Store, checksum, parse_record
 
 _ROWS_AT_ONCE = 500
+_MOST_WORKERS = 61  # that Windows allows in a pool
 
 
 class Audit(NamedTuple):
@@ -32,7 +33,7 @@ class Audit(NamedTuple):
 
 def audit_matches(store: Store, workers: int | None, progress: ProgressListener) -> Audit:
     total, matches, problems, skipped = store.count_all(), 0, [], 0
-    workers = min(workers or machine.usable_cpus(), 1 + total // _ROWS_AT_ONCE)
+    workers = min(workers or machine.usable_cpus(), 1 + total // _ROWS_AT_ONCE, _MOST_WORKERS)
     with progress.step("matches replayed"):
         progress.update(0, total)
         for part in _audit_parts(store, workers):

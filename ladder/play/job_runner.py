@@ -103,6 +103,8 @@ class JobRunner:
                 connection.printed()
                 connection.move_times()
             return self._play_again(match, seating)
+        if any(result.start_ups):  # a warm process may have been killed while it waited
+            self._shrink_if_run_out()
         for bot, connection in zip(seating, connections):
             if bot and (bot.limits or self._runtime.limits).fresh_process:
                 connection.close()
@@ -110,15 +112,21 @@ class JobRunner:
 
     def _play_again(self, match: Match, seating: Sequence[BotSnapshot | None]) -> MatchResult:
         """A process that is lost again forfeits, unless the machine has run out of memory."""
+        self._shrink_if_run_out()
+        result = self._play_apart(match, seating)
+        if any(fault.kind in (FaultKind.CRASH, FaultKind.LOAD) for fault in result.record.faults):
+            self._stop_if_run_out([bot for bot in seating if bot])
+        return result
+
+    def _shrink_if_run_out(self) -> None:
         if self._has_machine_run_out():
             self.pool.shrink()
-        result = self._play_apart(match, seating)
-        has_crashed = any(fault.kind == FaultKind.CRASH for fault in result.record.faults)
-        if has_crashed and self._has_machine_run_out():
-            bots = listed([bot.name for bot in seating if bot])
+
+    def _stop_if_run_out(self, running: Sequence[BotSnapshot]) -> None:
+        if self._has_machine_run_out():
+            bots = listed([bot.name for bot in running])
             cure = "use fewer workers, a lower limits.memory or a larger machine, and run again to go on"
-            raise RunError(f"the machine ran out of memory while playing {bots}; {cure}")
-        return result
+            raise RunError(f"the machine ran out of memory while running {bots}; {cure}")
 
     def _has_machine_run_out(self) -> bool:
         """Since this was last asked."""
@@ -168,8 +176,11 @@ class JobRunner:
             try:
                 info = _load_once(snapshot, connection)
             except ProcessLost:
+                self._shrink_if_run_out()
                 info = _load_once(snapshot, connection)
         except BotFault as error:
+            if isinstance(error, ProcessLost):
+                self._stop_if_run_out([snapshot])
             fault = error
         log_entries = []
         if printed := printed + (connection.printed() if connection else ""):

@@ -57,6 +57,11 @@ JobSource = Callable[[Sequence[str]], Job | None]
 class Executor(ABC):
     workers: int
 
+    @property
+    def cores(self) -> int:
+        """How many of the workers can be busy at once."""
+        return self.workers
+
     @abstractmethod
     def run_from(self, source: JobSource) -> Iterator[list[Result]]:
         """Results in any order, several times a second even if none. To stop early, call `close`."""

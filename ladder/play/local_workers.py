@@ -78,10 +78,15 @@ class _Worker:
 
 class LocalExecutor(Executor):
     def __init__(self, runtime: RuntimeSettings, workers: int | None, run_log: Path | None = None) -> None:
-        self.workers = workers or machine.usable_cpus()
+        self._usable_cpus = machine.usable_cpus()
+        self.workers = workers or self._usable_cpus
         self._runtime, self._run_log = runtime, run_log
         self._cores = machine.cores_for(self.workers)
         self._running: dict[int, _Worker] = {}
+
+    @property
+    def cores(self) -> int:
+        return min(self.workers, self._usable_cpus)
 
     def run_from(self, source: JobSource) -> Iterator[list[Result]]:
         self._hand_out(source)

@@ -26,6 +26,7 @@ class ConnectionPool:
         self._runtime, self._game = runtime, game
         self._launcher = machine.launcher(runtime)
         self._room = measure_room(sharing)
+        self._least_memory = self._room.memory // 16  # below that, the shortage is hardly the pool's doing
         self._warm: dict[str, dict[int, BotConnection]] = {}  # by version and seat, least recently used first
         self._sizes: dict[str, Footprint] = {}  # of each version in all seats, when it was last warm
         self._table: Collection[str] = ()
@@ -102,7 +103,7 @@ class ConnectionPool:
         return has_changed
 
     def _make_room(self, coming: Container[str]) -> None:
-        # One that has not played yet is expected to be like the last that has.
+        # One that has not played yet is expected to be like the latest newcomer.
         usual = next(reversed(self._sizes.values()), Footprint())
         sizes = {version: self._sizes.get(version, usual) for version in self._warm}
         for version in self._table:  # some of its processes may have yet to start
@@ -120,13 +121,15 @@ class ConnectionPool:
 
     def shrink(self) -> None:
         """For when the machine has run short: hold half as much from now on."""
+        self._measure_table()
         held = sum(self._sizes.get(version, Footprint()).memory for version in self._warm)
-        self._room = self._room._replace(memory=min(self._room.memory, held) // 2)
+        halved = max(min(self._room.memory, held) // 2, self._least_memory)
+        self._room = self._room._replace(memory=halved)
         for version in [version for version in self._warm if version not in self._table]:
             self.dismiss(version)
 
     def kept(self) -> tuple[str, ...]:
-        """The warm versions, least recently used first. None while there has been room for all."""
+        """The warm versions, least recently used first; but empty while there has been room for all."""
         return tuple(self._warm) if self._is_full else ()
 
     def dismiss(self, version: str) -> None:

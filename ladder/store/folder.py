@@ -53,10 +53,13 @@ class OutputFolder:
         if (self.report / REPORT_MARK).exists():
             for part in REPORT_FOLDERS:
                 shutil.rmtree(self.report / part, ignore_errors=True)
-            for file in (*self.report.glob("*.html"), self.report / REPORT_MARK):
-                file.unlink()
-            with suppress(OSError):  # it holds something of the organiser's, such as a .git
-                self.report.rmdir()
+            for page in self.report.glob("*.html"):
+                page.unlink()
+            # Beside the organiser's own files the mark stays, or `report` would refuse the folder.
+            if [file.name for file in self.report.iterdir()] == [REPORT_MARK]:
+                (self.report / REPORT_MARK).unlink()
+                with suppress(OSError):  # a link, or a mount
+                    self.report.rmdir()
 
 
 def remove_database(path: Path) -> None:

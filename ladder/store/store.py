@@ -124,6 +124,8 @@ class Store:
         with transaction(self._db):
             self._db.execute("DELETE FROM meta WHERE key LIKE 'standings %'")
             self._set_meta(f"standings {release}", cached)
+            if cached.standings.complete:
+                self._db.execute("DELETE FROM meta WHERE key = 'pruned plan'")
 
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
@@ -258,9 +260,9 @@ class Store:
     def drop_uncounted(self) -> None:
         """All or none."""
         with transaction(self._db):
-            self._db.execute(f"DELETE FROM matches WHERE {_UNCOUNTED}")
+            dropped = self._db.execute(f"DELETE FROM matches WHERE {_UNCOUNTED}").rowcount
             for run in self.history.latest(1):
-                if run.plan != self.plan_digest():
+                if dropped and run.plan != self.plan_digest():
                     self._set_meta("pruned plan", run.plan)
 
     def pruned_plan(self) -> str | None:

@@ -23,6 +23,7 @@ from ladder.tournament.times import add_up
 
 _ROUNDS = (range(2), range(2, 6), range(6, 14), range(14, 30))  # of deals; a process's first is its slowest
 _ENOUGH_SECONDS = 3  # after which no round is begun
+_ENOUGH_SHARE = 0.1  # of the matches to play, likewise
 _MOST_SECONDS = 60
 _MATCHES_TO_RATE = 200
 
@@ -46,7 +47,7 @@ def play_seconds(
     if logs.exists():
         with open_logs(logs, briefly=True) as earlier:
             times = earlier.play_times(prepared.setup)
-    times = _time_trials(prepared, _tables_to_time(missing, times), progress) | times
+    times = _time_trials(prepared, _tables_to_time(missing, times), to_play, progress) | times
     scale = to_play / sum(table.matches for table in missing)
     matches = Counter[str]()
     for table in missing:
@@ -65,7 +66,7 @@ def play_seconds(
         own, plays = times.get(version, usual), count * scale
         starts = plays if limits[version].fresh_process else min(plays, workers * players)
         seconds += plays * own.seconds / own.matches + starts * (own.start_up or 0)
-    return seconds / workers
+    return seconds / min(workers, prepared.executor.cores)
 
 
 def _tables_to_time(missing: Sequence[MissingTable], timed: Collection[str]) -> list[Table]:
@@ -79,18 +80,21 @@ def _tables_to_time(missing: Sequence[MissingTable], timed: Collection[str]) -> 
 
 
 def _time_trials(
-    prepared: PreparedRun, tables: list[Table], progress: ProgressListener
+    prepared: PreparedRun, tables: list[Table], to_play: int, progress: ProgressListener
 ) -> dict[str, PlayTimes]:
     """The bots meet each other, since a match against a random player may be far shorter."""
-    results = _play_trials(prepared, tables, progress) if tables else []
-    _, times = add_up(results)
-    _, when_warm = add_up(result for result in results if not any(result.start_ups))
+    results = _play_trials(prepared, tables, to_play, progress) if tables else []
+    crowding = max(1, min(len(tables), prepared.executor.workers) / prepared.executor.cores)
+    _, times = add_up(results, crowding)
+    _, when_warm = add_up([result for result in results if not any(result.start_ups)], crowding)
     for version, warm in when_warm.items():
         times[version] = replace(times[version], matches=warm.matches, seconds=warm.seconds)
     return times
 
 
-def _play_trials(prepared: PreparedRun, tables: list[Table], progress: ProgressListener) -> list[MatchResult]:
+def _play_trials(
+    prepared: PreparedRun, tables: list[Table], to_play: int, progress: ProgressListener
+) -> list[MatchResult]:
     factory = MatchFactory(TRIAL, prepared.runtime.make_game(), None)  # so that no bot sees a real deal
     rotates, began = prepared.plan.format.rotates, monotonic()
     results: list[MatchResult] = []
@@ -103,7 +107,7 @@ def _play_trials(prepared: PreparedRun, tables: list[Table], progress: ProgressL
                 progress.update(len(results), total)
                 if results and monotonic() - began > _MOST_SECONDS:
                     return results
-            if monotonic() - began > _ENOUGH_SECONDS:
+            if monotonic() - began > _ENOUGH_SECONDS or len(results) > _ENOUGH_SHARE * to_play:
                 break
     return results
 

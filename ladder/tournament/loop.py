@@ -46,11 +46,11 @@ def run_tournament(tournament: Tournament, options: RunOptions, progress: Progre
     if weakest([standings.isolation or "", prepared.manifest.isolation]) != prepared.manifest.isolation:
         cure = "add --fresh to play them again"
         progress.notify(f"Some stored matches were played with isolation: {standings.isolation}; {cure}.")
+    if loop.has_run_out_of_time and not standings.complete:
+        progress.notify("Time is up. Run the same command again to go on.")
     if options.shard.of > 1:
         shard = f"{options.shard.number} of {options.shard.of}"
         progress.notify(f"This is shard {shard}; join them with `ladder merge`.")
-    elif not standings.complete:
-        progress.notify("Time is up. Run the same command again to go on.")
     return standings
 
 
@@ -64,6 +64,7 @@ class _MatchLoop:
         self._unsaved: list[MatchResult] = []
         self._reused = 0
         self.played = 0
+        self.has_run_out_of_time = False
 
     def run(self) -> None:
         store, manifest = self._prepared.store, self._prepared.manifest
@@ -84,20 +85,21 @@ class _MatchLoop:
         for tables in self._prepared.plan.batches(self._prepared.manifest):
             self._reused = store.count() - self.played
             if not store.is_plan_played():
-                if not self._time_limit:
-                    return
                 order = PlayOrder(self._prepared.plan.missing(tables))
                 self._began = self._began or monotonic()
-                with deferred_interrupts() as interrupted:
-                    self._play_batch(order, interrupted)
-                if interrupted.is_set():
-                    raise Interrupted(self.played)
-            if self._is_stopping:
-                return
+                wanted = self.played + order.deals_left * self._prepared.plan.matches_per_deal
+                if self._time_limit:
+                    with deferred_interrupts() as interrupted:
+                        self._play_batch(order, interrupted, wanted)
+                    if interrupted.is_set():
+                        raise Interrupted(self.played)
+                if self._is_stopping or not self._time_limit:
+                    self.has_run_out_of_time = self._prepared.plan.shard.of == 1 or self.played < wanted
+                    return
 
-    def _play_batch(self, order: PlayOrder, interrupted: threading.Event) -> None:
-        plan = self._prepared.plan
-        to_play = math.ceil((self._prepared.manifest.planned - self._reused) / plan.shard.of)
+    def _play_batch(self, order: PlayOrder, interrupted: threading.Event, wanted: int) -> None:
+        is_shard = self._prepared.plan.shard.of > 1
+        to_play = wanted if is_shard else self._prepared.manifest.planned - self._reused
         last_saved = monotonic()
         try:
             for results in self._prepared.executor.run_from(partial(self._next_job, order, interrupted)):
@@ -130,7 +132,7 @@ class _MatchLoop:
         if self._time_limit == math.inf:
             return sys.maxsize
         elapsed = monotonic() - self._began + 1e-9
-        deals_played = self.played / self._prepared.manifest.conditions.players
+        deals_played = self.played / self._prepared.plan.matches_per_deal
         time_left_is_for = deals_played * (self._time_limit - elapsed) / elapsed
         # The first matches to finish are the quickest, so an early pace is trusted less.
         trusted = max(10 * deals_played, time_left_is_for / 100)
@@ -142,7 +144,8 @@ class _MatchLoop:
         if log_entries := [entry for result in unsaved for entry in result.log_entries]:
             self._prepared.logs.add(log_entries)
         if unsaved:
-            move_times, play_times = add_up(unsaved)
+            executor = self._prepared.executor
+            move_times, play_times = add_up(unsaved, crowding=executor.workers / executor.cores)
             self._prepared.logs.add_move_times(move_times)
             self._prepared.logs.add_play_times(self._prepared.setup, play_times)
             records = [result.record for result in unsaved]

@@ -49,8 +49,18 @@ def _check_same_plan(one: Store, other: Store) -> None:
     ratings = [store.manifest().settings.rating for store in (one, other)]
     if one.plan_digest() == other.plan_digest() and ratings[0] == ratings[1]:
         return
+    names = [
+        f"{store.manifest().settings.name} ({store.manifest().conditions.game})" for store in (one, other)
+    ]
+    if names[0] != names[1]:
+        held = f"{one.path} holds {names[0]}, and {other.path} holds {names[1]}"
+        raise UsageError(f"{held}, so they have different plans; merge the shards of one config")
     differences = [*_bots_apart(one, other), *_bots_apart(other, one), *_versions_apart(one, other)]
-    why = ", for these bots:" if differences else "; shards need the same config and seed"
+    why = (
+        f", and differ in {len(differences):,} of their bots:"
+        if differences
+        else "; shards need the same config and seed"
+    )
     raise UsageError(f"{one.path} and {other.path} have different plans{why}", *differences[:10])
 
 

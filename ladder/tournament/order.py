@@ -20,7 +20,7 @@ _JOBS_PER_WORKER = 8  # of what is left, so that jobs shrink and the workers fin
 class PlayOrder:
     def __init__(self, tables: list[TableDeals]) -> None:
         self._later = tables
-        self._deals_left = sum(len(table.deals) for table in tables)
+        self.deals_left = sum(len(table.deals) for table in tables)
         bots = {snapshot.version for table in tables for snapshot in table.snapshots}
         self._tables_to_seat_all = -(-len(bots) // len(tables[0].snapshots)) if tables else 0
         self._pass = _Pass([])
@@ -30,12 +30,12 @@ class PlayOrder:
 
         A new pass holds no more than the `affordable` number of deals, or than it takes to seat every bot.
         """
-        share = min(self._deals_left, affordable) // (_JOBS_PER_WORKER * workers)
+        share = min(self.deals_left, affordable) // (_JOBS_PER_WORKER * workers)
         deals = max(1, min(_MAX_DEALS_PER_JOB, share))
         if self._pass.is_over() and self._later:
             self._pass = _Pass(self._next_pass(deals, affordable))
         tables = self._pass.take(kept, deals)
-        self._deals_left -= sum(len(table.deals) for table in tables)
+        self.deals_left -= sum(len(table.deals) for table in tables)
         return tables
 
     def _next_pass(self, deals_per_job: int, affordable: int) -> list[TableDeals]:

@@ -46,6 +46,7 @@ class Plan:
         self._snapshots = snapshots
         self._store = store
         self._may_be_stored = True
+        self.matches_per_deal = format.players if format.rotates else 1
 
     def batches(self, manifest: Manifest) -> Iterator[list[TableDeals]]:
         """Each is in the store's plan before it is given out, and must be played before the next is asked."""

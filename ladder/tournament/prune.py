@@ -1,7 +1,7 @@
 """Drop the stored matches that no longer count."""
 
 from collections import Counter
-from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from ladder.core.errors import RunError, UsageError
@@ -13,14 +13,14 @@ from ladder.store.store import Store, open_store
 
 class Prunable(NamedTuple):
     name: str
+    plan: str
     counted: int
     reasons: Counter[str]  # the matches that would be dropped
 
 
 class Pruned(NamedTuple):
     matches: int
-    bytes_before: int
-    bytes_after: int
+    freed: int  # bytes
 
 
 def find_prunable(store: Store) -> Prunable:
@@ -33,26 +33,28 @@ def find_prunable(store: Store) -> Prunable:
     reasons = Counter[str]()
     for bots, versions, conditions, count in store.uncounted():
         reasons[_reason(dict(zip(bots, versions)), all_conditions[conditions], manifest)] += count
-    return Prunable(manifest.settings.name, store.count(), reasons)
+    return Prunable(manifest.settings.name, store.plan_digest(), store.count(), reasons)
 
 
-def prune_output(output: OutputFolder, agrees: Callable[[Prunable], bool]) -> Pruned | None:
-    """None if the caller does not agree. No run can come between the question and the deed."""
-    with output.locked():
-        with open_store(output.store, briefly=True) as store:
-            prunable = find_prunable(store)
-        if not agrees(prunable):
-            return None
+def prune_output(output: OutputFolder, agreed: Prunable) -> Pruned:
+    """The question comes before the lock, so that one left open holds up no run."""
+    # A backup that lies in the folder has no part in its lock or its logs.
+    is_live = output.store == OutputFolder(output.folder).store
+    with output.locked() if is_live else nullcontext():
         before = _size(output)
         with open_store(output.store, writing=True) as store:
+            if find_prunable(store) != agreed:
+                raise RunError(
+                    f"a run has changed {output.store} meanwhile, so nothing was dropped; prune again"
+                )
             store.drop_uncounted()
             store.compact()
-            if output.logs.exists():
+            if is_live and output.logs.exists():
                 manifest = store.manifest()
                 versions = {*manifest.roster.values(), *manifest.excluded_versions.values()}
                 with open_logs(output.logs, writing=True) as logs:
                     logs.keep_only(versions, store.is_planned)
-        return Pruned(prunable.reasons.total(), before, _size(output))
+        return Pruned(agreed.reasons.total(), freed=max(0, before - _size(output)))
 
 
 def _size(output: OutputFolder) -> int:
@@ -68,4 +70,4 @@ def _reason(versions: dict[str, str], conditions: MatchConditions, manifest: Man
             return f"{bot} is excluded for now" if is_excluded else f"{bot} has left"
         if version != manifest.roster[bot]:
             return f"{bot} changed"
-    return "the schedule or the seed changed"
+    return "the schedule no longer has their tables or deals"

@@ -2,6 +2,7 @@
 
 import resource
 import subprocess
+import textwrap
 from collections import Counter
 from itertools import combinations
 
@@ -42,6 +43,7 @@ def test_a_field_that_fits_is_imported_once_for_each_seat(club, flags):
     assert len(imports(club)) == 20 + 20 * 2, "once to be admitted, and once for each seat"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--stop-after", "5h"]])
 def test_with_few_open_files_bots_meet_in_blocks_and_no_match_changes(club, flags):
     field(club, 30)
@@ -108,22 +110,38 @@ def test_warm_bots_keep_to_half_of_what_is_spare(club, machine):
     assert max(imports(club)) == 6, "three bots in both seats are 140 MB, of the 150 that are half"
 
 
-@needs_mounts
-@pytest.mark.parametrize(("kills", "status"), [(1, 0), (99, 1)])
-def test_no_bot_is_blamed_when_the_machine_runs_out(club, kills, status):
-    """The bot acts the kernel's part: it counts a kill for want of memory, and dies."""
-    vmstat = club.write("vmstat", "oom_kill 0\n")
-    club.coins(1)
-    club.bot(
-        "victim",
-        f"""
-        if (kills := int(open({str(vmstat)!r}).read().split()[1])) < {kills}:
-            print('oom_kill', kills + 1, file=open({str(vmstat)!r}, 'w'), flush=True)
+def killer(counter, kills):
+    """A bot's code that acts the kernel's part: it counts a kill for want of memory, and makes it."""
+    return f"""
+        if (kills := int(open({str(counter)!r}).read().split()[1])) < {kills}:
+            print('oom_kill', kills + 1, file=open({str(counter)!r}, 'w'), flush=True)
             os.kill(os.getpid(), 9)
-        """,
-    )
+        """
+
+
+@needs_mounts
+@pytest.mark.parametrize(("when", "counter"), [("act", "cgroup/memory.events"), ("top", "vmstat")])
+@pytest.mark.parametrize(("kills", "status"), [(1, 0), (99, 1)])
+def test_no_bot_is_blamed_when_the_machine_runs_out(club, when, counter, kills, status):
+    for file in ("cgroup/none", "vmstat", counter):
+        club.write(file, "oom_kill 0\n")
+    club.coins(2)
+    club.bot("victim", **{when: killer(club.folder / counter, kills)})
     club.config(isolation="process", trials=0)
-    done = run_with_mounts(club, {"/proc/vmstat": "vmstat"})
+    done = run_with_mounts(club, {"/proc/vmstat": "vmstat", "/sys/fs/cgroup": "cgroup"})
     assert done.returncode == status
-    assert ("the machine ran out of memory" in done.stderr) == bool(status)
-    assert club.json("standings", "out")["forfeits"] == {}
+    assert ("the machine ran out of memory while running" in done.stderr) == bool(status)
+    assert "victim is excluded" not in done.stdout
+    assert not club.stored() or club.json("standings", "out")["forfeits"] == {}
+
+
+@needs_mounts
+def test_a_worker_keeps_fewer_bots_once_the_machine_has_killed_one(club):
+    counter = club.write("cgroup/memory.events", "oom_kill 0\n")
+    club.write("meminfo", "MemAvailable: 800000 kB\n")
+    field(club, 7, top="TABLE = bytearray(b'x') * 20_000_000", deals=1)
+    once_all_are_warm = f"if len(open({str(club.folder / 'imports')!r}).readlines()) == 21:"
+    club.bot("killer", f"{once_all_are_warm}\n{textwrap.indent(textwrap.dedent(killer(counter, 1)), '    ')}")
+    assert run_with_mounts(club, {"/proc/meminfo": "meminfo", "/sys/fs/cgroup": "cgroup"}).returncode == 0
+    assert max(imports(club)[:21]) >= 14
+    assert 4 < max(imports(club)[25:]) <= 10

@@ -54,3 +54,11 @@ def test_a_bot_that_failed_its_trials_on_one_shard_is_named(club):
     refusal = club.ladder("merge", "joined", "part1", "part2", status=2).stderr
     assert "fickle plays in part1/ladder.db, but was excluded from part2/ladder.db (forfeited all" in refusal
     assert "same config" not in refusal
+
+
+def test_only_a_shard_that_was_cut_short_says_that_time_is_up(club):
+    club.coins(2)
+    shard = ["run", "cup.yaml", "--set", "deals=8", "--shard", "1/2", "--stop-after"]
+    assert "Time is up" in club.ladder(*shard, "0s").stderr
+    assert "Time is up" not in club.ladder(*shard, "1h").stderr
+    assert "Time is up" not in club.ladder(*shard, "0s").stderr

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from club import STORES
+from club import LADDER, STORES
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +49,25 @@ def test_on_a_terminal_it_asks(grown, answer, status, left):
     assert grown.stored() == left
     for side in (keyboard, terminal):
         os.close(side)
+
+
+def test_an_open_question_holds_up_no_run_and_then_drops_nothing_unseen(grown):
+    keyboard, terminal = os.openpty()
+    options = {"cwd": grown.folder, "stdin": terminal, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*LADDER, "prune", "out"], **options) as asking:
+        asking.stdout.readline()
+        grown.run("--set", "deals=1")
+        os.write(keyboard, b"y\n")
+        assert b"nothing was dropped" in asking.communicate(timeout=60)[1]
+    assert grown.stored() == 320
+    for side in (keyboard, terminal):
+        os.close(side)
+
+
+def test_a_file_that_is_no_store_is_refused_and_nothing_is_left_beside_it(club):
+    club.coins(1)
+    assert "not a ladder store" in club.ladder("prune", "bots/coin0.py", "--yes", status=1).stderr
+    assert os.listdir(club.folder / "bots") == ["coin0.py"]
 
 
 def test_all_that_counts_stays_and_the_files_shrink(grown):
@@ -114,6 +133,17 @@ def test_going_back_to_a_pruned_plan_is_no_sign_of_tampering(grown):
     grown.ladder("prune", "out", "--yes")
     assert grown.run("--stop-after", "0s")["matches"] == 0
     grown.ladder("verify", "out")
+    grown.run()
+    grown.sql("DELETE FROM matches WHERE id = (SELECT max(id) FROM plan)")
+    assert "missing" in grown.ladder("verify", "out", status=1).stdout
+
+
+def test_pruning_a_backup_beside_the_store_leaves_the_logs_alone(grown):
+    grown.write("out/monday.db", grown.store.read_bytes())
+    grown.bot("changes", init="print('third night')")
+    grown.run()
+    grown.ladder("prune", "out/monday.db", "--yes")
+    assert "third night" in grown.log("changes")
 
 
 def test_a_store_of_the_first_release_is_pruned(club):

@@ -109,7 +109,7 @@ def test_a_changed_config_reuses_what_applies_and_only_fresh_deletes(club):
     assert club.run("--fresh")["played"] == club.stored() == 4
 
 
-@pytest.mark.parametrize("own_files", [[], [".nojekyll"]])
+@pytest.mark.parametrize("own_files", [[], ["CNAME"]])
 def test_fresh_deletes_the_old_report_and_nothing_of_the_organisers(club, own_files):
     club.coins(2)
     club.run()
@@ -117,4 +117,6 @@ def test_fresh_deletes_the_old_report_and_nothing_of_the_organisers(club, own_fi
     for name in own_files:
         club.write(f"out/report/{name}", "")
     club.run("--fresh")
-    assert [path.name for path in club.folder.glob("out/report/*")] == own_files
+    left = {path.name for path in club.folder.glob("out/report/*")}
+    assert left == ({*own_files, "made-by-ladder.txt"} if own_files else set())
+    club.ladder("report", "out")

@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 from club import by_bot
 
+from ladder.runtime import machine
+
 
 @pytest.fixture(scope="module")
 def second_week(new_club):
@@ -56,7 +58,9 @@ def test_a_dry_run_goes_by_the_times_of_earlier_runs_under_the_same_rules(club):
         logs.execute("UPDATE play_times SET seconds = matches * 5000")
     more = ["--dry-run", "--set", "deals=52"]
     assert club.run(*more)["seconds"] == pytest.approx(100 * 2 * 5000, rel=0.01)
-    assert club.run(*more, "--workers", 4)["seconds"] == pytest.approx(100 * 2 * 5000 / 4, rel=0.01)
+    cores = min(8, machine.usable_cpus())
+    assert club.run(*more, "--workers", 8)["seconds"] == pytest.approx(100 * 2 * 5000 / cores, rel=0.01)
+    assert "--stop-after would end it" in club.ladder("run", "cup.yaml", *more, "--stop-after", "1h").stdout
     assert club.run(*more, "--set", "rules.target=3")["seconds"] < 5000
 
 

@@ -17,5 +17,6 @@ def merge(out: Path, shards: tuple[Path, ...]) -> None:
     standings = merge_shards(out, shards)
     if not standings.complete:
         missing = standings.planned - standings.matches
-        write_stderr(f"{missing:,} matches are missing; merge the other shards, or run.")
+        cure = f"merge the other shards, or play them with `ladder run CONFIG --output {out}`"
+        write_stderr(f"{missing:,} matches are missing; {cure}.")
     print_standings(standings)

@@ -7,9 +7,11 @@ import click
 
 from ladder.cli import options
 from ladder.core.errors import UsageError
+from ladder.output.streams import write_stderr
 from ladder.output.terminal.prune import print_prunable, print_pruned
-from ladder.store.locate import locate, read_store
-from ladder.tournament.prune import Prunable, find_prunable, prune_output
+from ladder.store.locate import locate
+from ladder.store.store import open_store
+from ladder.tournament.prune import find_prunable, prune_output
 
 
 @click.command(epilog=options.WHERE_HELP)
@@ -17,18 +19,27 @@ from ladder.tournament.prune import Prunable, find_prunable, prune_output
 @click.option("--dry-run", is_flag=True, help="Only say what would be dropped.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def prune(where: Path, dry_run: bool, yes: bool) -> None:
-    def agrees(prunable: Prunable) -> bool:
-        print_prunable(prunable)
-        if yes or not prunable.reasons:  # with nothing to drop, it finishes what a killed prune began
-            return True
-        if not sys.stdin.isatty():
-            raise UsageError("nothing was dropped, since there is no terminal to ask in; add --yes")
-        return click.confirm("Drop them for good?", err=True)
-
+    output = locate(where)
+    with open_store(output.store, briefly=True) as store:
+        prunable = find_prunable(store)
+    print_prunable(prunable)
     if dry_run:
-        with read_store(where) as store:
-            print_prunable(find_prunable(store))
-    elif not (pruned := prune_output(locate(where), agrees)):
-        raise click.Abort
-    elif pruned.matches:
+        return
+    if prunable.reasons and not yes:
+        _ask()
+    pruned = prune_output(output, prunable)  # even with no match to drop, to finish what a killed prune began
+    if pruned.matches:
         print_pruned(pruned)
+
+
+def _ask() -> None:
+    if not sys.stdin.isatty():
+        raise UsageError("nothing was dropped, since there is no terminal to ask in; add --yes")
+    try:
+        if click.confirm("Drop them for good?", err=True):
+            return
+    except click.Abort:
+        write_stderr("", "Nothing was dropped.")
+        raise KeyboardInterrupt from None
+    write_stderr("Nothing was dropped.")
+    raise SystemExit(1)

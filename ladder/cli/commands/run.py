@@ -63,7 +63,7 @@ def run(
     elif as_json:
         write_json(forecast(tournament, run_options, TerminalProgress()))
     else:
-        print_forecast(forecast(tournament, run_options, TerminalProgress()))
+        print_forecast(forecast(tournament, run_options, TerminalProgress()), stop_after)
 
 
 def _play(tournament: Tournament, run_options: RunOptions, form: str) -> None:

@@ -6,6 +6,7 @@ import click
 
 from ladder.analysis.audit import audit_store
 from ladder.cli import options
+from ladder.output.streams import write_stderr
 from ladder.output.terminal.audit import print_audit
 from ladder.output.terminal.progress import TerminalProgress
 from ladder.store.locate import read_store
@@ -16,8 +17,12 @@ from ladder.store.locate import read_store
 @options.workers
 def verify(where: Path, workers: str | None) -> None:
     count = options.worker_count(workers)
-    with read_store(where) as store:
-        audit = audit_store(store, count, TerminalProgress())
+    try:
+        with read_store(where) as store:
+            audit = audit_store(store, count, TerminalProgress())
+    except KeyboardInterrupt:
+        write_stderr("Interrupted, so the store is not verified.")
+        raise
     print_audit(audit)
     if audit.problems:
         raise SystemExit(1)

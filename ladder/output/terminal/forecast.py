@@ -5,7 +5,7 @@ from ladder.output.terminal.layout import show, verbatim
 from ladder.tournament.forecast import Forecast
 
 
-def print_forecast(forecast: Forecast) -> None:
+def print_forecast(forecast: Forecast, stop_after: float | None) -> None:
     stored = f"{forecast.stored:,} of the {forecast.planned:,} planned are stored"
     show(verbatim(f"{forecast.name}: would play {formatting.matches(forecast.to_play)}; {stored}."))
     show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in forecast.reasons.items()))
@@ -14,3 +14,5 @@ def print_forecast(forecast: Forecast) -> None:
     if forecast.to_play:
         workers = formatting.count(forecast.workers, "worker")
         show(f"That would take about {formatting.duration(max(1, forecast.seconds))} on {workers}.")
+        if stop_after is not None and stop_after < forecast.seconds:
+            show(f"--stop-after would end it after {formatting.duration(stop_after)} of play.")

@@ -7,9 +7,9 @@ from ladder.tournament.prune import Prunable, Pruned
 
 
 def print_prunable(prunable: Prunable) -> None:
-    name, counted, reasons = prunable
+    name, _, counted, reasons = prunable
     if not reasons:
-        show(verbatim(f"{name}: nothing to drop; every stored match counts."))
+        show(verbatim(f"{name}: nothing to drop; the last run counted every stored match."))
         return
     dropped = formatting.matches(reasons.total())
     show(verbatim(f"{name}: would drop {dropped}, and keep the {counted:,} that count."))
@@ -17,5 +17,5 @@ def print_prunable(prunable: Prunable) -> None:
 
 
 def print_pruned(pruned: Pruned) -> None:
-    sizes = f"from {pruned.bytes_before / MB:,.1f} MB to {pruned.bytes_after / MB:,.1f} MB"
-    show(f"Dropped {formatting.matches(pruned.matches)}. The store and logs went {sizes}.")
+    freed = f"{pruned.freed / MB:,.1f} MB" if pruned.freed >= MB else f"{pruned.freed // 1024} kB"
+    show(f"Dropped {formatting.matches(pruned.matches)}, which freed {freed}.")

@@ -53,12 +53,12 @@ def _sizes(path: str) -> dict[bytes, int]:
         return {name: 1024 * int(number) for name, number in _SIZE.findall(file.read())}
 
 
-def private(pid: int) -> int | None:
-    """The bytes that would be freed if it ended. It takes longer to find than `usage`."""
+def private(pid: int) -> int:
+    """The bytes that would be freed if it ended; or, where that is hidden, all that it has filled."""
     with suppress(OSError, KeyError):
         size = _sizes(f"/proc/{pid}/smaps_rollup")
         return size[b"Private_Dirty"] + size[b"Swap"] + _KERNELS_OWN
-    return None
+    return (usage(pid) or Usage()).filled
 
 
 def be_killed_first() -> None:

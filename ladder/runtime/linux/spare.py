@@ -1,7 +1,9 @@
 """What the machine has to spare, within the limits of any container that we are in."""
 
+import os
 import re
 from contextlib import suppress
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -19,7 +21,9 @@ def _figures(file: Path) -> dict[str, int]:
 
 def memory() -> int:
     """In bytes."""
-    spare = [_figures(Path("/proc/meminfo"))["MemAvailable"] * 1024]
+    spare = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    with suppress(OSError, KeyError):
+        spare.append(_figures(Path("/proc/meminfo"))["MemAvailable"] * 1024)
     for group, limit, in_use in product(cgroups.folders("memory"), _MEMORY_LIMITS, _IN_USE):
         with suppress(OSError, ValueError, KeyError):  # no such file in this version, or "max"
             most, figures = int((group / limit).read_text()), _figures(group / "memory.stat")
@@ -36,7 +40,17 @@ def threads() -> int:
 
 
 def kills_for_memory() -> int:
-    """How many processes the kernel has killed because a machine or a container ran out."""
-    with suppress(OSError):
-        return _figures(Path("/proc/vmstat")).get("oom_kill", 0)
+    """How many processes the kernel has killed for want of memory: in our group, or else on the machine."""
+    for file in _kill_counters():
+        with suppress(OSError, KeyError):
+            return _figures(file)["oom_kill"]
     return 0
+
+
+@cache
+def _kill_counters() -> list[Path]:
+    innermost_first = sorted(cgroups.folders("memory"), key=lambda group: -len(group.parts))
+    files = (
+        group / name for group, name in product(innermost_first, ("memory.events", "memory.oom_control"))
+    )
+    return [*filter(Path.exists, files), Path("/proc/vmstat")]

@@ -201,8 +201,7 @@ class _Forked(ChildProcess):
             return []
 
     def footprint(self) -> Footprint:
-        # A bot that hides its memory is taken to hold all that it may.
-        return Footprint(1, len(self._threads()), memory.private(self._pid) or self._launch.memory)
+        return Footprint(1, len(self._threads()), memory.private(self._pid))
 
     def kept_waiting(self) -> float:
         nanoseconds = 0
