@@ -12,7 +12,7 @@ from harness import LADDER, in_turns, print_table, scratch, timed
 from ratings import rng, tournament
 
 from ladder.rating.batch import fit
-from ladder.rating.uncertainty import covariance, uncertainty
+from ladder.rating.uncertainty import covariance, rank_ranges, uncertainty
 
 SIZES = (500, 5000, 10_000)
 MATCHES_PER_BOT = 10
@@ -52,10 +52,13 @@ def coverage() -> Iterator[tuple[object, ...]]:
         outcomes = tournament(skills, players, COVERED_BOTS * matches_per_bot // players)
         fitted = fit(outcomes)
         errors = np.abs(fitted.skills - (skills - skills.mean()))
-        variances, ranges = uncertainty(fitted)
-        drawn, exact = np.sqrt(list(variances.values())), np.sqrt(np.diag(covariance(fitted)))
+        _, variances, draws = uncertainty(fitted)
+        drawn, exact = np.sqrt(variances), np.sqrt(np.diag(covariance(fitted)))
         true_ranks = (-skills).argsort().argsort() + 1
-        in_range = [low <= true_ranks[bot] <= high for bot, (low, high) in ranges.items()]
+        in_range = [
+            low <= true_ranks[bot] <= high
+            for bot, (low, high) in enumerate(rank_ranges(fitted.skills, draws))
+        ]
         shares = (np.mean(errors <= 1.96 * drawn), np.mean(errors <= 1.96 * exact), np.mean(in_range))
         yield (
             players,

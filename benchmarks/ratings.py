@@ -15,7 +15,7 @@ from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.sprt import SequentialTest
-from ladder.rating.uncertainty import covariance, uncertainty
+from ladder.rating.uncertainty import covariance, rank_ranges, uncertainty
 
 BOTS = 20
 LADDERS = 200
@@ -66,7 +66,9 @@ def accuracy() -> Iterator[tuple[object, ...]]:
             errors, spread = fitted.skills - skills, covariance(fitted)
             widths = 1.96 * np.sqrt(spread[one, one] + spread[other, other] - 2 * spread[one, other])
             covered.append(np.mean(np.abs(errors[one] - errors[other]) <= widths))
-            ranges = zip(uncertainty(fitted).rank_ranges.values(), (-skills).argsort().argsort() + 1)
+            ranges = zip(
+                rank_ranges(fitted.skills, uncertainty(fitted).errors), (-skills).argsort().argsort() + 1
+            )
             ranged += [low <= rank <= high for (low, high), rank in ranges]
             if ladder < 30:  # the package is slow
                 mu, sigma = map(np.array, true_skill.rate(outcomes, Rating()))
@@ -88,7 +90,8 @@ def fitting_times() -> Iterator[tuple[object, ...]]:
         tables = np.stack([first, (first + rng.integers(1, count, size=len(first))) % count], axis=1)
         outcomes = outcomes_of(count, *simulate(rng.normal(size=count), tables))
         began = time.perf_counter()
-        uncertainty(fit(outcomes))
+        fitted = fit(outcomes)
+        rank_ranges(fitted.skills, uncertainty(fitted).errors)
         yield f"{count:,}", f"{len(outcomes):,}", f"{time.perf_counter() - began:.1f}"
 
 

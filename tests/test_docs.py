@@ -56,6 +56,7 @@ LONG = (
     "formats.md",
     "config.md",
     "large-fields.md",
+    "events.md",
 )
 
 

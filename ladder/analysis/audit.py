@@ -37,7 +37,9 @@ def _standings_problems(store: Store, progress: ProgressListener) -> Iterator[st
         if cached.fingerprint != fingerprint:
             continue  # no release would show them
         # Another release may rate differently, but it cannot count differently.
-        ratings_agree = release != __version__ or _same_ratings(cached.standings, derived)
+        ratings_agree = release != __version__ or (
+            _same_ratings(cached.standings, derived) and cached.standings.rounds == derived.rounds
+        )
         if _tallies(cached.standings) != _tallies(derived) or not ratings_agree:
             yield "the stored standings are not those of the matches"
     for run in store.history.latest(1):

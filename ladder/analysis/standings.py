@@ -1,15 +1,17 @@
-"""A store's standings, with their movement since the last finished run."""
+"""A store's standings, with their movement since an earlier finished run."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from ladder import __version__
+from ladder.core.errors import UsageError
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import weakest
 from ladder.core.progress import ProgressListener
-from ladder.core.standings import Movement, Standings
+from ladder.core.standings import Movement, PastRun, Row, Standings, has_bracket
 from ladder.formats.registry import format_class
 from ladder.store.schema import CachedStandings, FinishedRun, Manifest
 from ladder.store.store import Store
@@ -18,6 +20,7 @@ if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which cached standings do wi
     from ladder.rating.outcomes import Outcomes
 
 _MANY_MATCHES = 20_000  # which can take ten seconds to rate
+_OLD_RANGES = "An earlier release worked out these ranges, which were too narrow where bots had few deals."
 _SILENT = ProgressListener()
 
 
@@ -29,16 +32,21 @@ def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
 
 def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _SILENT) -> Standings:
     """From the matches, whatever is cached."""
+    from ladder.analysis.event import Event, read_event  # noqa: PLC0415
     from ladder.rating.ranking import tabulate  # noqa: PLC0415
 
     settings = manifest.settings
     if (matches := store.count()) > _MANY_MATCHES:
         progress.notify(f"Rating {matches:,} matches.")
-    rated = tabulate(
-        counted_outcomes(store, manifest), settings.rating, with_ratings=format_class(settings).is_rated
-    )
+    format = format_class(settings)
+    event = read_event(store, manifest) if format.has_rounds else Event((), None, manifest.planned)
+    outcomes = counted_outcomes(store, manifest)
+    rated = tabulate(outcomes, settings.rating, with_ratings=format.is_rated, placings=event.placings)
     decisions, levels = store.totals()
-    return replace(rated, decisions=decisions, isolation=weakest(levels or [manifest.isolation]))
+    isolation = weakest(levels or [manifest.isolation])
+    return replace(
+        rated, decisions=decisions, isolation=isolation, rounds=event.rounds, planned=event.planned
+    )
 
 
 def read_standings(store: Store) -> Standings:
@@ -53,16 +61,26 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
         rated = cached.standings
     else:
         rated = rate_store(store, manifest, progress)
-    earlier = [run for run in store.history.latest(2) if run.fingerprint != fingerprint]
+    planned = rated.planned if manifest.seeding else manifest.planned  # only a bracket has play-offs
+    latest = store.history.latest(2)
+    numbered = enumerate(latest, store.history.count() - len(latest) + 1)
+    if earlier := [(number, run) for number, run in numbered if run.fingerprint != fingerprint]:
+        number, run = earlier[-1]
+        rated = replace(
+            rated,
+            movement=_movement(rated.standings, manifest.roster, run),
+            compared_with=PastRun(number, run.time),
+        )
+    else:
+        rated = replace(rated, movement={}, compared_with=None)
     return replace(
         rated,
         name=manifest.settings.name,
         game=manifest.settings.game,
         format=manifest.settings.format.kind,
-        planned=manifest.planned,
-        complete=rated.matches == manifest.planned,
+        planned=planned,
+        complete=rated.matches == planned,
         excluded=manifest.excluded,
-        movement=_movement(rated, manifest, earlier[-1]) if earlier else {},
     )
 
 
@@ -80,6 +98,8 @@ def save_standings(store: Store, progress: ProgressListener = _SILENT) -> Standi
             matches=standings.matches,
             roster=store.manifest().roster,
             standings=standings.standings,
+            method=standings.method,
+            bracket=standings.rounds if has_bracket(standings) else (),
         )
         store.history.add(run)
     return standings
@@ -88,16 +108,48 @@ def save_standings(store: Store, progress: ProgressListener = _SILENT) -> Standi
 def standings_fingerprint(store: Store) -> str:
     """Under one plan, matches are only ever added, so their number says which they are."""
     manifest = store.manifest()
-    return digest(store.plan_digest(), store.count(), hashed_form(manifest.settings.rating), manifest.roster)
+    parts = [store.plan_digest(), store.count(), hashed_form(manifest.settings.rating), manifest.roster]
+    if manifest.seeding:  # which also places the bots that play no match
+        parts += [manifest.seeding, hashed_form(manifest.settings.format), manifest.planned]
+    return digest(*parts)
 
 
-def _movement(now: Standings, manifest: Manifest, before: FinishedRun) -> dict[str, Movement]:
+def past_standings(store: Store, wanted: int) -> Standings:
+    """As they were shown then. Runs count from 1; 0 is the last, and -1 the one before it."""
+    count, settings = store.history.count(), store.manifest().settings
+    number = wanted if wanted > 0 else count + wanted
+    if not count:
+        raise UsageError(f"{store.path} has no finished run yet; leave out --run")
+    if not 1 <= number <= count:
+        raise UsageError(
+            f"--run {wanted}: {store.path} has the runs 1 to {count}, or {1 - count} to 0 from the end"
+        )
+    runs = store.history.latest(count - number + 2)
+    before, run = runs[:2] if number > 1 else (None, runs[0])
+    return Standings(
+        name=settings.name,
+        game=settings.game,
+        method=run.method or "unknown",
+        matches=run.matches,
+        planned=run.matches,
+        standings=run.standings,
+        seats=(),
+        forfeits={},
+        warnings=() if run.method else (_OLD_RANGES,),
+        movement=_movement(run.standings, run.roster, before) if before else {},
+        compared_with=PastRun(number - 1, before.time) if before else None,
+        run=PastRun(number, run.time),
+        rounds=run.bracket,
+    )
+
+
+def _movement(now: Sequence[Row], roster: dict[str, str], before: FinishedRun) -> dict[str, Movement]:
     old_ranks = {row.bot: row.rank for row in before.standings}
     movement = {}
-    for row in now.standings:
+    for row in now:
         if row.bot not in old_ranks:
             movement[row.bot] = Movement("new", 0)
         else:
-            is_same = before.roster[row.bot] == manifest.roster[row.bot]
+            is_same = before.roster[row.bot] == roster[row.bot]
             movement[row.bot] = Movement("same" if is_same else "changed", old_ranks[row.bot] - row.rank)
     return movement

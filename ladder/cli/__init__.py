@@ -34,12 +34,13 @@ _COMMANDS = {
     },
     "For anyone with results": {
         "standings": "Print the standings again.",
+        "combine": "Print one overall table for several ladders.",
         "report": "Write the HTML report, with a replay viewer.",
         "replay": "Step through a stored match, or run a bot on it.",
         "logs": "Show what a bot printed, and its faults with tracebacks.",
         "export": "Print the counted matches as JSON Lines or CSV.",
         "verify": "Replay every stored match through the rules.",
-        "rate": "Rate records from anywhere: each line needs bots and ranks.",
+        "rate": "Rate records from anywhere, in JSON Lines or CSV.",
     },
 }
 _SUMMARIES = {name: summary for group in _COMMANDS.values() for name, summary in group.items()}

@@ -19,6 +19,9 @@ PATH = click.Path(path_type=Path, readable=False)
 
 where = click.argument("where", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+form = click.option(
+    "--format", "form", type=click.Choice(("table", "markdown", "csv", "json"), False), default="table"
+)
 match = click.option("--match", metavar="ID", help="Only this match; the start of its id will do.")
 overrides = click.option(
     "--set",

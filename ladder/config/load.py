@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
 from ladder.config.model import BotSpec, Config, Format, Name, Rating, Settings
@@ -43,6 +44,14 @@ def read_config(
     root, reader = _open(source, overrides, problems)
     given = reader.mapping(root, _KEYS, "", _MISPLACED)
     settings = _read_settings(root, given, reader, _default_name(source))
+    seeding = None
+    if settings.format.seeding:
+        options = given["format"].value
+        assert isinstance(options, dict)
+        seeding = reader.path(options["seeding"], "format.seeding")
+        settings = replace(
+            settings, format=replace(settings.format, seeding=seeding.name if seeding else None)
+        )
     bots: tuple[BotSpec, ...] = ()
     if "bots" in given:
         bots = read_bots(given["bots"], Reader(reader.folder, bot_problems))
@@ -58,6 +67,7 @@ def read_config(
         bots=bots,
         exclude=tuple(reader.read(given.get("exclude"), tuple[Name, ...], "exclude") or ()),
         toolchains=_read_toolchains(given["toolchains"], reader) if "toolchains" in given else (),
+        seeding=reader.folder / seeding if seeding else None,
         places=_places(given),
     )
 

@@ -5,17 +5,20 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ladder.core.limits import MAX_MATCHES, Limits
+from ladder.core.limits import MAX_BOTS, MAX_MATCHES, Limits
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
 
 
 class Format(Struct, frozen=True):
-    kind: Literal["round-robin", "gauntlet", "swiss", "adaptive", "self-play"] = "round-robin"
+    kind: Literal["round-robin", "gauntlet", "swiss", "adaptive", "knockout", "self-play"] = "round-robin"
     tables_per_bot: MatchCount | None = None
     challengers: tuple[Name, ...] = ()
     rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    seeding: str | None = None  # only its last part; `Config.seeding` has the path
+    size: Annotated[int, Meta(ge=2, le=MAX_BOTS)] | None = None
+    advance: Annotated[int, Meta(ge=1)] | None = None
 
 
 class Rating(Struct, frozen=True):
@@ -27,6 +30,7 @@ class Rating(Struct, frozen=True):
     beta: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 6
     tau: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
     draw_probability: Annotated[float, Meta(ge=0, lt=1)] | None = None
+    anchor: Annotated[dict[Name, Annotated[float, Meta(ge=-1e6, le=1e6)]], Meta(max_length=1)] = {}
 
 
 class Settings(Struct, frozen=True):
@@ -70,6 +74,7 @@ class Config(Struct, frozen=True):
     bots: tuple[BotSpec, ...]
     exclude: tuple[str, ...]
     toolchains: tuple[Path, ...]
+    seeding: Path | None  # a WHERE
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
 
     def where(self, key: str) -> str:

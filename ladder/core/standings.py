@@ -39,10 +39,30 @@ class Exclusion(Struct, frozen=True):
 
 
 class Movement(Struct, frozen=True):
-    """Since the last finished run."""
+    """Since an earlier finished run. A bot that was not in that run is new."""
 
     status: Literal["new", "changed", "same"]
     places: int  # gained
+
+
+class PastRun(Struct, frozen=True):
+    number: int  # from 1, among the finished runs that changed anything
+    time: str  # when it finished, in ISO 8601
+
+
+class RoundTable(Struct, frozen=True, omit_defaults=True):
+    """One table of one round. Its lists are in the order of `bots`."""
+
+    bots: tuple[str, ...]
+    points: tuple[float, ...]  # so far: 1 for each rival outranked in a match, and a half for a tie
+
+    # In a knockout
+    seeds: tuple[int, ...] | None = None
+    play_off: tuple[float, ...] | None = None  # the points of the further deals, if it had any
+    through: tuple[str, ...] | None = None  # the best first; empty until that is decided
+
+
+Rounds = tuple[tuple[RoundTable, ...], ...]
 
 
 class Standings(Struct, frozen=True, kw_only=True):
@@ -62,6 +82,14 @@ class Standings(Struct, frozen=True, kw_only=True):
     forfeits: dict[str, dict[str, int]]  # by bot, then by kind
     movement: dict[str, Movement] = {}
     warnings: tuple[str, ...]
+    compared_with: PastRun | None = None  # what `movement` is since
+    run: PastRun | None = None  # where these are an earlier run's
+    rounds: Rounds = ()
+
+
+def has_bracket(standings: Standings) -> bool:
+    """Its ranks are then placings."""
+    return bool(standings.rounds) and standings.rounds[0][0].through is not None
 
 
 def rating_margin(row: Row) -> float:

@@ -9,10 +9,11 @@ import numpy as np
 
 from ladder.config.model import Settings
 from ladder.formats.base import Batch, Problem, Table, TournamentFormat
+from ladder.formats.linking import LastResort
 from ladder.formats.sampling import level_order, ring_tables
-from ladder.rating.batch import Fit, fit
+from ladder.rating.batch import PRIOR_PRECISION, Fit, fit
 from ladder.rating.outcomes import Floats, Outcomes
-from ladder.rating.uncertainty import covariance
+from ladder.rating.uncertainty import centred
 
 _BATCHES = 10
 _PLAIN_SHARE = 0.1  # of each batch, so that no bot is ever written off
@@ -27,6 +28,7 @@ class Adaptive(TournamentFormat):
         size, remainder = divmod(deals, _BATCHES)
         self._sizes = iter([size + 1] * remainder + [size] * (_BATCHES - remainder))
         self._plain = ring_tables(names, self.players)
+        self._last_resort = LastResort(names, self.players, deals)
         self._random = Random(0).random
         self._fit: Fit | None = None
 
@@ -41,10 +43,11 @@ class Adaptive(TournamentFormat):
     def next_batch(self) -> Batch:
         size = next(self._sizes, 0)
         plain = round(size * _PLAIN_SHARE) if self._fit else size
-        tables = Counter(islice(self._plain, plain))
+        chosen = list(islice(self._plain, plain))
         if self._fit:
             skills, doubt = self._fit.skills, _doubt(self._fit)
-            tables.update(self._choose(skills, doubt) for _ in range(size - plain))
+            chosen += [self._choose(skills, doubt) for _ in range(size - plain)]
+        tables = Counter(map(self._last_resort.mended, chosen))
         return [(table, tables[table]) for table in level_order(tables)]
 
     def _choose(self, skills: Floats, doubt: Floats) -> Table:
@@ -62,10 +65,22 @@ class Adaptive(TournamentFormat):
 
 def _doubt(fitted: Fit) -> Floats:
     """How unsure each bot's skill is, times how crowded its neighbourhood."""
-    covariances = covariance(fitted)
+    covariances = _covariance(fitted)
     variances = np.diag(covariances)
     spreads = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariances, 1e-12))
     crowding = np.exp(-(((fitted.skills[:, None] - fitted.skills) / spreads) ** 2) / 2) / spreads
     np.fill_diagonal(crowding, 0)
     doubt: Floats = np.maximum(variances * crowding.sum(axis=1), 1e-100)
     return doubt
+
+
+def _covariance(fitted: Fit) -> Floats:
+    """Not that of the standings, which may be improved: a change here would orphan stored matches."""
+    by_deal = fitted.deal_gradients
+    deals = by_deal.shape[0]
+    values, vectors = np.linalg.eigh(fitted.hessian.toarray())
+    robust = inverse = vectors / values @ vectors.T
+    if deals > 1:
+        floor = vectors * (PRIOR_PRECISION + np.minimum(values, 1)) @ vectors.T  # for a bot that never loses
+        robust = inverse @ (deals / (deals - 1) * (by_deal.T @ by_deal).toarray() + floor) @ inverse
+    return centred(robust, fitted)

@@ -2,19 +2,27 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
 from ladder.core.limits import MAX_MATCHES
+from ladder.core.standings import Rounds
 
 if TYPE_CHECKING:
     from ladder.rating.outcomes import Outcomes
 
 Table = tuple[str, ...]  # sorted names
 Batch = list[tuple[Table, int]]  # each table with its number of deals
+Points = Mapping[Table, Mapping[str, float]]  # by table and bot, as `RoundTable` counts them
 Problem = tuple[str, str]  # a config's key, and what is wrong with it
+
+
+def points_at(bots: Sequence[str], points: Points) -> tuple[float, ...]:
+    """Those of one table, in the order of `bots`."""
+    own = points.get(tuple(sorted(bots)), {})
+    return tuple(own.get(bot, 0.0) for bot in bots)
 
 
 class TournamentFormat(ABC):
@@ -24,8 +32,11 @@ class TournamentFormat(ABC):
     needs_results: ClassVar[bool] = False
     rotates: ClassVar[bool] = True  # False where every rotation of a deal would be the same match
     is_rated: ClassVar[bool] = True  # False where the standings are of seats, and not of bots
+    is_seeded: ClassVar[bool] = False  # True where `names` come best first, and not sorted
+    has_rounds: ClassVar[bool] = False
 
-    total: int  # matches in all batches
+    total: int  # matches in all batches; it may grow with the results, as by a play-off
+    stage = ""  # goes into the deal seeds of the latest batch
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         self.settings = settings
@@ -57,6 +68,18 @@ class TournamentFormat(ABC):
     def take_results(self, outcomes: "Outcomes") -> None:
         """All results so far. Called after each batch, if `needs_results`."""
         return
+
+    def take_points(self, points: Points) -> None:
+        """Those of the latest batch. Called before `take_results`, if `has_rounds`."""
+        return
+
+    def rounds(self, unfinished: Points) -> Rounds:
+        """Those so far. `unfinished` has the points of a batch that has been given out and not taken back."""
+        return ()
+
+    def placings(self) -> dict[str, int] | None:
+        """Every bot's rank so far; or None, where the ratings give the ranks."""
+        return None
 
     def deals_for(self, tables: int) -> int:
         """Share the config's matches among so many tables, and fix `total`."""

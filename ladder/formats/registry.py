@@ -1,6 +1,6 @@
 """The formats by name. A new one is listed here, and in `Format` in config/model.py."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pkgutil import resolve_name
 
 from msgspec.structs import asdict
@@ -13,6 +13,7 @@ _FORMATS = {
     "gauntlet": "gauntlet:Gauntlet",
     "swiss": "swiss:Swiss",
     "adaptive": "adaptive:Adaptive",
+    "knockout": "knockout:Knockout",
     "self-play": "self_play:SelfPlay",
 }
 
@@ -21,8 +22,12 @@ def format_class(settings: Settings) -> type[TournamentFormat]:
     return _load(settings.format.kind)
 
 
-def make_format(settings: Settings, names: Iterable[str]) -> TournamentFormat:
-    return format_class(settings)(settings, sorted(names))
+def make_format(settings: Settings, names: Iterable[str], seeding: Sequence[str] = ()) -> TournamentFormat:
+    """A seeded format gets the names in the order of `seeding`."""
+    seeds = {name: seed for seed, name in enumerate(seeding)}
+    return format_class(settings)(
+        settings, sorted(names, key=lambda name: (seeds.get(name, len(seeds)), name))
+    )
 
 
 def format_problems(settings: Settings) -> Iterator[Problem]:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from math import ceil, log2
 
 from ladder.config.model import Settings
-from ladder.formats.base import Batch, TournamentFormat
+from ladder.core.standings import Rounds, RoundTable
+from ladder.formats.base import Batch, Points, TournamentFormat, points_at
+from ladder.formats.linking import Groups
 from ladder.formats.sampling import ring_order
 from ladder.rating.outcomes import Outcomes
 
@@ -14,6 +16,7 @@ from ladder.rating.outcomes import Outcomes
 class Swiss(TournamentFormat):
     options = ("rounds",)
     needs_results = True
+    has_rounds = True
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
@@ -22,6 +25,16 @@ class Swiss(TournamentFormat):
         self._order = ring_order(names, 0)  # best first
         self._byes = Counter[str]()
         self._meetings = Counter[tuple[str, str]]()
+        self._groups = Groups(names)
+        self._finished: list[tuple[RoundTable, ...]] = []
+        self._playing: list[list[str]] = []
+
+    def take_points(self, points: Points) -> None:
+        self._finished, self._playing = list(self.rounds(points)), []
+
+    def rounds(self, unfinished: Points) -> Rounds:
+        latest = tuple(RoundTable(tuple(bots), points_at(bots, unfinished)) for bots in self._playing)
+        return (*self._finished, latest) if latest else tuple(self._finished)
 
     def take_results(self, outcomes: Outcomes) -> None:
         # A share, not a sum, so that a bye neither helps nor hurts.
@@ -37,8 +50,12 @@ class Swiss(TournamentFormat):
         self._byes.update(resting)
         tables = self._fill_tables([name for name in self._order if name not in resting])
         self._swap_out_repeats(tables)
+        if self._meetings and not self._rounds_left:
+            self._link_groups(tables)
         for table in tables:
+            self._groups.seat(table)
             self._meetings.update(combinations(sorted(table), 2))
+        self._playing = tables
         return [(tuple(sorted(table)), self._deals) for table in tables]
 
     def _repeats(self, table: Sequence[str]) -> int:
@@ -67,3 +84,15 @@ class Swiss(TournamentFormat):
                     table[mine], other[theirs] = other[theirs], table[mine]
                     if self._repeats(table) + self._repeats(other) >= before:
                         table[mine], other[theirs] = other[theirs], table[mine]
+
+    def _link_groups(self, tables: list[list[str]]) -> None:
+        """In the last round, swap bots between neighbouring tables where that joins groups that never met."""
+        groups = self._groups.after(tables)
+        for upper, lower in pairwise(tables):
+            if groups.head(upper[0]) == groups.head(lower[0]):
+                continue
+            upper[-1], lower[0] = lower[0], upper[-1]
+            if len(swapped := self._groups.after(tables)) < len(groups):
+                groups = swapped
+            else:
+                upper[-1], lower[0] = lower[0], upper[-1]

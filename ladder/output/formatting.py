@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ladder.core.standings import Movement, Row, Standings, rating_margin
+from ladder.core.standings import Movement, PastRun, Row, Standings, has_bracket, rating_margin
 
 _METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
+_ORDERS = {"trueskill": "Score = Mu - 3 Sigma sets the rank.", "batch": "Bots are ranked by Mu."}
 
 
 def count(number: int, singular: str, plural: str | None = None) -> str:
@@ -48,7 +49,11 @@ def rating(row: Row) -> str:
 
 
 def rank_range(row: Row) -> str:
-    return str(row.rank) if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}"
+    return span(row.rank_low, row.rank_high)
+
+
+def span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"
 
 
 def movement(moved: Movement | None) -> str:
@@ -62,16 +67,29 @@ def facts(standings: Standings) -> str:
     played = matches(standings.matches)
     if not standings.complete:
         played = f"{standings.matches:,} of {matches(standings.planned)} so far"
-    method = _METHODS[standings.method] if standings.standings else standings.format
+    method = _METHODS.get(standings.method) if standings.standings else standings.format
     isolation = standings.isolation and f"isolation: {standings.isolation}"
-    return ", ".join(filter(None, [standings.game, played, method, isolation]))
+    run = _named(standings.run) if standings.run else None
+    return ", ".join(filter(None, [run, standings.game, played, method, isolation]))
 
 
 def legend(standings: Standings) -> str:
-    order = "Bots are ranked by Mu." if standings.method == "batch" else "Score = Mu - 3 Sigma sets the rank."
-    change = " Change is since the last finished run." if has_movement(standings) else ""
+    order = _ORDERS.get(standings.method, "Score = Mu - 3 Sigma.")
+    change = f" Change is since {compared_run(standings)}." if has_movement(standings) else ""
     ranges = "Range holds the true rank with 95% confidence."
+    if has_bracket(standings):
+        still_in = "" if standings.complete else ", and all who are still in share first place"
+        order = f"Bots are ranked by how far they got{still_in}."
+        return f"{order} Mu is the skill shown here, and Sigma its uncertainty.{change}"
     return f"Mu is the estimated skill and Sigma its uncertainty. {order} {ranges}{change}"
+
+
+def compared_run(standings: Standings) -> str:
+    return _named(standings.compared_with) if standings.compared_with else "an earlier run"
+
+
+def _named(run: PastRun) -> str:
+    return f"run {run.number} of {run.time[:10]} {run.time[11:16]} UTC"
 
 
 def has_movement(standings: Standings) -> bool:

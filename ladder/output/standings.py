@@ -2,15 +2,13 @@
 
 from msgspec.structs import astuple
 
-from ladder.core.standings import Row, SeatRow, Standings
+from ladder.core.standings import Row, SeatRow, Standings, has_bracket
 from ladder.output import formatting
-from ladder.output.escaping import markdown
-from ladder.output.streams import write_csv, write_data, write_json, write_stderr
-from ladder.output.terminal.layout import show, table, text, verbatim
-
-_TEXT_COLUMNS = ("Bot", "Change")
-
-Grid = list[dict[str, str]]
+from ladder.output.grids import Grid, print_page, show_footnotes, show_grid, show_title
+from ladder.output.rounds import BRACKET_LEGEND, round_grids
+from ladder.output.streams import write_csv, write_json, write_stderr
+from ladder.output.terminal.bracket import drawn_bracket
+from ladder.output.terminal.layout import show, text
 
 
 def print_standings(standings: Standings, form: str = "table", by_seat: bool = False) -> None:
@@ -23,11 +21,20 @@ def print_standings(standings: Standings, form: str = "table", by_seat: bool = F
             write_stderr(f"Warning: these standings are not final: {formatting.facts(standings)}.")
     else:
         grid = _seat_grid(standings) if by_seat else _bot_grid(standings)
-        legend = formatting.seat_legend(standings) if by_seat else formatting.legend(standings)
-        if form == "markdown":
-            write_data(_markdown(standings, grid, legend))
+        name, facts, footnotes = standings.name, formatting.facts(standings), formatting.footnotes(standings)
+        is_drawn = has_bracket(standings) and form == "table" and not by_seat
+        if is_drawn and (bracket := drawn_bracket(standings)):
+            show_title(name, facts)
+            show("", *bracket, "", text(BRACKET_LEGEND, "dim"))
+            show_grid(grid)
+            show_footnotes(footnotes)
         else:
-            _show_table(standings, grid, legend)
+            grids = [*([] if by_seat else round_grids(standings)), grid]
+            print_page(form, name, facts, [grid for grid in grids if grid.rows], footnotes)
+
+
+def _grid(rows: list[dict[str, str]], legend: str) -> Grid:
+    return Grid(list(rows[0]) if rows else [], [list(row.values()) for row in rows], legend)
 
 
 def _bot_grid(standings: Standings) -> Grid:
@@ -45,16 +52,18 @@ def _bot_grid(standings: Standings) -> Grid:
             "Won": formatting.percent(row.wins, row.matches),
             "Drawn": formatting.percent(row.draws, row.matches),
         }
-        if standings.method != "trueskill":
+        if standings.method == "batch" or has_bracket(standings):
             del cells["Score"]  # it does not set the rank
+        if has_bracket(standings):
+            del cells["Range"]  # a placing is not an estimate
         if has_movement:
             cells["Change"] = formatting.movement(standings.movement.get(row.bot))
         grid.append(cells)
-    return grid
+    return _grid(grid, formatting.legend(standings))
 
 
 def _seat_grid(standings: Standings) -> Grid:
-    return [
+    rows = [
         {
             "Seat": str(row.seat),
             "Matches": f"{row.matches:,}",
@@ -65,31 +74,7 @@ def _seat_grid(standings: Standings) -> Grid:
         }
         for row in standings.seats
     ]
-
-
-def _show_table(standings: Standings, grid: Grid, legend: str) -> None:
-    headers = list(grid[0]) if grid else []
-    drawn = table(*headers, left=_TEXT_COLUMNS)
-    for row in grid:
-        drawn.add_row(*(text(cell, "bold" if name == "Bot" else "") for name, cell in row.items()))
-    title = text(standings.name, "bold") + text(f": {formatting.facts(standings)}")
-    show(title, "", drawn, "", text(legend, "dim"))
-    if footnotes := [verbatim(footnote, "yellow") for footnote in formatting.footnotes(standings)]:
-        show("", *footnotes)
-
-
-def _markdown(standings: Standings, grid: Grid, legend: str) -> list[str]:
-    lines = [f"## {markdown(standings.name)}", "", markdown(formatting.facts(standings)), ""]
-    if grid:
-        headers = list(grid[0])
-        alignments = [":--" if name in _TEXT_COLUMNS else "--:" for name in headers]
-        lines.append(f"| {' | '.join(headers)} |")
-        lines.append(f"|{'|'.join(alignments)}|")
-        lines += [f"| {' | '.join(map(markdown, row.values()))} |" for row in grid]
-        lines += ["", legend]
-    if footnotes := [f"- {markdown(footnote)}" for footnote in formatting.footnotes(standings)]:
-        lines += ["", *footnotes]
-    return lines
+    return _grid(rows, formatting.seat_legend(standings))
 
 
 def _write_csv(standings: Standings, by_seat: bool) -> None:

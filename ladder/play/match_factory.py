@@ -21,11 +21,14 @@ class MatchFactory:
         self.fingerprint = short_hash(b"fingerprint " + self._key)
 
     def matches(
-        self, table: Sequence[BotSnapshot], deals: Iterable[int], rotate: bool = True
+        self, table: Sequence[BotSnapshot], deals: Iterable[int], rotate: bool = True, stage: str = ""
     ) -> Iterator[Match]:
-        """Each deal once from each seat. The order of `table` does not matter."""
+        """Each deal once from each seat. The order of `table` does not matter.
+
+        A `stage` has deals of its own, so that a final does not repeat its league's published matches.
+        """
         ordered = sorted(table, key=lambda bot: bot.version)
-        label = " ".join([self._game, *(bot.version for bot in ordered)])
+        label = " ".join([self._game, *(bot.version for bot in ordered), *filter(None, [stage])])
         # Tables start at different orders, or those that play one deal would all have the same neighbours.
         first_order = int(short_hash(label.encode()), 16)
         for deal in deals:

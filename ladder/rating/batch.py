@@ -16,6 +16,16 @@ _PAIR_NOISE = np.sqrt(2)
 MOST_BOTS_EXACTLY = 2000  # past that, no matrix with a row and a column for each bot is filled in
 
 
+class Meetings(NamedTuple):
+    """An entry for each distinct pair of bots, pair of seats and result."""
+
+    first: Any
+    second: Any
+    leads: Any  # sparse, times the parameters: how far the one is expected to finish ahead
+    information: Floats  # what the model expects all such meetings to tell of that lead
+    deals_by_bot: Floats
+
+
 class Fit(NamedTuple):
     """The parameters are the skills, the seat effects, and last the draw margin."""
 
@@ -25,6 +35,7 @@ class Fit(NamedTuple):
     played: NDArray[np.bool_]
     hessian: Any  # sparse, of the negative log posterior
     deal_gradients: Any  # sparse, a row a deal and a column a parameter
+    meetings: Meetings
 
 
 class _Cells(NamedTuple):
@@ -32,6 +43,8 @@ class _Cells(NamedTuple):
 
     upper: Any  # times the parameters: the top of the range in which the noise must have fallen
     lower: Any  # and its bottom, which counts for ties only
+    first: Any
+    second: Any
     is_tie: Any
     counts: Floats
     by_deal: Any  # a row a deal, a column a cell
@@ -57,7 +70,8 @@ def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> F
             step /= 2
         parameters -= step
 
-    played = np.array(outcomes.count(outcomes.seated)) > 0
+    matches = np.array(outcomes.count(outcomes.seated))
+    played = matches > 0
     mean = played / max(1, int(played.sum()))
     return Fit(
         skills=np.where(played, parameters[:bots] - mean @ parameters[:bots], 0),
@@ -66,6 +80,13 @@ def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> F
         played=played,
         hessian=hessian,
         deal_gradients=cells.by_deal @ by_cell,
+        meetings=Meetings(
+            first=cells.first,
+            second=cells.second,
+            leads=cells.upper,
+            information=_information(cells, parameters),
+            deals_by_bot=matches * outcomes.deal_count / max(1, len(outcomes)),
+        ),
     )
 
 
@@ -122,6 +143,8 @@ def _tabulate(outcomes: Outcomes, with_seats: bool) -> _Cells:
     return _Cells(
         upper=bound(np.where(is_tie, 1.0, -1.0)),
         lower=bound(-np.ones(len(lead))),
+        first=first,
+        second=second,
         is_tie=is_tie,
         counts=counts,
         by_deal=by_deal,
@@ -140,10 +163,24 @@ def _loss(cells: _Cells, parameters: Floats) -> tuple[float, Floats, Floats, Flo
     return float(loss), upper, lower, log_chance
 
 
+def _densities(upper: Floats, lower: Floats, log_chance: Floats) -> tuple[Floats, Floats]:
+    """The noise's density at each cell's two bounds, over that cell's probability."""
+    at_upper, at_lower = (np.exp(-(x**2) / 2 - log_chance) / np.sqrt(2 * np.pi) for x in (upper, lower))
+    return at_upper, at_lower
+
+
+def _information(cells: _Cells, parameters: Floats) -> Floats:
+    _, upper, lower, log_chance = _loss(cells, parameters)
+    at_upper, at_lower = _densities(upper, lower, log_chance)
+    curvature = (at_upper - at_lower) ** 2 + upper * at_upper - lower * at_lower
+    information: Floats = cells.counts * np.maximum(curvature, 0)
+    return information
+
+
 def _derivatives(cells: _Cells, parameters: Floats) -> tuple[float, Any, Any]:
     """The loss, the gradient of one meeting in each cell, and the whole Hessian."""
     loss, upper, lower, log_chance = _loss(cells, parameters)
-    at_upper, at_lower = (np.exp(-(x**2) / 2 - log_chance) / np.sqrt(2 * np.pi) for x in (upper, lower))
+    at_upper, at_lower = _densities(upper, lower, log_chance)
 
     def scaled(rows: Any, by: Floats) -> Any:
         return rows.multiply(by[:, None]).tocsr()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from itertools import combinations
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,6 +117,17 @@ class Outcomes:
             np.add.at(ahead, (second[result < 0], first[result < 0]), 1)
             np.add.at(level, (first[result == 0], second[result == 0]), 1)
         return ahead, level + level.T
+
+    def points_by_table(self) -> dict[tuple[str, ...], dict[str, float]]:
+        """By a table's sorted names, and then by bot: 1 for each rival outranked, and a half for a tie."""
+        ahead = np.sign(self.ranks[:, None, :] - self.ranks[:, :, None]).sum(axis=2)
+        points = (ahead + self.bots.shape[1] - 1) / 2
+        order = np.argsort(self.bots, axis=1)
+        tables, which = np.unique(np.take_along_axis(self.bots, order, axis=1), axis=0, return_inverse=True)
+        totals: Any = np.zeros(tables.shape)
+        np.add.at(totals, which.ravel(), np.take_along_axis(points, order, axis=1))
+        named = (tuple(self.names[bot] for bot in table) for table in tables.tolist())
+        return {table: dict(zip(table, own)) for table, own in zip(named, totals.tolist())}
 
     def share_outranked(self) -> list[float]:
         """By bot, a tie counting half. One that has not played has a half."""

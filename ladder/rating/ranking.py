@@ -2,49 +2,77 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Mapping
+
+import numpy as np
+from msgspec.structs import replace
 
 from ladder.config.model import Rating
 from ladder.core.standings import Row, Standings
 from ladder.rating import true_skill
-from ladder.rating.batch import fit
+from ladder.rating.batch import Fit, fit
 from ladder.rating.outcomes import Outcomes
 from ladder.rating.seat_advantage import by_seat
-from ladder.rating.uncertainty import uncertainty
-from ladder.rating.warnings import find_warnings
+from ladder.rating.uncertainty import rank_ranges, uncertainty
+from ladder.rating.warnings import find_warnings, misplaced_by_trueskill
 
 
 def tabulate(
-    outcomes: Outcomes, options: Rating, with_ratings: bool = True, with_seats: bool = True
+    outcomes: Outcomes,
+    options: Rating,
+    with_ratings: bool = True,
+    with_seats: bool = True,
+    placings: Mapping[str, int] | None = None,
 ) -> Standings:
+    """With `placings`, those are the ranks, whatever the ratings."""
+    rows, warnings = _rated(outcomes, options, with_seats, placings) if with_ratings else ([], [])
+    for anchor, mu in options.anchor.items() if with_ratings else ():
+        if own := [row for row in rows if row.bot == anchor and row.matches]:
+            shift = mu - own[0].mu
+            rows = [replace(row, mu=row.mu - own[0].mu + mu, score=row.score + shift) for row in rows]
+        else:
+            warnings.append(f"The anchor {anchor} has not played, so the scale is not shifted.")
     return Standings(
         method=options.method,
         matches=len(outcomes),
         planned=len(outcomes),
-        standings=_rows(outcomes, options, with_seats) if with_ratings else (),
+        standings=tuple(sorted(rows, key=lambda row: row.rank)),
         seats=tuple(by_seat(outcomes)),
         forfeits={bot: dict(sorted(kinds.items())) for bot, kinds in sorted(outcomes.forfeit_kinds.items())},
-        warnings=tuple(find_warnings(outcomes) if with_ratings else ()),
+        warnings=tuple(warnings),
     )
 
 
-def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> tuple[Row, ...]:
-    names = outcomes.names
+def _rated(
+    outcomes: Outcomes, options: Rating, with_seats: bool, placings: Mapping[str, int] | None
+) -> tuple[list[Row], list[str]]:
+    """The rows in the order of their names, and the warnings."""
+    names, warnings = outcomes.names, [] if placings else find_warnings(outcomes)
     matches = outcomes.count(outcomes.seated)
-    played = [bot for bot, count in enumerate(matches) if count]
     mu, sigma = [options.mu] * len(names), [options.sigma] * len(names)
     ranges: dict[int, tuple[int, int]] = {}
-    if played:
+    if len(outcomes):
         fitted = fit(outcomes, with_seats)
-        variances, ranges = uncertainty(fitted)
+        played, variances, errors = uncertainty(fitted)
+        if outcomes.deal_count > 1:
+            unplayed = len(names) - len(played)  # any of which may be better than all the rest
+            spans = rank_ranges(fitted.skills[played], errors)
+            ranges = {bot: (low, high + unplayed) for bot, (low, high) in zip(played, spans)}
         if options.method == "trueskill":
             mu, sigma = true_skill.rate(outcomes, options)
         else:
-            for bot in played:
+            for bot, variance in zip(played, variances):
                 mu[bot] += options.beta * float(fitted.skills[bot])
-                sigma[bot] = options.beta * math.sqrt(variances[bot])
+                sigma[bot] = options.beta * math.sqrt(variance)
     scores = [mean - 3 * spread for mean, spread in zip(mu, sigma)]
-    # The fit's sigma is widest for a bot that never loses, so by score that bot could come last.
-    ranks = _ranks(scores if options.method == "trueskill" else mu, matches)
+    if placings:
+        ranks = [placings[name] for name in names]
+    else:
+        # The fit's sigma is widest for a bot that never loses, so by score that bot could come last.
+        ranks = _ranks(scores if options.method == "trueskill" else mu, matches)
+        if options.method == "trueskill" and ranges and not _have_all_met(fitted):
+            ranked = [(names[bot], ranks[bot]) for bot in played]
+            warnings += misplaced_by_trueskill(ranked, fitted.skills[played], errors)
     won, drawn = outcomes.first_places()
     wins, draws = outcomes.count(won), outcomes.count(drawn)
     rows = []
@@ -65,7 +93,13 @@ def _rows(outcomes: Outcomes, options: Rating, with_seats: bool) -> tuple[Row, .
             forfeits=sum(outcomes.forfeit_kinds.get(name, {}).values()),
         )
         rows.append(row)
-    return tuple(sorted(rows, key=lambda row: row.rank))
+    return rows, warnings
+
+
+def _have_all_met(fitted: Fit) -> bool:
+    first, second, played = fitted.meetings.first, fitted.meetings.second, int(fitted.played.sum())
+    pairs = np.minimum(first, second) * len(fitted.skills) + np.maximum(first, second)
+    return len(np.unique(pairs)) == played * (played - 1) // 2
 
 
 def _ranks(merits: list[float], matches: list[int]) -> list[int]:

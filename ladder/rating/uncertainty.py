@@ -1,7 +1,7 @@
 """How far the batch fit may be off. Matches on one deal share their luck, so deals measure the noise."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,68 +9,78 @@ from scipy import sparse
 from ladder.rating.batch import MOST_BOTS_EXACTLY, PRIOR_PRECISION, Fit, solve
 from ladder.rating.outcomes import Floats
 
+_EXTRA_DEALS = 2.0
 _DRAWS = 2000
 _DRAWS_FOR_A_HUGE_FIELD = 1000
 _DRAWS_AT_ONCE = 50
 
 
 class Uncertainty(NamedTuple):
-    """By bot, for those that have played."""
+    """For the bots that have played."""
 
-    variances: dict[int, float]
-    rank_ranges: dict[int, tuple[int, int]]  # the middle 95% of its ranks, over skills drawn from the fit
+    bots: list[int]
+    variances: Floats
+    errors: Floats  # what the fit's skills may be off by: a row a draw, a column a bot
 
 
 def uncertainty(fitted: Fit) -> Uncertainty:
     played = np.flatnonzero(fitted.played)
-    if len(fitted.skills) <= MOST_BOTS_EXACTLY:
-        among = covariance(fitted)[np.ix_(played, played)]
-        root = np.linalg.cholesky(among + 1e-9 * np.eye(len(played)))
-        errors = _generator().standard_normal((_DRAWS, len(played))) @ root.T
-        variances = np.diag(among)
-    else:
-        errors = np.concatenate(list(drawn_errors(fitted)))
-        variances = np.mean(errors**2, axis=0)
-    if fitted.deal_gradients.shape[0] > 1:
-        ranges = _rank_ranges(fitted.skills[played], errors)
-    else:
-        ranges = [(1, len(played))] * len(played)
-    bots = played.tolist()
-    return Uncertainty(dict(zip(bots, variances.tolist())), dict(zip(bots, ranges)))
+    if len(fitted.skills) > MOST_BOTS_EXACTLY:
+        errors = np.concatenate(list(_drawn_errors(fitted)))
+        return Uncertainty(played.tolist(), np.mean(errors**2, axis=0, dtype=np.float64), errors)
+    among = covariance(fitted)[np.ix_(played, played)]
+    root = np.linalg.cholesky(among + 1e-9 * np.eye(len(played)))
+    errors = _generator().standard_normal((_DRAWS, len(played))) @ root.T
+    return Uncertainty(played.tolist(), np.diag(among), errors)
+
+
+def _pulls(fitted: Fit) -> Any:
+    """Sparse rows, each an independent way in which luck pulls on the parameters.
+
+    The deals' own gradients show too little where a bot has few, since the fit has moved to suit them, and
+    nothing where it never loses. So each bot also gets a few deals' worth of what the model expects.
+    """
+    deals, parameters = fitted.deal_gradients.shape
+    meetings, curvature = fitted.meetings, fitted.hessian.diagonal()
+    # The model takes a match's pairs for independent, but they share each bot's luck.
+    extra_deals = _EXTRA_DEALS * (len(fitted.seat_effects) + 1) / 3
+    floor = 1 / np.maximum(curvature[: len(fitted.skills)], 1)
+    share = np.maximum(extra_deals / np.maximum(meetings.deals_by_bot, 1), floor)
+    expected = meetings.information * np.maximum(share[meetings.first], share[meetings.second])
+    return sparse.vstack(
+        [
+            fitted.deal_gradients * np.sqrt(deals / max(1, deals - 1)),
+            sparse.diags_array(np.sqrt(expected)) @ meetings.leads,
+            sparse.eye_array(parameters) * np.sqrt(PRIOR_PRECISION),
+        ],
+        "csr",
+    )
 
 
 def covariance(fitted: Fit) -> Floats:
     """Of the skills. It takes time by the cube of their number."""
-    by_deal, bots = fitted.deal_gradients, len(fitted.skills)
-    deals = by_deal.shape[0]
-    values, vectors = np.linalg.eigh(fitted.hessian.toarray())
-    robust = inverse = vectors / values @ vectors.T
-    if deals > 1:
-        # A bot that never loses has no noise, so it needs a floor. That is capped at the posterior's own
-        # spread, or a bot that lost a thousand matches in a row would seem to have a chance of being best.
-        floor = vectors * (PRIOR_PRECISION + np.minimum(values, 1)) @ vectors.T
-        robust = inverse @ (deals / (deals - 1) * (by_deal.T @ by_deal).toarray() + floor) @ inverse
+    pulls, inverse = _pulls(fitted), np.linalg.inv(fitted.hessian.toarray())
+    return centred(inverse @ (pulls.T @ pulls).toarray() @ inverse, fitted)
+
+
+def centred(of_parameters: Floats, fitted: Fit) -> Floats:
+    """The covariance of the skills less their mean."""
+    bots = len(fitted.skills)
     mean = fitted.played / max(1, int(fitted.played.sum()))
-    centred: Floats = robust[:bots, :bots] - robust[:bots, :bots] @ mean[:, None]
-    centred -= mean @ centred
-    return centred
+    of_skills: Floats = of_parameters[:bots, :bots] - of_parameters[:bots, :bots] @ mean[:, None]
+    of_skills -= mean @ of_skills
+    return of_skills
 
 
-def drawn_errors(fitted: Fit) -> Iterator[Floats]:
-    """Draws with about that covariance, from sparse solves alone: a row a draw, a column a bot that played.
-
-    Each is how far the fit would move if every deal's pull on it were scaled by a normal number.
-    """
-    by_deal, hessian, generator = fitted.deal_gradients.astype(np.float32), fitted.hessian, _generator()
-    shifted = hessian + 0.25 * sparse.eye_array(hessian.shape[0])
+def _drawn_errors(fitted: Fit) -> Iterator[Floats]:
+    """Draws with that covariance, from sparse solves: how far the fit moves under pulls of random sign."""
+    pulls, generator = _pulls(fitted).astype(np.float32), _generator()
     for _ in range(_DRAWS_FOR_A_HUGE_FIELD // _DRAWS_AT_ONCE):
-        weights, noise = (
-            generator.standard_normal((size, _DRAWS_AT_ONCE)).astype(np.float32) for size in by_deal.shape
+        # Signs do as well as normal numbers, since each bot sums many, and are far quicker to draw.
+        sizes = (2 * generator.randint(0, 2, (pulls.shape[0], _DRAWS_AT_ONCE), np.int8) - 1).astype(
+            np.float32
         )
-        # For an eigenvalue v this scales by 1.06 - 0.225 / (v + 0.25), within a fifth of the floor's root.
-        floor = 1.06 * noise - 0.225 * solve(shifted, noise, 1e-2)
-        pull = (by_deal.T @ weights + floor).astype(np.float32)
-        moved = solve(hessian, pull, 1e-3)[: len(fitted.skills)][fitted.played].T
+        moved = solve(fitted.hessian, pulls.T @ sizes, 1e-3)[: len(fitted.skills)][fitted.played].T
         yield (moved - moved.mean(axis=1, keepdims=True)).astype(np.float32)
 
 
@@ -78,10 +88,11 @@ def _generator() -> np.random.RandomState:
     return np.random.RandomState(0)  # the legacy generator's stream is frozen across NumPy versions
 
 
-def _rank_ranges(skills: Floats, errors: Floats) -> list[tuple[int, int]]:
+def rank_ranges(merits: Floats, errors: Floats) -> list[tuple[int, int]]:
+    """The middle 95% of each one's ranks, as each row of `errors` is added to the merits."""
     ranks = np.empty(errors.shape, np.int32)
     for drawn_ranks, error in zip(ranks, errors):
-        drawn_ranks[np.argsort(-(skills + error))] = np.arange(1, len(skills) + 1)
+        drawn_ranks[np.argsort(-(merits + error))] = np.arange(1, len(merits) + 1)
     ranks.sort(axis=0)
     tail = len(errors) // 40  # 2.5% at each end
     return list(zip(ranks[tail].tolist(), ranks[-1 - tail].tolist()))

@@ -18,6 +18,9 @@ class History:
         rows = self._db.execute("SELECT value FROM history ORDER BY number DESC LIMIT ?", (most,))
         return [msgspec.json.decode(value, type=FinishedRun) for (value,) in rows][::-1]
 
+    def count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM history").fetchone()[0])
+
     def add(self, run: FinishedRun) -> None:
         value = msgspec.json.encode(run).decode()
         with transaction(self._db):

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from ladder.config.model import Settings
 from ladder.core.limits import Isolation, Limits
-from ladder.core.standings import Exclusion, Row, Standings
+from ladder.core.standings import Exclusion, Rounds, Row, Standings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
 from ladder.store.database import Schema
@@ -79,6 +79,7 @@ class Manifest(Struct, frozen=True):
     roster: dict[str, str]  # the version of each bot that plays
     excluded: tuple[Exclusion, ...]
     excluded_versions: dict[str, str]
+    seeding: tuple[str, ...] = ()  # best first, with those that cannot play for now
 
     def admits_seed(self, settings: Settings, fingerprint: str) -> bool:
         """A public seed may follow another. A store that is or would be secret keeps the one that it has."""
@@ -92,6 +93,8 @@ class FinishedRun(Struct, frozen=True):
     matches: int
     roster: dict[str, str]
     standings: tuple[Row, ...]
+    method: str | None = None  # None from releases that did not keep it
+    bracket: Rounds = ()
 
 
 class CachedStandings(Struct, frozen=True, array_like=True):

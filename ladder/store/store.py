@@ -1,7 +1,7 @@
 """Read and write ladder.db."""
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
@@ -204,6 +204,16 @@ class Store:
                     for deal_id, bots, ranks, faults in deal
                 ]
             )
+
+    def outcomes_by_table(self) -> dict[tuple[tuple[str, ...], int], list[Outcome]]:
+        """The counted matches, by their sorted bots and their deal's number."""
+        found = defaultdict(list)
+        for deal, deal_id, bots, ranks in self._db.execute(
+            f"SELECT deal, deal_id, bots, ranks FROM {_COUNTED}"
+        ):
+            outcome = Outcome(deal_id, _names(bots), _numbers(ranks))
+            found[tuple(sorted(outcome.bots)), deal].append(outcome)
+        return found
 
     def records(self) -> Iterator[Record]:
         """The counted matches, by id."""

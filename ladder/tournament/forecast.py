@@ -50,7 +50,7 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
             for table, matches in missing:
                 reasons[_reason(table, manifest, previous, options.fresh)] += matches
             if prepared.plan.format.needs_results:
-                unplanned = manifest.planned - stored - reasons.total()
+                unplanned = prepared.plan.format.total - stored - reasons.total()
                 reasons["their tables depend on the results before them"] = unplanned
             # We had to build every bot, and a run would only load those that it has built before.
             has_builds = not options.fresh and any(real.builds.glob("*"))
@@ -60,7 +60,7 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
                 seconds += rating_seconds(manifest)
     return Forecast(
         name=manifest.settings.name,
-        planned=manifest.planned,
+        planned=prepared.plan.format.total,
         stored=stored,
         to_play=reasons.total(),
         reasons={reason: count for reason, count in reasons.most_common() if count > 0},

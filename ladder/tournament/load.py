@@ -64,3 +64,5 @@ def _field_problems(settings: Settings, names: list[str], misfits: list[Entry]) 
         yield "bots", f"{len(names)} cannot fill {needed} seats; {cure}"
         yield from (("bots", f"{entry.name} is excluded: {entry.refusal}") for entry in misfits)
     yield from chosen.name_problems(settings, names)
+    for anchor in settings.rating.anchor.keys() - {*names, *(entry.name for entry in misfits)}:
+        yield "rating.anchor", f"no bot is named {anchor!r}; {suggest(anchor, names)}"

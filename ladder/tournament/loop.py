@@ -72,7 +72,8 @@ class _MatchLoop:
             f"Running {manifest.settings.name}: {len(manifest.roster):,} bots, {manifest.planned:,} matches, "
             f"isolation: {manifest.isolation}"
         )
-        if manifest == self._prepared.previous and store.count() == manifest.planned:
+        is_unchanged = manifest == self._prepared.previous and store.count() == manifest.planned
+        if is_unchanged and not self._prepared.plan.format.has_rounds:  # whose last may need a play-off
             self._reused = manifest.planned  # nothing has changed, so nothing need be planned again
         else:
             with self._progress.step("matches"):
@@ -99,7 +100,7 @@ class _MatchLoop:
 
     def _play_batch(self, order: PlayOrder, interrupted: threading.Event, wanted: int) -> None:
         is_shard = self._prepared.plan.shard.of > 1
-        to_play = wanted if is_shard else self._prepared.manifest.planned - self._reused
+        to_play = wanted if is_shard else self._prepared.plan.format.total - self._reused
         last_saved = monotonic()
         try:
             for results in self._prepared.executor.run_from(partial(self._next_job, order, interrupted)):

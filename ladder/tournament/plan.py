@@ -1,12 +1,12 @@
 """Turn a format's batches into matches, and those that are missing into jobs."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ladder.analysis.standings import counted_outcomes
 from ladder.core.records import Match
 from ladder.formats.base import TournamentFormat
+from ladder.formats.progress import FormatProgress
 from ladder.play.jobs import MatchJob
 from ladder.play.match_factory import MatchFactory
 from ladder.runtime.bot_snapshot import BotSnapshot
@@ -50,19 +50,16 @@ class Plan:
 
     def batches(self, manifest: Manifest) -> Iterator[list[TableDeals]]:
         """Each is in the store's plan before it is given out, and must be played before the next is asked."""
-        dealt = Counter[tuple[str, ...]]()  # a table that meets again goes on with its deal numbers
-        while batch := self.format.next_batch():
-            is_first = not dealt
-            tables = []
-            for names, deals in batch:
-                snapshots = tuple(self._snapshots[name] for name in names)
-                tables.append(TableDeals(snapshots, range(dealt[names], dealt[names] + deals)))
-                dealt[names] += deals
+        progress = FormatProgress(self.format)
+        for number, batch in enumerate(progress.batches()):
+            tables = [
+                TableDeals(tuple(self._snapshots[name] for name in names), deals) for names, deals in batch
+            ]
             ids = (match.id for table in tables for match in self._matches(table))
-            self._store.write_plan(ids, manifest if is_first else None)
+            self._store.write_plan(ids, None if number else manifest)
             yield tables
             if self.format.needs_results:
-                self.format.take_results(counted_outcomes(self._store, manifest))
+                progress.take_results(counted_outcomes(self._store, manifest))
 
     def missing(self, tables: list[TableDeals]) -> list[TableDeals]:
         """Only the deals of which the store lacks a match."""
@@ -88,4 +85,4 @@ class Plan:
         return MatchJob(tuple(snapshots.values()), [match for table in tables for match in wanted(table)])
 
     def _matches(self, table: TableDeals) -> Iterator[Match]:
-        return self._factory.matches(table.snapshots, table.deals, self.format.rotates)
+        return self._factory.matches(table.snapshots, table.deals, self.format.rotates, self.format.stage)

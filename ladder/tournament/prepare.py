@@ -27,6 +27,7 @@ from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import Store, open_store
 from ladder.tournament.load import Tournament
 from ladder.tournament.plan import Plan, Shard
+from ladder.tournament.seeding import choose_seeding
 
 # Of trying new bots, which --stop-after does not count, so that even a very short run gets to play.
 _FREE_SECONDS = 10
@@ -76,12 +77,18 @@ def prepare(
         previous, passed_trials = (None, set[str]()) if options.fresh else _read_previous_run(output)
         if previous and not previous.admits_seed(settings, factory.fingerprint):
             raise wrong_seed_error(config, previous.settings)
+        entries = tournament.entries
+        seeding: tuple[str, ...] = ()
+        if format_class(settings).is_seeded:
+            names = {entry.name for entry in tournament.entries}
+            seeding = choose_seeding(config, names, factory.fingerprint, previous, progress)
+            entries = [entry for entry in entries if entry.name in seeding]
         executor = stack.enter_context(closing(_make_executor(runtime, config, options, output)))
         work = WorkFolders(copies=output.work, builds=output.builds)
         if options.fresh:
             work.drop_builds()
         entrants = admit(
-            [*tournament.entries, *tournament.misfits],
+            [*entries, *tournament.misfits],
             config,
             runtime,
             executor,
@@ -98,7 +105,7 @@ def prepare(
         work.drop_builds(but_for=entrants.snapshots())
         _check_enough_bots(config, entrants)
         snapshots = _snapshots_by_seat_name(settings, entrants)
-        format = make_format(settings, entrants.admitted)
+        format = make_format(settings, entrants.admitted, seeding)
         manifest = Manifest(
             settings=settings,
             conditions=MatchConditions(
@@ -114,7 +121,12 @@ def prepare(
             roster={name: snapshot.version for name, snapshot in snapshots.items()},
             excluded=tuple(entrants.excluded()),
             excluded_versions=entrants.excluded_versions(),
+            seeding=seeding,
         )
+        if previous and previous.seeding and seeding and previous.roster != manifest.roster:
+            progress.notify(
+                "Some bots have changed or dropped out since the last run, so the bracket may too."
+            )
         if options.fresh:
             output.erase()
         logs = stack.enter_context(open_logs(output.logs, writing=True))

@@ -4,7 +4,9 @@ from collections import Counter
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from ladder.analysis.standings import read_standings
 from ladder.core.errors import RunError, UsageError
+from ladder.formats.registry import format_class
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import open_logs
 from ladder.store.schema import Manifest, MatchConditions
@@ -27,7 +29,7 @@ def find_prunable(store: Store) -> Prunable:
     manifest, all_conditions = store.manifest(), store.all_conditions()
     if not store.is_plan_intact():
         raise RunError(f"{store.path}: the list of the matches that count was changed; see `ladder verify`")
-    if sum(1 for _ in store.planned_ids()) < manifest.planned:
+    if format_class(manifest.settings).needs_results and not read_standings(store).complete:
         why = f"its {manifest.settings.format.kind} is unfinished, and stored matches may yet count"
         raise UsageError(f"{store.path} cannot be pruned now: {why}; finish it with `ladder run` first")
     reasons = Counter[str]()

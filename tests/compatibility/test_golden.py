@@ -37,6 +37,7 @@ CASES = {
     for game, setup in GAMES.items()
     for kind, format in FORMATS.items()
 } | {
+    "a knockout, by lot": {**GAMES["sticky-fingers"], "format": "knockout", "bots": FIELD, "deals": 2},
     "every limit, and a secret seed": {
         "bots": FIELD[:2],
         "limits": {"move": 2, "match": 30, "load": 5, "memory": "1GB", "fresh_process": True},

@@ -26,7 +26,10 @@ def test_every_format_has_a_sample():
 def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
     shutil.copytree(STORES / sample, club.folder, dirs_exist_ok=True)
     before, expected = club.store.read_bytes(), rounded((club.folder / "expected.json").read_text())
-    assert rounded(club.ladder("standings", "out", "--json").stdout).items() >= expected["standings"].items()
+    shown = rounded(club.ladder("standings", "out", "--json").stdout)
+    for row in (*shown["standings"], *expected["standings"]["standings"]):
+        del row["rank_low"], row["rank_high"]  # which each release works out anew
+    assert shown.items() >= expected["standings"].items()
     assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
     log = club.log("flaky")
     assert "ZeroDivisionError" in log
@@ -37,3 +40,9 @@ def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
     assert club.run()["played"] == 0, "seeds, versions and ids are as they were"
     assert club.log("flaky") == log
     club.ladder("verify", "out")
+
+
+def test_an_earlier_releases_standings_are_worked_out_anew(copied):
+    narrowed = """replace(value, '"rank_high":', '"rank_high":-')"""
+    assert copied.sql(f"UPDATE meta SET value = {narrowed} WHERE key LIKE 'standings 1.0%' RETURNING key")
+    assert all(row["rank_high"] > 0 for row in copied.json("standings", "out")["standings"])

@@ -85,6 +85,44 @@ def test_swiss_shares_out_byes_and_avoids_repeats(players):
     assert sum(count > 1 for count in meetings.values()) <= len(meetings) / 20
 
 
+def groups(found):
+    linked = []
+    for table in (set(table) for batch in found for table, _ in batch):
+        linked = [group for group in linked if not group & table] + [
+            table.union(*(group for group in linked if group & table))
+        ]
+    return linked
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(2, 2), (2, 4), (3, 2), (5, 2)])
+def test_swiss_links_its_field_and_changes_only_its_last_round_for_that(players, rounds):
+    equal = dict.fromkeys(names(100), 0)
+    found = batches(names(100), players, equal, kind="swiss", rounds=rounds, deals=1)
+    assert groups(found) == [set(names(100))]
+    assert found[:-1] == batches(names(100), players, equal, kind="swiss", rounds=9, deals=1)[: rounds - 1]
+
+
+@pytest.mark.parametrize(("players", "matches", "linked"), [(2, 260, True), (4, 164, True), (2, 130, False)])
+def test_adaptive_seats_everyone_and_links_them_where_the_matches_suffice(players, matches, linked):
+    found = groups(
+        batches(names(120), players, dict.fromkeys(names(120), 0), kind="adaptive", matches=matches)
+    )
+    assert (set().union(*found), len(found) == 1) == (set(names(120)), linked)
+
+
+def test_swiss_shows_its_rounds(club):
+    club.coins(5)
+    club.config(format={"kind": "swiss", "rounds": 3}, trials=0)
+    result = club.run()
+    assert [[sum(table["points"]) for table in tables] for tables in result["rounds"]] == [[4, 4]] * 3
+    for row in result["standings"]:
+        tables = [table for tables in result["rounds"] for table in tables if row["bot"] in table["bots"]]
+        points = sum(table["points"][table["bots"].index(row["bot"])] for table in tables)
+        assert points == row["wins"] + row["draws"] / 2
+    shown = club.ladder("standings", "out").stdout
+    assert (shown.count("bye"), "Round 3" in shown) == (3, True)
+
+
 def test_in_swiss_winners_meet_winners():
     first, second = batches(names(16), 2, {bot: 99 * int(bot) for bot in names(16)}, kind="swiss", rounds=2)
     winners = {max(table) for table, _ in first}
@@ -106,6 +144,7 @@ def test_adaptive_spends_its_matches_where_the_order_is_unsure(players):
         pytest.param({"kind": "gauntlet", "challengers": "coin0"}, 5, marks=pytest.mark.slow),
         ({"kind": "swiss", "rounds": 3}, 4),
         pytest.param({"kind": "adaptive"}, 3, marks=pytest.mark.slow),
+        pytest.param({"kind": "knockout"}, 3, marks=pytest.mark.slow),
         ({"kind": "self-play"}, 2),
     ],
     ids=lambda value: value["kind"] if isinstance(value, dict) else value,
@@ -118,6 +157,7 @@ def test_a_format_resumes_and_does_not_depend_on_the_workers(club, format, playe
     club.sql("DELETE FROM matches WHERE rowid > 22")  # as if it had been killed there
     assert club.run("--workers", 1)["played"] == len(unbroken.splitlines()) - 22
     assert club.export() == unbroken
+    club.ladder("verify", "out")
     if format["kind"] == "swiss":  # a changed config is planned again, round by round
         assert club.run("--stop-after", "0s", "--set", "name=renamed")["complete"]
 

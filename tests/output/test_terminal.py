@@ -38,6 +38,10 @@ def test_json_keeps_names_exact_and_a_name_is_no_path(hostile):
         "standings cup.yaml --format markdown",
         "standings cup.yaml --format csv",
         "standings cup.yaml --json",
+        "standings cup.yaml --by opponent",
+        "combine cup.yaml",
+        "combine cup.yaml --format csv",
+        "run cup.yaml --set format=knockout --output final",
         "export cup.yaml --format csv",
     ],
 )

@@ -136,3 +136,12 @@ def test_without_the_extra_it_says_how_to_install_it(club):
     club.write("site/distributed.py", "raise ImportError")
     without = {"PYTHONPATH": str(club.folder / "site")}
     assert "pip install '.[dask]'" in club.refusal("--dask", "tcp://127.0.0.1:1", env=without)
+
+
+@pytest.mark.slow
+def test_a_knockout_on_a_cluster_is_that_of_one_machine(club, tmp_path_factory):
+    club.coins(5)
+    club.config(format="knockout")
+    with cluster(tmp_path_factory.mktemp("dask")) as (address, _):
+        assert club.run("--dask", address) == club.run("--output", "local")
+    assert club.export() == club.export("local")

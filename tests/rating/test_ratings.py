@@ -2,15 +2,18 @@
 
 import json
 import math
+import re
 from itertools import pairwise, permutations
 from random import Random
 
 import pytest
 import trueskill
-from club import by_bot
+from club import ROOT, by_bot
 
 from ladder.analysis.read_records import rate_file
 from ladder.config.model import Rating
+from ladder.formats.sampling import all_or_sample
+from ladder.games import rank
 from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Outcomes
@@ -125,6 +128,53 @@ def test_extremes_are_finite_and_sensible(rate, method, matches, ranks, ranges):
     assert [(row.bot, row.rank) for row in rows] == list(zip("ab", ranks))
     assert [(row.rank_low, row.rank_high) for row in rows] == ranges
     assert all(0 < row.mu < 50 and 0 < row.sigma < 25 for row in rows)
+
+
+def test_equal_bots_with_one_deal_at_five_seats_get_wide_ranges():
+    rng, narrow = Random(4), 0
+    for _ in range(10):
+        matches = []
+        for challenger in range(24):
+            table, luck = [f"c{challenger:02}", *"wxyz"], [rng.gauss() for _ in range(5)]
+            for turn in range(5):
+                ranks = rank([seat + rng.gauss() for seat in luck])
+                matches.append((str(challenger), tuple(table[turn:] + table[:turn]), ranks, ()))
+        outcomes = Outcomes.collect({bot for match in matches for bot in match[1]}, 5, matches)
+        rows = tabulate(outcomes, Rating(method="batch")).standings
+        narrow += sum(not row.rank_low <= 14 <= row.rank_high for row in rows)
+    assert narrow <= 0.05 * 280, "the middle of the field is as true a rank as any"
+
+
+def test_bots_that_have_not_played_count_in_everyones_range():
+    matches = [(str(deal), ("a", "b")[::step], (1, 2)[::step], ()) for deal in range(99) for step in (1, -1)]
+    rows = tabulate(Outcomes.collect("abcde", 2, matches), Rating()).standings
+    assert [(row.rank_low, row.rank_high) for row in rows] == [(1, 4), (2, 5), (1, 5), (1, 5), (1, 5)]
+
+
+def test_a_warning_says_where_trueskill_misleads():
+    chain = ROOT / "tests/data/chain.jsonl"  # each version beats the one before
+    (warning,) = rate_file(chain, Rating()).warnings
+    assert re.search(r"puts v6 below v3.*`rating: batch`", warning)
+    mended = rate_file(chain, Rating(method="batch"))
+    assert ([row.bot for row in mended.standings], mended.warnings) == (
+        [f"v{n}" for n in range(8, 0, -1)],
+        (),
+    )
+
+
+@pytest.mark.parametrize("sample", [None, 900])
+def test_that_warning_is_silent_on_a_round_robin(sample):
+    rng = Random(5)
+    for _ in range(8):
+        skills = {f"{number:02}": rng.gauss() for number in range(60)}
+        tables = list(all_or_sample(list(skills), 2, sample))
+        rng.shuffle(tables)
+        matches = [
+            (str(deal), bots, rank([skills[bot] + rng.gauss() for bot in bots]), ())
+            for deal, table in enumerate(tables)
+            for bots in (table, table[::-1])
+        ]
+        assert tabulate(Outcomes.collect(skills, 2, matches), Rating()).warnings == ()
 
 
 def test_a_cycle_is_a_warning_only_when_all_its_edges_are_significant(rate):

@@ -11,7 +11,7 @@ from ladder.output.standings import print_standings
 
 
 @click.command()
-@click.argument("file", metavar="FILE.jsonl", type=options.PATH)
+@click.argument("file", metavar="FILE", type=options.PATH)
 @click.option("--method", type=options.choice("trueskill", "batch"))
 @click.option(
     "--set", "overrides", multiple=True, metavar="KEY=VALUE", help="A rating option, as in rating.tau=0.1."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ladder.analysis.standings import read_standings
+from ladder.analysis.standings import past_standings, read_standings
 from ladder.cli import options
 from ladder.output.standings import print_standings
 from ladder.store.locate import read_store
@@ -12,10 +12,25 @@ from ladder.store.locate import read_store
 
 @click.command(epilog=options.WHERE_HELP)
 @options.where
-@click.option("--format", "form", type=options.choice("table", "markdown", "csv", "json"), default="table")
-@click.option("--by", type=options.choice("bot", "seat"), default="bot", help="By seat: are the seats fair?")
+@options.form
+@click.option(
+    "--by",
+    type=options.choice("bot", "seat", "opponent"),
+    default="bot",
+    help="By seat: are the seats fair? By opponent: the crosstable.",
+)
+@click.option("--run", type=int, metavar="N", help="An earlier finished run; -1 is the one before the last.")
 @options.as_json
-def standings(where: Path, form: str, by: str, as_json: bool) -> None:
+def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -> None:
+    form = "json" if as_json else form
+    if run is not None and by != "bot":
+        raise click.UsageError(f"An earlier run is kept only by bot; leave out --by {by}, or --run.")
     with read_store(where) as store:
-        found = read_standings(store)
-    print_standings(found, "json" if as_json else form, by_seat=by == "seat")
+        found = read_standings(store) if run is None else past_standings(store, run)
+        if by == "opponent":  # which needs NumPy and SciPy
+            from ladder.analysis.crosstable import crosstable  # noqa: PLC0415
+            from ladder.output.crosstable import print_crosstable  # noqa: PLC0415
+
+            print_crosstable(found, crosstable(store, found), form)
+        else:
+            print_standings(found, form, by_seat=by == "seat")

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ladder.analysis.fairness import seat_edge
 from ladder.core.errors import RunError
-from ladder.core.standings import rating_interval
+from ladder.core.standings import has_bracket, rating_interval
 from ladder.output import formatting
 from ladder.output.escaping import json_line, printable
 from ladder.output.html import charts
@@ -63,6 +63,7 @@ def _environment() -> jinja2.Environment:
         "formatting": formatting,
         "charts": charts,
         "rating_interval": rating_interval,
+        "has_bracket": has_bracket,
         "seat_edge": seat_edge,
     }
     return environment

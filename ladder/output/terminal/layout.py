@@ -1,7 +1,7 @@
 """Lay out text and tables for a person to read."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import TextIO
 
 from rich.console import Console, RenderableType
@@ -25,10 +25,12 @@ def verbatim(plain: str, style: str = "") -> Text:
     return Text(printable(plain), style, no_wrap=True)
 
 
-def table(*headers: str, left: Sequence[str] = ()) -> Table:
+def table(*headers: str, left: Collection[str] = ()) -> Table:
     """Columns are numbers, aligned to the right, unless they are named in `left`."""
     columns = [
-        Column(name, overflow="fold") if name in left else Column(name, justify="right", no_wrap=True)
+        Column(text(name), overflow="fold")
+        if name in left
+        else Column(text(name), justify="right", no_wrap=True)
         for name in headers
     ]
     return Table(*columns, box=None, pad_edge=False, header_style="bold", show_header=any(headers))

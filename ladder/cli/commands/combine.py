@@ -1,0 +1,36 @@
+"""`ladder combine`: one table over several ladders."""
+
+from pathlib import Path
+
+import click
+
+from ladder.analysis.combine import combine_ladders
+from ladder.cli import options
+from ladder.config import scalars
+from ladder.output.overall import print_overall
+from ladder.output.terminal.progress import TerminalProgress
+
+
+def _weights(text: str | None, ladders: int) -> list[float]:
+    try:
+        weights = (
+            [1.0] * ladders if text is None else [scalars.number(part.strip()) for part in text.split(",")]
+        )
+    except ValueError:
+        weights = []
+    if len(weights) != ladders or not all(0 < weight <= 1e9 for weight in weights):
+        example = ",".join(["2", *["1"] * (ladders - 1)])
+        raise click.BadParameter(
+            f"give a number above 0 for each WHERE, as in {example}", param_hint="--weights"
+        )
+    return weights
+
+
+@click.command(epilog=options.WHERE_HELP)
+@click.argument("places", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
+@click.option("--weights", metavar="W,W", help="One for each ladder, as in 2,1; by default, all are equal.")
+@options.form
+@options.as_json
+def combine(places: tuple[Path, ...], weights: str | None, form: str, as_json: bool) -> None:
+    overall = combine_ladders(places, _weights(weights, len(places)), TerminalProgress())
+    print_overall(overall, "json" if as_json else form)
