@@ -30,6 +30,7 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/large_fields.py
 	$(BIN)/python benchmarks/huge_ratings.py
 	$(BIN)/python benchmarks/estimates.py
+	$(BIN)/python benchmarks/similar.py
 
 clean:
 	rm -rf $(VENV) .venv-peers .cache

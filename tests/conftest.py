@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -56,3 +58,36 @@ def old_store():
 def copied(club, old_store):
     club.write("out/ladder.db", old_store.read_bytes())
     return club
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    if not (program := os.environ.get("CHROMIUM") or next(filter(None, found), None)):
+        pytest.skip("no Chromium on the PATH or in $CHROMIUM")
+    from playwright.sync_api import sync_playwright  # noqa: PLC0415 (the portable tests do without it)
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page of a folder, and fails on a console error or a request that leaves the folder."""
+    context, problems = browser.new_context(), []
+    context.set_default_timeout(20_000)
+
+    def open_page(folder, path="index.html"):
+        root = folder if isinstance(folder, str) else folder.as_uri()
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog.dismiss() or "a script was injected"))
+        page.on("request", lambda request: request.url.startswith(root) or problems.append(request.url))
+        page.goto(f"{root}/{path}")
+        return page
+
+    yield open_page
+    context.close()
+    assert problems == []

@@ -14,6 +14,7 @@ import sys
 
 import click
 import pytest
+from classroom import write_downloads
 from club import HAS_SANDBOX, ROOT
 
 import ladder
@@ -57,6 +58,7 @@ LONG = (
     "config.md",
     "large-fields.md",
     "events.md",
+    "course.md",
 )
 
 
@@ -64,7 +66,10 @@ LONG = (
     "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in WITH_EXAMPLES]
 )
 def test_examples_print_what_is_shown(club, name):
-    make_ladder(club.folder, with_github=False)
+    if name == "course.md":
+        write_downloads(club)
+    else:
+        make_ladder(club.folder, with_github=False)
     for command, shown, printed in run_page(club, PAGES[name].read_text()):
         shown = shown if HAS_SANDBOX else shown.replace("isolation: sandbox", "isolation: process")
         pattern = ".*".join(map(re.escape, shown.strip().split("...")))

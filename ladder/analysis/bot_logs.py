@@ -1,8 +1,8 @@
 """Find what one bot printed, its faults, and the time that it takes."""
 
-from ladder.analysis.transcripts import seat_names
+from ladder.analysis.match_filter import seat_names
 from ladder.core.errors import UsageError
-from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry, MoveTimes
+from ladder.core.logs import CUT, LOADING, LogEntry, MoveTimes
 from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.store.folder import OutputFolder
@@ -21,11 +21,7 @@ def read_bot_logs(output: OutputFolder, bot: str, match: str | None) -> list[Log
         if match_id:
             in_match = [entry for entry in entries if entry.match == match_id]
             return in_match or [entry for entry in entries if entry.match == CUT]
-        entries = [
-            entry
-            for entry in entries
-            if entry.match.startswith((LOADING, TRIAL, CUT)) or store.is_planned(entry.match)
-        ]
+        entries = [entry for entry in entries if not entry.is_from_a_match or store.is_planned(entry.match)]
     if entries:
         return sorted(entries, key=lambda entry: entry.kind is not None)  # faults last, where the eye lands
     # Some bots are turned away before any of their code runs.
@@ -50,6 +46,6 @@ def _refusal(exclusion: Exclusion) -> LogEntry:
 def _all_entries(output: OutputFolder, manifest: Manifest, names: list[str]) -> list[LogEntry]:
     if not output.logs.exists():
         raise UsageError(f"there is no {output.logs}; logs stay on the machine that played the matches")
-    versions = manifest.excluded_versions | manifest.roster
+    versions = manifest.versions()
     with open_logs(output.logs) as logs:
         return [entry for name in names if name in versions for entry in logs.entries(versions[name])]

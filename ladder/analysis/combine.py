@@ -104,6 +104,7 @@ def _score(where: Path, weight: float) -> _Scored:
     part = Part(
         name, standings.game, manifest.conditions.players, standings.matches, standings.complete, weight
     )
-    return _Scored(
-        part, dict(zip((outcomes.names[bot] for bot in played), scores.tolist())), errors, warnings
-    )
+    ranked = {row.bot for row in standings.standings}  # which a baseline's copies are not
+    kept = [at for at, bot in enumerate(played) if outcomes.names[bot] in ranked]
+    by_name = {outcomes.names[played[at]]: float(scores[at]) for at in kept}
+    return _Scored(part, by_name, errors[:, kept], warnings)

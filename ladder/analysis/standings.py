@@ -41,7 +41,13 @@ def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _S
     format = format_class(settings)
     event = read_event(store, manifest) if format.has_rounds else Event((), None, manifest.planned)
     outcomes = counted_outcomes(store, manifest)
-    rated = tabulate(outcomes, settings.rating, with_ratings=format.is_rated, placings=event.placings)
+    rated = tabulate(
+        outcomes,
+        settings.rating,
+        with_ratings=format.is_rated,
+        placings=event.placings,
+        unlisted=format.fillers(settings),
+    )
     decisions, levels = store.totals()
     isolation = weakest(levels or [manifest.isolation])
     return replace(

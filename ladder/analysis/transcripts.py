@@ -3,16 +3,29 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
-from ladder.core.errors import RunError, UsageError, suggest
-from ladder.core.records import Record
+from ladder.analysis.match_filter import MatchFilter, Result
+from ladder.core.errors import RunError
+from ladder.core.records import Fault, Record
 from ladder.core.transcript import Forfeit, MatchSummary, Step, Transcript
-from ladder.formats.registry import format_class
 from ladder.games.contract import AnyGame
 from ladder.play.replay import replay
-from ladder.store.schema import Manifest, MatchConditions
+from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
+
+
+class ListedMatch(Struct, frozen=True, gc=False):
+    """The fields of `matches --json`."""
+
+    id: str
+    deal: int
+    bots: tuple[str, ...]
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...]
+    result: Result | None
 
 
 def summarise(record: Record, game_name: str, rules: dict[str, Any]) -> MatchSummary:
@@ -51,25 +64,22 @@ def game_of(conditions: MatchConditions) -> AnyGame:
     return game
 
 
-def seat_names(manifest: Manifest, bot: str) -> list[str]:
-    """The names under which a bot sits, which some formats make those of its copies."""
-    known = [*manifest.roster, *(one.bot for one in manifest.excluded)]
-    candidates = dict.fromkeys([bot, *format_class(manifest.settings).seat_names(manifest.settings, bot)])
-    names = [name for name in candidates if name in known]
-    if not names:
-        raise UsageError(f"no bot is named {bot!r}; {suggest(bot, known)}")
-    return names
-
-
 def export_matches(
-    store: Store, with_steps: bool, bot: str | None, match: str | None
+    store: Store, with_steps: bool, wanted: MatchFilter, match: str | None
 ) -> Iterator[MatchSummary]:
-    manifest = store.manifest()
-    conditions = manifest.conditions
-    wanted = set(manifest.roster if bot is None else seat_names(manifest, bot))
-    records = store.records() if match is None else [store.record(match)]
-    chosen = (record for record in records if not wanted.isdisjoint(record.bots))
+    conditions = store.manifest().conditions
+    chosen = filter(wanted.takes, store.records() if match is None else [store.record(match)])
     if with_steps:
         game = game_of(conditions)
         return (transcribe(record, game, conditions.rules) for record in chosen)
     return (summarise(record, conditions.game, conditions.rules) for record in chosen)
+
+
+def list_matches(store: Store, wanted: MatchFilter) -> list[ListedMatch]:
+    """Table by table, in the order of their deals."""
+    listed = [
+        ListedMatch(one.id, one.deal, one.bots, one.scores, one.ranks, one.faults, wanted.result(one))
+        for one in store.records()
+        if wanted.takes(one)
+    ]
+    return sorted(listed, key=lambda one: (sorted(one.bots), one.deal, one.bots))

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ladder.authoring.kept_comparison import comparison_settings, kept_comparison
 from ladder.authoring.load_bots import for_author
 from ladder.config.master_seed import master_seed
 from ladder.config.model import Config
@@ -18,6 +20,7 @@ from ladder.core.records import Record, share_outranked
 from ladder.entrants.admission import admit
 from ladder.entrants.find import Entry
 from ladder.entrants.work_folders import temporary_work_folders
+from ladder.formats.registry import format_class
 from ladder.play.jobs import MatchJob, MatchResult, Result
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
@@ -48,8 +51,15 @@ class Comparison(Struct, frozen=True):
 
 
 def compare_bots(
-    new: Entry, old: Entry, config: Config, test: SequentialTest, max_deals: int, progress: ProgressListener
+    new: Entry,
+    old: Entry,
+    config: Config,
+    test: SequentialTest,
+    max_deals: int,
+    progress: ProgressListener,
+    output: Path | None = None,
 ) -> Comparison:
+    """With an `output` folder, the matches are kept there."""
     if config.settings.seed == "secret":
         config = for_author(config)
     players = config.settings.players
@@ -57,13 +67,13 @@ def compare_bots(
     counts = [0] * (half_points_per_deal + 1)
     forfeits = {"new": 0, "old": 0}
     llr = 0.0
-    with closing(_play_deals(new, old, config, max_deals, progress)) as deals:
+    with closing(_play_deals(new, old, config, max_deals, progress, output)) as deals:
         for deal in deals:
-            mean_score = fmean(share_outranked(record.ranks, record.bots.index(_NEW)) for record in deal)
+            mean_score = fmean(share_outranked(record.ranks, seat) for record, seat in deal)
             counts[round(mean_score * half_points_per_deal)] += 1
-            for record in deal:
+            for record, seat in deal:
                 for fault in record.faults:
-                    forfeits["new" if record.bots[fault.seat] == _NEW else "old"] += 1
+                    forfeits["new" if fault.seat == seat else "old"] += 1
             llr = test.log_likelihood_ratio(counts, players)
             progress.update(sum(counts), max_deals, f"LLR {llr:+.2f} of +/-{test.bound:.2f}")
             if abs(llr) >= test.bound:
@@ -92,39 +102,48 @@ def _verdict(llr: float, bound: float) -> Verdict:
 
 
 def _play_deals(
-    new: Entry, old: Entry, config: Config, max_deals: int, progress: ProgressListener
-) -> Generator[list[Record], None, None]:
-    """NEW against copies of OLD: the matches of one deal at a time."""
+    new: Entry, old: Entry, config: Config, max_deals: int, progress: ProgressListener, output: Path | None
+) -> Generator[list[tuple[Record, int]], None, None]:
+    """NEW against copies of OLD: the matches of one deal at a time, each with NEW's seat."""
     runtime = choose_runtime(config, progress)
     names = (f"{new.name} (new)", f"{old.name} (old)") if new.name == old.name else (new.name, old.name)
     # Their versions, and so the deals, do not depend on what the files are called.
     entries = [replace(new, name=names[0], version_name=_NEW), replace(old, name=names[1], version_name=_OLD)]
     with (
+        kept_comparison(output) as kept,
         temporary_work_folders() as work,
         closing(LocalExecutor(runtime, config.workers)) as executor,
     ):
         entrants = admit(entries, config, runtime, executor, work, progress)
         entrants.require_all()
-        copies = [
-            named_copy(entrants.admitted[names[1]], name) for name in copy_names(_OLD, runtime.players - 1)
-        ]
-        table = (replace(entrants.admitted[names[0]], name=_NEW), *copies)
+        settings = comparison_settings(config.settings, *names)
+        old_names = format_class(settings).seat_names(settings, names[1])
+        copies = [named_copy(entrants.admitted[names[1]], name) for name in copy_names(_OLD, len(old_names))]
+        table = (
+            entrants.admitted[names[0]],
+            *(replace(one, name=name) for one, name in zip(copies, old_names)),
+        )
         factory = MatchFactory(master_seed(config), runtime.make_game(), runtime.limits)
+        if kept:
+            kept.begin(settings, runtime, factory.fingerprint, table)
         jobs = (
             MatchJob(table, list(factory.matches(table, range(deal, deal + 1)))) for deal in range(max_deals)
         )
         with progress.step("deals"):
-            yield from _in_order(executor.run(jobs), runtime.players)
+            for results in _in_order(executor.run(jobs), runtime.players):
+                if kept:
+                    kept.add(results)
+                yield [(one.record, one.record.versions.index(table[0].version)) for one in results]
 
 
-def _in_order(batches: Iterator[list[Result]], matches_per_deal: int) -> Iterator[list[Record]]:
+def _in_order(batches: Iterator[list[Result]], matches_per_deal: int) -> Iterator[list[MatchResult]]:
     """Not in the order of finishing, which would favour whichever bot wins faster."""
-    finished = defaultdict[int, list[Record]](list)
+    finished = defaultdict[int, list[MatchResult]](list)
     next_deal = 0
     for results in batches:
         for result in results:
             assert isinstance(result, MatchResult)
-            finished[result.record.deal].append(result.record)
+            finished[result.record.deal].append(result)
         while len(finished[next_deal]) == matches_per_deal:
             yield finished.pop(next_deal)
             next_deal += 1

@@ -5,6 +5,7 @@ import gc
 import io
 import signal
 import sys
+from keyword import iskeyword
 from pkgutil import resolve_name
 from typing import Any
 
@@ -24,6 +25,13 @@ _COMMANDS = {
         "github": "Play and publish on GitHub, and upgrade its workflows.",
         "doctor": "Say what isolation and toolchains this machine has.",
     },
+    "For a course": {
+        "kit": "Write one zip with all that a student needs.",
+        "import": "Turn a download of submissions into entries.",
+        "feedback": "Write a private folder for each student.",
+        "similar": "List the pairs of bots that look copied.",
+        "grade": "Print each student's scores and points.",
+    },
     "For bot authors": {
         "games": "List the games, with their options.",
         "play": "Play against bots in the terminal.",
@@ -36,6 +44,7 @@ _COMMANDS = {
         "standings": "Print the standings again.",
         "combine": "Print one overall table for several ladders.",
         "report": "Write the HTML report, with a replay viewer.",
+        "matches": "List matches with their ids, by bot, opponent or result.",
         "replay": "Step through a stored match, or run a bot on it.",
         "logs": "Show what a bot printed, and its faults with tracebacks.",
         "export": "Print the counted matches as JSON Lines or CSV.",
@@ -53,7 +62,8 @@ class _Ladder(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _SUMMARIES:
             return None
-        command: click.Command = resolve_name(f"ladder.cli.commands.{cmd_name}:{cmd_name}")
+        name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
+        command: click.Command = resolve_name(f"ladder.cli.commands.{name}:{name}")
         command.help = _SUMMARIES[cmd_name]
         return command
 

@@ -18,6 +18,7 @@ WHERE_HELP = "WHERE is an output folder, its ladder.db, or a config."
 PATH = click.Path(path_type=Path, readable=False)
 
 where = click.argument("where", type=PATH)
+config = click.argument("config", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 form = click.option(
     "--format", "form", type=click.Choice(("table", "markdown", "csv", "json"), False), default="table"
@@ -35,6 +36,18 @@ workers = click.option("--workers", metavar="N", help="Matches at once; by defau
 
 def choice(*words: str) -> click.Choice[str]:
     return click.Choice(words, case_sensitive=False)
+
+
+def match_filters(command: F) -> F:
+    """`--bot`, `--against` and `--result`, for a `MatchFilter`."""
+    bot = click.option("--bot", metavar="NAME", help="Only this bot's matches.")
+    against = click.option("--against", metavar="NAME", help="Only those against this bot.")
+    result = click.option(
+        "--result",
+        type=choice("won", "drawn", "lost", "forfeited"),
+        help="Only those that ended so for --bot.",
+    )
+    return bot(against(result(command)))
 
 
 def game_or_config(command: F) -> F:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
-from ladder.config.model import BotSpec, Config, Format, Name, Rating, Settings
+from ladder.config.model import BotSpec, Config, Format, Mark, Name, Rating, Settings
 from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
@@ -20,7 +20,7 @@ from ladder.games.registry import find_game, seat_range
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 _SETTINGS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
-_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output"]
+_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", "roster", "marks"]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 # `format: swiss` is short for `format: {kind: swiss}`.
 _SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset"}
@@ -58,6 +58,8 @@ def read_config(
     else:
         bot_problems.add(root.where, "bots", "is missing; add a line such as `bots: ../bots/*`")
     workers = reader.read(given.get("workers"), _WORKERS, "workers")
+    roster = reader.path(given.get("roster"), "roster")
+    marks = reader.read(given.get("marks"), tuple[Mark, ...], "marks")
     return Config(
         settings=settings,
         source="config" if isinstance(source, Mapping) else str(source),
@@ -68,6 +70,8 @@ def read_config(
         exclude=tuple(reader.read(given.get("exclude"), tuple[Name, ...], "exclude") or ()),
         toolchains=_read_toolchains(given["toolchains"], reader) if "toolchains" in given else (),
         seeding=reader.folder / seeding if seeding else None,
+        roster=reader.folder / roster if roster else None,
+        marks=msgspec.convert(marks or (), tuple[Mark, ...]),
         places=_places(given),
     )
 

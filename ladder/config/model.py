@@ -9,16 +9,20 @@ from ladder.core.limits import MAX_BOTS, MAX_MATCHES, Limits
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
+FormatKind = Literal["round-robin", "gauntlet", "benchmark", "swiss", "adaptive", "knockout", "self-play"]
 
 
 class Format(Struct, frozen=True):
-    kind: Literal["round-robin", "gauntlet", "swiss", "adaptive", "knockout", "self-play"] = "round-robin"
+    always_hashed = ("kind", "tables_per_bot", "challengers", "rounds")
+
+    kind: FormatKind = "round-robin"
     tables_per_bot: MatchCount | None = None
     challengers: tuple[Name, ...] = ()
     rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
     seeding: str | None = None  # only its last part; `Config.seeding` has the path
     size: Annotated[int, Meta(ge=2, le=MAX_BOTS)] | None = None
     advance: Annotated[int, Meta(ge=1)] | None = None
+    baselines: tuple[Name, ...] = ()
 
 
 class Rating(Struct, frozen=True):
@@ -50,6 +54,14 @@ class Settings(Struct, frozen=True):
     rating: Rating = Rating()
 
 
+class Mark(Struct, frozen=True):
+    """Points for reaching a score against a baseline."""
+
+    against: Name
+    score: Annotated[float, Meta(ge=0, le=1, extra={"unit": "share"})]
+    points: Annotated[float, Meta(ge=0, le=1e6)]
+
+
 class BotSpec(Struct, frozen=True):
     """One item under `bots`, as it was written. Its paths are relative to the config's folder."""
 
@@ -75,6 +87,8 @@ class Config(Struct, frozen=True):
     exclude: tuple[str, ...]
     toolchains: tuple[Path, ...]
     seeding: Path | None  # a WHERE
+    roster: Path | None  # private, so it need not be there for a run
+    marks: tuple[Mark, ...]
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
 
     def where(self, key: str) -> str:

@@ -15,7 +15,7 @@ from ladder.config.yaml_tree import Node, read_file
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
 
-_UNITS = {"seconds": scalars.seconds, "bytes": scalars.size}
+_UNITS = {"seconds": scalars.seconds, "bytes": scalars.size, "share": scalars.share}
 _type_info = cache(types.type_info)
 
 

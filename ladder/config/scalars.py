@@ -55,6 +55,15 @@ def size(text: str) -> int:
     return int(_quantity(text, _BYTES, "a size; write one such as 512MB or 1GB"))
 
 
+def share(text: str) -> float:
+    digits = text.strip().removesuffix("%")
+    wanted = "a share; write one such as 90% or 0.9"
+    value = _quantity(digits, {"": Decimal(1 if digits == text.strip() else "0.01")}, wanted)
+    if not 0 <= value <= 1:
+        raise ValueError(f"{text[:60]!r} is not {wanted}")
+    return float(value)
+
+
 def boolean(text: str) -> bool:
     if (word := text.strip().lower()) not in _BOOLEANS:
         raise ValueError(f"{text[:60]!r} is neither true nor false; write one of them")

@@ -8,15 +8,20 @@ from ladder.core.limits import MB
 
 
 def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path, MB, cure="name bots by a glob, not one by one"), str(path))
+
+
+def read_bytes(path: Path, most: int, cure: str) -> bytes:
+    """`cure` is for a file that is too large."""
     try:
         with path.open("rb") as file:
-            data = file.read(MB + 1)
+            data = file.read(most + 1)
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", error)
         raise UsageError(f"{path}: cannot be read ({why}); check the path") from None
-    if len(data) > MB:
-        raise UsageError(f"{path}: is over the limit of 1 MB; name bots by a glob, not one by one")
-    return decode_text(data, str(path))
+    if len(data) > most:
+        raise UsageError(f"{path}: is over the limit of {most // MB} MB; {cure}")
+    return data
 
 
 def decode_text(data: bytes, name: str) -> str:

@@ -26,6 +26,11 @@ class LogEntry(Struct, frozen=True, array_like=True, gc=False):
     file: str | None = None  # within the bot. This and `line` are for `check`, and are not stored.
     line: int | None = None
 
+    @property
+    def is_from_a_match(self) -> bool:
+        """From a rated one."""
+        return not self.match.startswith((LOADING, TRIAL, CUT))
+
 
 class MoveTimes(Struct, frozen=True, array_like=True, gc=False):
     """How long a bot's decisions took. It differs from run to run, so it is in no record."""

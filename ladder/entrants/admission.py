@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import chain
 from time import monotonic
@@ -39,7 +39,7 @@ class Cause(Enum):
 class Refusal:
     entry: Entry
     cause: Cause
-    reason: str  # may be published
+    reason: str  # it names the bot's files, but quotes none
     kind: str = FaultKind.LOAD.value
     snapshot: BotSnapshot | None = None
     games: tuple[str, ...] = ()  # with OTHER_GAME: those that it does play
@@ -56,7 +56,11 @@ class Entrants:
     seconds_on_newcomers: float = 0.0
 
     def excluded(self) -> list[Exclusion]:
-        """The refusals that the standings show: all but those of bots that are meant for another game."""
+        """With the whole reasons, which are for the organiser."""
+        return [Exclusion(one.entry.name, one.kind, one.reason) for one in self.shown_refusals()]
+
+    def shown_refusals(self) -> list[Refusal]:
+        """Those that the standings show: all but those of bots that are meant for another game."""
         shown = []
         for refusal in sorted(self.refused, key=lambda refusal: refusal.entry.name):
             reason = refusal.reason
@@ -66,17 +70,11 @@ class Entrants:
                 reason = f"its `games` names an unknown game; did you mean {self.game}?"
             if refusal.snapshot and refusal.cause is not Cause.FAULT:  # a fault names its own file
                 reason = f"{refusal.snapshot.main}: {reason}"
-            shown.append(Exclusion(refusal.entry.name, refusal.kind, reason))
+            shown.append(replace(refusal, reason=reason))
         return shown
 
     def snapshots(self) -> list[BotSnapshot]:
         return [*self.admitted.values(), *(refusal.snapshot for refusal in self.refused if refusal.snapshot)]
-
-    def excluded_versions(self) -> dict[str, str]:
-        """Under which their logs are kept."""
-        names = {exclusion.bot for exclusion in self.excluded()}
-        snapshots = [refusal.snapshot for refusal in self.refused if refusal.snapshot]
-        return {snapshot.name: snapshot.version for snapshot in snapshots if snapshot.name in names}
 
     def reasons(self) -> list[str]:
         return [f"{one.bot} is excluded ({one.kind}): {one.reason}" for one in self.excluded()]

@@ -3,16 +3,18 @@
 import glob
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.runtime.bot_files import is_environment_at
 
 ZIP, NOTEBOOK = ".zip", ".ipynb"
+REFUSAL_FILE = "not-entered.txt"  # in a folder that `import` left in place of a bot, with the reason
 
 _ARCHIVES = (".7z", ".gz", ".rar", ".tar", ".tgz", ".xz")
 _OTHER_LANGUAGES = (".c", ".cc", ".class", ".cpp", ".cs", ".exe", ".go", ".jar", ".java", ".js", ".rs")
 _MISNAMED_DESCRIPTION = re.compile(r"ladder[-_ ]?bot\.(ya?ml)(\.txt)?", re.IGNORECASE)
+_LONGEST_REFUSAL = 1000
 _SUBMIT = "enter it with `ladder submit`"
 
 
@@ -36,12 +38,19 @@ def misnamed_description(names: list[str]) -> str | None:
 
 def why_no_bot(path: Path) -> str | None:
     """With the cure. None if it does not look like anyone's entry."""
+    if not os.path.isdir(path):
+        return why_file_is_no_bot(path)
+    if is_environment_at(path):
+        return None
+    if (refusal := path / REFUSAL_FILE).is_file() and not (refusal.is_symlink() or path.is_symlink()):
+        with refusal.open(encoding="utf-8", errors="replace") as file:
+            return file.readline(_LONGEST_REFUSAL).strip() or None
+    lacks = f"its folder has no {DEFAULT_MAIN} or {DESCRIPTION_FILE} at the top; add one, or {_SUBMIT}"
+    return misnamed_description(glob.glob("*", root_dir=path)) or lacks
+
+
+def why_file_is_no_bot(path: PurePath) -> str | None:
     suffix = path.suffix.lower()
-    if os.path.isdir(path):
-        if is_environment_at(path):
-            return None
-        lacks = f"its folder has no {DEFAULT_MAIN} or {DESCRIPTION_FILE} at the top; add one, or {_SUBMIT}"
-        return misnamed_description(glob.glob("*", root_dir=path)) or lacks
     if suffix == ZIP:
         return f"it is a zip; unpack it, or {_SUBMIT}"
     if suffix == NOTEBOOK:

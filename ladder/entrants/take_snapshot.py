@@ -1,19 +1,16 @@
 """Read a bot's files once: to give it a version, and a copy that later edits cannot reach."""
 
-import codecs
 import json
 import os
-from hashlib import blake2b
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
+from ladder.config.bot_description import DEFAULT_MAIN
 from ladder.config.model import Config
-from ladder.core.hashing import digest, hashed_form
-from ladder.core.limits import limits_of_play
 from ladder.entrants.describe import with_description, with_imports
 from ladder.entrants.find import Entry, read_entry
+from ladder.entrants.versions import content_hash, version_of
 from ladder.entrants.work_folders import WorkFolders
 from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files, walk_files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
@@ -27,7 +24,7 @@ def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapsho
     if entry.refusal:
         raise UnusableFiles(entry.refusal)
     snapshot, files = _read_bot(entry) if entry.path else _read_command(entry, os.path.abspath(config.folder))
-    content = digest(sorted((name, _hash(name, file.content)) for name, file in files.items()))
+    content = content_hash(files)
     if snapshot.is_folder:
         snapshot = with_description(snapshot, files, builds=str(work.builds.absolute() / content))
     if snapshot.is_python:
@@ -36,11 +33,8 @@ def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapsho
         files = {name: _executable_if_program(file) for name, file in files.items()}
     root = work.copies.absolute() / content
     write_files(root, files)
-    limits = replace(config.settings.limits, **entry.limits)
-    parts = [entry.version_name or entry.name, entry.params, entry.command, content]
-    if limits_of_play(limits) != limits_of_play(config.settings.limits):  # a match's id has only the config's
-        parts.append(hashed_form(limits_of_play(limits)))
-    return replace(snapshot, root=str(root), version=digest(*parts), limits=limits if entry.limits else None)
+    limits = replace(config.settings.limits, **entry.limits) if entry.limits else None
+    return replace(snapshot, root=str(root), version=version_of(entry, content, config), limits=limits)
 
 
 def _read_bot(entry: Entry) -> tuple[BotSnapshot, Files]:
@@ -70,10 +64,3 @@ def _read_command(entry: Entry, config_folder: str) -> tuple[BotSnapshot, Files]
 
 def _executable_if_program(file: BotFile) -> BotFile:
     return BotFile(file.content, file.is_executable or file.content.startswith(_PROGRAM_STARTS))
-
-
-def _hash(name: str, data: bytes) -> str:
-    """A source file keeps its hash when an editor changes its line ends."""
-    if name.lower().endswith(".py") or name == DESCRIPTION_FILE:
-        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return blake2b(data, digest_size=16).hexdigest()

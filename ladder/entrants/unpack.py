@@ -26,9 +26,9 @@ class Unpacked(NamedTuple):
 def unpack(path: Path) -> Unpacked:
     """Raises UnusableFiles, also where it is unclear which bot is meant."""
     if path.is_dir():
-        return _the_bot_among(read_files(path, [path], follow_links=True))
+        return the_bot_among(read_files(path, [path], follow_links=True))
     if path.suffix.lower() == ZIP:
-        return _the_bot_among(read_zip(path))
+        return the_bot_among(read_zip(path))
     ((name, notebook),) = read_files(path.parent, [path], follow_links=True).items()
     return Unpacked(dict([_converted(name, notebook)]), is_folder=False)
 
@@ -38,7 +38,7 @@ def _converted(name: str, notebook: BotFile) -> tuple[str, BotFile]:
     return PurePosixPath(name).with_suffix(".py").as_posix(), source
 
 
-def _the_bot_among(files: Files) -> Unpacked:
+def the_bot_among(files: Files) -> Unpacked:
     marks = sorted(name for name in files if PurePosixPath(name).name in (DEFAULT_MAIN, DESCRIPTION_FILE))
     if DEFAULT_MAIN in marks or DESCRIPTION_FILE in marks:
         return Unpacked(files, is_folder=True)

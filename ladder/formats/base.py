@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
@@ -34,6 +34,7 @@ class TournamentFormat(ABC):
     is_rated: ClassVar[bool] = True  # False where the standings are of seats, and not of bots
     is_seeded: ClassVar[bool] = False  # True where `names` come best first, and not sorted
     has_rounds: ClassVar[bool] = False
+    default_rating: ClassVar[Literal["trueskill", "batch"]] = "trueskill"
 
     total: int  # matches in all batches; it may grow with the results, as by a play-off
     stage = ""  # goes into the deal seeds of the latest batch
@@ -60,6 +61,20 @@ class TournamentFormat(ABC):
     def seat_names(cls, settings: Settings, bot: str) -> tuple[str, ...]:
         """The names under which a bot sits at tables. Any but its own is a copy of it."""
         return (bot,)
+
+    @classmethod
+    def fillers(cls, settings: Settings) -> set[str]:
+        """The copies that only fill seats, and so have no row in the standings."""
+        return set()
+
+    @classmethod
+    def baselines(cls, settings: Settings) -> tuple[str, ...]:
+        """The bots that all others are scored against, if there are such."""
+        return ()
+
+    def shared_deals(self, table: Table) -> tuple[str, Table] | None:
+        """Where other tables play the same deals: a name for those, and this table's order of seating."""
+        return None
 
     @abstractmethod
     def next_batch(self) -> Batch:

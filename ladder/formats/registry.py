@@ -11,6 +11,7 @@ from ladder.formats.base import Problem, TournamentFormat
 _FORMATS = {
     "round-robin": "round_robin:RoundRobin",
     "gauntlet": "gauntlet:Gauntlet",
+    "benchmark": "benchmark:Benchmark",
     "swiss": "swiss:Swiss",
     "adaptive": "adaptive:Adaptive",
     "knockout": "knockout:Knockout",

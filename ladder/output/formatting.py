@@ -1,5 +1,6 @@
 """Phrases that the terminal, Markdown and HTML have in common."""
 
+import math
 from collections.abc import Iterator
 
 from ladder.core.standings import Movement, PastRun, Row, Standings, has_bracket, rating_margin
@@ -42,6 +43,11 @@ def percent(part: float, whole: float = 1) -> str:
     if part not in (0, whole):
         rounded = min(99, max(1, rounded))
     return f"{rounded}%"
+
+
+def exact_percent(share: float) -> str:
+    """Rounded down, so that a score just under a threshold never looks as if it had reached it."""
+    return f"{math.floor(share * 1000 + 1e-6) / 10:.1f}%"
 
 
 def rating(row: Row) -> str:

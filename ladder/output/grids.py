@@ -13,6 +13,7 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[str]]
     legend: str
     left: Collection[str] = ("Bot", "Change")  # the other columns are numbers
+    unbroken: Collection[str] = ()  # those of `left` that are not folded on a narrow screen
 
 
 def show_title(name: str, facts: str) -> None:
@@ -20,7 +21,7 @@ def show_title(name: str, facts: str) -> None:
 
 
 def show_grid(grid: Grid) -> None:
-    drawn = table(*grid.headers, left=grid.left)
+    drawn = table(*grid.headers, left=grid.left, unbroken=grid.unbroken)
     for row in grid.rows:
         drawn.add_row(*(text(cell, "bold" if name == "Bot" else "") for name, cell in zip(grid.headers, row)))
     show("", drawn)

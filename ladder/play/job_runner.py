@@ -19,8 +19,11 @@ from ladder.play.jobs import (
     JobSource,
     MatchJob,
     MatchResult,
+    PositionsJob,
+    PositionsResult,
     Result,
 )
+from ladder.play.positions import SEAT, choices_in_common_positions
 from ladder.play.referee import Referee
 from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot
@@ -70,8 +73,19 @@ class JobRunner:
                 stack.callback(restore_caller)
             if isinstance(job, AdmissionJob):
                 yield self._try_bot(job.snapshots[0], job.trials)
+            elif isinstance(job, PositionsJob):
+                yield self._ask_positions(job.snapshots[0], job.seconds)
             else:
                 yield from self._play_tables(job)
+
+    def _ask_positions(self, snapshot: BotSnapshot, seconds: float) -> PositionsResult:
+        self.pool.set_table([snapshot.version])
+        try:
+            connection = self.pool.connection(snapshot, SEAT)
+            choices = choices_in_common_positions(self.game, connection, seconds, not snapshot.is_python)
+            return PositionsResult(snapshot.version, choices)
+        finally:
+            self.pool.dismiss(snapshot.version)
 
     def _play_tables(self, job: MatchJob) -> Iterator[MatchResult]:
         by_version = {snapshot.version: snapshot for snapshot in job.snapshots}

@@ -32,6 +32,16 @@ class AdmissionJob(Struct, frozen=True, tag=True):
         return None if done else self
 
 
+class PositionsJob(Struct, frozen=True, tag=True):
+    """Ask an admitted bot for its moves in the positions that all bots get."""
+
+    snapshots: tuple[BotSnapshot]
+    seconds: float
+
+    def after(self, done: int) -> "PositionsJob | None":
+        return None if done else self
+
+
 class MatchResult(Struct, frozen=True, array_like=True, tag=True):
     record: Record
     log_entries: list[LogEntry]
@@ -48,8 +58,13 @@ class AdmissionResult(Struct, frozen=True, array_like=True, tag=True):
     reason: str = ""
 
 
-Job = MatchJob | AdmissionJob
-Result = MatchResult | AdmissionResult
+class PositionsResult(Struct, frozen=True, array_like=True, tag=True):
+    version: str
+    choices: list[int]
+
+
+Job = MatchJob | AdmissionJob | PositionsJob
+Result = MatchResult | AdmissionResult | PositionsResult
 # Gives the next job for a worker that keeps these versions warm, as `ConnectionPool.kept` has them.
 JobSource = Callable[[Sequence[str]], Job | None]
 

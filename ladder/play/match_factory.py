@@ -32,21 +32,33 @@ class MatchFactory:
         # Tables start at different orders, or those that play one deal would all have the same neighbours.
         first_order = int(short_hash(label.encode()), 16)
         for deal in deals:
-            seed = blake2b(f"{label} {deal}".encode(), key=self._key, digest_size=16).digest()
-            deal_id = short_hash(b"deal " + seed)
-            circle = _circular_order(ordered, first_order + deal)
-            bots = tuple(bot.name for bot in circle)
-            versions = tuple(bot.version for bot in circle)
-            for turn in range(len(bots) if rotate else 1):
-                seated = versions[turn:] + versions[:turn]
-                yield Match(
-                    id=match_id(deal_id, self._conditions, seated),
-                    deal=deal,
-                    deal_id=deal_id,
-                    seed=seed,
-                    bots=bots[turn:] + bots[:turn],
-                    versions=seated,
-                )
+            yield from self._rotations(label, deal, _circular_order(ordered, first_order + deal), rotate)
+
+    def shared_matches(
+        self, name: str, circle: Sequence[BotSnapshot], deals: Iterable[int]
+    ) -> Iterator[Match]:
+        """As `matches`, on the deals of that name, which do not depend on who plays."""
+        label = f"{self._game} shared {digest(name, len(circle))}"
+        for deal in deals:
+            yield from self._rotations(label, deal, circle, rotate=True)
+
+    def _rotations(
+        self, label: str, deal: int, circle: Sequence[BotSnapshot], rotate: bool
+    ) -> Iterator[Match]:
+        seed = blake2b(f"{label} {deal}".encode(), key=self._key, digest_size=16).digest()
+        deal_id = short_hash(b"deal " + seed)
+        bots = tuple(bot.name for bot in circle)
+        versions = tuple(bot.version for bot in circle)
+        for turn in range(len(bots) if rotate else 1):
+            seated = versions[turn:] + versions[:turn]
+            yield Match(
+                id=match_id(deal_id, self._conditions, seated),
+                deal=deal,
+                deal_id=deal_id,
+                seed=seed,
+                bots=bots[turn:] + bots[:turn],
+                versions=seated,
+            )
 
 
 def _circular_order(members: list[BotSnapshot], number: int) -> list[BotSnapshot]:

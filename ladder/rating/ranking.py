@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import numpy as np
 from msgspec.structs import replace
@@ -23,9 +23,10 @@ def tabulate(
     with_ratings: bool = True,
     with_seats: bool = True,
     placings: Mapping[str, int] | None = None,
+    unlisted: Container[str] = (),
 ) -> Standings:
-    """With `placings`, those are the ranks, whatever the ratings."""
-    rows, warnings = _rated(outcomes, options, with_seats, placings) if with_ratings else ([], [])
+    """With `placings`, those are the ranks, whatever the ratings. The `unlisted` get no row."""
+    rows, warnings = _rated(outcomes, options, with_seats, placings, unlisted) if with_ratings else ([], [])
     for anchor, mu in options.anchor.items() if with_ratings else ():
         if own := [row for row in rows if row.bot == anchor and row.matches]:
             shift = mu - own[0].mu
@@ -44,18 +45,26 @@ def tabulate(
 
 
 def _rated(
-    outcomes: Outcomes, options: Rating, with_seats: bool, placings: Mapping[str, int] | None
+    outcomes: Outcomes,
+    options: Rating,
+    with_seats: bool,
+    placings: Mapping[str, int] | None,
+    unlisted: Container[str],
 ) -> tuple[list[Row], list[str]]:
     """The rows in the order of their names, and the warnings."""
     names, warnings = outcomes.names, [] if placings else find_warnings(outcomes)
+    listed = [bot for bot, name in enumerate(names) if name not in unlisted]
     matches = outcomes.count(outcomes.seated)
     mu, sigma = [options.mu] * len(names), [options.sigma] * len(names)
     ranges: dict[int, tuple[int, int]] = {}
     if len(outcomes):
         fitted = fit(outcomes, with_seats)
         played, variances, errors = uncertainty(fitted)
+        if unlisted:
+            kept = [at for at, bot in enumerate(played) if names[bot] not in unlisted]
+            played, variances, errors = [played[at] for at in kept], variances[kept], errors[:, kept]
         if outcomes.deal_count > 1:
-            unplayed = len(names) - len(played)  # any of which may be better than all the rest
+            unplayed = len(listed) - len(played)  # any of which may be better than all the rest
             spans = rank_ranges(fitted.skills[played], errors)
             ranges = {bot: (low, high + unplayed) for bot, (low, high) in zip(played, spans)}
         if options.method == "trueskill":
@@ -66,18 +75,20 @@ def _rated(
                 sigma[bot] = options.beta * math.sqrt(variance)
     scores = [mean - 3 * spread for mean, spread in zip(mu, sigma)]
     if placings:
-        ranks = [placings[name] for name in names]
+        ranks = {bot: placings[names[bot]] for bot in listed}
     else:
         # The fit's sigma is widest for a bot that never loses, so by score that bot could come last.
-        ranks = _ranks(scores if options.method == "trueskill" else mu, matches)
+        merits = scores if options.method == "trueskill" else mu
+        ranks = dict(zip(listed, _ranks([merits[bot] for bot in listed], [matches[bot] for bot in listed])))
         if options.method == "trueskill" and ranges and not _have_all_met(fitted):
             ranked = [(names[bot], ranks[bot]) for bot in played]
             warnings += misplaced_by_trueskill(ranked, fitted.skills[played], errors)
     won, drawn = outcomes.first_places()
     wins, draws = outcomes.count(won), outcomes.count(drawn)
     rows = []
-    for bot, name in enumerate(names):
-        low, high = ranges.get(bot, (1, len(names)))
+    for bot in listed:
+        name = names[bot]
+        low, high = ranges.get(bot, (1, len(listed)))
         row = Row(
             rank=ranks[bot],
             bot=name,

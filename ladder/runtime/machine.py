@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ladder.runtime.process.child import Launcher
@@ -73,6 +75,15 @@ def start_build(
     return (
         confined_build.start(spawn, sandbox, folder, most_memory, largest_file) if IS_LINUX else spawn(None)
     )
+
+
+def swap_paths(one: Path, other: Path) -> bool:
+    """In one step; or else not at all, where the system, its C library or the file system cannot."""
+    if IS_LINUX:
+        with suppress(OSError, AttributeError):
+            kernel.swap_paths(str(one), str(other))
+            return True
+    return False
 
 
 def usable_cpus() -> int:

@@ -2,12 +2,14 @@
 
 import keyword
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
 from ladder.config.bot_description import DESCRIPTION_FILE
 from ladder.core.errors import UsageError
 from ladder.games.contract import AnyGame
+from ladder.scaffold.starter_files import starter_files
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -24,6 +26,17 @@ def write_bot(name: str, game: type[AnyGame], language: str = "python") -> Path:
         return _write_python(stem, game) if language == "python" else _write_folder(stem, game, language)
     except FileExistsError as error:
         raise UsageError(f"{error.filename} is already there; choose another name") from None
+
+
+def code_for_all() -> Iterator[dict[str, bytes]]:
+    """The files of each template, and each example in the authors' manual."""
+    for language in filter(Path.is_dir, _TEMPLATES.iterdir()):
+        yield {file.name: file.read_bytes() for file in language.iterdir() if file.is_file()}
+    for template in _TEMPLATES.glob("*.txt"):
+        yield {"bot.py": template.read_bytes().replace(b"$", b"")}
+    for name, page in starter_files().items():
+        examples = re.findall(rb"^```python.*?\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+        yield from ({"bot.py": example} for example in examples if name.startswith("docs/"))
 
 
 def _write_folder(name: str, game: type[AnyGame], language: str) -> Path:

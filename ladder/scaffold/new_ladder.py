@@ -6,24 +6,31 @@ from ladder.core.errors import UsageError
 from ladder.scaffold.starter_files import starter_files
 from ladder.scaffold.wheel import repack
 
-_README = Path(__file__).parent / "templates/readme.txt"
+_TEMPLATES = Path(__file__).parent / "templates"
+_COURSE = Path(__file__).parent / "course"
 
 
-def make_ladder(folder: Path, with_github: bool) -> tuple[list[Path], list[Path]]:
+def make_ladder(folder: Path, with_github: bool, for_course: bool = False) -> tuple[list[Path], list[Path]]:
     """The files written, and those that were left because they differ from ours."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file; name a folder")
-    files = {".gitignore": b"results/\n__pycache__/\n", "README.md": _README.read_bytes()}
+    files = {".gitignore": b"results/\n__pycache__/\n", "README.md": (_TEMPLATES / "readme.txt").read_bytes()}
     starters = starter_files()
-    github_files = {name: content for name, content in starters.items() if name.startswith(".github/")}
-    only_adds_github = with_github and any(folder.glob("configs/*.yaml"))
+    if not any(name.startswith("configs/") for name in starters):
+        raise UsageError("this ladder came in a course's kit, which is all you need; go to the kit's folder")
+    only_adds_github = with_github and not for_course and any(folder.glob("configs/*.yaml"))
     if not only_adds_github:
-        files |= {name: content for name, content in starters.items() if name not in github_files}
+        wanted = ("bots/",) if for_course else ("bots/", "configs/")
+        files |= {name: content for name, content in starters.items() if name.startswith(wanted)}
     if with_github:
         wheel = repack(starters)
-        files |= github_files
+        files |= {name: content for name, content in starters.items() if name.startswith(".github/")}
         files[f".github/{wheel.name}"] = wheel.content
         files[".github/requirements.txt"] = f"./.github/{wheel.name}\n".encode()
+    if for_course:
+        files |= _course_files(files[".gitignore"])
+    if with_github and (for_course or (folder / "configs/practice.yaml").exists()):
+        files[".github/ladders.txt"] = b"configs/practice.yaml\n"
     written, kept = [], []
     for name, content in files.items():
         path = folder / name
@@ -34,3 +41,15 @@ def make_ladder(folder: Path, with_github: bool) -> tuple[list[Path], list[Path]
         elif path.read_bytes() != content:
             kept.append(path)
     return written, kept
+
+
+def _course_files(ignored: bytes) -> dict[str, bytes]:
+    return {
+        ".gitignore": ignored
+        + b"# These are private.\nroster.csv\nmarks.csv\nseed.txt\ndownloads/\nfeedback/\n",
+        "README.md": (_COURSE / "readme.txt").read_bytes(),
+        "configs/marked.yaml": (_COURSE / "marked.yaml").read_bytes(),
+        "configs/practice.yaml": (_COURSE / "practice.yaml").read_bytes(),
+        "entries/.gitkeep": b"",
+        "roster.csv": b"id,name,email,login,alias,team\n",
+    }

@@ -80,6 +80,11 @@ class Manifest(Struct, frozen=True):
     excluded: tuple[Exclusion, ...]
     excluded_versions: dict[str, str]
     seeding: tuple[str, ...] = ()  # best first, with those that cannot play for now
+    is_comparison: bool = False
+
+    def versions(self) -> dict[str, str]:
+        """Of the bots that play, and of the excluded ones that have one."""
+        return self.excluded_versions | self.roster
 
     def admits_seed(self, settings: Settings, fingerprint: str) -> bool:
         """A public seed may follow another. A store that is or would be secret keeps the one that it has."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from ladder.core.errors import RunError, UsageError
 from ladder.core.hashing import hashed_form, later_fields
@@ -226,7 +227,7 @@ class Store:
         rows = self._db.execute(query, (prefix,)).fetchall()
         if len(rows) != 1:
             how_many = "several matches have ids that start" if rows else "no match has the id"
-            raise UsageError(f"{how_many} {start_of_id!r}; `ladder export` lists them")
+            raise UsageError(f"{how_many} {start_of_id!r}; `ladder matches` lists them")
         *row, conditions = rows[0]
         return parse_record(row), self.all_conditions()[conditions]
 
@@ -283,6 +284,27 @@ class Store:
         compact(self._db)
 
     # What outlasts a run
+
+    def keep_first_versions(self, versions: dict[str, str]) -> None:
+        if self._get_meta("first versions", dict[str, str]) is None:
+            self._set_meta("first versions", versions)
+
+    def first_versions(self) -> dict[str, str]:
+        """Those of the first run, before which nobody can have seen its deals."""
+        return self._get_meta("first versions", dict[str, str]) or self.manifest().versions()
+
+    def erase_old_reasons(self, coming: Manifest) -> None:
+        """Earlier exclusions may name a student, so they must go from the file's unused room too."""
+        last = self.last_manifest()
+        if last and not set(last.excluded) <= set(coming.excluded):
+            still = tuple(one for one in coming.excluded if one.bot not in last.roster)
+            with transaction(self._db):
+                self._set_meta("manifest", replace(last, excluded=still))
+                self._set_meta("is clean", False)
+        if last and not self._get_meta("is clean", bool):  # nor is any store of a release before 1.3
+            self._db.execute("DELETE FROM meta WHERE key LIKE 'standings %'")
+            self._db.execute("VACUUM")
+        self._set_meta("is clean", True)
 
     def passed_trials(self) -> set[str]:
         return {key for (key,) in self._db.execute("SELECT key FROM passed_trials")}

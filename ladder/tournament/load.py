@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.config.problems import Problems
@@ -22,7 +24,7 @@ class Tournament(NamedTuple):
 
 def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
     problems, bot_problems = Problems(), Problems()
-    config = read_config(source, overrides, problems, bot_problems)
+    config = _with_default_rating(read_config(source, overrides, problems, bot_problems))
     found = find_entries(config, bot_problems)
     names = [entry.name for entry in (*found.entries, *found.misfits)]
     unknown = [
@@ -30,7 +32,7 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
         for name in config.exclude
         if not _called(name, names)
     ]
-    mistakes = list(format_problems(config.settings))
+    mistakes = [*format_problems(config.settings), *mark_problems(config)]
     if not bot_problems.found:  # or a missing file would also count as a missing bot
         mistakes += _field_problems(config.settings, [entry.name for entry in found.entries], found.misfits)
         if not globs_of(config):  # or a disqualified entrant could stop the run by taking their file away
@@ -44,6 +46,20 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     if passed_over := _passed_over_names(found):
         notices.append(f"Passed over, since they are no bots: {listed(passed_over)}")
     return Tournament(config, found.entries, found.misfits, disqualified, notices)
+
+
+def _with_default_rating(config: Config) -> Config:
+    if "rating.method" in config.places:
+        return config
+    rating = replace(config.settings.rating, method=format_class(config.settings).default_rating)
+    return replace(config, settings=replace(config.settings, rating=rating))
+
+
+def mark_problems(config: Config) -> Iterator[Problem]:
+    if baselines := format_class(config.settings).baselines(config.settings):
+        for mark in config.marks:
+            if mark.against not in baselines:
+                yield "marks", f"{mark.against!r} is no baseline; {suggest(mark.against, baselines)}"
 
 
 def _passed_over_names(found: Found) -> list[str]:

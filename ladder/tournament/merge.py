@@ -41,6 +41,8 @@ def merge_shards(target: Path, sources: Sequence[Path]) -> Standings:
             _copy_shard(whole, shard)
             _copy_logs(output, folder, with_times=whole.count_all() > held)  # or they would count twice
         if others:
+            whole.erase_old_reasons(shards[-1].manifest())
+            whole.keep_first_versions(shards[0].first_versions())
             whole.write_plan(shards[-1].planned_ids(), shards[-1].manifest())
         return save_standings(whole)
 

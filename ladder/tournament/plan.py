@@ -85,4 +85,7 @@ class Plan:
         return MatchJob(tuple(snapshots.values()), [match for table in tables for match in wanted(table)])
 
     def _matches(self, table: TableDeals) -> Iterator[Match]:
+        if shared := self.format.shared_deals(tuple(snapshot.name for snapshot in table.snapshots)):
+            name, seating = shared
+            return self._factory.shared_matches(name, [self._snapshots[bot] for bot in seating], table.deals)
         return self._factory.matches(table.snapshots, table.deals, self.format.rotates, self.format.stage)

@@ -12,6 +12,7 @@ from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import Isolation, weakest
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
+from ladder.entrants.exclusions import publish_exclusions
 from ladder.entrants.work_folders import WorkFolders
 from ladder.formats.registry import format_class, make_format
 from ladder.play.dask_cluster import DaskExecutor
@@ -106,6 +107,7 @@ def prepare(
         _check_enough_bots(config, entrants)
         snapshots = _snapshots_by_seat_name(settings, entrants)
         format = make_format(settings, entrants.admitted, seeding)
+        exclusions = publish_exclusions(entrants, is_anonymous=bool(config.roster))
         manifest = Manifest(
             settings=settings,
             conditions=MatchConditions(
@@ -119,8 +121,8 @@ def prepare(
             seed_fingerprint=factory.fingerprint,
             planned=format.total,
             roster={name: snapshot.version for name, snapshot in snapshots.items()},
-            excluded=tuple(entrants.excluded()),
-            excluded_versions=entrants.excluded_versions(),
+            excluded=exclusions.published,
+            excluded_versions=exclusions.versions,
             seeding=seeding,
         )
         if previous and previous.seeding and seeding and previous.roster != manifest.roster:
@@ -133,7 +135,9 @@ def prepare(
         # Innermost, so that a failure during play is put down to the store, and not to the logs.
         store = stack.enter_context(open_store(output.store, writing=True))
         store.add_passed_trials(entrants.passed_trials)
-        logs.add(entrants.log_entries)
+        store.erase_old_reasons(manifest)
+        store.keep_first_versions((previous or manifest).versions())
+        logs.add([*entrants.log_entries, *exclusions.log_entries])
         plan = Plan(format, factory, snapshots, store, options.shard)
         seconds_to_play = max(0.0, stop_after - max(0.0, entrants.seconds_on_newcomers - _FREE_SECONDS))
         yield PreparedRun(plan, manifest, previous, executor, store, logs, seconds_to_play, runtime)
@@ -175,6 +179,10 @@ def _check_enough_bots(config: Config, entrants: Entrants) -> None:
         reasons = entrants.reasons()
         cure = "mend those below (`ladder check` shows more), or add bots" if reasons else "add bots"
         raise UsageError(f"{config.source}: bots: {count}; {cure}", *reasons)
+    baselines = format_class(config.settings).baselines(config.settings)
+    if lacking := [one for one in entrants.refused if one.entry.name in baselines]:
+        reasons = [f"the baseline {one.entry.name} cannot play: {one.reason}" for one in lacking]
+        raise UsageError(*reasons, "`ladder check` shows more")
 
 
 def _snapshots_by_seat_name(settings: Settings, entrants: Entrants) -> dict[str, BotSnapshot]:

@@ -53,7 +53,7 @@ def prune_output(output: OutputFolder, agreed: Prunable) -> Pruned:
             store.compact()
             if is_live and output.logs.exists():
                 manifest = store.manifest()
-                versions = {*manifest.roster.values(), *manifest.excluded_versions.values()}
+                versions = set(manifest.versions().values())
                 with open_logs(output.logs, writing=True) as logs:
                     logs.keep_only(versions, store.is_planned)
         return Pruned(agreed.reasons.total(), freed=max(0, before - _size(output)))

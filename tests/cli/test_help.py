@@ -13,7 +13,7 @@ def test_help_lists_every_command_under_who_uses_it(club):
     listed = {heading: re.findall(r"^  (\w+)", rows, re.MULTILINE) for heading, rows in sections}
     assert "run" in listed["For organisers"]
     assert "check" in listed["For bot authors"]
-    modules = [path.stem for path in (ROOT / "ladder/cli/commands").glob("[!_]*.py")]
+    modules = [path.stem.removesuffix("_") for path in (ROOT / "ladder/cli/commands").glob("[!_]*.py")]
     assert sorted(name for names in listed.values() for name in names) == sorted(modules)
     assert "Try a bot as the ladder would." in club.ladder("check", "--help").stdout
 

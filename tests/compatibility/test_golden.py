@@ -38,6 +38,11 @@ CASES = {
     for kind, format in FORMATS.items()
 } | {
     "a knockout, by lot": {**GAMES["sticky-fingers"], "format": "knockout", "bots": FIELD, "deals": 2},
+    "a benchmark": {
+        **GAMES["sticky-fingers"],
+        "format": {"kind": "benchmark", "baselines": ["coin0", "coin1"]},
+        "bots": FIELD,
+    },
     "every limit, and a secret seed": {
         "bots": FIELD[:2],
         "limits": {"move": 2, "match": 30, "load": 5, "memory": "1GB", "fresh_process": True},

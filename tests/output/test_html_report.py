@@ -1,45 +1,17 @@
 """The report in a real browser: no console error, and no request that leaves its folder."""
 
-import os
 import re
-import shutil
 
 import pytest
 from club import HOSTILE_NAMES, by_bot
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-BROWSER = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 PAGES = ["index.html", "head-to-head.html", "fairness.html", "replays.html"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not BROWSER:
-        pytest.skip("no Chromium on the PATH or in $CHROMIUM")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=quiet)
-
-
 @pytest.fixture
-def visit(browser):
-    context, problems = browser.new_context(), []
-    context.set_default_timeout(20_000)
-
-    def open_page(club, path="index.html"):
-        folder = (club.folder / "out/report").as_uri()
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.dismiss() or "a script was injected"))
-        page.on("request", lambda request: request.url.startswith(folder) or problems.append(request.url))
-        page.goto(f"{folder}/{path}")
-        return page
-
-    yield open_page
-    context.close()
-    assert problems == []
+def visit(visit):
+    return lambda club, path="index.html": visit(club.folder / "out/report", path)
 
 
 def publish(club):

@@ -34,7 +34,9 @@ def exported(new_club):
         lambda rows: saved(rows, "utf-8-sig", delimiter=";"),
         lambda rows: saved(rows, "utf-16", delimiter="\t"),
         lambda rows: saved([["My results"], [], *rows, [""] * 11], quoting=csv.QUOTE_ALL),
-        lambda rows: saved([[name.title() for name in rows[0]], *sorted(rows[1:], key=lambda row: row[5])]),
+        lambda rows: saved(
+            [[name.title().replace("_", " ") for name in rows[0]], *sorted(rows[1:], key=lambda row: row[5])]
+        ),
     ],
 )
 def test_the_csv_of_export_is_rated_as_its_store_was(tmp_path, exported, save):

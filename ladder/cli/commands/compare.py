@@ -1,5 +1,6 @@
 """`ladder compare`: test one bot against another."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -7,7 +8,7 @@ import click
 from ladder.authoring.compare import compare_bots
 from ladder.cli import options
 from ladder.entrants.find import find_bot, find_entries
-from ladder.output.streams import write_json
+from ladder.output.streams import write_json, write_stderr
 from ladder.output.terminal.compare import print_comparison
 from ladder.output.terminal.progress import TerminalProgress
 from ladder.rating.sprt import Model, SequentialTest
@@ -28,6 +29,7 @@ _ELO = click.FloatRange(-100, 100)
     "--error-rate", type=click.FloatRange(1e-6, 0.4), default=0.05, show_default=True, help="Of each kind."
 )
 @click.option("--max-deals", type=click.IntRange(1), default=5000, show_default=True, metavar="N")
+@click.option("--output", type=options.PATH, metavar="DIR", help="Keep the matches there, to replay them.")
 @options.workers
 @options.as_json
 def compare(
@@ -41,6 +43,7 @@ def compare(
     model: Model,
     error_rate: float,
     max_deals: int,
+    output: Path | None,
     workers: str | None,
     as_json: bool,
 ) -> None:
@@ -50,10 +53,12 @@ def compare(
     entered = find_entries(loaded).entries
     new_bot, old_bot = find_bot(new, entered), find_bot(old, entered)
     test = SequentialTest(elo0=elo0, elo1=elo1, error_rate=error_rate, model=model)
-    result = compare_bots(new_bot, old_bot, loaded, test, max_deals, TerminalProgress())
+    result = compare_bots(new_bot, old_bot, loaded, test, max_deals, TerminalProgress(), output)
     if as_json:
         write_json(result)
     else:
         print_comparison(result)
+    if output:
+        write_stderr(f"To list its matches: ladder matches {shlex.quote(str(output))}")
     if result.verdict != "stronger":
         raise SystemExit(1)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.analysis.transcripts import export_matches
 from ladder.cli import options
 from ladder.output.export import print_matches
@@ -13,13 +14,22 @@ from ladder.store.locate import read_store
 @click.command(epilog=options.WHERE_HELP)
 @options.where
 @click.option("--steps", is_flag=True, help="Add each match's chance and moves.")
-@click.option("--bot", metavar="NAME", help="Only this bot's matches.")
+@options.match_filters
 @options.match
 @click.option(
     "--format", "form", type=options.choice("jsonl", "csv"), default="jsonl", help="CSV has a row a seat."
 )
-def export(where: Path, steps: bool, bot: str | None, match: str | None, form: str) -> None:
+def export(
+    where: Path,
+    steps: bool,
+    bot: str | None,
+    against: str | None,
+    result: Result | None,
+    match: str | None,
+    form: str,
+) -> None:
     if steps and form == "csv":
         raise click.UsageError("CSV has no room for --steps; leave out one of the two.")
     with read_store(where) as store:
-        print_matches(export_matches(store, steps, bot, match), form)
+        wanted = MatchFilter(store.manifest(), bot, against, result)
+        print_matches(export_matches(store, steps, wanted, match), form)

@@ -14,12 +14,16 @@ from ladder.scaffold.new_ladder import make_ladder
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
 @click.option("--github", is_flag=True, help="Add workflows that check, play and publish on GitHub.")
-def init(folder: Path, github: bool) -> None:
-    written, kept = make_ladder(folder, github)
+@click.option("--course", is_flag=True, help="Set up a course: a roster, and configs for practice and marks.")
+def init(folder: Path, github: bool, course: bool) -> None:
+    written, kept = make_ladder(folder, github, course)
     for path in kept:
         show(verbatim(f"Kept your own {path}.", "yellow"))
     go_there = "" if folder.samefile(".") else f"cd {shlex.quote(str(folder))} && "
     show(verbatim(f"Wrote {count(len(written), 'file')} in {folder.resolve()}. Next:"))
-    show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
+    if course:
+        show(verbatim(f"  save the class list as {folder / 'roster.csv'}, and follow {folder / 'README.md'}"))
+    else:
+        show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
     if github:
         show("Then push it, and set the repository's Pages source to GitHub Actions.")

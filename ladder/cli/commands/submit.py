@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from ladder.authoring.submit import copy_bot, destination
+from ladder.authoring.submit import destination
 from ladder.cli import options
 from ladder.cli.commands.check import check_or_exit
 from ladder.config.load import load_config
-from ladder.entrants.find import find_bot
+from ladder.entrants.find import find_bot, read_entry
+from ladder.entrants.place import put_in_place
 from ladder.output.terminal.layout import show, verbatim
 
 
@@ -23,5 +24,5 @@ def submit(bot: str, config: Path, replace: bool) -> None:
     loaded = load_config(config)
     target, replaced = destination(entry, loaded, replace)
     check_or_exit(entry, loaded)
-    copy_bot(entry, target, replaced)
+    put_in_place(read_entry(entry), target, replaced)
     show(verbatim(f"Entered as {target}; it plays in the next run."))

@@ -15,7 +15,8 @@ from ladder.analysis.highlights import Highlight, choose_replays, find_highlight
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.analysis.transcripts import game_of
 from ladder.core.hashing import digest
-from ladder.games.contract import plain
+from ladder.core.records import Record
+from ladder.games.contract import AnyGame, plain
 from ladder.output.escaping import printable
 from ladder.output.html import charts
 from ladder.output.html.replay_frames import match_frames
@@ -114,15 +115,17 @@ class ReportPages:
             yield Page(bot_page(row.bot), "bot.html", values)
 
     def _matches(self) -> Iterator[Page]:
-        has_art = (ASSETS / "art" / f"{self._game.name}.js").exists()
-        art = self._game.name if has_art else "plain"
-        rules = plain(self._game.rules)
-        for record in self._replays.values():
-            data = {
-                "bots": [printable(bot) for bot in record.bots],
-                "ranks": record.ranks,
-                "faults": record.faults,
-                "rules": rules,
-                "frames": match_frames(self._game, record, has_art),
-            }
-            yield Page(match_page(record.id), "match.html", {"record": record, "data": data, "art": art})
+        return (replay_page(self._game, record) for record in self._replays.values())
+
+
+def replay_page(game: AnyGame, record: Record) -> Page:
+    has_art = (ASSETS / "art" / f"{game.name}.js").exists()
+    data = {
+        "bots": [printable(bot) for bot in record.bots],
+        "ranks": record.ranks,
+        "faults": record.faults,
+        "rules": plain(game.rules),
+        "frames": match_frames(game, record, has_art),
+    }
+    art = game.name if has_art else "plain"
+    return Page(match_page(record.id), "match.html", {"record": record, "data": data, "art": art})

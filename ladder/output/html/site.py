@@ -14,7 +14,7 @@ from ladder.core.standings import has_bracket, rating_interval
 from ladder.output import formatting
 from ladder.output.escaping import json_line, printable
 from ladder.output.html import charts
-from ladder.output.html.pages import ASSETS, ReportPages, bot_page, match_page
+from ladder.output.html.pages import ASSETS, Page, ReportPages, bot_page, match_page
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.store import Store
 
@@ -29,22 +29,26 @@ class LadderLink(NamedTuple):
 
 def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> None:
     pages = ReportPages(store, wanted_matches)
-    environment = _environment()
+    environment = make_environment()
     environment.globals |= pages.common_values()
     _prepare_folder(folder)
     for page in pages:
-        root = "../" * page.path.count("/")
-        html = environment.get_template(page.template).render(root=root, path=page.path, **page.values)
-        (folder / page.path).write_text(html, "utf-8")
+        write_page(environment, page, folder)
+
+
+def write_page(environment: jinja2.Environment, page: Page, folder: Path) -> None:
+    root = "../" * page.path.count("/")
+    html = environment.get_template(page.template).render(root=root, path=page.path, **page.values)
+    (folder / page.path).write_text(html, "utf-8")
 
 
 def write_ladder_index(folder: Path, ladders: Sequence[LadderLink]) -> None:
     """The page above the reports of several ladders."""
-    html = _environment().get_template("ladders.html").render(ladders=ladders)
+    html = make_environment().get_template("ladders.html").render(ladders=ladders)
     (folder / "index.html").write_text(html, "utf-8")
 
 
-def _environment() -> jinja2.Environment:
+def make_environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -60,6 +64,7 @@ def _environment() -> jinja2.Environment:
         "grouped": "{:,}".format,
     }
     environment.globals |= {
+        "is_feedback": False,
         "formatting": formatting,
         "charts": charts,
         "rating_interval": rating_interval,

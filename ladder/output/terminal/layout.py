@@ -25,10 +25,10 @@ def verbatim(plain: str, style: str = "") -> Text:
     return Text(printable(plain), style, no_wrap=True)
 
 
-def table(*headers: str, left: Collection[str] = ()) -> Table:
+def table(*headers: str, left: Collection[str] = (), unbroken: Collection[str] = ()) -> Table:
     """Columns are numbers, aligned to the right, unless they are named in `left`."""
     columns = [
-        Column(text(name), overflow="fold")
+        Column(text(name), overflow="fold", no_wrap=name in unbroken)
         if name in left
         else Column(text(name), justify="right", no_wrap=True)
         for name in headers

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from ladder.runtime.linux.architectures import this_architecture
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
-_AT_FDCWD = -100
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 _ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
 _SCHED_SETATTR = 314, 274  # by an architecture's column
 _SCHED_ATTR = struct.Struct("=IIQiIQQQ")  # size, policy, flags, nice, priority, slice, and two for deadlines
@@ -47,6 +47,10 @@ def adopt_orphans() -> None:
 def set_file_times(path: str, times: bytes | None) -> None:
     """`times` are two C timespecs, which unlike `os.utime` can say "now" or "as it is" for each."""
     _call("utimensat", _AT_FDCWD, os.fsencode(path), times, 0)
+
+
+def swap_paths(one: str, other: str) -> None:
+    _call("renameat2", _AT_FDCWD, os.fsencode(one), _AT_FDCWD, os.fsencode(other), _RENAME_EXCHANGE)
 
 
 def wake_promptly() -> None:

@@ -1,0 +1,32 @@
+"""`ladder similar`: leads to copied bots."""
+
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+from ladder.config.load import load_config
+from ladder.course.similar import find_similar
+from ladder.entrants.find import find_bot
+from ladder.output.course import print_similarity
+from ladder.output.terminal.progress import TerminalProgress
+from ladder.scaffold.new_bot import code_for_all
+from ladder.scaffold.starter_files import house_bots
+
+
+@click.command()
+@options.config
+@click.option(
+    "--template", "templates", metavar="BOT", multiple=True, help="Starter code of your own, to leave out."
+)
+@options.workers
+@options.overrides
+@options.as_json
+def similar(
+    config: Path, templates: tuple[str, ...], workers: str | None, overrides: tuple[str, ...], as_json: bool
+) -> None:
+    loaded = load_config(config, options.with_workers(overrides, workers))
+    found = find_similar(
+        loaded, house_bots(), code_for_all(), list(map(find_bot, templates)), TerminalProgress()
+    )
+    print_similarity(found, as_json)

@@ -1,0 +1,1 @@
+"""A course, from the download to the marks. Only this package reads the roster."""

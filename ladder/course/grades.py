@@ -1,0 +1,139 @@
+"""Marks: the points that each student's scores earn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ladder.config.model import Config, Mark
+from ladder.config.problems import Problems
+from ladder.core.errors import RunError, UsageError, listed
+from ladder.course.results import CourseResults, course_results
+from ladder.course.roster import Student
+from ladder.entrants.find import read_entry
+from ladder.entrants.versions import content_hash, version_of
+from ladder.formats.registry import format_class
+from ladder.rating.score_interval import Score
+from ladder.runtime.bot_files import UnusableFiles
+from ladder.tournament.load import mark_problems
+
+
+class GradeRow(Struct, frozen=True):
+    id: str
+    bot: str | None
+    scores: dict[str, float]  # by baseline
+    intervals: dict[str, tuple[float, float]]
+    points: float
+    borderline: bool
+    reason: str | None  # why it did not play
+
+
+class Grades(Struct, frozen=True):
+    """The fields of `grade --json`."""
+
+    name: str
+    baselines: tuple[str, ...]
+    most_points: float
+    rows: list[GradeRow]
+    warnings: list[str]
+
+
+class Earned(NamedTuple):
+    mark: Mark
+    is_reached: bool
+    is_borderline: bool
+
+
+def marks_earned(marks: Sequence[Mark], scores: Mapping[str, Score]) -> list[Earned]:
+    earned = []
+    for mark in marks:
+        share, low, high = scores.get(mark.against) or (-1, -1, -1)
+        earned.append(Earned(mark, is_reached=share >= mark.score, is_borderline=low < mark.score <= high))
+    return earned
+
+
+def total_points(earned: Sequence[Earned]) -> float:
+    return round(sum([one.mark.points for one in earned if one.is_reached], 0.0), 9)
+
+
+def grade_course(config: Config) -> Grades:
+    _check_config(config)
+    with course_results(config) as results:
+        _check_finished(results)
+        return Grades(
+            name=results.standings.name,
+            baselines=results.baselines,
+            most_points=round(sum([mark.points for mark in config.marks], 0.0), 9),
+            rows=[_row(student, results) for student in results.students],
+            warnings=[*_warnings(results), *results.roster_warnings()],
+        )
+
+
+def _check_config(config: Config) -> None:
+    if not format_class(config.settings).baselines(config.settings):
+        cure = "set `format: {kind: benchmark, baselines: [coin]}`, and run it"
+        raise UsageError(f"{config.where('format')}: format: marks need scores against baselines; {cure}")
+    problems = Problems()
+    for key, why in mark_problems(config):
+        problems.add(config.where(key), key, why)
+    problems.check()
+
+
+def unplayed_change(results: CourseResults) -> str | None:
+    """What the config asks for that the last run did not play."""
+    asked, played = results.config.settings, results.manifest.settings
+    for key in ("game", "players", "rules", "format", "deals", "matches", "seed", "limits"):
+        if getattr(asked, key) != getattr(played, key):
+            return key
+    return None
+
+
+def _check_finished(results: CourseResults) -> None:
+    standings, again = results.standings, f"`ladder run {results.config.source}`"
+    if key := unplayed_change(results):
+        cure = f"play it with {again}, or give the same --set as that run had"
+        raise RunError(f"the last run had another `{key}` than the config has, so there are no marks; {cure}")
+    if not standings.complete:
+        so_far = f"{standings.matches:,} of {standings.planned:,} matches"
+        raise RunError(f"the run is unfinished, with {so_far}, so there are no marks; finish it with {again}")
+
+
+def _row(student: Student, results: CourseResults) -> GradeRow:
+    reason = results.why_absent(student)
+    scores = {} if reason else results.scores[student.bot]
+    earned = marks_earned(results.config.marks, scores)
+    return GradeRow(
+        id=student.id,
+        bot=student.bot if student.alias or student.bot in results.entrants else None,
+        scores={name: scores[name].share if scores else 0.0 for name in results.baselines},
+        intervals={name: (score.low, score.high) for name, score in scores.items()},
+        points=total_points(earned),
+        borderline=any(one.is_borderline for one in earned),
+        reason=reason,
+    )
+
+
+def _warnings(results: CourseResults) -> Iterator[str]:
+    if not results.config.marks:
+        yield "The config has no `marks`, so there are no points."
+    if results.manifest.settings.seed != "secret":
+        cure = "Mark with `seed: secret`, in a store of its own"
+        yield f"The seed is public, so a bot could know the deals. {cure}."
+    first, last = results.store.first_versions(), results.manifest.versions()
+    if changed := [bot for bot in results.entrants if last.get(bot, first.get(bot)) != first.get(bot)]:
+        why = "Whoever has seen its matches could know the deals"
+        yield f"These have changed or come since this store's first run: {listed(changed)}. {why}."
+    if stale := sorted(_changed_since_last_run(results)):
+        yield f"These have changed or come since the last run, and are marked as they were: {listed(stale)}."
+
+
+def _changed_since_last_run(results: CourseResults) -> Iterator[str]:
+    last = results.manifest.versions()
+    own = {student.bot for student in results.students}
+    disqualified = set(results.config.exclude)
+    for name, entry in results.entries.items():
+        if entry.path and not entry.refusal and name not in disqualified and (name in own or name in last):
+            with suppress(UnusableFiles):
+                if version_of(entry, content_hash(read_entry(entry).files), results.config) != last.get(name):
+                    yield name

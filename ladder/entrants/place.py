@@ -1,0 +1,83 @@
+"""Put a bot where a config's glob finds it. A kill at any moment leaves the old bot or the new one."""
+
+import glob
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from ladder.config.model import Config
+from ladder.core.errors import UsageError
+from ladder.entrants.find import globs_of
+from ladder.entrants.unpack import Unpacked
+from ladder.runtime import machine
+from ladder.runtime.bot_files import write_files
+
+# No glob sees these.
+_DRAFT, _EARLIER = ".ladder-draft-", ".ladder-earlier-"
+
+
+def place_for(file_name: str, config: Config) -> Path:
+    """In the folder of the first glob that would find such a file."""
+    patterns = globs_of(config)
+    is_visible = not file_name.startswith((".", "__"))
+    for pattern in patterns:
+        folder = Path(*(part for part in pattern.parent.parts if part != "**"))
+        name_matches = Path(file_name).match(pattern.name.replace("**", "*"))
+        if is_visible and name_matches and not glob.has_magic(str(folder)):
+            return Path(os.path.normpath(config.folder / folder), file_name)
+    cure = "rename the bot, or end a glob in /*" if patterns else "add one under `bots`, such as ../bots/*"
+    raise UsageError(f"{config.source}: no glob would find {file_name}; {cure}")
+
+
+def put_in_place(bot: Unpacked, target: Path, replaced: Iterable[Path]) -> None:
+    """`replaced` are the bots of its name, at `target` or elsewhere."""
+    draft = target.with_name(_DRAFT + target.name)
+    _remove(draft)
+    try:
+        write_files(draft, bot.files)
+        new = draft if bot.is_folder else draft / next(iter(bot.files))
+        if not os.path.lexists(target) or not (bot.is_folder or target.is_dir()):
+            os.replace(new, target)
+        elif not machine.swap_paths(new, target):
+            _swap_in_two_steps(new, target)
+    finally:
+        _remove(draft)
+    for old in replaced:
+        if os.path.lexists(old) and not os.path.samestat(old.lstat(), target.lstat()):
+            _discard(old)
+
+
+def tidy_after_a_kill(folder: Path) -> None:
+    for draft in folder.glob(f"{_DRAFT}*"):
+        _remove(draft)
+    for earlier in folder.glob(f"{_EARLIER}*"):
+        target = earlier.with_name(earlier.name.removeprefix(_EARLIER))
+        if os.path.lexists(target):
+            _discard(earlier)
+        else:
+            earlier.rename(target)
+
+
+def _swap_in_two_steps(new: Path, target: Path) -> None:
+    earlier = target.with_name(_EARLIER + target.name)
+    _remove(earlier)
+    try:
+        target.rename(earlier)
+        new.rename(target)
+    finally:
+        tidy_after_a_kill(target.parent)
+
+
+def _discard(path: Path) -> None:
+    """Out of sight first, so that half a bot is never left."""
+    hidden = path.with_name(f"{_DRAFT}old")
+    _remove(hidden)
+    _remove(path.rename(hidden))
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

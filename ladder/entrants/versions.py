@@ -1,0 +1,33 @@
+"""A bot's version. Changing how it is worked out would orphan every stored match."""
+
+import codecs
+from hashlib import blake2b
+
+from msgspec.structs import replace
+
+from ladder.config.bot_description import DESCRIPTION_FILE
+from ladder.config.model import Config
+from ladder.core.hashing import digest, hashed_form
+from ladder.core.limits import limits_of_play
+from ladder.entrants.find import Entry
+from ladder.runtime.bot_files import Files
+
+
+def content_hash(files: Files) -> str:
+    return digest(sorted((name, _file_hash(name, file.content)) for name, file in files.items()))
+
+
+def version_of(entry: Entry, content: str, config: Config) -> str:
+    """`content` is the hash of its files."""
+    limits = limits_of_play(replace(config.settings.limits, **entry.limits))
+    parts = [entry.version_name or entry.name, entry.params, entry.command, content]
+    if limits != limits_of_play(config.settings.limits):  # a match's id has only the config's
+        parts.append(hashed_form(limits))
+    return digest(*parts)
+
+
+def _file_hash(name: str, data: bytes) -> str:
+    """A source file keeps its hash when an editor changes its line ends."""
+    if name.lower().endswith(".py") or name == DESCRIPTION_FILE:
+        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return blake2b(data, digest_size=16).hexdigest()

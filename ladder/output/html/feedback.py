@@ -1,0 +1,52 @@
+"""Write each student's feedback, as a folder that needs nothing outside it."""
+
+import shutil
+from pathlib import Path
+
+from ladder.analysis.transcripts import game_of
+from ladder.core.errors import UsageError
+from ladder.core.progress import ProgressListener
+from ladder.course.feedback import feedback_for_all
+from ladder.course.grades import total_points
+from ladder.course.results import CourseResults
+from ladder.output.escaping import printable_lines
+from ladder.output.html.pages import ASSETS, Page, replay_page
+from ladder.output.html.site import make_environment, write_page
+from ladder.output.terminal.logs import log_heading
+from ladder.store.folder import OutputFolder
+
+_MARK = ".made-by-ladder"
+
+
+def write_feedback(results: CourseResults, folder: Path, progress: ProgressListener) -> int:
+    """For how many students."""
+    everyone = list(feedback_for_all(results))
+    _check_folder(folder, [one.folder for one in everyone], OutputFolder(results.config.output).report)
+    game = game_of(results.manifest.conditions)
+    environment = make_environment()
+    environment.filters["lines"] = printable_lines
+    environment.globals |= {"s": results.standings, "rated": (), "is_feedback": True}
+    environment.globals |= {"log_heading": log_heading, "total_points": total_points}
+    with progress.step("students"):
+        for done, feedback in enumerate(everyone):
+            progress.update(done, len(everyone))
+            own = folder / feedback.folder
+            if own.exists():
+                shutil.rmtree(own)
+            (own / "matches").mkdir(parents=True)
+            (own / _MARK).touch()
+            shutil.copytree(ASSETS, own / "assets", copy_function=shutil.copyfile)
+            replays = {record.id for record in feedback.losses}
+            values = {"f": feedback, "replays": replays, "has_logs": results.has_logs}
+            write_page(environment, Page("index.html", "feedback.html", values), own)
+            for record in feedback.losses:
+                write_page(environment, replay_page(game, record), own)
+    return len(everyone)
+
+
+def _check_folder(folder: Path, names: list[str], report: Path) -> None:
+    if folder.resolve().is_relative_to(report.resolve()):
+        raise UsageError(f"{folder} is in the report, which is published; name another --out")
+    for own in (folder / name for name in names):
+        if own.exists() and not (own / _MARK).exists() and (own.is_file() or any(own.glob("*"))):
+            raise UsageError(f"{own} is not feedback, and would be replaced; move it, or name another --out")

@@ -1,0 +1,49 @@
+"""Ask a bot for its move in positions that are the same for every bot."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from time import monotonic
+
+from ladder.games.contract import AnyGame, View
+from ladder.runtime.connection import BotConnection, BotFault
+
+NO_ANSWER = -1
+SEAT = 0
+
+_POSITIONS = 300
+_MOST_IN_A_MATCH = 50
+_MOST_MATCHES = 100
+
+
+def choices_in_common_positions(
+    game: AnyGame, connection: BotConnection, seconds: float, is_program: bool
+) -> list[int]:
+    """Each is a place among the legal moves. A slow bot answers only the first few.
+
+    It sees each match from the start, so that it can remember; but play goes on at random, whatever it chose.
+    """
+    choices: list[int] = []
+    deadline = monotonic() + seconds
+    for match in range(_MOST_MATCHES):
+        views = list(islice(_views(game, match), min(_MOST_IN_A_MATCH, _POSITIONS - len(choices))))
+        end = len(choices) + len(views)
+        with suppress(BotFault):
+            connection.start(SEAT, seed=match)
+            deadline += 0 if match else connection.start_up
+            choices.extend(connection.act(view) for view in views if monotonic() < deadline)
+        choices += [NO_ANSWER] * (end - len(choices))
+        if is_program:
+            connection.close()  # the protocol has no way to break a match off
+        if len(choices) == _POSITIONS or monotonic() > deadline:
+            break
+    return choices
+
+
+def _views(game: AnyGame, match: int) -> Iterator[View]:
+    state, rng = game.start(match), Random(match)
+    while legal := state.legal:
+        if state.seat == SEAT and len(legal) > 1:
+            yield state.view(SEAT)
+        state.play(legal[int(rng.random() * len(legal))])

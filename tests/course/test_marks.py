@@ -1,0 +1,215 @@
+"""The benchmark format, `grade`, `feedback`, and what is published of a course."""
+
+import csv
+import json
+import re
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pytest
+from club import GREEDY, bot_source, by_bot, reasons
+
+from ladder.rating.score_interval import score_with_interval
+
+SECRET = {"LADDER_SEED": "the secret of this course"}
+ROSTER = """\
+id,name,alias,team
+007,Student Twin,badger,red
+../up,Student Mate,badger,red
+=1+1,Student Copy,otter,
+s004,Student Flaky,stoat,
+s005,Student Typo,heron,
+s006,Student Absent,gecko,
+s007,Student Barred,lynx,
+"""
+MARKS = [
+    {"against": "coin", "score": "70%", "points": 40},
+    {"against": "greedy", "score": 0.55, "points": 60},
+]
+
+
+@pytest.fixture(scope="module")
+def marked(shared_course):
+    course = shared_course
+    course.write("roster.csv", ROSTER)
+    course.write("entries/badger.py", GREEDY.read_bytes())
+    course.write("entries/otter.py", b"# a comment\n" + GREEDY.read_bytes())
+    course.write(
+        "entries/stoat.py", bot_source("print('<b>stoat-says')\nassert view.turn < 9, 'stoat-fails'")
+    )
+    course.write("entries/heron/ladder-bot.yaml", "main: s005_typo.py")
+    course.write("entries/heron/s005_typo.py", "import student_typo")
+    course.write("entries/lynx.py", bot_source())
+    format = {"kind": "benchmark", "baselines": ["coin", "greedy"]}
+    keys = {"deals": 10, "trials": 0, "seed": "secret", "exclude": ["lynx"], "isolation": "process"}
+    course.config(bots=["entries/*", "house/*"], format=format, marks=MARKS, **keys)
+    course.result = course.run(env=SECRET)
+    return course
+
+
+def test_everyone_on_the_roster_gets_a_row(marked):
+    graded = marked.json("grade", "cup.yaml")
+    twin, mate, copy, flaky, *absent = graded["rows"]
+    assert twin | {"id": "", "bot": ""} == mate | {"id": "", "bot": ""} == copy | {"id": "", "bot": ""}
+    assert (twin["points"], twin["borderline"], flaky["points"], graded["warnings"]) == (40, True, 0, [])
+    lost = marked.records("--bot", "badger", "--against", "greedy", "--result", "lost")
+    drawn = marked.records("--bot", "badger", "--against", "greedy", "--result", "drawn")
+    assert twin["scores"]["greedy"] == pytest.approx(1 - (len(lost) + len(drawn) / 2) / 20)
+    for row, why in zip(
+        absent, ["no module named 'student_typo'", "nothing was entered", "disqualified"], strict=True
+    ):
+        assert (row["points"], row["scores"]["coin"], why in row["reason"]) == (0, 0, True)
+    assert by_bot(marked.result)["badger"]["rank"] == by_bot(marked.result)["otter"]["rank"]
+
+
+def test_the_csv_keeps_ids_and_runs_no_formula(marked):
+    rows = list(csv.DictReader(marked.ladder("grade", "cup.yaml", "--format", "csv").stdout.splitlines()))
+    assert [(row["id"], row["points"]) for row in rows[:3]] == [
+        ("007", "40"),
+        ("../up", "40"),
+        ("'=1+1", "40"),
+    ]
+
+
+def test_nothing_published_names_a_student(marked):
+    marked.ladder("report", "out")
+    assert "heron" in reasons(marked.result)
+    for file in (marked.store, *(marked.folder / "out/report").rglob("*.html")):
+        assert not re.search(rb"(?i)s005|student|typo", file.read_bytes()), file
+    assert "s005_typo.py" in marked.log("heron")
+
+
+def test_feedback_holds_a_students_own_and_nobody_elses(marked):
+    for _ in range(2):
+        marked.ladder("feedback", "cup.yaml", "--out", "sent")
+    texts = {
+        folder.name: "".join(file.read_text() for file in folder.rglob("*") if file.is_file())
+        for folder in (marked.folder / "sent").iterdir()
+    }
+    assert (len(texts), (marked.folder / "up").exists()) == (7, False)
+    private = {
+        "stoat-says": "s004",
+        "stoat-fails": "s004",
+        "stoat": "s004",
+        "s005": "s005",
+        "student_typo": "s005",
+    }
+    for secret, owner in private.items():
+        assert [name for name, text in texts.items() if secret in text] == [owner]
+    assert not any(
+        word in text for text in texts.values() for word in ("Student ", SECRET["LADDER_SEED"], "<b>stoat")
+    )
+    assert all(part in texts["s004"] for part in ("Traceback", "Longest move", "1.0 s", "Forfeit"))
+    assert ("40 of 100" in texts["007"], "nothing was entered" in texts["s006"]) == (True, True)
+    marked.write("mine/007/notes.txt", "")
+    assert "not feedback" in marked.ladder("feedback", "cup.yaml", "--out", "mine", status=2).stderr
+    assert "published" in marked.ladder("feedback", "cup.yaml", "--out", "out/report/x", status=2).stderr
+
+
+def test_feedback_opens_offline(marked, visit, tmp_path):
+    marked.ladder("feedback", "cup.yaml", "--out", tmp_path)
+    page = visit(tmp_path / "s004")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.click(".matches a")
+    page.click("#last")
+    assert page.locator("#board *").count()
+    page.click(".brand")
+    assert page.inner_text("h1") == "Feedback for s004"
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_equal_files_get_equal_results_and_no_process_meets_a_deal_twice(course, players):
+    remembers = "seen.append((self.rng.getstate(), self.seat))\nassert seen.count(seen[-1]) == 1"
+    source = bot_source(top="seen = []", init=remembers)
+    course.write("entries/badger.py", source)
+    course.write("entries/otter.py", f"# edited\n{source}")
+    course.config(game="sticky-fingers", players=players, rules={"max_rounds": 3}, roster=None, workers=2)
+    result = course.run()
+    assert (sorted(by_bot(result)), result["forfeits"]) == (["badger", "coin", "otter"], {})
+    played = {
+        bot: sorted(
+            (one["deal_id"], one["bots"].index(bot), one["scores"]) for one in course.records("--bot", bot)
+        )
+        for bot in ("badger", "otter")
+    }
+    assert played["badger"] == played["otter"]
+    assert len({(deal, seat) for deal, seat, _ in played["otter"]}) == 2 * players
+    one, other = course.json("grade", "cup.yaml")["rows"]
+    assert (one["id"], one["scores"]) == ("badger", other["scores"])
+    if players == 4:
+        assert [row["bot"] for row in course.json("combine", "out")["standings"] if "#" in row["bot"]] == []
+        for command in ("verify out", "report out", "standings out --by opponent", "logs out coin"):
+            course.ladder(*command.split())
+
+
+def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
+    course.write("entries/badger.py", bot_source())
+    course.config(marks=MARKS[:1])
+    assert "ladder run" in course.ladder("grade", "cup.yaml", status=2).stderr
+    course.run("--stop-after", "0s")
+    refused = course.ladder("grade", "cup.yaml", "--format", "csv", status=1)
+    assert (refused.stdout, "unfinished" in refused.stderr) == ("", True)
+    course.run()
+    assert "another `deals`" in course.ladder("grade", "cup.yaml", "--set", "deals=3", status=1).stderr
+    (warning,) = course.json("grade", "cup.yaml")["warnings"]
+    assert "seed is public" in warning
+    course.write("entries/badger.py", bot_source("1"))
+    assert (
+        "since the last run, and are marked as they were: badger" in course.ladder("grade", "cup.yaml").stderr
+    )
+    course.write("entries/s002.py", bot_source())
+    roster = (course.folder / "roster.csv").rename(course.folder / "away.csv")
+    course.run()
+    roster.rename(course.folder / "roster.csv")
+    said = course.ladder("grade", "cup.yaml").stderr
+    assert all(part in said for part in ("first run: badger, s002", "are published: s002", "nobody's"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"marks": [{"against": "coin", "score": 90, "points": 1}]}, "90% or 0.9"),
+        ({"marks": [{"against": "con", "score": 1, "points": 1}]}, "did you mean coin?"),
+        ({"marks": [{"against": "coin", "score": 1}]}, "marks.points: is missing"),
+        ({"format": "benchmark"}, "format.baselines: is missing"),
+        ({"exclude": ["coin"]}, "the baseline coin cannot play"),
+    ],
+)
+def test_mistakes_in_a_courses_config(course, keys, message):
+    course.write("entries/badger.py", bot_source())
+    course.write("entries/otter.py", bot_source())
+    course.config(**keys)
+    assert message in course.refusal()
+
+
+def test_a_run_clears_a_files_name_from_an_old_store(copied):
+    ((stored,),) = copied.sql("SELECT value FROM meta WHERE key = 'manifest'")
+    reason = "a_students_name.py, line 1: invalid syntax"
+    manifest = json.loads(stored) | {"excluded": [{"bot": "badger", "kind": "load", "reason": reason}]}
+    with closing(sqlite3.connect(copied.store)) as db:
+        db.execute("UPDATE meta SET value = ? WHERE key = 'manifest'", [json.dumps(manifest)])
+        db.executescript(
+            f"PRAGMA secure_delete = OFF; CREATE TABLE old AS SELECT '{reason * 9000}'; DROP TABLE old"
+        )
+    copied.coins(2)
+    copied.write("a_students_name.py", "oops oops")
+    copied.config(bots=["bots/*", {"path": "a_students_name.py", "name": "badger"}])
+    assert reasons(copied.run()) == {"badger": "badger.py, line 1: invalid syntax"}
+    assert b"a_students_name" not in copied.store.read_bytes()
+    copied.ladder("verify", "out")
+
+
+@pytest.mark.parametrize("deals", [3, 10, 50])
+@pytest.mark.parametrize("chance", [0.5, 0.8, 0.97])
+def test_a_scores_interval_covers(deals, chance):
+    """Half of the deals decide both of their matches alike."""
+    rng, covered = Random(1), 0
+    for _ in range(1000):
+        pairs = [(rng.random() < chance, rng.random() < chance, rng.random() < 0.5) for _ in range(deals)]
+        _, low, high = score_with_interval(
+            [one if alike else (one + other) / 2 for one, other, alike in pairs]
+        )
+        covered += low <= chance <= high
+    assert covered >= 930
