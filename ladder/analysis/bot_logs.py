@@ -7,19 +7,18 @@ from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import open_logs
-from ladder.store.schema import Manifest
 from ladder.store.store import open_store
 
 
 def read_bot_logs(output: OutputFolder, bot: str, match: str | None) -> list[LogEntry]:
-    """Of its present version: in one match, or else in the counted matches and its trials."""
+    """In any one stored match; or else of its present version, in the counted matches and its trials."""
     with open_store(output.store) as store:
-        manifest = store.manifest()
-        names = seat_names(manifest, bot)
-        match_id = store.record(match).id if match else None
-        entries = _all_entries(output, manifest, names)
-        if match_id:
-            in_match = [entry for entry in entries if entry.match == match_id]
+        manifest, record = store.manifest(), store.record(match) if match else None
+        versions = manifest.versions() | (dict(zip(record.bots, record.versions)) if record else {})
+        names = [bot] if record and bot in record.bots else seat_names(manifest, bot)
+        entries = _all_entries(output, [versions[name] for name in names if name in versions])
+        if record:
+            in_match = [entry for entry in entries if entry.match == record.id]
             return in_match or [entry for entry in entries if entry.match == CUT]
         entries = [entry for entry in entries if not entry.is_from_a_match or store.is_planned(entry.match)]
     if entries:
@@ -43,9 +42,8 @@ def _refusal(exclusion: Exclusion) -> LogEntry:
     return LogEntry(exclusion.bot, "", LOADING, seat=0, text="", kind=kind, summary=exclusion.reason)
 
 
-def _all_entries(output: OutputFolder, manifest: Manifest, names: list[str]) -> list[LogEntry]:
+def _all_entries(output: OutputFolder, versions: list[str]) -> list[LogEntry]:
     if not output.logs.exists():
         raise UsageError(f"there is no {output.logs}; logs stay on the machine that played the matches")
-    versions = manifest.versions()
     with open_logs(output.logs) as logs:
-        return [entry for name in names if name in versions for entry in logs.entries(versions[name])]
+        return [entry for version in versions for entry in logs.entries(version)]

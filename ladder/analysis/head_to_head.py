@@ -1,12 +1,8 @@
 """How each bot did against each other."""
 
-import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ladder.rating.outcomes import Outcomes
-
-_MAX_OPPONENTS = 5  # among a bot's best, and among its worst
 
 
 class Meeting(NamedTuple):
@@ -36,11 +32,3 @@ def meetings(outcomes: Outcomes) -> dict[str, dict[str, Meeting]]:
         )
         found[outcomes.names[bot]][meeting.rival] = meeting
     return found
-
-
-def best_and_worst(of_one_bot: Iterable[Meeting]) -> tuple[list[Meeting], list[Meeting]]:
-    """Those that went best, best first; and of the others those that went worst, worst first."""
-    ordered = sorted(of_one_bot, key=lambda meeting: -meeting.share)
-    count = min(_MAX_OPPONENTS, math.ceil(len(ordered) / 2))
-    worst_first = ordered[count:][::-1]
-    return ordered[:count], worst_first[:_MAX_OPPONENTS]

@@ -1,7 +1,7 @@
 """The few matches of each bot that are worth watching."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -35,18 +35,6 @@ def find_highlights(records: Iterable[Record], skills: Mapping[str, float]) -> d
             if candidate.kind not in own or candidate.merit > own[candidate.kind].merit:
                 own[candidate.kind] = candidate
     return {bot: [own[kind] for kind in Kind if kind in own] for bot, own in best.items()}
-
-
-def choose_replays(by_bot: Sequence[list[Highlight]], max_matches: int, max_steps: int) -> dict[str, Record]:
-    """By id: every bot's first highlight, then every bot's second, for as long as there is room."""
-    chosen: dict[str, Record] = {}
-    steps = 0
-    for place in range(len(Kind)):
-        for record in [highlights[place].record for highlights in by_bot if place < len(highlights)]:
-            if record.id not in chosen and len(chosen) < max_matches and steps + record.length <= max_steps:
-                chosen[record.id] = record
-                steps += record.length
-    return chosen
 
 
 def _candidates(record: Record, skills: Mapping[str, float]) -> Iterator[Highlight]:

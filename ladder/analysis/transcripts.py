@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
 from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.core.errors import RunError
-from ladder.core.records import Fault, Record
+from ladder.core.records import Placings, Record
 from ladder.core.transcript import Forfeit, MatchSummary, Step, Transcript
 from ladder.games.contract import AnyGame
 from ladder.play.replay import replay
@@ -16,15 +15,9 @@ from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
 
 
-class ListedMatch(Struct, frozen=True, gc=False):
+class ListedMatch(Placings, frozen=True):
     """The fields of `matches --json`."""
 
-    id: str
-    deal: int
-    bots: tuple[str, ...]
-    scores: tuple[int, ...]
-    ranks: tuple[int, ...]
-    faults: tuple[Fault, ...]
     result: Result | None
 
 
@@ -67,8 +60,12 @@ def game_of(conditions: MatchConditions) -> AnyGame:
 def export_matches(
     store: Store, with_steps: bool, wanted: MatchFilter, match: str | None
 ) -> Iterator[MatchSummary]:
-    conditions = store.manifest().conditions
-    chosen = filter(wanted.takes, store.records() if match is None else [store.record(match)])
+    """A match that is asked for by its id need not count."""
+    records, conditions = store.records(), store.manifest().conditions
+    if match is not None:
+        record, conditions = store.find(match)
+        records = iter([record])
+    chosen = filter(wanted.takes, records)
     if with_steps:
         game = game_of(conditions)
         return (transcribe(record, game, conditions.rules) for record in chosen)
@@ -79,7 +76,6 @@ def list_matches(store: Store, wanted: MatchFilter) -> list[ListedMatch]:
     """Table by table, in the order of their deals."""
     listed = [
         ListedMatch(one.id, one.deal, one.bots, one.scores, one.ranks, one.faults, wanted.result(one))
-        for one in store.records()
-        if wanted.takes(one)
+        for one in wanted.among(store)
     ]
     return sorted(listed, key=lambda one: (sorted(one.bots), one.deal, one.bots))

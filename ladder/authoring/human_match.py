@@ -26,9 +26,10 @@ def play_with_human(
     seed: int,
     make_human: Callable[[AnyGame, list[str]], BotConnection],
     progress: ProgressListener,
+    watch: Callable[[Referee], None] = lambda referee: None,
 ) -> MatchResult:
-    """`rivals` fill the other seats in order."""
-    rivals = _with_distinct_names(rivals)
+    """`rivals` fill the other seats in order. `watch` is given the referee before play."""
+    rivals = with_distinct_names(rivals)
     with load_bots(rivals, config, progress) as (_, entrants, job_runner):
         entrants.require_all()
         names = [rival.name for rival in rivals]
@@ -41,10 +42,12 @@ def play_with_human(
         match = Match(
             id="", deal=0, deal_id=digest(deal), seed=deal.encode(), bots=tuple(names), versions=tuple(names)
         )
-        return Referee(job_runner.game, match, connections).play()
+        referee = Referee(job_runner.game, match, connections)
+        watch(referee)
+        return referee.play()
 
 
-def _with_distinct_names(rivals: Sequence[Entry]) -> list[Entry]:
+def with_distinct_names(rivals: Sequence[Entry]) -> list[Entry]:
     """A bot that sits twice gets a number."""
     totals = Counter(rival.name for rival in rivals)
     seen = Counter[str]()

@@ -44,6 +44,7 @@ _COMMANDS = {
         "standings": "Print the standings again.",
         "combine": "Print one overall table for several ladders.",
         "report": "Write the HTML report, with a replay viewer.",
+        "serve": "Show the report live, and play against the bots, in a browser.",
         "matches": "List matches with their ids, by bot, opponent or result.",
         "replay": "Step through a stored match, or run a bot on it.",
         "logs": "Show what a bot printed, and its faults with tracebacks.",

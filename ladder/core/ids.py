@@ -11,6 +11,10 @@ def copy_names(name: str, copies: int) -> tuple[str, ...]:
     return tuple(f"{name}#{number}" for number in range(1, copies + 1))
 
 
+def original_name(copy: str) -> str:
+    return copy.rpartition("#")[0]
+
+
 def seat_seed(deal_id: str, seat: int) -> int:
     """48 bits, which every language's JSON reader keeps exact."""
     return int(short_hash(f"seat {deal_id} {seat}".encode())[:12], 16)

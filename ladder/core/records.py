@@ -39,6 +39,17 @@ class Outcome(NamedTuple):
     faults: tuple[Fault, ...] = ()
 
 
+class Placings(Struct, frozen=True, gc=False):
+    """All that a list of matches needs of one."""
+
+    id: str
+    deal: int
+    bots: tuple[str, ...]
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...]
+
+
 class Match(Struct, frozen=True, array_like=True, gc=False):
     """A match to play. Its seed fixes the deal, so it never reaches a bot or the store."""
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 import msgspec
 
@@ -14,7 +15,11 @@ def printable(text: str) -> str:
     """One line, with escape codes, line breaks and direction marks spelled out."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(char if _is_harmless(char) else ascii(char)[1:-1] for char in text)
+
+
+def _is_harmless(char: str) -> bool:
+    return char.isprintable() or unicodedata.category(char) == "Zs"  # a wide or unbreakable space
 
 
 def printable_lines(text: str) -> list[str]:

@@ -8,14 +8,14 @@ from ladder.output.grids import Grid, print_page
 from ladder.output.streams import write_csv, write_json, write_stderr
 
 _OWN_COLUMNS = ("#", "Range", "Bot", "Overall", "rank", "bot", "score", "rank_low", "rank_high")
-_LEGEND = (
+LEGEND = (
     "A ladder's column is the bot's expected score against that field, a tie counting half. Overall is their"
     " weighted mean, with 0 where it did not play. Range holds the true rank with 95% confidence."
 )
 
 
 def print_overall(overall: Overall, form: str) -> None:
-    names, warnings = _column_names(overall), [f"Warning: {warning}" for warning in overall.warnings]
+    names, warnings = column_names(overall), [f"Warning: {warning}" for warning in overall.warnings]
     if form == "json":
         write_json(overall)
     elif form == "csv":
@@ -37,7 +37,7 @@ def print_overall(overall: Overall, form: str) -> None:
         ]
         facts = ", ".join(f"{name} ({part.weight:.0%})" for name, part in zip(names, overall.ladders))
         print_page(
-            form, "Overall", facts, [Grid((*_OWN_COLUMNS[:4], *names), cells, _LEGEND, ["Bot"])], warnings
+            form, "Overall", facts, [Grid((*_OWN_COLUMNS[:4], *names), cells, LEGEND, ["Bot"])], warnings
         )
 
 
@@ -45,7 +45,7 @@ def _share(score: float | None) -> str:
     return "-" if score is None else f"{score:.1%}"
 
 
-def _column_names(overall: Overall) -> list[str]:
+def column_names(overall: Overall) -> list[str]:
     """A name that would stand twice gets its ladder's number."""
     uses = Counter([*_OWN_COLUMNS, *(part.name for part in overall.ladders)])
     numbered = enumerate(overall.ladders, 1)

@@ -1,6 +1,7 @@
 """One match in, one record out."""
 
 from collections.abc import Sequence
+from functools import partial
 from time import perf_counter
 
 from ladder.core.ids import seat_seed
@@ -31,12 +32,17 @@ class Referee:
         self._match = match
         self._connections = connections  # by seat
         self._is_final = is_final
-        self._state = game.start(int.from_bytes(match.seed))
+        self.first_state = partial(game.start, int.from_bytes(match.seed))
+        self._state = self.first_state()
         self._deciders = [connection.act for connection in connections]
         self._choices: list[int] = []
         self._faults: list[Fault] = []
         self._forfeited: set[int] = set()
         self._log_entries: list[LogEntry] = []
+
+    def so_far(self) -> tuple[list[int], list[Fault]]:
+        """Each move's place among the legal ones, and the forfeits. Another thread may ask."""
+        return self._choices[:], self._faults[:]
 
     def play(self) -> MatchResult:
         match, state = self._match, self._state

@@ -131,7 +131,7 @@ def _migrate(db: sqlite3.Connection, version: int, schema: Schema) -> None:
 @contextmanager
 def _reader(db: sqlite3.Connection, version: int, schema: Schema) -> Iterator[sqlite3.Connection]:
     """The copy keeps a slow reader, such as a pager, out of a run's way, and an old file unchanged."""
-    with closing(sqlite3.connect("", isolation_level=None)) as copy:
+    with closing(sqlite3.connect("", isolation_level=None, check_same_thread=False)) as copy:
         db.backup(copy)
         db.close()
         _migrate(copy, version, schema)

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from ladder.config.model import Settings
+from ladder.core.errors import UsageError
 from ladder.core.limits import Isolation, Limits
 from ladder.core.standings import Exclusion, Rounds, Row, Standings
 from ladder.games.contract import AnyGame
@@ -59,6 +60,12 @@ class MatchConditions(Struct, frozen=True):
 
     def make_game(self) -> AnyGame:
         return make_game(self.game, self.players, self.rules)
+
+    def can_be_replayed(self) -> bool:
+        try:
+            return self.make_game().version == self.rules_version
+        except UsageError:  # a plug-in that is not installed
+            return False
 
     def change_from(self, before: "MatchConditions") -> str | None:
         """The first difference, in words."""

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from ladder.core.errors import RunError, UsageError
 from ladder.core.hashing import hashed_form, later_fields
-from ladder.core.records import Fault, Outcome, Record
+from ladder.core.records import Fault, Outcome, Placings, Record
 from ladder.store.database import compact, connect, transaction
 from ladder.store.history import History
 from ladder.store.schema import SCHEMA, CachedStandings, Manifest, MatchConditions
@@ -220,6 +220,16 @@ class Store:
         """The counted matches, by id."""
         return map(parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY id"))
 
+    def results(self, of_bot: str | None = None) -> Iterator[Placings]:
+        """As `records`, but quicker. It may give a few more than those `of_bot`."""
+        query = (
+            f"SELECT id, deal, bots, scores, ranks, faults FROM {_COUNTED} WHERE instr(bots, ?) ORDER BY id"
+        )
+        for identity, deal, bots, scores, ranks, faults in self._db.execute(
+            query, (_json(of_bot or "")[1:-1],)
+        ):
+            yield Placings(identity, deal, _names(bots), _numbers(scores), _numbers(ranks), _faults(faults))
+
     def find(self, start_of_id: str) -> tuple[Record, MatchConditions]:
         """Any stored match, even one that no longer counts."""
         prefix = start_of_id.strip().lower().encode(errors="replace").decode()
@@ -232,13 +242,7 @@ class Store:
         return parse_record(row), self.all_conditions()[conditions]
 
     def record(self, start_of_id: str) -> Record:
-        """A counted match."""
-        record, _ = self.find(start_of_id)
-        if not self.is_planned(record.id):
-            why = "its bots or the config have changed"
-            cure = "`ladder replay` still shows it"
-            raise UsageError(f"match {record.id} no longer counts, since {why}; {cure}")
-        return record
+        return self.find(start_of_id)[0]
 
     def all_conditions(self) -> dict[int, MatchConditions]:
         rows = self._db.execute("SELECT number, value FROM terms")
@@ -305,6 +309,13 @@ class Store:
             self._db.execute("DELETE FROM meta WHERE key LIKE 'standings %'")
             self._db.execute("VACUUM")
         self._set_meta("is clean", True)
+
+    def published_replays(self) -> list[str]:
+        """For a nightly job, which keeps its store but not its report."""
+        return self._get_meta("published replays", list[str]) or []
+
+    def set_published_replays(self, ids: list[str]) -> None:
+        self._set_meta("published replays", ids)
 
     def passed_trials(self) -> set[str]:
         return {key for (key,) in self._db.execute("SELECT key FROM passed_trials")}

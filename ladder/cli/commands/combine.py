@@ -7,7 +7,9 @@ import click
 from ladder.analysis.combine import combine_ladders
 from ladder.cli import options
 from ladder.config import scalars
+from ladder.output.html.site import write_overall_site
 from ladder.output.overall import print_overall
+from ladder.output.streams import write_stderr
 from ladder.output.terminal.progress import TerminalProgress
 
 
@@ -29,8 +31,16 @@ def _weights(text: str | None, ladders: int) -> list[float]:
 @click.command(epilog=options.WHERE_HELP)
 @click.argument("places", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
 @click.option("--weights", metavar="W,W", help="One for each ladder, as in 2,1; by default, all are equal.")
+@click.option(
+    "--out", type=options.PATH, metavar="DIR", help="Also write it as a page, above each one's report."
+)
 @options.form
 @options.as_json
-def combine(places: tuple[Path, ...], weights: str | None, form: str, as_json: bool) -> None:
+def combine(
+    places: tuple[Path, ...], weights: str | None, out: Path | None, form: str, as_json: bool
+) -> None:
     overall = combine_ladders(places, _weights(weights, len(places)), TerminalProgress())
     print_overall(overall, "json" if as_json else form)
+    if out:
+        write_overall_site(overall, places, out, TerminalProgress())
+        write_stderr(str(out / "index.html"))

@@ -7,6 +7,7 @@ import click
 from ladder.cli import options
 from ladder.output.html.site import write_site
 from ladder.output.terminal.layout import show, verbatim
+from ladder.output.terminal.progress import TerminalProgress
 from ladder.store.locate import locate
 from ladder.store.store import open_store
 
@@ -17,5 +18,5 @@ from ladder.store.store import open_store
 def report(where: Path, matches: tuple[str, ...]) -> None:
     output = locate(where)
     with open_store(output.store) as store:
-        write_site(store, output.report, matches)
-    show(verbatim(str(output.report / "index.html")))
+        added = write_site(store, output.report, matches, TerminalProgress())
+    show(*(verbatim(str(page)) for page in (output.report / "index.html", *added)))

@@ -44,7 +44,12 @@ def describe(rules: Rules, view: View, hidden: Mapping[str, Any] | None) -> Iter
         hand = hidden["hands"][seat] if hidden else view.hand if seat == view.seat else ()
         about = Cell(f"{speciality} expert, {view.hand_sizes[seat]} in hand")
         yield Row(f"Seat {seat}", [about, *tools(hand), *(loot(n, False) for n in view.goods[seat])])
-    yield Row("Decks", [Cell(f"{view.tool_deck} tools, {view.loot_deck} loot, {view.fence_deck} fences")])
+    decks = f"{_count(view.tool_deck, 'tool')}, {view.loot_deck} loot, {_count(view.fence_deck, 'fence')}"
+    yield Row("Decks", [Cell(decks)])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" + "s" * (number != 1)
 
 
 def _worth(cards: Cards, values: Sequence[int | None], loot: int) -> str:

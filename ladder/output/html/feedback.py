@@ -9,9 +9,8 @@ from ladder.core.progress import ProgressListener
 from ladder.course.feedback import feedback_for_all
 from ladder.course.grades import total_points
 from ladder.course.results import CourseResults
-from ladder.output.escaping import printable_lines
-from ladder.output.html.pages import ASSETS, Page, replay_page
-from ladder.output.html.site import make_environment, write_page
+from ladder.output.html.board_pages import replay_page
+from ladder.output.html.rendering import Page, Site, copy_assets, unfinished_words, write_page
 from ladder.output.terminal.logs import log_heading
 from ladder.store.folder import OutputFolder
 
@@ -23,10 +22,12 @@ def write_feedback(results: CourseResults, folder: Path, progress: ProgressListe
     everyone = list(feedback_for_all(results))
     _check_folder(folder, [one.folder for one in everyone], OutputFolder(results.config.output).report)
     game = game_of(results.manifest.conditions)
-    environment = make_environment()
-    environment.filters["lines"] = printable_lines
-    environment.globals |= {"s": results.standings, "rated": (), "is_feedback": True}
-    environment.globals |= {"log_heading": log_heading, "total_points": total_points}
+    standings = results.standings
+    common: dict[str, object] = {
+        "site": Site(standings.name, unfinished=unfinished_words(standings)),
+        "s": standings,
+    }
+    common |= {"log_heading": log_heading, "total_points": total_points, "has_logs": results.has_logs}
     with progress.step("students"):
         for done, feedback in enumerate(everyone):
             progress.update(done, len(everyone))
@@ -35,12 +36,10 @@ def write_feedback(results: CourseResults, folder: Path, progress: ProgressListe
                 shutil.rmtree(own)
             (own / "matches").mkdir(parents=True)
             (own / _MARK).touch()
-            shutil.copytree(ASSETS, own / "assets", copy_function=shutil.copyfile)
-            replays = {record.id for record in feedback.losses}
-            values = {"f": feedback, "replays": replays, "has_logs": results.has_logs}
-            write_page(environment, Page("index.html", "feedback.html", values), own)
+            copy_assets(own)
+            write_page(Page("index.html", "feedback.html", {"f": feedback}), common, own)
             for record in feedback.losses:
-                write_page(environment, replay_page(game, record), own)
+                write_page(replay_page(game, record), common, own)
     return len(everyone)
 
 

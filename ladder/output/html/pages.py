@@ -3,129 +3,152 @@
 They read only ladder.db, so they can hold no log, source or secret.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from itertools import zip_longest
 
 from ladder.analysis.bot_history import results_by_bot
+from ladder.analysis.event_matches import Place, matches_by_table
 from ladder.analysis.fairness import match_statistics
-from ladder.analysis.head_to_head import best_and_worst, meetings
-from ladder.analysis.highlights import Highlight, choose_replays, find_highlights
+from ladder.analysis.head_to_head import meetings
+from ladder.analysis.highlights import Highlight, find_highlights
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.analysis.transcripts import game_of
-from ladder.core.hashing import digest
+from ladder.core.ids import original_name
 from ladder.core.records import Record
-from ladder.games.contract import AnyGame, plain
-from ladder.output.escaping import printable
+from ladder.core.standings import Row, has_bracket
 from ladder.output.html import charts
-from ladder.output.html.replay_frames import match_frames
+from ladder.output.html.board_pages import replay_page
+from ladder.output.html.event_layout import lay_out_rounds
+from ladder.output.html.names import bot_page, short_labels
+from ladder.output.html.rendering import Page, Site, unfinished_words
 from ladder.store.store import Store
 
 _MAX_IN_HEAT_MAP = 150
 _MAX_RUNS = 60
-# These two bound the report's size, and the time to build it.
-_MAX_REPLAYS = 400
-_MAX_REPLAY_STEPS = 80_000
-
-ASSETS = Path(__file__).parent / "assets"
-
-
-class Page(NamedTuple):
-    path: str
-    template: str
-    values: dict[str, object]
-
-
-def bot_page(name: str) -> str:
-    """The hash keeps apart names that differ only in case or in odd characters."""
-    readable = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:40].strip("-")
-    return f"bots/{readable}-{digest(name)[:8]}.html"
-
-
-def match_page(match_id: str) -> str:
-    return f"matches/{re.sub(r'[^0-9a-f]', '', match_id)}.html"
+_MOST_CARDS = 6  # on a bot's page
+_MOST_AT_THE_LAST_TABLE, _MOST_AT_A_TABLE = 8, 2  # replays; a server has the larger number for all
 
 
 class ReportPages:
-    def __init__(self, store: Store, wanted_matches: Sequence[str]) -> None:
-        self._store = store
-        self._manifest = store.manifest()
-        self._standings = read_standings(store)
-        self._rows = self._standings.standings
-        self._game = game_of(self._manifest.conditions)
-        self._outcomes = counted_outcomes(store, self._manifest)
-        self._meetings = meetings(self._outcomes)
+    """All is worked out at the start, so that a server can make any page quickly."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.manifest = store, store.manifest()
+        self.standings = read_standings(store)
+        self._rows = self.standings.standings
+        game_of(self.manifest.conditions)  # fail now, if its matches cannot be replayed
+        outcomes = counted_outcomes(store, self.manifest)
+        self._meetings = meetings(outcomes)
+        self._statistics = match_statistics(store, outcomes)
+        self._history = results_by_bot(store.history.latest(_MAX_RUNS))
         found = find_highlights(store.records(), {row.bot: row.mu for row in self._rows})
-        bots = [row.bot for row in self._rows] or self._manifest.roster
+        bots = [row.bot for row in self._rows] or self.manifest.roster
         self._highlights = {bot: found.get(bot, []) for bot in bots}
-        self._replays = {record.id: record for record in map(store.record, wanted_matches)}
-        self._replays |= choose_replays(list(self._highlights.values()), _MAX_REPLAYS, _MAX_REPLAY_STEPS)
+        self._at_tables = (
+            matches_by_table(self.standings.rounds, store.records()) if self.standings.rounds else {}
+        )
+        self._replays: dict[str, Record] | None = None  # None where every match has one
+        self._replays_by_bot = defaultdict[str, list[Record]](list)
+        self.makers: dict[str, Callable[[], Page]] = {
+            "index.html": self._index,
+            "head-to-head.html": self._head_to_head,
+            "fairness.html": partial(Page, "fairness.html", "fairness.html", {"stats": self._statistics}),
+            "replays.html": self._replay_list,
+            **{
+                path: partial(self._event, path)
+                for path in ("rounds.html", "projector.html")
+                if self._at_tables
+            },
+            **{bot_page(row.bot): partial(self._bot, row) for row in self._rows},
+        }
 
     def common_values(self) -> dict[str, object]:
         """What every template may use."""
-        return {
-            "s": self._standings,
-            "manifest": self._manifest,
-            "replays": self._replays,
-            "rated": {row.bot for row in self._rows},
-        }
+        rated = {row.bot for row in self._rows}
+        return {"site": self.site(), "s": self.standings, "manifest": self.manifest, "rated": rated}
 
-    def __iter__(self) -> Iterator[Page]:
-        yield self._index()
-        yield self._head_to_head()
-        yield self._fairness()
-        yield self._replay_list()
-        yield from self._bots()
-        yield from self._matches()
+    def site(self) -> Site:
+        event = [("rounds.html", "Bracket" if has_bracket(self.standings) else "Rounds")]
+        links = [("index.html", "Standings"), *(event if self._at_tables else [])]
+        links += [
+            ("head-to-head.html", "Head to head"),
+            ("fairness.html", "Fairness"),
+            ("replays.html", "Replays"),
+        ]
+        return Site(self.standings.name, links, unfinished_words(self.standings))
+
+    def worth_watching(self) -> list[str]:
+        """The most wanted first: an event's last tables, and each bot's first highlight, in turns."""
+        last = max(self._at_tables, default=None)
+        of_event = [
+            one
+            for place, ids in sorted(self._at_tables.items(), reverse=True)
+            for one in ids[: _MOST_AT_THE_LAST_TABLE if place == last else _MOST_AT_A_TABLE]
+        ]
+        of_bots = [one.record.id for rank in zip_longest(*self._highlights.values()) for one in rank if one]
+        return list(dict.fromkeys(one for pair in zip_longest(of_event, of_bots) for one in pair if one))
+
+    def keep_to(self, replays: dict[str, Record]) -> None:
+        """For a static report, in which only these counted matches are linked to."""
+        self._replays = replays
+        for record in replays.values():
+            for bot in record.bots:
+                self._replays_by_bot[bot].append(record)
+
+    def replay(self, match_id: str) -> Page:
+        """Of any stored match."""
+        record, conditions = self.store.find(match_id)
+        return replay_page(game_of(conditions), record, counts=self.store.is_planned(record.id))
+
+    def _has_replay(self, match_id: str) -> bool:
+        return self._replays is None or match_id in self._replays
 
     def _index(self) -> Page:
         scale = charts.rating_scale(row for row in self._rows if row.matches)
-        return Page("index.html", "index.html", {"scale": scale})
+        originals = list(dict.fromkeys(map(original_name, self.manifest.roster)))
+        return Page("index.html", "index.html", {"scale": scale, "originals": originals})
 
     def _head_to_head(self) -> Page:
-        values: dict[str, object] = {"meetings": self._meetings, "shown": self._rows[:_MAX_IN_HEAT_MAP]}
+        shown = self._rows[:_MAX_IN_HEAT_MAP]
+        values = {
+            "meetings": self._meetings,
+            "shown": shown,
+            "labels": short_labels([row.bot for row in shown]),
+        }
         return Page("head-to-head.html", "head-to-head.html", values)
-
-    def _fairness(self) -> Page:
-        return Page(
-            "fairness.html", "fairness.html", {"stats": match_statistics(self._store, self._outcomes)}
-        )
 
     def _replay_list(self) -> Page:
         reasons: dict[str, Highlight] = {}
         for highlights in self._highlights.values():
             for highlight in highlights:
                 reasons.setdefault(highlight.record.id, highlight)
-        return Page("replays.html", "replays.html", {"reasons": reasons})
+        replays = (
+            {key: one.record for key, one in reasons.items()} if self._replays is None else self._replays
+        )
+        return Page("replays.html", "replays.html", {"reasons": reasons, "replays": replays})
 
-    def _bots(self) -> Iterator[Page]:
-        history = results_by_bot(self._store.history.latest(_MAX_RUNS))
-        for row in self._rows:
-            results = history.get(row.bot, [])
-            best, worst = best_and_worst(self._meetings[row.bot].values())
-            values = {
-                "row": row,
-                "results": results,
-                "scale": charts.rating_scale(result.row for result in results),
-                "best": best,
-                "worst": worst,
-                "highlights": self._highlights[row.bot],
-            }
-            yield Page(bot_page(row.bot), "bot.html", values)
+    def _event(self, path: str) -> Page:
+        matches: dict[Place, list[str]] = {
+            place: list(filter(self._has_replay, ids))[:_MOST_AT_THE_LAST_TABLE]
+            for place, ids in self._at_tables.items()
+        }
+        return Page(path, path, {"rounds": lay_out_rounds(self.standings, matches)})
 
-    def _matches(self) -> Iterator[Page]:
-        return (replay_page(self._game, record) for record in self._replays.values())
-
-
-def replay_page(game: AnyGame, record: Record) -> Page:
-    has_art = (ASSETS / "art" / f"{game.name}.js").exists()
-    data = {
-        "bots": [printable(bot) for bot in record.bots],
-        "ranks": record.ranks,
-        "faults": record.faults,
-        "rules": plain(game.rules),
-        "frames": match_frames(game, record, has_art),
-    }
-    art = game.name if has_art else "plain"
-    return Page(match_page(record.id), "match.html", {"record": record, "data": data, "art": art})
+    def _bot(self, row: Row) -> Page:
+        results = self._history.get(row.bot, [])
+        cards: dict[str, tuple[Record, str]] = {}
+        for one in self._highlights[row.bot]:
+            if self._has_replay(one.record.id):
+                cards.setdefault(one.record.id, (one.record, one.kind.value))
+        for record in self._replays_by_bot[row.bot]:
+            cards.setdefault(record.id, (record, "A match"))
+        values = {
+            "row": row,
+            "results": [result for result in results if result.row.matches],
+            "scale": charts.rating_scale(result.row for result in results if result.row.matches),
+            "opponents": sorted(self._meetings[row.bot].values(), key=lambda met: (-met.share, met.rival)),
+            "highlights": list(cards.values())[:_MOST_CARDS],
+        }
+        return Page(bot_page(row.bot), "bot.html", values)

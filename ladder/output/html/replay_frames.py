@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from ladder.core.records import Record
@@ -11,43 +12,52 @@ from ladder.play.replay import replay
 Picture = dict[str, Any]  # what one viewer sees, by key
 
 _COMMON_FIELDS = len(View.__struct_fields__)
+_encode = msgspec.msgpack.Encoder(enc_hook=str).encode
 
 
-def match_frames(game: AnyGame, record: Record, has_art: bool) -> list[dict[str, Any]]:
+class _Values:
+    """Most keys, values and sentences come again and again, so each is written once and then numbered."""
+
+    def __init__(self) -> None:
+        self.listed: list[Any] = []
+        self._numbers: dict[tuple[type, bytes], int] = {}
+
+    def number(self, value: Any) -> int:
+        number = self._numbers.setdefault((type(value), _encode(value)), len(self.listed))
+        if number == len(self.listed):
+            self.listed.append(plain(value))
+        return number
+
+
+def match_frames(game: AnyGame, record: Record, has_art: bool) -> dict[str, Any]:
     """Frame n is the position after n moves. The viewers are each seat, and last one who sees all.
 
-    A frame holds only what changed, as [viewers, key, value] with the viewers as bits.
+    A frame is [event, sentences, changes], all as places in `values`. Changes come in threes:
+    the viewers as bits, a key, and its new value.
     """
     shown: list[Picture] = [{} for _ in range(game.players + 1)]
-    frames: list[dict[str, Any]] = []
+    frames: list[tuple[int | None, list[int], list[int]]] = []
+    values = _Values()
     for state, _ in replay(game, record):
         views = [state.view(seat) for seat in range(game.players)]
-        pictures = _art_pictures(state, views) if has_art else _plain_pictures(game, state, views)
-        frame: dict[str, Any] = {"set": _changes(shown, pictures)}
-        if frames:
-            frame["event"] = plain(state.last_event)
-            frame["say"] = _sentences(game, state, views)
-        frames.append(frame)
+        pictures = [seat_picture(game, view, has_art) for view in views]
+        pictures.append(_revealed(game, state, views[0], pictures[0], has_art))
+        event = values.number(state.last_event) if frames else None
+        sentences = list(map(values.number, _sentences(game, state, views))) if frames else []
+        frames.append((event, sentences, _changes(shown, pictures, values)))
         shown = pictures
-    return frames
+    return {"frames": frames, "values": values.listed}
 
 
-def _changes(before: list[Picture], after: list[Picture]) -> list[list[Any]]:
-    by_key: dict[str, list[list[Any]]] = {}
+def _changes(before: list[Picture], after: list[Picture], values: _Values) -> list[int]:
+    """Viewers who see the same value share one change."""
+    viewers: dict[tuple[str, int], int] = {}
     for viewer, (old, new) in enumerate(zip(before, after)):
         for key, value in new.items():
             if key not in old or old[key] != value:
-                _add_change(by_key.setdefault(key, []), 1 << viewer, key, value)
-    return [[viewers, key, plain(value)] for changes in by_key.values() for viewers, key, value in changes]
-
-
-def _add_change(changes: list[list[Any]], viewer_bit: int, key: str, value: object) -> None:
-    """Viewers who see the same value share one change."""
-    for change in changes:
-        if change[2] == value:
-            change[0] |= viewer_bit
-            return
-    changes.append([viewer_bit, key, value])
+                change = key, values.number(value)
+                viewers[change] = viewers.get(change, 0) | 1 << viewer
+    return [part for (key, value), bits in viewers.items() for part in (bits, values.number(key), value)]
 
 
 def _sentences(game: AnyGame, state: AnyState, views: list[View]) -> list[str]:
@@ -58,27 +68,30 @@ def _sentences(game: AnyGame, state: AnyState, views: list[View]) -> list[str]:
     return [game.narrate(event) for event in events]
 
 
-def _plain_pictures(game: AnyGame, state: AnyState, views: list[View]) -> list[Picture]:
-    boards = [list(game.describe(view, None)) for view in views]
-    boards.append(list(game.describe(views[0], state.hidden())))
-    return [{"scores": state.scores, "row_count": len(rows), **_by_item("rows", rows)} for rows in boards]
+def seat_picture(game: AnyGame, view: View, has_art: bool) -> Picture:
+    """Made of the view alone, so it holds nothing that the seat may not know."""
+    if not has_art:
+        return _described(game, view, hidden=None)
+    picture: Picture = {"scores": view.scores}
+    for field in view.__struct_fields__[_COMMON_FIELDS:]:
+        value = getattr(view, field)
+        # Big fields that change in part, such as a board's areas, go item by item.
+        if type(value) is tuple and value and isinstance(value[0], Struct):
+            picture |= _by_item(field, value)
+        else:
+            picture[field] = value
+    return picture
 
 
-def _art_pictures(state: AnyState, views: list[View]) -> list[Picture]:
-    pictures = []
-    for view in views:
-        whole: Picture = {}
-        in_parts: Picture = {}
-        for field in view.__struct_fields__[_COMMON_FIELDS:]:
-            value = getattr(view, field)
-            # Big fields that change in part, such as a board's areas, go item by item.
-            if type(value) is tuple and value and isinstance(value[0], Struct):
-                in_parts |= _by_item(field, value)
-            else:
-                whole[field] = value
-        pictures.append(whole | in_parts | {"scores": view.scores})
-    secrets = {f"hidden.{key}": value for key, value in state.hidden().items()}
-    return [*pictures, pictures[0] | secrets]
+def _revealed(game: AnyGame, state: AnyState, view: View, picture: Picture, has_art: bool) -> Picture:
+    if not has_art:
+        return _described(game, view, state.hidden())
+    return picture | {f"hidden.{key}": value for key, value in state.hidden().items()}
+
+
+def _described(game: AnyGame, view: View, hidden: dict[str, Any] | None) -> Picture:
+    rows = [(label, [tuple(cell) for cell in cells]) for label, cells in game.describe(view, hidden)]
+    return {"scores": view.scores, "row_count": len(rows), **_by_item("rows", rows)}
 
 
 def _by_item(field: str, items: Any) -> Picture:

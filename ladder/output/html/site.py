@@ -1,24 +1,22 @@
-"""Render the report's pages, and write them to a folder."""
+"""Write the static report, and the pages that stand above several reports."""
 
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
-from markupsafe import Markup
-
-from ladder.analysis.fairness import seat_edge
+from ladder.analysis.combine import Overall
 from ladder.core.errors import RunError
-from ladder.core.standings import has_bracket, rating_interval
-from ladder.output import formatting
-from ladder.output.escaping import json_line, printable
-from ladder.output.html import charts
-from ladder.output.html.pages import ASSETS, Page, ReportPages, bot_page, match_page
+from ladder.core.progress import ProgressListener
+from ladder.output.html.kept_replays import choose_replays, earlier_replays, list_replays
+from ladder.output.html.names import match_page
+from ladder.output.html.pages import ReportPages
+from ladder.output.html.rendering import Page, Site, copy_assets, write_page
+from ladder.output.overall import LEGEND, column_names
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
+from ladder.store.locate import read_store
 from ladder.store.store import Store
-
-_TEMPLATES = Path(__file__).parent / "templates"
 
 
 class LadderLink(NamedTuple):
@@ -27,64 +25,56 @@ class LadderLink(NamedTuple):
     is_current: bool
 
 
-def write_site(store: Store, folder: Path, wanted_matches: Sequence[str]) -> None:
-    pages = ReportPages(store, wanted_matches)
-    environment = make_environment()
-    environment.globals |= pages.common_values()
-    _prepare_folder(folder)
-    for page in pages:
-        write_page(environment, page, folder)
-
-
-def write_page(environment: jinja2.Environment, page: Page, folder: Path) -> None:
-    root = "../" * page.path.count("/")
-    html = environment.get_template(page.template).render(root=root, path=page.path, **page.values)
-    (folder / page.path).write_text(html, "utf-8")
+def write_site(store: Store, folder: Path, asked: Sequence[str], progress: ProgressListener) -> list[Path]:
+    """Gives the pages of the matches that were `asked` for."""
+    pages = ReportPages(store)
+    linked, replays = choose_replays(store, asked, pages.worth_watching(), earlier_replays(store, folder))
+    added = {page.path: page for page in map(pages.replay, asked)}  # any that cannot be made fails first
+    pages.keep_to(linked)
+    _prepare_folder(folder, REPORT_FOLDERS)
+    list_replays(replays, folder)
+    common, ids = pages.common_values(), [*replays.asked, *replays.picked]
+    with progress.step("pages"):
+        for done, make in enumerate(pages.makers.values()):
+            progress.update(done, len(pages.makers) + len(ids))
+            write_page(make(), common, folder)
+        for done, one in enumerate(ids, len(pages.makers)):
+            progress.update(done, len(pages.makers) + len(ids))
+            write_page(added.get(match_page(one)) or pages.replay(one), common, folder)
+    return [folder / path for path in added]
 
 
 def write_ladder_index(folder: Path, ladders: Sequence[LadderLink]) -> None:
-    """The page above the reports of several ladders."""
-    html = make_environment().get_template("ladders.html").render(ladders=ladders)
-    (folder / "index.html").write_text(html, "utf-8")
+    write_page(Page("index.html", "ladders.html", {"ladders": ladders}), {}, folder)
 
 
-def make_environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.filters |= {
-        "bot_page": bot_page,
-        "match_page": match_page,
-        "script_data": _script_data,
-        "grouped": "{:,}".format,
-    }
-    environment.globals |= {
-        "is_feedback": False,
-        "formatting": formatting,
-        "charts": charts,
-        "rating_interval": rating_interval,
-        "has_bracket": has_bracket,
-        "seat_edge": seat_edge,
-    }
-    return environment
+def write_overall_site(
+    overall: Overall, places: Sequence[Path], folder: Path, progress: ProgressListener
+) -> None:
+    """The combined table, with each ladder's report below it."""
+    names = column_names(overall)
+    folders = [f"{at}-{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}" for at, name in enumerate(names, 1)]
+    if (folder / "matches").exists():
+        raise RunError(f"{folder} holds one ladder's report; name another --out")
+    _prepare_folder(folder, ["assets"])
+    for where, inner in zip(places, folders):
+        with read_store(where) as store:
+            write_site(store, folder / inner, (), progress)
+    unfinished = [name for name, ladder in zip(names, overall.ladders) if not ladder.complete]
+    site = Site("Overall", unfinished=f"Still to finish: {', '.join(unfinished)}." if unfinished else None)
+    values = {"site": site, "overall": overall, "names": names, "folders": folders, "legend": LEGEND}
+    write_page(Page("index.html", "overall.html", values), {}, folder)
 
 
-def _script_data(value: object) -> Markup:
-    return Markup(json_line(value).replace("<", "\\u003c"))
-
-
-def _prepare_folder(folder: Path) -> None:
+def _prepare_folder(folder: Path, parts: Sequence[str]) -> None:
     mark = folder / REPORT_MARK
     if not mark.exists() and any(folder.glob("[!.]*")):
         raise RunError(f"{folder} holds files that are not a report's; move them away first")
-    folder.mkdir(exist_ok=True)
-    mark.write_text("`ladder report` replaces the pages and folders here.\n")
-    for part in REPORT_FOLDERS:
+    folder.mkdir(parents=True, exist_ok=True)
+    mark.touch()
+    for page in ("rounds.html", "projector.html"):  # which not every format has
+        (folder / page).unlink(missing_ok=True)
+    for part in parts:
         shutil.rmtree(folder / part, ignore_errors=True)
         (folder / part).mkdir()
-    shutil.copytree(ASSETS, folder / "assets", copy_function=shutil.copyfile, dirs_exist_ok=True)
+    copy_assets(folder)

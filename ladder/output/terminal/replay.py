@@ -38,9 +38,11 @@ def _pages(game: AnyGame, record: Record, seat: int | None) -> Iterator[Page]:
         after = state.copy()
         after.play(move)
         event = after.last_event if seat is None else after.view(seat).events[-1]
+        gone = {fault.seat for fault in record.faults if (fault.step or 0) <= step}
+        names = [f"stand-in for {bot}" if at in gone else bot for at, bot in enumerate(record.bots)]
         yield [
             *page,
-            text(f"Step {step}: ", "bold cyan") + text(f"{event_line(game, record.bots, event)} ({move})"),
+            text(f"Step {step}: ", "bold cyan") + text(f"{event_line(game, names, event)} ({move})"),
         ]
 
 

@@ -10,9 +10,11 @@ from time import monotonic
 
 from ladder.core.errors import RunError
 from ladder.output.escaping import markdown
+from ladder.output.html.kept_replays import listed_replays
 from ladder.output.html.site import LadderLink, write_ladder_index
 from ladder.output.streams import write_data
 from ladder.scaffold.github.ladders import Ladder, LadderFailure, for_each
+from ladder.store.store import open_store
 
 _SITE = Path("results/_site")
 _WARNING_BYTES = 2000
@@ -68,6 +70,8 @@ def _play(ladder: Ladder, seconds: float) -> None:
 def _publish(ladder: Ladder, summary_bytes: int) -> None:
     _ladder_command("report", ladder.output.folder)
     shutil.copytree(ladder.output.report, _SITE / ladder.name)  # the report alone: never private/
+    with open_store(ladder.output.store, writing=True) as store:
+        store.set_published_replays(listed_replays(ladder.output.report).picked)
     add_to_summary(_ladder_command("standings", ladder.output.folder, "--format", "markdown"), summary_bytes)
 
 

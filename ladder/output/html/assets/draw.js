@@ -31,3 +31,9 @@ function itemsOf(view, field) {
   while (`${field}.${items.length}` in view) items.push(view[`${field}.${items.length}`]);
   return items;
 }
+
+function counted(number, noun) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+const byId = (id) => document.getElementById(id);

@@ -1,64 +1,82 @@
-// Steps through a match's frames. The game's art file provides drawBoard().
+// Steps through a stored match. replay_frames.py describes its frames.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
 const match = JSON.parse(byId("match").textContent);
 const lastStep = match.frames.length - 1;
+const events = match.frames.slice(1).map(([event]) => match.values[event]);
 const ALL = match.bots.length;
 const PAUSE_ICON = "M7 5h4v14H7zM13 5h4v14h-4z";
 const PLAY_ICON = byId("play").querySelector("path").getAttribute("d");
 
 let step = 0;
 let viewer = ALL;
+let isOnStage = false;
 let timer = null;
 let addressTimer = null;
 
 function viewAt(wanted) {
   const view = {};
-  for (const frame of match.frames.slice(0, wanted + 1)) {
-    for (const [viewers, key, value] of frame.set) if (viewers & (1 << viewer)) view[key] = value;
+  for (const [, , changes] of match.frames.slice(0, wanted + 1)) {
+    for (let at = 0; at < changes.length; at += 3) {
+      if (changes[at] & (1 << viewer)) view[match.values[changes[at + 1]]] = match.values[changes[at + 2]];
+    }
   }
   return view;
 }
 
-function sentences(view) {
-  const { event, say } = match.frames[step];
-  const lines = [event ? `${match.bots[event.seat]} ${say[viewer] ?? say[0]}.` : "The match begins."];
-  for (const fault of match.faults) {
-    if ((fault.step ?? 0) === step) lines.push(`${match.bots[fault.seat]} forfeits (${fault.kind}).`);
-  }
-  if (step === lastStep) {
-    const winners = match.bots.filter((_, seat) => match.ranks[seat] === 1 && !hasForfeited(seat));
-    const result = winners.length > 1 ? `${winners.join(" and ")} draw` : `${winners[0] ?? "Nobody"} wins`;
-    lines.push(`${result}; the final score is ${view.scores.join("–")}.`);
-  }
-  return lines.join(" ");
-}
-
-function hasForfeited(seat) {
-  return match.faults.some((fault) => fault.seat === seat && (fault.step ?? 0) <= step);
-}
-
-function statusOf(seat) {
-  if (hasForfeited(seat)) return "forfeited";
-  if (step === lastStep) return `rank ${match.ranks[seat]}`;
-  return match.frames[step + 1].event.seat === seat ? "to move" : `seat ${seat}`;
+function addressOf(wanted) {
+  return `#step=${wanted}&view=${viewer === ALL ? "all" : viewer}${isOnStage ? "&stage=1" : ""}`;
 }
 
 function render() {
-  const view = viewAt(step);
-  const scene = { view, event: match.frames[step].event, bots: match.bots, rules: match.rules };
-  byId("board").replaceChildren(drawBoard({ ...scene, viewer: viewer === ALL ? null : viewer }));
-  [...byId("scores").children].forEach((item, seat) => {
-    item.querySelector(".score").textContent = view.scores[seat];
-    item.querySelector(".status").textContent = statusOf(seat);
-    item.classList.toggle("moving", statusOf(seat) === "to move");
-  });
-  byId("words").textContent = sentences(view);
+  const sayings = match.frames[step][1];
+  const scene = {
+    view: viewAt(step),
+    before: viewAt(Math.max(0, step - 1)),
+    event: events[step - 1] ?? null,
+    events: events.slice(0, step),
+    toMove: events[step]?.seat,
+    viewer: viewer === ALL ? null : viewer,
+  };
+  showStep(match, step, scene, match.values[sayings[viewer] ?? sayings[0]], step === lastStep);
   byId("scrub").value = step;
   byId("viewer").value = viewer === ALL ? "all" : viewer;
-  byId("link").textContent = `Step ${step} of ${lastStep}`;
-  byId("link").href = `#step=${step}&view=${byId("viewer").value}`;
+  byId("link").textContent = isOnStage ? `Step ${step}` : `Step ${step} of ${lastStep}`;
+  byId("link").href = addressOf(step);
+}
+
+function markForfeits() {
+  for (const fault of match.faults) {
+    const at = fault.step ?? 0;
+    const words = `${match.bots[fault.seat]} forfeits at step ${at}`;
+    const [mark, link] = [html("a", "forfeit-mark"), html("a", "", words)];
+    mark.style.setProperty("--at", at / (lastStep || 1));
+    mark.title = words;
+    mark.setAttribute("aria-label", words);
+    for (const one of [mark, link]) {
+      one.href = addressOf(at);
+      one.addEventListener("click", (event) => {
+        event.preventDefault();
+        jump(at);
+      });
+    }
+    byId("slider").append(mark);
+    byId("forfeits").append(html("p", "notice", link, `. ${explainFault(match, fault)}`));
+  }
+}
+
+// On stage the match fills the screen, and nothing tells how or when it will end.
+function setStage(wanted) {
+  isOnStage = wanted;
+  document.body.classList.toggle("stage", wanted);
+  render();
+  fitStage();
+}
+
+function fitStage() {
+  const main = byId("content");
+  main.style.zoom = "";
+  if (isOnStage) main.style.zoom = Math.max(1, Math.min(innerWidth / main.offsetWidth, innerHeight / main.offsetHeight));
 }
 
 function goTo(wanted) {
@@ -95,7 +113,7 @@ function readAddress() {
   const seat = Number.parseInt(wanted.get("view"), 10);
   viewer = seat >= 0 && seat < ALL ? seat : ALL;
   step = Math.max(0, Math.min(lastStep, Number.parseInt(wanted.get("step"), 10) || 0));
-  render();
+  setStage(wanted.has("stage"));
 }
 
 const actions = {
@@ -107,6 +125,12 @@ const actions = {
     if (step === lastStep) goTo(0);
     setPlaying(timer === null);
   },
+  stage() {
+    setStage(!isOnStage);
+    goTo(step);
+    if (isOnStage) document.documentElement.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  },
 };
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 byId("scrub").addEventListener("input", ({ target }) => jump(Number(target.value)));
@@ -116,10 +140,15 @@ byId("viewer").addEventListener("change", ({ target }) => {
 });
 addEventListener("keydown", (event) => {
   const id = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play" }[event.key];
-  const isTheControlsOwn = id === "play" && event.target.closest("button, select");
-  if (!id || isTheControlsOwn || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!id || event.target.closest("select") || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   actions[id]();
 });
-addEventListener("hashchange", () => location.hash !== "#content" && readAddress());
+// Firefox clicks the focused button when Space comes up.
+addEventListener("keyup", (event) => event.key === " " && event.target.closest("button") && event.preventDefault());
+addEventListener("hashchange", readAddress);
+addEventListener("resize", fitStage);
+addEventListener("fullscreenchange", () => isOnStage && !document.fullscreenElement && actions.stage());
 readAddress();
+markForfeits();
+if (new URLSearchParams(location.hash.slice(1)).has("play")) setPlaying(true);

@@ -2,7 +2,9 @@
 "use strict";
 
 function drawBoard({ view }) {
-  const rows = itemsOf(view, "rows").slice(0, view.row_count);
   const cell = ([text, colour]) => html("span", colour ? `cell ${colour}` : "cell bare", text);
-  return html("div", "card plain", rows.map(([label, cells]) => [html("b", "", label), html("div", "", cells.map(cell))]));
+  // A row of short cells is a grid's, so it shrinks and never wraps.
+  const isGrid = (cells) => cells.every(([text]) => text.trim().length <= 3);
+  const row = ([label, cells]) => [html("b", "", label), html("div", isGrid(cells) ? "grid" : "", cells.map(cell))];
+  return html("div", "card plain", itemsOf(view, "rows").slice(0, view.row_count).map(row));
 }

@@ -1,88 +1,171 @@
-// Sticky Fingers: the five areas with their pawns and displays, and each burglar's hand.
+// Sticky Fingers: the five areas, and each burglar's hand.
+//
+// A step shows the areas as the mover found them, so that a round's last move stays on its own board.
 "use strict";
 
-const ICONS = new Map(Object.entries({
-  hammer: "M4 20l9-9M9 5l3-2 9 8-3 3z",
-  pliers: "M7 21c0-5 3-8 5-11 2-2 3-4 2-7M17 21c0-5-3-8-5-11-2-2-3-4-2-7",
-  keys: "M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM11 13l9-9M17 7l3 3M14 10l2 2",
-  torch: "M7 7h10l-3 5v9h-4v-9zM12 2v2M7 3l1 1M17 3l-1 1",
-  map: "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14",
-  chest: "M3 11h18v9H3zM3 11c0-4 2-6 5-6h8c3 0 5 2 5 6M12 10v5",
-  gold: "M2 20l2-6h6l2 6zM12 20l2-6h6l2 6zM7 13l2-6h6l2 6z",
-  jewelry: "M7 4h10l4 5-9 11L3 9zM3 9h18M9 9l3 11 3-11",
-  coins: "M5 7c0-4 14-4 14 0s-14 4-14 0zM5 7v10c0 4 14 4 14 0V7M5 12c0 4 14 4 14 0",
-  statue: "M12 3a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM6 14c0-4 12-4 12 0l-4 3h-4zM7 21h10M10 17v4M14 17v4",
-  painting: "M3 5h18v14H3zM3 16l6-6 5 5 3-2 4 3M16 9h.1",
-}));
-const PAWN = "M12 1a5.5 5.5 0 0 0-3 10C7 14 3 18 3 25h18c0-7-4-11-6-14a5.5 5.5 0 0 0-3-10z";
 const TITLES = { tools: "Tools", loot: "Loot", trades: "Trades", fences: "Fences" };
+const PAWNS_PER_AREA = 5;
+const MOST_EMPTY_SLOTS = 12;
 
-// A custom card set may have other names, which show as their first letters.
-function icon(name) {
-  const drawn = ICONS.has(name) ? svg("path", { d: ICONS.get(name) }) : svg("text", { x: 12, y: 17 }, name.slice(0, 2));
-  return svg("svg", { viewBox: "0 0 24 24", class: "icon" }, drawn);
+const verbOf = (event) => event?.move.split(" ")[0];
+const argumentOf = (event) => event?.move.split(" ")[1];
+const numbersOf = (event) => event.move.split(/[ :]/).slice(1).map(Number);
+const paidIn = (event) => (verbOf(event) === "burn" ? [argumentOf(event)] : event?.paid ?? []);
+const artFor = ({ view, rules }) => cardArt(rules.cards, view["hidden.values"] ?? view.values);
+const seesHand = ({ viewer }, seat) => viewer === null || viewer === seat;
+
+function marked(node, state, isSo = true) {
+  if (isSo) node.classList.add(state);
+  return node;
 }
 
-function pawn(seat, state = "") {
-  const art = svg("svg", { viewBox: "0 0 24 26" }, svg("path", { d: PAWN }), svg("text", { x: 12, y: 22.5 }, seat));
-  return labelled(html("span", `pawn seat-${seat} ${state}`, art), `Pawn of seat ${seat}`);
-}
-
-function drawBoard({ view, event, bots, rules, viewer }) {
-  const { cards } = rules;
-  const values = view["hidden.values"] ?? view.values;
-  const areas = itemsOf(view, "areas");
-  const toolClass = (name) => `tool-${Object.keys(cards.tools).indexOf(name) % 5}`;
-  const tool = (name) => html("span", `piece tool ${toolClass(name)}`, icon(name), html("small", "", name));
-  const smallTool = (name) => labelled(html("span", `chip ${toolClass(name)}`, icon(name)), name);
-
-  function loot(id, isOnShow) {
-    const { kind, cost } = cards.loot[id];
-    const possible = cards.loot_values.find(({ ids }) => ids.includes(id)).values;
-    const worth = values[id] ?? `${Math.min(...possible)}–${Math.max(...possible)}`;
-    const text = html("span", "", html("small", "", `${kind} #${id}`), isOnShow && html("span", "chips", cost.map(smallTool)));
-    return html("span", "piece loot", icon(kind), text, labelled(html("b", "", worth), `worth ${worth}`));
+// What a seat took in the open, and has not been seen to spend.
+function knownHand(events, seat) {
+  const hand = [];
+  for (const event of events.filter((one) => one.seat === seat)) {
+    if (verbOf(event) === "take") hand.push(argumentOf(event));
+    for (const tool of paidIn(event)) if (hand.includes(tool)) hand.splice(hand.indexOf(tool), 1);
   }
+  return hand;
+}
 
-  function fence(id) {
-    const { buys, bonus } = cards.fences[id];
-    const kinds = buys.map((kind) => labelled(html("span", "", icon(kind)), kind));
-    return html("span", "piece fence", html("span", "", html("small", "", `fence #${id}`), html("span", "chips", kinds)), html("b", "", `+${bonus}`));
+function drawAreas(scene, art) {
+  const { event, rules, names, offer } = scene;
+  const at = event ? scene.before : scene.view;
+  const verb = verbOf(event);
+
+  function queue({ number, pawns }) {
+    const placed = verb === "pawn" && event.area === number ? [...pawns, event.seat] : pawns;
+    const stateOf = (place) => {
+      if (at.area === null) return place === pawns.length ? "acting" : "";
+      const ahead = number - at.area || place - at.pawn;
+      return ahead < 0 ? "done" : ahead === 0 ? "acting" : "";
+    };
+    const slot = (_, place) => (place < placed.length ? pawn(placed[place], stateOf(place)) : html("span", "pawn free"));
+    return html("div", "queue", Array.from({ length: PAWNS_PER_AREA }, slot));
   }
 
   function trade([burn, draw]) {
-    const isUsed = view.trades_used.some((used) => used[0] === burn && used[1] === draw);
-    return labelled(html("span", `piece trade${isUsed ? " used" : ""}`, `${burn} → ${draw}`), `${burn} for ${draw}${isUsed ? ", used" : ""}`);
+    const isIt = (ratio) => ratio?.[0] === burn && ratio[1] === draw;
+    const isNow = verb === "trade" ? isIt(numbersOf(event)) : at.phase === "burn" && isIt(at.trades_used.at(-1));
+    const node = marked(marked(art.trade([burn, draw]), "chosen", isNow), "used", !isNow && at.trades_used.some(isIt));
+    return offer(node, (move) => move.burn === burn && move.draw === draw);
   }
 
-  function area({ number, kind, pawns, tools, loot: onShow, fences }) {
-    const stateOf = (place) => {
-      const ahead = view.area === null ? 1 : number - view.area || place - view.pawn;
-      return ahead < 0 ? "done" : ahead === 0 ? "acting" : "";
-    };
-    const queue = Array.from({ length: 5 }, (_, place) => (place < pawns.length ? pawn(pawns[place], stateOf(place)) : html("span", "pawn free")));
-    const display = kind === "trades" ? cards.trades.map(trade) : [tools.map(tool), onShow.map((id) => loot(id, true)), fences.map(fence)];
-    return html("section", `area${event?.area === number ? " touched" : ""}`,
-      html("h2", "", html("span", "", number), TITLES[kind]), html("div", "queue", queue), html("div", "pieces", display));
+  function display({ number, kind, tools, loot, fences }) {
+    if (kind === "trades") return rules.cards.trades.map(trade);
+    const isHere = at.area === number;
+    const taken = isHere && verb === "take" ? tools.indexOf(argumentOf(event)) : -1;
+    const pieces = [
+      ...tools.map((name, place) =>
+        offer(marked(art.tool(name), "taken", place === taken), (move) => isHere && move.verb === "take" && move.tool === name)),
+      ...loot.map((id) =>
+        offer(marked(art.loot(id), "taken", verb === "steal" && numbersOf(event)[0] === id), (move) => move.verb === "steal" && move.loot === id)),
+      ...fences.map((id) =>
+        offer(marked(art.fence(id), "taken", verb === "sell" && numbersOf(event)[1] === id), (move) => move.fence === id)),
+    ];
+    const room = Math.min(MOST_EMPTY_SLOTS, kind === "tools" ? rules.tool_display[names.length - 2] : names.length);
+    return [pieces, Array.from({ length: room - pieces.length }, () => html("span", "piece empty"))];
   }
 
-  function burglar(name, seat) {
-    const known = view["hidden.hands"]?.[seat] ?? (seat === viewer ? view.hand : null);
-    const backs = Array.from({ length: view.hand_sizes[seat] }, () => html("span", "chip back", "?"));
-    const progress = html("i", "");
-    progress.style.width = `${Math.min(100, (100 * view.scores[seat]) / rules.target)}%`;
-    return html("section", "burglar",
-      html("h2", "", pawn(seat), html("span", "name", name)),
-      html("span", "progress", progress),
-      html("small", "", `${view.scores[seat]} of ${rules.target} points · ${view.specialities[seat]} expert`),
-      html("div", "chips hand", known ? known.map(smallTool) : backs),
-      html("div", "pieces", view.goods[seat].map((id) => loot(id, false))));
-  }
+  return itemsOf(at, "areas").map((area) => {
+    const heading = html("h2", "", html("span", "number", area.number), html("span", "title", TITLES[area.kind]));
+    const node = html("section", `area ${area.kind}-area`, heading, queue(area), html("div", "pieces", display(area)));
+    return offer(marked(node, "touched", (event?.area ?? at.area) === area.number), (move) => move.area === area.number);
+  });
+}
 
-  const stage = view.phase === "over" ? "the match is over" : view.area ? `resolving area ${view.area}` : "placing pawns";
-  const decks = `Decks: ${view.tool_deck} tools, ${view.loot_deck} loot, ${view.fence_deck} fences`;
+function drawBurglar(scene, art, seat) {
+  const { view, event, rules, offer } = scene;
+  const own = event?.seat === seat ? event : null;
+  const isSeen = seesHand(scene, seat);
+  const hand = isSeen ? view["hidden.hands"]?.[seat] ?? view.hand : knownHand(scene.events, seat);
+  const gained = verbOf(own) === "take" ? [argumentOf(own)] : (isSeen && own?.drawn) || [];
+  const unseen = view.hand_sizes[seat] - hand.length;
+
+  const chips = art.tools.filter((name) => hand.includes(name)).map((name) => {
+    const chip = marked(art.chip(name, hand.filter((one) => one === name).length), "arrived", gained.includes(name));
+    return offer(chip, (move) => seat === scene.viewer && move.verb === "burn" && move.tool === name);
+  });
+  const goods = view.goods[seat].map((id) =>
+    offer(marked(art.goods(id), "arrived", verbOf(own) === "steal" && numbersOf(own)[0] === id), (move) => move.verb === "sell" && move.loot === id));
+  const progress = html("i", "");
+  progress.style.width = `${Math.min(100, (100 * view.scores[seat]) / rules.target)}%`;
+  const expertise = labelled(html("span", "expert", art.chip(view.specialities[seat])), `${view.specialities[seat]} expert`);
+  return html("section", `burglar${(event?.seat ?? scene.toMove) === seat ? " touched" : ""}`,
+    html("h2", "", pawn(seat), html("span", "name", scene.names[seat]), expertise),
+    html("div", "points", html("span", "progress", progress), own?.points > 0 && html("b", "gain", `+${own.points}`),
+      html("small", "", `${view.scores[seat]}/${rules.target}`)),
+    html("div", "fan hand", chips, unseen > 0 && marked(art.back(unseen), "arrived", !isSeen && own?.draws > 0)),
+    html("div", "fan goods", goods));
+}
+
+function drawPiles({ view, before, event }, art) {
+  // After a round's last move, the view has already dealt the next round.
+  const isDealt = view.round !== before.round && event;
+  const at = isDealt ? before : view;
+  const tools = isDealt ? [...at.tool_discards, ...paidIn(event)] : at.tool_discards;
+  const loot = at.loot_discards.length + (isDealt && event.value !== null && event.points > 0 ? 1 : 0);
+  const fences = at.fence_discards.length + (isDealt && verbOf(event) === "sell" ? 1 : 0);
+  const chips = art.tools.filter((name) => tools.includes(name)).map((name) =>
+    marked(art.chip(name, tools.filter((one) => one === name).length), "arrived", paidIn(event).includes(name)));
+  return html("div", "piles",
+    html("span", "", `Decks: ${counted(at.tool_deck, "tool")}, ${at.loot_deck} loot, ${counted(at.fence_deck, "fence")}`),
+    html("span", "discards", `Discards: ${loot} loot, ${counted(fences, "fence")}`, html("span", "fan", chips)));
+}
+
+function drawBoard(scene) {
+  const art = artFor(scene);
+  const at = scene.event ? scene.before : scene.view;
+  const stage = at.phase === "over" ? "the end" : at.area ? `resolving area ${at.area}` : "placing pawns";
   return html("div", "town",
-    html("p", "", html("b", "", `Round ${view.round}, ${stage}`), html("span", "", decks)),
-    html("div", "areas", areas.map(area)),
-    html("div", "burglars", bots.map(burglar)));
+    html("div", "stage-line", html("b", "", `Round ${at.round}, ${stage}`), drawPiles(scene, art)),
+    html("div", "areas", drawAreas(scene, art)),
+    html("div", "burglars", scene.names.map((_, seat) => drawBurglar(scene, art, seat))),
+    art.legend());
+}
+
+// The move alone: what was given up, the mover's pawn in its area, and what it got.
+function drawAction(scene) {
+  const { event } = scene;
+  if (!event) return html("div", "action");
+  const art = artFor(scene);
+  const verb = verbOf(event);
+  const [first, second] = numbersOf(event);
+  const given = verb === "sell" ? [art.goods(first)] : paidIn(event).map((name) => art.chip(name));
+  const drawn = seesHand(scene, event.seat) ? event.drawn.map((name) => art.chip(name)) : [art.back(event.draws)];
+  const got = {
+    take: () => [art.chip(argumentOf(event))],
+    steal: () => [art.goods(first)],
+    sell: () => [art.fence(second)],
+    trade: () => [art.trade([first, second])],
+    burn: () => (event.draws ? drawn : []),
+  }[verb]?.() ?? [];
+  const place = html("span", "place", html("span", "number", event.area), TITLES[scene.before[`areas.${event.area - 1}`].kind]);
+  return html("div", "action",
+    pawn(event.seat, "mover"), verb === "pawn" && html("b", "", "→"), place, verb === "skip" && html("b", "", "✕"),
+    given.length > 0 && html("span", "given", "−", html("span", "fan", given)),
+    got.length > 0 && html("span", "got", ["sell", "trade"].includes(verb) ? "→" : "+", html("span", "fan", got)),
+    event.points > 0 && html("b", "gain", `+${event.points}`));
+}
+
+function labelMove(move, { rules }) {
+  if (move.verb !== "sell") return move.verb === "skip" ? "Skip" : move.notation;
+  return `Sell ${rules.cards.loot[move.loot].kind} #${move.loot} to fence #${move.fence}`;
+}
+
+function promptFor({ view }) {
+  return {
+    pawn: "Click an area, to put a pawn there.",
+    take: "Click a tool, to take it.",
+    steal: "Click loot that you can pay for.",
+    trade: "Click a trade: tools to burn, and to draw.",
+    burn: `Click a tool in your hand, to burn it: ${view.due} to go.`,
+    sell: "Click one of your goods, or a fence.",
+  }[view.phase];
+}
+
+function explainEnd({ view, rules }) {
+  const isCutShort = view.phase === "over" && Math.max(...view.scores) < rules.target;
+  return isCutShort ? `Nobody reached ${rules.target} within the limit of ${counted(rules.max_rounds, "round")}.` : "";
 }

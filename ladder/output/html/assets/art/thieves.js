@@ -48,7 +48,37 @@ function faceArt(face) {
   return svg("svg", { viewBox: "0 0 60 84", class: "face" }, svg("rect", { width: 60, height: 84, fill: ground }), art(), letter);
 }
 
-function drawBoard({ view, event, rules }) {
+function prize([faces, points]) {
+  return labelled(html("span", "prize", [...faces].map(faceArt), ` ${points}`), `${faces} scores ${points}`);
+}
+
+function isAbout(move, card, row) {
+  const at = row.indexOf(card);
+  if (move.verb === "place") return move.card === card;
+  if (move.verb === "carry") return at >= 0 && at === (move.end === "left" ? 0 : row.length - 1);
+  return at >= 0 && (move.position === at || (move.verb === "swap" && move.position === at - 1));
+}
+
+function labelMove(move, { view }) {
+  const card = (at) => `#${view.row[at]}`;
+  if (move.verb === "place") return `${move.end === "left" ? "Left" : "Right"} end${move.flip ? ", turned over" : ""}`;
+  if (move.verb === "carry") return "Carry to the other end";
+  if (move.verb === "swap") return `Swap ${card(move.position)} and ${card(move.position + 1)}`;
+  return move.verb === "flip" ? "Turn over" : "Pass";
+}
+
+function promptFor({ view }) {
+  return { build: "Click a scattered card.", rearrange: "Click a card in the row." }[view.phase] ?? "Click a card that you hold, to put it back.";
+}
+
+function explainEnd({ view, rules }) {
+  if (view.phase !== "over") return "";
+  if (Math.min(...view.scores) >= rules.target) return "Both reached the target at once, so the mover wins.";
+  if (Math.max(...view.scores) >= rules.target) return "";
+  return `Nobody reached ${rules.target} within the limit of ${counted(rules.max_turns, "turn")}, which is a draw whatever the score.`;
+}
+
+function drawBoard({ view, event, rules, offer }) {
   const made = event?.combinations ?? [];
   const lower = view["hidden.lower"];
 
@@ -60,7 +90,8 @@ function drawBoard({ view, event, rules }) {
     if (leaving.includes(number)) classes.push("leaving");
     const under = lower ? html("span", "under", faceArt(lower[number]), lower[number]) : html("span", "under", "?");
     const label = `Card ${number}: ${FACES[face].name}${lower ? `, over a ${FACES[lower[number]].name}` : ""}`;
-    return labelled(html("div", classes.join(" "), faceArt(face), html("small", "", `#${number}`, under)), label);
+    const node = labelled(html("div", classes.join(" "), faceArt(face), html("small", "", `#${number}`, under)), label);
+    return offer(node, (move) => isAbout(move, number, view.row), true);
   }
 
   // A middle card has left the row by now. It is drawn where it was, so that the combination can be seen.
@@ -73,13 +104,11 @@ function drawBoard({ view, event, rules }) {
   }
 
   function side(seat) {
-    const prizes = PRIZES[seat].map(([faces, points]) =>
-      labelled(html("span", "prize", [...faces].map(faceArt), ` ${points}`), `${faces} scores ${points}`));
     const held = view.held[seat].filter((number) => !leaving.includes(number));
     const pips = Array.from({ length: Math.min(rules.target, 15) }, (_, at) =>
       html("i", at * rules.target < view.scores[seat] * Math.min(rules.target, 15) ? "won" : ""));
     return html("section", `side seat-${seat}`,
-      html("div", "about", html("b", "", `${SIDES[seat]} thief`), html("span", "pips", pips), html("span", "prizes", prizes)),
+      html("div", "about", html("b", "", `${SIDES[seat]} thief`), html("span", "pips", pips), html("span", "prizes", PRIZES[seat].map(prize))),
       html("div", "held", held.map(card)));
   }
 
@@ -90,6 +119,7 @@ function drawBoard({ view, event, rules }) {
   return html("div", "felt",
     html("p", "banner", scored.length ? scored : state),
     html("div", "row", row.map(card), gaps),
-    view.scattered.length > 0 && html("div", "scattered", html("b", "", "Scattered"), view.scattered.map(card)),
-    html("div", "sides", side(0), side(1)));
+    html("div", "scattered", view.scattered.length > 0 && [html("b", "", "Scattered"), view.scattered.map(card)]),
+    html("div", "sides", side(0), side(1)),
+    html("p", "either", prize(["DDD", 3]), "to whoever makes it"));
 }

@@ -1,0 +1,25 @@
+"""`ladder serve`: the report, live, and matches to play in a browser."""
+
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+from ladder.output.streams import write_data, write_stderr
+from ladder.output.terminal.progress import TerminalProgress
+from ladder.serve.server import serve_ladder
+
+
+@click.command(epilog=f"{options.WHERE_HELP} With a config, you can also play against its bots.")
+@options.where
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
+@options.overrides
+def serve(where: Path, port: int, host: str, overrides: tuple[str, ...]) -> None:
+    def announce(address: str) -> None:
+        write_data([address])
+        write_stderr("Open that in a browser. Ctrl-C stops the server.")
+
+    serve_ladder(where, overrides, host or "127.0.0.1", port, TerminalProgress(), announce)

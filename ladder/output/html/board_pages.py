@@ -1,0 +1,43 @@
+"""The pages that show a board: a replay, and a person's match."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ladder.analysis.seat_marks import seat_marks
+from ladder.core.records import Record
+from ladder.games.contract import AnyGame, Cell, plain
+from ladder.output.escaping import printable
+from ladder.output.html.names import match_page, short_labels
+from ladder.output.html.rendering import ASSETS, Page
+from ladder.output.html.replay_frames import match_frames
+
+
+class _Art(NamedTuple):
+    name: str
+    scripts: list[str]
+    seat_marks: Sequence[Cell | None]
+
+
+def has_art(game: AnyGame) -> bool:
+    return (ASSETS / "art" / f"{game.name}.js").exists()
+
+
+def replay_page(game: AnyGame, record: Record, counts: bool = True) -> Page:
+    data = {"ranks": record.ranks, "faults": record.faults, **match_frames(game, record, has_art(game))}
+    values = {"record": record, "counts": counts, **_board_values(game, record.bots, data)}
+    return Page(match_page(record.id), "match.html", values)
+
+
+def human_match_page(path: str, game: AnyGame, bots: Sequence[str], seat: int) -> Page:
+    return Page(path, "human-match.html", {"game": game, **_board_values(game, bots, {"seat": seat})})
+
+
+def _board_values(game: AnyGame, bots: Sequence[str], data: dict[str, object]) -> dict[str, object]:
+    if has_art(game):
+        scripts = sorted(script.name for script in (ASSETS / "art").glob(f"{game.name}*.js"))
+        art = _Art(game.name, scripts, [None] * game.players)
+    else:
+        art = _Art("plain", ["plain.js"], seat_marks(game))
+    labels = short_labels(bots)
+    data = {"bots": [printable(labels[bot]) for bot in bots], "rules": plain(game.rules), **data}
+    return {"art": art, "bots": bots, "labels": labels, "data": data}

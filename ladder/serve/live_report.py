@@ -1,0 +1,109 @@
+"""Keep a store's pages up to date while a run writes to it, without taking the run's processor."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from time import monotonic, thread_time
+from typing import NamedTuple
+
+from ladder.core.errors import LadderError
+from ladder.core.progress import ProgressListener
+from ladder.output import formatting
+from ladder.output.html.pages import ReportPages
+from ladder.store.store import open_store
+
+_TICK = 0.5
+_REST_AFTER_COUNTING, _REST_AFTER_RATING = 50, 16  # times the CPU time that each took
+
+_Stamp = tuple[tuple[int, int, int], ...]
+
+
+class Progress(NamedTuple):
+    edition: str  # changes with the pages
+    matches: int
+    planned: int
+    words: str  # empty where there is nothing to tell
+
+
+class LiveReport:
+    def __init__(self, store: Path, organiser: ProgressListener) -> None:
+        self._path, self._organiser = store, organiser
+        self._lock = threading.Lock()  # for the pages, whose copy of the store is one connection
+        self._pages: ReportPages | None = None
+        self._open = ExitStack()
+        self._edition = ""
+        self._counted = 0, 0
+        self._problem = ""
+        self._is_closed = threading.Event()
+
+    def start(self) -> None:
+        """Raises LadderError if the store is there, and cannot be read."""
+        stamp = self._stamp()
+        if stamp:
+            self._count()
+            self._rebuild()
+        for work, rest in ((self._count, _REST_AFTER_COUNTING), (self._rebuild, _REST_AFTER_RATING)):
+            threading.Thread(target=self._follow, args=(work, rest, stamp), daemon=True).start()
+
+    def close(self) -> None:
+        self._is_closed.set()
+
+    @contextmanager
+    def pages(self) -> Iterator[ReportPages | None]:
+        """None before the first run."""
+        with self._lock:
+            yield self._pages
+
+    def progress(self) -> Progress:
+        pages, (matches, planned) = self._pages, self._counted
+        rated = pages.standings if pages else None
+        planned = max(planned, matches, rated.planned if rated and rated.rounds else 0)
+        words = f"{matches:,} of {formatting.matches(planned)} played." if planned else ""
+        if rated and rated.matches != matches:
+            words += f" The figures are from the first {rated.matches:,}."
+        elif rated and rated.complete:
+            words = ""
+        return Progress(self._edition, matches, planned, self._problem or words)
+
+    def _stamp(self) -> _Stamp:
+        """Changes whenever the store may have. It has a second part while a run is writing."""
+        parts = []
+        for file in (self._path, Path(f"{self._path}-wal")):
+            with suppress(OSError):
+                if (status := file.stat()).st_size:
+                    parts.append((status.st_ino, status.st_size, status.st_mtime_ns))
+        return tuple(parts)
+
+    def _follow(self, work: Callable[[], None], rest: int, seen: _Stamp) -> None:
+        rested_at = 0.0
+        while not self._is_closed.wait(_TICK):
+            stamp = self._stamp()
+            is_being_written = len(stamp) > 1
+            if not stamp or stamp == seen or (is_being_written and monotonic() < rested_at):
+                continue
+            seen, began = stamp, thread_time()
+            try:
+                work()
+                self._problem = ""
+            except (LadderError, OSError) as error:  # as when --fresh has just removed it
+                if not is_being_written:
+                    self._organiser.notify(f"Warning: {error}")
+                    self._problem = "The store cannot be read just now, so these pages may be out of date."
+            rested_at = monotonic() + rest * (thread_time() - began)
+
+    def _count(self) -> None:
+        with open_store(self._path, briefly=True) as store:
+            if manifest := store.last_manifest():
+                self._counted = store.count(), manifest.planned
+
+    def _rebuild(self) -> None:
+        with ExitStack() as stack:
+            store = stack.enter_context(open_store(self._path))
+            if not store.last_manifest():
+                return
+            pages = ReportPages(store)
+            edition = f"{store.plan_digest()}-{pages.standings.matches}-{store.history.count()}"
+            with self._lock:
+                self._open.close()
+                self._pages, self._edition, self._open = pages, edition, stack.pop_all()
