@@ -7,6 +7,7 @@ from itertools import count, product
 from random import SystemRandom
 
 from ladder.config.problems import Problems
+from ladder.core.errors import UsageError
 from ladder.course.roster import Roster, Student, squeezed, words
 
 _ADJECTIVES = """
@@ -38,6 +39,10 @@ def complete_aliases(roster: Roster, reserved: Collection[str], in_use: Collecti
         teams[student.team.casefold() or student].append(student)
     _check(roster, list(teams.values()), reserved)
     lacking = [student for student in roster.students if not student.alias]
+    if len(lacking) == len(roster.students) and (orphans := sorted(filter(_looks_made_up, in_use))):
+        why = f"has no aliases, but there are entries under made-up ones, such as {orphans[0]}"
+        cure = "put its column `alias` back; or remove the entries, and import all the downloads again"
+        raise UsageError(f"{roster.sheet.path}: {why}; {cure}")
     taken = {*reserved, *in_use, *(student.alias.lower() for student in roster.students)}
     fresh = (name for name in _made_up(roster) if name not in taken)
     for team in teams.values():
@@ -49,6 +54,11 @@ def complete_aliases(roster: Roster, reserved: Collection[str], in_use: Collecti
 
 def save_aliases(roster: Roster, students: list[Student]) -> None:
     roster.sheet.fill_in("alias", {student.line: student.alias for student in students})
+
+
+def _looks_made_up(name: str) -> bool:
+    adjective, _, animal = name.rstrip("0123456789").partition("_")
+    return adjective in _ADJECTIVES.split() and animal in _ANIMALS.split()
 
 
 def _made_up(roster: Roster) -> Iterator[str]:

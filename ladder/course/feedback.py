@@ -13,7 +13,7 @@ from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import Record
 from ladder.core.standings import Row
 from ladder.course.aliases import is_fit_for_a_file
-from ladder.course.grades import Earned, marks_earned, unplayed_change
+from ladder.course.grades import Earned, marks_earned
 from ladder.course.results import CourseResults
 from ladder.course.roster import Student
 from ladder.rating.score_interval import Score
@@ -33,6 +33,7 @@ class Feedback(NamedTuple):
     id: str
     bot: str | None
     absent: str | None  # why it did not play
+    remark: str | None  # from its import
     row: Row | None
     scores: dict[str, Score]  # by baseline
     marks: list[Earned]  # none until the run is finished
@@ -46,7 +47,7 @@ class Feedback(NamedTuple):
 def feedback_for_all(results: CourseResults) -> Iterator[Feedback]:
     rows = {row.bot: row for row in results.standings.standings}
     losses = _telling_losses(results)
-    is_marked = results.standings.complete and results.baselines and not unplayed_change(results)
+    is_marked = results.standings.complete and results.baselines and not results.unplayed_change()
     for student in results.students:
         absent, limits = results.why_absent(student), results.manifest.conditions.limits
         bot = student.bot if student.bot in results.entrants else ""
@@ -58,6 +59,7 @@ def feedback_for_all(results: CourseResults) -> Iterator[Feedback]:
             id=student.id,
             bot=bot or None,
             absent=absent,
+            remark=results.notes.get(bot),
             row=rows.get(bot),
             scores=scores,
             marks=marks_earned(results.config.marks, scores) if is_marked else [],

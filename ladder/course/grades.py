@@ -1,7 +1,6 @@
 """Marks: the points that each student's scores earn."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,11 +10,8 @@ from ladder.config.problems import Problems
 from ladder.core.errors import RunError, UsageError, listed
 from ladder.course.results import CourseResults, course_results
 from ladder.course.roster import Student
-from ladder.entrants.find import read_entry
-from ladder.entrants.versions import content_hash, version_of
 from ladder.formats.registry import format_class
 from ladder.rating.score_interval import Score
-from ladder.runtime.bot_files import UnusableFiles
 from ladder.tournament.load import mark_problems
 
 
@@ -27,6 +23,7 @@ class GradeRow(Struct, frozen=True):
     points: float
     borderline: bool
     reason: str | None  # why it did not play
+    remark: str | None  # from its import
 
 
 class Grades(Struct, frozen=True):
@@ -66,7 +63,7 @@ def grade_course(config: Config) -> Grades:
             baselines=results.baselines,
             most_points=round(sum([mark.points for mark in config.marks], 0.0), 9),
             rows=[_row(student, results) for student in results.students],
-            warnings=[*_warnings(results), *results.roster_warnings()],
+            warnings=[*_warnings(results), *results.warnings()],
         )
 
 
@@ -80,18 +77,9 @@ def _check_config(config: Config) -> None:
     problems.check()
 
 
-def unplayed_change(results: CourseResults) -> str | None:
-    """What the config asks for that the last run did not play."""
-    asked, played = results.config.settings, results.manifest.settings
-    for key in ("game", "players", "rules", "format", "deals", "matches", "seed", "limits"):
-        if getattr(asked, key) != getattr(played, key):
-            return key
-    return None
-
-
 def _check_finished(results: CourseResults) -> None:
     standings, again = results.standings, f"`ladder run {results.config.source}`"
-    if key := unplayed_change(results):
+    if key := results.unplayed_change():
         cure = f"play it with {again}, or give the same --set as that run had"
         raise RunError(f"the last run had another `{key}` than the config has, so there are no marks; {cure}")
     if not standings.complete:
@@ -111,6 +99,7 @@ def _row(student: Student, results: CourseResults) -> GradeRow:
         points=total_points(earned),
         borderline=any(one.is_borderline for one in earned),
         reason=reason,
+        remark=results.notes.get(student.bot),
     )
 
 
@@ -124,16 +113,3 @@ def _warnings(results: CourseResults) -> Iterator[str]:
     if changed := [bot for bot in results.entrants if last.get(bot, first.get(bot)) != first.get(bot)]:
         why = "Whoever has seen its matches could know the deals"
         yield f"These have changed or come since this store's first run: {listed(changed)}. {why}."
-    if stale := sorted(_changed_since_last_run(results)):
-        yield f"These have changed or come since the last run, and are marked as they were: {listed(stale)}."
-
-
-def _changed_since_last_run(results: CourseResults) -> Iterator[str]:
-    last = results.manifest.versions()
-    own = {student.bot for student in results.students}
-    disqualified = set(results.config.exclude)
-    for name, entry in results.entries.items():
-        if entry.path and not entry.refusal and name not in disqualified and (name in own or name in last):
-            with suppress(UnusableFiles):
-                if version_of(entry, content_hash(read_entry(entry).files), results.config) != last.get(name):
-                    yield name

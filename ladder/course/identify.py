@@ -65,9 +65,15 @@ class Identifier:
     def learn_assignment(self, submissions: list[Submission]) -> None:
         """A login may have hyphens too, so a repository's name is cut where most of them can be."""
         names = (sender.name for one in submissions for sender in one.senders if sender.service == "file")
-        votes = Counter(prefix for name in names for prefix in self._assignments(name)).most_common(2)
-        is_clear = len(votes) == 1 or (len(votes) == 2 and votes[0][1] > votes[1][1])
-        self._assignment = votes[0][0] if is_clear else None
+        votes = Counter(prefix for name in names for prefix in self._assignments(name))
+        (first, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
+        self._assignment = first if most > max(1, next_most) else None
+
+    def _is_assignment(self, prefix: str) -> bool:
+        """With nothing to go by, hw1 and hw-1 are, and hw1-bob may be the start of a stranger's login."""
+        if self._assignment:
+            return prefix == self._assignment
+        return "-" not in prefix or prefix[-1:].isdigit()
 
     def _assignments(self, name: str, logins_only: bool = False) -> Iterator[str]:
         index = self._handles if logins_only else self._repositories
@@ -85,10 +91,15 @@ class Identifier:
         if not found:
             who = f"{sender.name} is" if sender.service == "gradescope" else "it is named after"
             nobody = "not on the roster" if sender.service == "gradescope" else "nobody on the roster"
-            raise Unclear(f"{who} {nobody}; add the student, or import it renamed to their id")
+            raise Unclear(
+                f"{who} {nobody}; add the student or their `team`, or import it renamed to their id"
+            )
         if len({student.alias for student in found}) > 1:
             ids = listed([student.id for student in found], 5, " or ")
-            raise Unclear(f"it could be from {ids}; import it renamed to the right id")
+            or_else = (
+                ", or use Moodle's grading worksheet as the roster" if sender.service == "moodle" else ""
+            )
+            raise Unclear(f"it could be from {ids}; import it renamed to the right id{or_else}")
         return found[0]
 
     def _in_moodle(self, sender: Sender) -> set[Student]:
@@ -111,15 +122,19 @@ class Identifier:
         numbered = {
             student
             for student in self._ids[sender.number]
-            if not student.name or any(word in name for word in words(student.name) if len(word) > 1)
+            if not student.name or any(name.startswith(word) for word in words(student.name) if len(word) > 2)
         }
         return (named & numbered) or (named | numbered)
 
     def _in_gradescope(self, sender: Sender) -> set[Student]:
         if found := self._ids[sender.number] | self._emails[sender.email]:
             return found
-        # A namesake with another address is someone else.
-        return {one for one in self._names[_in_any_order(sender.name)] if not (one.emails and sender.email)}
+        # A namesake with another address, or another id of the same kind, is someone else.
+        return {
+            one
+            for one in self._names[_in_any_order(sender.name)]
+            if not (one.emails and sender.email) and not (sender.number.isdigit() and one.id.isdigit())
+        }
 
     def _by_file_name(self, sender: Sender) -> set[Student]:
         name = stem(sender.name)
@@ -131,11 +146,17 @@ class Identifier:
             if len(word) >= _SHORTEST_ID_IN_A_NAME
             for student in self._ids[word]
         }
+        parts = words(name)
+        runs = (
+            " ".join(sorted(parts[at : at + size])) for size in (2, 3) for at in range(len(parts) - size + 1)
+        )
+        if inside:  # a year may be one student's id, in a file that has another's name
+            inside = inside.union(*(self._names[run] for run in runs))
         return inside.union(
             *(
                 self._repositories[rest]
                 for prefix, rest in _splits(name)
-                if self._assignment in (prefix, None) and not _is_short_number(rest)
+                if self._is_assignment(prefix) and not _is_short_number(rest)
             )
         )
 

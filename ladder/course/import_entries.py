@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from ladder.config.model import Config
 from ladder.core.errors import listed
 from ladder.core.progress import ProgressListener
 from ladder.course.aliases import complete_aliases, save_aliases
+from ladder.course.import_notes import update_notes
 from ladder.course.owners import Owners, by_file_names, by_roster
 from ladder.course.roster import Roster, Student, read_roster
 from ladder.course.submissions import Submission
@@ -42,6 +43,7 @@ class ImportRow(Struct, frozen=True):
     status: Status
     late: bool = False
     reason: str | None = None
+    source: str | None = None  # what the submission is called in the download
 
 
 class Imported(Struct, frozen=True):
@@ -61,9 +63,16 @@ class _Candidate:
     target: Path
     earlier: list[Path]
     is_late: bool
+    source: str
     is_bot: bool = True  # or else it is a folder with the reason
     problem: str = ""
     remark: str = ""
+
+
+class _Decision(NamedTuple):
+    row: ImportRow
+    is_written: bool
+    note: str  # for whoever marks it
 
 
 def import_entries(
@@ -84,15 +93,16 @@ def import_entries(
         _try_all(candidates, config, work, progress)
         if roster and newly_named and not dry_run:
             save_aliases(roster, newly_named)  # first, or an entry could be left without its student
-        rows = {}
+        decided = {name: _decide(candidate, keep_working) for name, candidate in candidates.items()}
         for name, candidate in candidates.items():
-            rows[name], is_entered = _decide(candidate, keep_working)
-            if is_entered and not dry_run:
+            if decided[name].is_written and not dry_run:
                 put_in_place(read_entry(candidate.entry), candidate.target, candidate.earlier)
+    if config.roster and not dry_run:
+        update_notes(config.roster, {name: one.note for name, one in decided.items()})
     unsaved = set(newly_named if dry_run else ())
-    names = [entry.name for entry in (*found.entries, *found.misfits) if entry.globbed]
+    names = [entry.name for entry in (*found.entries, *found.misfits) if entry.name.lower() not in reserved]
     return Imported(
-        rows=list(_rows(owners, rows, unsaved, in_use)),
+        rows=list(_rows(owners, {name: one.row for name, one in decided.items()}, unsaved, set(names))),
         folder=str(folder),
         dry_run=dry_run,
         warnings=list(_warnings(roster, newly_named, [*names, *candidates], dry_run)),
@@ -138,7 +148,10 @@ def _read(name: str, submissions: list[Submission], config: Config, folder: Path
     return _Candidate(
         entry=Entry(name, config.source, folder if bot.is_folder else folder / f"{name}.py", globbed=True),
         target=places[0] if bot.is_folder else places[1],
-        earlier=list(filter(os.path.lexists, places)),
+        earlier=[
+            one for one in target.parent.glob("*") if one.name.lower() in (name.lower(), f"{name.lower()}.py")
+        ],
+        source=listed([submission.label[:100] for submission in submissions], 3),
         is_late=any(submission.is_late for submission in submissions),
         is_bot=not problem,
         problem=problem,
@@ -184,15 +197,25 @@ def _try_all(
             candidates[refusal.entry.name].problem = refusal.reason
 
 
-def _decide(candidate: _Candidate, keep_working: bool) -> tuple[ImportRow, bool]:
-    """Its row, and whether it is to be written."""
+def _decide(candidate: _Candidate, keep_working: bool) -> _Decision:
     is_same = candidate.earlier == [candidate.target] and _is_at(candidate.entry, candidate.target)
-    has_earlier_bot = not is_same and any(not (path / REFUSAL_FILE).exists() for path in candidate.earlier)
+    bots = [path for path in candidate.earlier if not path.is_dir() or os.listdir(path) != [REFUSAL_FILE]]
+    has_earlier_bot = bool(bots) and not is_same
     is_kept = bool(candidate.problem) and has_earlier_bot and (keep_working or not candidate.is_bot)
     status: Status = "same" if is_same else "changed" if has_earlier_bot else "new"
     reason = ". ".join(filter(None, [candidate.problem, candidate.remark, _STAYS if is_kept else ""]))
-    row = ImportRow(None, None, "broken" if candidate.problem else status, candidate.is_late, reason or None)
-    return row, not (is_same or is_kept)
+    row = ImportRow(
+        None,
+        None,
+        "broken" if candidate.problem else status,
+        candidate.is_late,
+        reason or None,
+        candidate.source,
+    )
+    notes = ["late" if candidate.is_late else "", candidate.remark]
+    if is_kept:
+        notes = [f"an earlier entry plays, since the last submission was broken: {candidate.problem}"]
+    return _Decision(row, is_written=not (is_same or is_kept), note="; ".join(filter(None, notes)))
 
 
 def _is_at(entry: Entry, path: Path) -> bool:
@@ -207,12 +230,14 @@ def _rows(
     owners: Owners, by_bot: dict[str, ImportRow], unsaved: set[Student], in_use: set[str]
 ) -> Iterator[ImportRow]:
     for student in owners.students:
-        stays = f". {_STAYS}" if student.alias.lower() in in_use else ""
+        stays = f". {_STAYS}" if student.alias in in_use else ""
         missing = ImportRow(None, None, "missing", reason=f"nothing in this download{stays}")
         bot = None if student in unsaved else student.alias
         yield replace(by_bot.get(student.alias, missing), id=student.id, bot=bot)
     for submission, why in owners.unmatched:
-        yield ImportRow(None, None, "unmatched", submission.is_late, f"{submission.label[:200]}: {why}")
+        yield ImportRow(
+            None, None, "unmatched", submission.is_late, f"{submission.label[:200]}: {why}", submission.label
+        )
 
 
 def _warnings(
@@ -225,3 +250,5 @@ def _warnings(
         done = "would be made up, and written" if dry_run else "were made up, and written"
         yield f"Aliases for {len(newly_named):,} of the students {done} into {roster.sheet.path.name}."
     yield from roster.name_warnings(bots)
+    if strangers := sorted(set(bots) - {student.alias for student in roster.students}):
+        yield f"These entries are nobody's on the roster, so they earn no marks: {listed(strangers)}."

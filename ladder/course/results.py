@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from statistics import fmean
 
@@ -11,10 +11,14 @@ from ladder.config.model import Config
 from ladder.core.errors import UsageError, listed
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import share_outranked
+from ladder.course.import_notes import read_notes
 from ladder.course.roster import Student, read_roster
-from ladder.entrants.find import find_entries
+from ladder.entrants.admission import DISQUALIFIED
+from ladder.entrants.find import find_entries, read_entry
+from ladder.entrants.versions import content_hash, version_of
 from ladder.formats.registry import format_class
 from ladder.rating.score_interval import Score, score_with_interval
+from ladder.runtime.bot_files import UnusableFiles
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.store import Store, open_store
@@ -27,6 +31,7 @@ class CourseResults:
         self.manifest = store.manifest()
         self.standings = read_standings(store)
         self.roster = read_roster(config)
+        self.notes = read_notes(config.roster) if config.roster else {}
         found = find_entries(config)
         self.entries = {entry.name: entry for entry in (*found.misfits, *found.entries)}
         settings = self.manifest.settings
@@ -77,7 +82,27 @@ class CourseResults:
             return "the entry did not play: it is for another game, or newer than the last run"
         return "nothing was entered"
 
-    def roster_warnings(self) -> Iterator[str]:
+    def unplayed_change(self) -> str | None:
+        """A key of the config that is not as the last run had it."""
+        asked, played = self.config.settings, self.manifest.settings
+        for key in ("game", "players", "rules", "format", "deals", "matches", "seed", "limits"):
+            if getattr(asked, key) != getattr(played, key):
+                return key
+        barred = {bot for bot, one in self._excluded.items() if one.kind == DISQUALIFIED}
+        to_bar = {bot for bot in self.entrants if {bot, bot.partition(":")[0]} & set(self.config.exclude)}
+        return "exclude" if barred != to_bar else None
+
+    def _changed_since_last_run(self) -> Iterator[str]:
+        for name, entry in self.entries.items():
+            if entry.path and not entry.refusal and name in self._versions:
+                with suppress(UnusableFiles):
+                    content = content_hash(read_entry(entry).files)
+                    if version_of(entry, content, self.config) != self._versions[name]:
+                        yield name
+
+    def warnings(self) -> Iterator[str]:
+        if stale := sorted(self._changed_since_last_run()):
+            yield f"These have changed since the last run, and are marked as they were: {listed(stale)}."
         if self.roster:
             yield from self.roster.name_warnings(self.entrants)
             if strangers := sorted(set(self.entrants) - {student.bot for student in self.students}):

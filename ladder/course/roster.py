@@ -27,6 +27,7 @@ _HEADINGS = {
 }
 _KNOWN = {key for keys in _HEADINGS.values() for key in keys}
 _CANVAS_EXTRAS = ("points possible", "student, test")
+_NO_TEAM = ("", "0", "na", "no", "none", "noteam", "null", "solo", "tba", "tbd")
 _STAFF = ("instructor", "ta", "reader")  # Gradescope's
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
@@ -67,7 +68,7 @@ class Roster:
             return any(private <= own for word in own for private in by_longest_word[word])
 
         if telling := sorted(set(filter(names_someone, bots))):
-            cure = "give each another alias, or remove its entry"
+            cure = "remove those entries, import them under aliases, and run with --fresh"
             yield f"These bots' names tell whose they are, and are published: {listed(telling)}; {cure}."
 
 
@@ -121,7 +122,7 @@ def _plain(cell: str) -> str:
 
 
 def _is_student(cells: dict[str, str]) -> bool:
-    is_header_again = all(heading_key(text) == key for key, text in cells.items())
+    is_header_again = all(heading_key(text) in (key, "") for key, text in cells.items())  # or only a rule
     is_canvas_extra = cells.get("student", "").casefold() in _CANVAS_EXTRAS
     return not (is_header_again or is_canvas_extra or cells.get("role", "").casefold() in _STAFF)
 
@@ -144,7 +145,7 @@ def _student(cells: dict[str, str], id_key: str, line: int) -> Student:
         line=line,
         name=first["name"] or f"{first['first']} {first['last']}".strip(),
         alias=unicodedata.normalize("NFC", first["alias"]),
-        team=first["team"],
+        team="" if squeezed(first["team"]) in _NO_TEAM else first["team"],
         emails=found["email"],
         logins=found["login"],
         other_ids=found["id"],

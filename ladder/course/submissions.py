@@ -63,7 +63,7 @@ class _Metadata(msgspec.Struct, rename=lambda name: f":{name}"):
 def read_submissions(source: Path, is_student: Callable[[str], bool], stack: ExitStack) -> list[Submission]:
     """`is_student` tells a student's own file or folder from a whole download, by its name."""
     name = source.resolve().name if source.name in ("", "..") else source.name
-    is_one = _is_named_by_service(name) or is_student(name) or source.suffix.lower() in (".py", ".ipynb")
+    is_one = _MOODLE.fullmatch(name) or is_student(name) or source.suffix.lower() in (".py", ".ipynb")
     if is_one and source.exists():
         items = _by_first_part(list_one(source))
     else:
@@ -103,7 +103,7 @@ def _inside(name: str, members: list[Member]) -> list[Member]:
 def _unwrapped(items: dict[str, list[Member]], is_student: Callable[[str], bool]) -> dict[str, list[Member]]:
     for _ in range(MAX_DEPTH):
         names = [name for name in items if not name.lower().endswith(_NOTES) or _is_named_by_service(name)]
-        if len(names) != 1 or is_student(names[0]) or _is_named_by_service(names[0]):
+        if len(names) != 1 or is_student(names[0]) or _MOODLE.fullmatch(names[0]):
             break
         inner = _by_first_part(_inside(names[0], items[names[0]]))
         is_file = inner == {names[0]: items[names[0]]}

@@ -5,13 +5,15 @@ import re
 from pathlib import PurePosixPath
 
 from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
+from ladder.core.errors import listed
 from ladder.course.submissions import Submission
 from ladder.entrants.archive import check_zip_size, read_members, read_zip, wanted_members
 from ladder.entrants.layout import ZIP, why_file_is_no_bot
+from ladder.entrants.main_file import files_with_a_bot
 from ladder.entrants.unpack import Unpacked, the_bot_among
 from ladder.runtime.bot_files import Files, UnusableFiles, check_room
 
-_RESUBMITTED = re.compile(r"(.+?)-(\d{1,4})((?:\.\w+)?)")
+_RESUBMITTED = re.compile(r"(.+?)-(\d{1,4}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.\w+)?)")
 _MOST_ZIPS = 5
 
 
@@ -32,6 +34,11 @@ def submitted_bot(submission: Submission) -> tuple[Unpacked, str]:
     if len(files) == 1 and (why := _why_lone_file_is_no_bot(next(iter(files)))):
         raise UnusableFiles(why)
     bot = the_bot_among(files)
+    if DEFAULT_MAIN in bot.files and DESCRIPTION_FILE not in bot.files:
+        sources = {name: file.content for name, file in bot.files.items() if name.lower().endswith(".py")}
+        mains = files_with_a_bot(sources)
+        if DEFAULT_MAIN in mains and (others := [name for name in mains if name != DEFAULT_MAIN]):
+            remark = f"{DEFAULT_MAIN} is what plays, though there is a bot in {listed(others, 3)} too"
     own = {name: file for name, file in bot.files.items() if name != DESCRIPTION_FILE}
     is_described = any(PurePosixPath(name).name == DESCRIPTION_FILE for name in files)
     if len(own) == 1 and not is_described:

@@ -31,9 +31,14 @@ def print_import(imported: Imported, as_json: bool) -> None:
     else:
         counts = Counter(row.status for row in imported.rows)
         facts = ", ".join(f"{number:,} {status}" for status, number in counts.most_common())
-        headers = ("Id", "Bot", "Status", "Reason")
+        headers = ("Id", "Bot", "Status", "Remark")
         rows = [
-            (row.id or "-", row.bot or "-", row.status + ", late" * row.late, row.reason or "")
+            (
+                row.id or "-",
+                row.bot or "-",
+                row.status + ", late" * row.late,
+                row.reason or f"from {row.source}",
+            )
             for row in imported.rows
         ]
         title = (
@@ -48,7 +53,7 @@ def print_grades(grades: Grades, form: str) -> None:
         write_json(grades)
     elif form == "csv":
         scores = (f"{name}{part}" for name in grades.baselines for part in (" score", " low", " high"))
-        write_csv(("id", "bot", "points", *scores, "borderline", "reason"), _csv_rows(grades))
+        write_csv(("id", "bot", "points", *scores, "borderline", "reason", "remark"), _csv_rows(grades))
     else:
         headers = ("Id", "Bot", "Points", *(f"v {name}" for name in grades.baselines), "Remark")
         rows = [
@@ -57,7 +62,7 @@ def print_grades(grades: Grades, form: str) -> None:
                 row.bot or "-",
                 f"{row.points:g}",
                 *(_score(row, name) for name in grades.baselines),
-                row.reason or "borderline" * row.borderline,
+                "; ".join(filter(None, [row.reason, "borderline" * row.borderline, row.remark])),
             )
             for row in grades.rows
         ]
@@ -79,7 +84,7 @@ def _csv_rows(grades: Grades) -> Iterator[tuple[object, ...]]:
         figures = [(row.scores[name], *row.intervals.get(name, (None, None))) for name in grades.baselines]
         rounded = (None if figure is None else round(figure, 4) for three in figures for figure in three)
         points = int(row.points) if row.points.is_integer() else row.points
-        yield row.id, row.bot, points, *rounded, "yes" if row.borderline else "no", row.reason
+        yield row.id, row.bot, points, *rounded, "yes" if row.borderline else "no", row.reason, row.remark
 
 
 def print_similarity(similarity: Similarity, as_json: bool) -> None:

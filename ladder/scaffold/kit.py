@@ -4,7 +4,8 @@ import os
 import posixpath
 import re
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 
@@ -14,6 +15,9 @@ import yaml
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
+from ladder.entrants.find import find_entries, read_entry
+from ladder.entrants.versions import content_hash
+from ladder.runtime.bot_files import UnusableFiles
 from ladder.scaffold.starter_files import house_bots, starter_files
 from ladder.scaffold.wheel import repack
 
@@ -50,6 +54,18 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
             kit.writestr(name, content)
     os.replace(draft, target)
     return names
+
+
+def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:
+    """Those of these house bots that the config has otherwise than the kit."""
+    house = house_bots()
+    for entry in find_entries(config).entries:
+        if entry.name in names and entry.path:
+            with suppress(UnusableFiles):
+                if entry.params or content_hash(read_entry(entry).files) != content_hash(
+                    house[entry.name].files
+                ):
+                    yield entry.name
 
 
 def _bot_files(names: list[str]) -> dict[str, bytes]:

@@ -7,6 +7,7 @@ from ladder.scaffold.starter_files import starter_files
 from ladder.scaffold.wheel import repack
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_PRIVATE = ("roster.csv", ".roster-notes.json", "marks.csv", "seed.txt", "downloads/", "feedback/")
 _COURSE = Path(__file__).parent / "course"
 
 
@@ -45,8 +46,7 @@ def make_ladder(folder: Path, with_github: bool, for_course: bool = False) -> tu
 
 def _course_files(ignored: bytes) -> dict[str, bytes]:
     return {
-        ".gitignore": ignored
-        + b"# These are private.\nroster.csv\nmarks.csv\nseed.txt\ndownloads/\nfeedback/\n",
+        ".gitignore": ignored + "".join(f"{line}\n" for line in _PRIVATE).encode(),
         "README.md": (_COURSE / "readme.txt").read_bytes(),
         "configs/marked.yaml": (_COURSE / "marked.yaml").read_bytes(),
         "configs/practice.yaml": (_COURSE / "practice.yaml").read_bytes(),

@@ -123,6 +123,33 @@ def test_it_never_guesses_between_students_or_files(course):
     assert "one.py, two.py" in course.json("grade", "cup.yaml")["rows"][3]["reason"]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw1-other-two/bot.py": ONE, "hw1-stranger/bot.py": ONE},
+        {"olivestudent_2026_9001_agent.py": ONE},
+        {"student_two_hw_2026.py": ONE},
+        {
+            "submission_metadata.yml": "s1: {':submitters': [{':name': Li Three, ':sid': 7}]}",
+            "s1/bot.py": ONE,
+        },
+    ],
+    ids=["end of a login", "part of a name", "a year", "a namesake"],
+)
+def test_a_strangers_submission_is_nobodys(course, files):
+    course.write("roster.csv", "id,name,login,team\n2026,Li Three,,-\n456,Student Two,two,-\n")
+    rows = course.take(download(course, files, "cs101_2026_10_05.zip"))
+    assert (statuses(rows)[:2], set(statuses(rows)[2:])) == (["missing", "missing"], {"unmatched"})
+    assert rows[0]["bot"] != rows[1]["bot"]
+
+
+def test_a_row_names_its_submission_and_a_bot_that_does_not_play(course):
+    course.write("entries/Badger.py", TWO)
+    row, _ = course.take(download(course, {"s001/bot.py": ONE, "s001/better.py": TWO}))
+    assert (row["status"], row["source"], "better.py" in row["reason"]) == ("changed", "s001", True)
+    assert set(course.entries()) == {"badger/bot.py", "badger/better.py"}
+
+
 def test_importing_again(course):
     course.take(download(course, {"s001.py": ONE, "s002/bot.py": TWO, "s002/data.txt": "1"}))
     before = course.entries()
@@ -130,6 +157,8 @@ def test_importing_again(course):
     assert statuses(course.take(broken, "--dry-run")) == ["broken", "broken"]
     assert all("earlier entry stays" in row["reason"] for row in course.take(broken, "--keep-working"))
     assert course.entries() == before
+    course.run()
+    assert all("an earlier entry plays" in row["remark"] for row in course.json("grade", "cup.yaml")["rows"])
     course.take(broken)
     assert course.entries() == before | {"badger.py": "def ("}
     assert statuses(course.take(course.write("s002.py", ONE))) == ["missing", "changed"]
@@ -144,6 +173,8 @@ def test_aliases_are_made_up_once_and_not_by_a_dry_run(course):
     assert "written into roster.csv" in course.ladder("import", source, "--to", "cup.yaml").stderr
     (row,) = course.take(source)
     assert (roster.read_text(), row["status"]) == (f"id,alias\ns001,{row['bot']}\n", "same")
+    roster.write_text("id\ns001\ns002\n")
+    assert "`alias` back" in course.ladder("import", source, "--to", "cup.yaml", status=2).stderr
 
 
 def test_without_a_roster_it_warns_and_spares_the_configs_own_bots(course):

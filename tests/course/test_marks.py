@@ -107,6 +107,20 @@ def test_feedback_holds_a_students_own_and_nobody_elses(marked):
     assert "published" in marked.ladder("feedback", "cup.yaml", "--out", "out/report/x", status=2).stderr
 
 
+def test_where_students_meet_feedback_has_nothing_of_the_rivals_log(course):
+    for name in ("badger", "otter"):
+        course.write(
+            f"entries/{name}.py", bot_source(f"print('{name}-says')\nassert view.turn < 9, '{name}-fails'")
+        )
+    course.config(format="round-robin", trials=0, bots="entries/*")
+    course.run()
+    course.ladder("feedback", "cup.yaml", "--out", "sent")
+    text = "".join(page.read_text() for page in (course.folder / "sent/s001").rglob("*.html"))
+    assert [word in text for word in ("badger-says", "badger-fails", "otter")] == [True] * 3
+    assert not any(word in text for word in ("otter-says", "otter-fails", "s002"))
+    assert "where the bots are" in course.ladder("feedback", "cup.yaml", "--out", "entries", status=2).stderr
+
+
 def test_feedback_opens_offline(marked, visit, tmp_path):
     marked.ladder("feedback", "cup.yaml", "--out", tmp_path)
     page = visit(tmp_path / "s004")
@@ -153,6 +167,7 @@ def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     assert (refused.stdout, "unfinished" in refused.stderr) == ("", True)
     course.run()
     assert "another `deals`" in course.ladder("grade", "cup.yaml", "--set", "deals=3", status=1).stderr
+    assert "`exclude`" in course.ladder("grade", "cup.yaml", "--set", "exclude=[badger]", status=1).stderr
     (warning,) = course.json("grade", "cup.yaml")["warnings"]
     assert "seed is public" in warning
     course.write("entries/badger.py", bot_source("1"))

@@ -21,7 +21,7 @@ def feedback(config: Path, out: Path, overrides: tuple[str, ...]) -> None:
     progress = TerminalProgress()
     with course_results(load_config(config, overrides)) as results:
         students = write_feedback(results, out, progress)
-        for warning in results.roster_warnings():
+        for warning in results.warnings():
             progress.notify(f"Warning: {warning}")
         if not results.has_logs:
             progress.notify("Warning: There are no logs or times, which stay on the machine that played.")

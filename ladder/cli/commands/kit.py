@@ -6,8 +6,9 @@ import click
 
 from ladder.cli import options
 from ladder.config.load import load_config
+from ladder.output.streams import write_stderr
 from ladder.output.terminal.layout import show, verbatim
-from ladder.scaffold.kit import write_kit
+from ladder.scaffold.kit import edited_bots, write_kit
 
 
 @click.command()
@@ -19,5 +20,8 @@ from ladder.scaffold.kit import write_kit
 @options.overrides
 def kit(config: Path, out: Path, with_bots: tuple[str, ...], overrides: tuple[str, ...]) -> None:
     wanted = [name.strip() for given in with_bots for name in given.split(",")]
-    bots = write_kit(load_config(config, overrides), wanted, out)
+    loaded = load_config(config, overrides)
+    bots = write_kit(loaded, wanted, out)
+    for name in edited_bots(loaded, bots):
+        write_stderr(f"Warning: The kit has {name} as ladder ships it, and not as this config has it.")
     show(verbatim(f"Wrote {out}: ladder, its manual, the rules and limits, and {', '.join(bots)}."))

@@ -4,11 +4,13 @@ import shutil
 from pathlib import Path
 
 from ladder.analysis.transcripts import game_of
-from ladder.core.errors import UsageError
+from ladder.config.model import Config
+from ladder.core.errors import UsageError, listed
 from ladder.core.progress import ProgressListener
 from ladder.course.feedback import feedback_for_all
 from ladder.course.grades import total_points
 from ladder.course.results import CourseResults
+from ladder.entrants.find import globs_of
 from ladder.output.html.board_pages import replay_page
 from ladder.output.html.rendering import Page, Site, copy_assets, unfinished_words, write_page
 from ladder.output.terminal.logs import log_heading
@@ -20,7 +22,7 @@ _MARK = ".made-by-ladder"
 def write_feedback(results: CourseResults, folder: Path, progress: ProgressListener) -> int:
     """For how many students."""
     everyone = list(feedback_for_all(results))
-    _check_folder(folder, [one.folder for one in everyone], OutputFolder(results.config.output).report)
+    _check_folder(folder, [one.folder for one in everyone], results.config)
     game = game_of(results.manifest.conditions)
     standings = results.standings
     common: dict[str, object] = {
@@ -40,12 +42,20 @@ def write_feedback(results: CourseResults, folder: Path, progress: ProgressListe
             write_page(Page("index.html", "feedback.html", {"f": feedback}), common, own)
             for record in feedback.losses:
                 write_page(replay_page(game, record), common, own)
+    if stale := sorted(
+        {mark.parent.name for mark in folder.glob(f"*/{_MARK}")} - {one.folder for one in everyone}
+    ):
+        progress.notify(
+            f"Warning: These are from an earlier roster, and were left as they are: {listed(stale)}."
+        )
     return len(everyone)
 
 
-def _check_folder(folder: Path, names: list[str], report: Path) -> None:
-    if folder.resolve().is_relative_to(report.resolve()):
+def _check_folder(folder: Path, names: list[str], config: Config) -> None:
+    if folder.resolve().is_relative_to(OutputFolder(config.output).report.resolve()):
         raise UsageError(f"{folder} is in the report, which is published; name another --out")
+    if any(folder.resolve() == (config.folder / glob).parent.resolve() for glob in globs_of(config)):
+        raise UsageError(f"{folder} is where the bots are, so the ids would be published; name another --out")
     for own in (folder / name for name in names):
         if own.exists() and not (own / _MARK).exists() and (own.is_file() or any(own.glob("*"))):
             raise UsageError(f"{own} is not feedback, and would be replaced; move it, or name another --out")
