@@ -31,6 +31,8 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/huge_ratings.py
 	$(BIN)/python benchmarks/estimates.py
 	$(BIN)/python benchmarks/similar.py
+	$(BIN)/python benchmarks/large_class.py
+	$(BIN)/python benchmarks/serving.py
 
 clean:
 	rm -rf $(VENV) .venv-peers .cache

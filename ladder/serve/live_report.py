@@ -14,6 +14,7 @@ from ladder.output.html.pages import ReportPages
 from ladder.store.store import open_store
 
 _TICK = 0.5
+_MANY_MATCHES = 20_000
 _REST_AFTER_COUNTING, _REST_AFTER_RATING = 50, 16  # times the CPU time that each took
 
 _Stamp = tuple[tuple[int, int, int], ...]
@@ -42,6 +43,8 @@ class LiveReport:
         stamp = self._stamp()
         if stamp:
             self._count()
+            if self._counted[0] > _MANY_MATCHES:
+                self._organiser.notify(f"Reading {formatting.matches(self._counted[0])}.")
             self._rebuild()
         for work, rest in ((self._count, _REST_AFTER_COUNTING), (self._rebuild, _REST_AFTER_RATING)):
             threading.Thread(target=self._follow, args=(work, rest, stamp), daemon=True).start()

@@ -6,6 +6,11 @@ import pytest
 from club import HOSTILE_NAMES, by_bot
 from playwright.sync_api import expect
 
+from ladder.core.progress import ProgressListener
+from ladder.output.html import kept_replays
+from ladder.output.html.site import write_site
+from ladder.store.store import open_store
+
 PAGES = ["index.html", "head-to-head.html", "fairness.html", "replays.html"]
 
 
@@ -143,7 +148,7 @@ def test_one_seats_view_hides_what_it_may_not_know(visit, thieves, sticky):
     page = visit(sticky, sticky.replay)
     expect(page.locator(".hand .back")).to_have_count(0)
     page.locator("#viewer").select_option("1")
-    expect(page.locator(".hand .back")).to_have_count(2 + 4 + 4 + 4)
+    expect(page.locator(".hand .back .count")).to_have_text(["2", "4", "4", "4"])
 
 
 @pytest.mark.parametrize("options", [["--set", "format=self-play"], ["--stop-after", "0s"]])
@@ -152,10 +157,103 @@ def test_a_report_without_ratings_or_without_matches(visit, club, options):
     club.run(*options)
     club.ladder("report", "out")
     for path in PAGES:
-        expect(visit(club, path).locator("h1")).to_be_visible()
+        page = visit(club, path)
+        expect(page.locator("h1")).to_be_visible()
+        assert ("Not final" in page.inner_text("main")) == ("--stop-after" in options)
+    page = visit(club)
+    if "--stop-after" in options:
+        expect(page.locator("td.rank")).to_have_text(["\N{EN DASH}"] * 2)
+        page.click("a.name")
+        assert ("Rank" in page.inner_text("main"), "Not final" in page.inner_text("main")) == (False, True)
+    else:
+        expect(page.locator(".facts")).to_contain_text("coin0, coin1")
 
 
 def test_a_report_never_replaces_other_files(copied):
     figure = copied.write("out/report/assets/figure.png", "mine")
     assert "move them away" in copied.ladder("report", "out", status=1).stderr
     assert figure.read_text() == "mine"
+
+
+def test_a_search_finds_a_bot_or_a_pair_and_back_keeps_the_order(visit, thieves):
+    page = visit(thieves)
+    page.get_by_role("button", name="Bot").click()
+    page.keyboard.press("/")
+    page.keyboard.type("Y")
+    order = page.locator("#standings tbody tr:visible .name")
+    expect(order).to_have_text(["flaky", "thieves_greedy"])
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("flaky")
+    expect(page.locator(".sortable tbody tr")).to_have_count(len(thieves.result["standings"]) - 1)
+    page.go_back()
+    page.reload()
+    expect(order).to_have_text(["flaky", "thieves_greedy"])
+    page = visit(thieves, "head-to-head.html")
+    page.get_by_label("Find a bot").fill("greedy")
+    page.get_by_label("Against").fill("coin")
+    expect(page.locator("#readout")).to_contain_text("thieves_greedy against coin: 100%")
+
+
+def test_space_plays_whatever_was_clicked_and_the_skip_link_keeps_the_step(visit, thieves):
+    page = visit(thieves, f"{thieves.replay}#step=3")
+    page.get_by_role("button", name="Step forward").click()
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_attribute("title", "Pause")
+    page.keyboard.press("Space")
+    step = page.input_value("#scrub")
+    page.locator(".skip").press("Enter")
+    expect(page).to_have_url(re.compile(f"#step={step}&"))
+    expect(page.get_by_label("DDD scores 3")).to_be_visible()
+
+
+def test_a_draw_by_the_turn_limit_is_explained(visit, club):
+    club.coins(2)
+    club.config(rules={"max_turns": 3})
+    page = visit(publish(club), f"{club.replay}#step=99")
+    expect(page.locator("#words")).to_contain_text("limit of 3 turns, which is a draw")
+
+
+def test_a_plug_ins_grid_keeps_its_rows_and_says_who_has_which_colour(visit, connect_four):
+    page = visit(connect_four, f"{connect_four.replay}#step=9")
+    page.set_viewport_size({"width": 360, "height": 700})
+    tops = "row => new Set([...row.children].map(cell => cell.offsetTop)).size"
+    assert {row.evaluate(tops) for row in page.locator(".plain div").all()} == {1}
+    assert [mark.get_attribute("class") for mark in page.locator("#scores .cell").all()] == [
+        "cell red",
+        "cell yellow",
+    ]
+
+
+def test_links_last_and_any_stored_match_can_be_asked_for(club):
+    club.bot("chatty", "print('first try')")
+    club.coins(1)
+    club.config(deals=10)
+    club.run()
+    club.ladder("report", "out")
+    folder = club.folder / "out/report/matches"
+    picked = {page.stem for page in folder.iterdir()}
+    asked, other, *_ = (record["id"] for record in club.records() if record["id"] not in picked)
+    assert f"matches/{asked}.html" in club.ladder("report", "out", "--match", asked[:10]).stdout
+    club.bot("chatty", "print('second try')")
+    club.run()
+    club.ladder("report", "out", "--match", other)
+    assert {page.stem for page in folder.iterdir()} > {*picked, asked, other}
+    assert "no longer counts" in (folder / f"{other}.html").read_text()
+    assert [record["id"] for record in club.records("--match", other)] == [other]
+    assert "first try" in club.ladder("logs", "out", "chatty", "--match", other).stdout
+    club.ladder("prune", "out", "--yes")
+    club.ladder("report", "out")
+    assert {page.stem for page in folder.iterdir()}.isdisjoint({*picked, asked, other})
+
+
+def test_where_replays_are_scarce_every_card_still_leads_to_one(thieves, tmp_path, monkeypatch):
+    monkeypatch.setattr(kept_replays, "_FOR_PICKS", kept_replays._Room(matches=3, steps=10_000))
+    with open_store(thieves.store) as store:
+        write_site(store, tmp_path, (), ProgressListener())
+    cards = [
+        card
+        for page in tmp_path.rglob("*.html")
+        for card in re.findall(r"<li><a href=\"[./]*(.*?)\"", page.read_text())
+    ]
+    assert set(cards) == {f"matches/{page.name}" for page in (tmp_path / "matches").iterdir()}
+    assert len(set(cards)) == 3

@@ -38,6 +38,5 @@ def _board_values(game: AnyGame, bots: Sequence[str], data: dict[str, object]) -
         art = _Art(game.name, scripts, [None] * game.players)
     else:
         art = _Art("plain", ["plain.js"], seat_marks(game))
-    labels = short_labels(bots)
-    data = {"bots": [printable(labels[bot]) for bot in bots], "rules": plain(game.rules), **data}
-    return {"art": art, "bots": bots, "labels": labels, "data": data}
+    data = {"bots": [printable(bot) for bot in bots], "rules": plain(game.rules), **data}
+    return {"art": art, "bots": bots, "labels": short_labels(bots), "data": data}

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from ladder.core.hashing import digest
 from ladder.output.escaping import printable
 
-_LONGEST_UNBROKEN = 18  # cells, which a phone has room for beside the figures
+_LONGEST_UNBROKEN = 16  # cells, which a phone has room for beside the figures
 _LONGEST_LABEL = 22
 
 
@@ -41,7 +41,7 @@ def breakable(name: str) -> Markup:
     """A long name may break between its words, and inside only a word that is itself too long."""
     if not is_long(name):
         return escape(printable(name))
-    words = re.split(r"(?<=[_:,=./ -])|(?<=[a-z])(?=[A-Z])", printable(name))
+    words = re.split(r"(?<=[_:,/ -])|(?<=[a-z])(?=[A-Z])", printable(name))
     most = _LONGEST_UNBROKEN
     return Markup("<wbr>").join(word[at : at + most] for word in words for at in range(0, len(word), most))
 

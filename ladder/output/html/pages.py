@@ -28,7 +28,7 @@ from ladder.store.store import Store
 _MAX_IN_HEAT_MAP = 150
 _MAX_RUNS = 60
 _MOST_CARDS = 6  # on a bot's page
-_MOST_AT_THE_LAST_TABLE, _MOST_AT_A_TABLE = 8, 2  # replays; a server has the larger number for all
+_MOST_AT_A_TABLE = 6
 
 
 class ReportPages:
@@ -46,9 +46,7 @@ class ReportPages:
         found = find_highlights(store.records(), {row.bot: row.mu for row in self._rows})
         bots = [row.bot for row in self._rows] or self.manifest.roster
         self._highlights = {bot: found.get(bot, []) for bot in bots}
-        self._at_tables = (
-            matches_by_table(self.standings.rounds, store.records()) if self.standings.rounds else {}
-        )
+        self._at_tables = self._to_watch_at_tables()
         self._replays: dict[str, Record] | None = None  # None where every match has one
         self._replays_by_bot = defaultdict[str, list[Record]](list)
         self.makers: dict[str, Callable[[], Page]] = {
@@ -81,12 +79,7 @@ class ReportPages:
 
     def worth_watching(self) -> list[str]:
         """The most wanted first: an event's last tables, and each bot's first highlight, in turns."""
-        last = max(self._at_tables, default=None)
-        of_event = [
-            one
-            for place, ids in sorted(self._at_tables.items(), reverse=True)
-            for one in ids[: _MOST_AT_THE_LAST_TABLE if place == last else _MOST_AT_A_TABLE]
-        ]
+        of_event = [one for _, ids in sorted(self._at_tables.items(), reverse=True) for one in ids]
         of_bots = [one.record.id for rank in zip_longest(*self._highlights.values()) for one in rank if one]
         return list(dict.fromkeys(one for pair in zip_longest(of_event, of_bots) for one in pair if one))
 
@@ -101,6 +94,15 @@ class ReportPages:
         """Of any stored match."""
         record, conditions = self.store.find(match_id)
         return replay_page(game_of(conditions), record, counts=self.store.is_planned(record.id))
+
+    def _to_watch_at_tables(self) -> dict[Place, list[str]]:
+        """As many at a table with a play-off as without, or their number would give that away."""
+        rounds = self.standings.rounds
+        found = matches_by_table(rounds, self.store.results()) if rounds else {}
+        return {
+            place: ids[: min(self.manifest.planned // len(found), _MOST_AT_A_TABLE)]
+            for place, ids in found.items()
+        }
 
     def _has_replay(self, match_id: str) -> bool:
         return self._replays is None or match_id in self._replays
@@ -130,10 +132,7 @@ class ReportPages:
         return Page("replays.html", "replays.html", {"reasons": reasons, "replays": replays})
 
     def _event(self, path: str) -> Page:
-        matches: dict[Place, list[str]] = {
-            place: list(filter(self._has_replay, ids))[:_MOST_AT_THE_LAST_TABLE]
-            for place, ids in self._at_tables.items()
-        }
+        matches = {place: list(filter(self._has_replay, ids)) for place, ids in self._at_tables.items()}
         return Page(path, path, {"rounds": lay_out_rounds(self.standings, matches)})
 
     def _bot(self, row: Row) -> Page:

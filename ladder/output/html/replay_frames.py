@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from ladder.core.records import Record
 from ladder.games.contract import AnyGame, AnyState, View, plain
@@ -16,17 +17,28 @@ _encode = msgspec.msgpack.Encoder(enc_hook=str).encode
 
 
 class _Values:
-    """Most keys, values and sentences come again and again, so each is written once and then numbered."""
+    """Most values come again and again, so each is written once, and is then known by its place.
+
+    A list is written as its items' places, and a mapping as {"": [place of its keys, places of its values]}.
+    """
 
     def __init__(self) -> None:
         self.listed: list[Any] = []
-        self._numbers: dict[tuple[type, bytes], int] = {}
+        self._places: dict[tuple[type, bytes], int] = {}
 
     def number(self, value: Any) -> int:
-        number = self._numbers.setdefault((type(value), _encode(value)), len(self.listed))
-        if number == len(self.listed):
-            self.listed.append(plain(value))
-        return number
+        key = type(value), _encode(value)
+        if key not in self._places:
+            self.listed.append(self._written(value))
+            self._places[key] = len(self.listed) - 1
+        return self._places[key]
+
+    def _written(self, value: Any) -> Any:
+        if isinstance(value, Struct):
+            value = asdict(value)
+        if isinstance(value, dict):
+            return {"": [self.number(list(value)), *map(self.number, value.values())]}
+        return list(map(self.number, value)) if isinstance(value, tuple | list) else plain(value)
 
 
 def match_frames(game: AnyGame, record: Record, has_art: bool) -> dict[str, Any]:

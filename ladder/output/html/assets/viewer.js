@@ -2,6 +2,14 @@
 "use strict";
 
 const match = JSON.parse(byId("match").textContent);
+match.values.forEach((written, at) => {
+  const valuesAt = (places) => places.map((place) => match.values[place]);
+  if (Array.isArray(written)) match.values[at] = valuesAt(written);
+  else if (written?.[""]) {
+    const [keys, ...items] = valuesAt(written[""]);
+    match.values[at] = Object.fromEntries(keys.map((key, number) => [key, items[number]]));
+  }
+});
 const lastStep = match.frames.length - 1;
 const events = match.frames.slice(1).map(([event]) => match.values[event]);
 const ALL = match.bots.length;

@@ -93,7 +93,7 @@ function drawBurglar(scene, art, seat) {
   progress.style.width = `${Math.min(100, (100 * view.scores[seat]) / rules.target)}%`;
   const expertise = labelled(html("span", "expert", art.chip(view.specialities[seat])), `${view.specialities[seat]} expert`);
   return html("section", `burglar${(event?.seat ?? scene.toMove) === seat ? " touched" : ""}`,
-    html("h2", "", pawn(seat), html("span", "name", scene.names[seat]), expertise),
+    html("h2", "", pawn(seat), Object.assign(html("span", "label", scene.names[seat]), { title: scene.names[seat] }), expertise),
     html("div", "points", html("span", "progress", progress), own?.points > 0 && html("b", "gain", `+${own.points}`),
       html("small", "", `${view.scores[seat]}/${rules.target}`)),
     html("div", "fan hand", chips, unseen > 0 && marked(art.back(unseen), "arrived", !isSeen && own?.draws > 0)),
