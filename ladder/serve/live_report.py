@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from time import monotonic, thread_time
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from ladder.store.store import open_store
 
 _TICK = 0.5
 _MANY_MATCHES = 20_000
-_REST_AFTER_COUNTING, _REST_AFTER_RATING = 50, 16  # times the CPU time that each took
+_REST_AFTER_COUNTING, _REST_AFTER_RATING = 100, 30  # times the CPU time that each took
 
 _Stamp = tuple[tuple[int, int, int], ...]
 
@@ -40,6 +41,7 @@ class LiveReport:
 
     def start(self) -> None:
         """Raises LadderError if the store is there, and cannot be read."""
+        import_module("ladder.rating.ranking")  # now, or its time would count as an update's
         stamp = self._stamp()
         if stamp:
             self._count()
