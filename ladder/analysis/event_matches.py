@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import ceil
 
-from ladder.core.records import Placings
+from ladder.core.records import MatchBrief
 from ladder.core.standings import Rounds
 
 Place = tuple[int, int]  # a round, and a table in it, both from 0
 
 
-def matches_by_table(rounds: Rounds, records: Iterable[Placings]) -> dict[Place, list[str]]:
+def matches_by_table(rounds: Rounds, records: Iterable[MatchBrief]) -> dict[Place, list[str]]:
     """Their ids, in an order that tells nothing of the results."""
     played = defaultdict[frozenset[str], list[tuple[int, str]]](list)
     for record in records:

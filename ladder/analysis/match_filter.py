@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ladder.core.errors import UsageError, suggest
-from ladder.core.records import Placings, Record
+from ladder.core.records import MatchBrief, Record
 from ladder.formats.registry import format_class
 from ladder.store.schema import Manifest
 from ladder.store.store import Store
@@ -22,7 +22,7 @@ def seat_names(manifest: Manifest, bot: str) -> list[str]:
     return names
 
 
-def result_of(record: Record | Placings, seats: list[int], rivals: list[int]) -> Result:
+def result_of(record: Record | MatchBrief, seats: list[int], rivals: list[int]) -> Result:
     """For the best of `seats`, against the best of `rivals`."""
     forfeited = {fault.seat for fault in record.faults}
     if forfeited.issuperset(seats):
@@ -51,11 +51,11 @@ class MatchFilter:
         self._rivals = set(seat_names(manifest, against)) if against is not None else None
         self._result = result
 
-    def among(self, store: Store) -> Iterator[Placings]:
+    def among(self, store: Store) -> Iterator[MatchBrief]:
         """The counted matches that it takes, by id."""
         return filter(self.takes, store.results(self._bot))  # a copy's name holds its bot's
 
-    def takes(self, record: Record | Placings) -> bool:
+    def takes(self, record: Record | MatchBrief) -> bool:
         if any(names and names.isdisjoint(record.bots) for names in (self._own, self._rivals)):
             return False
         if not self._result:
@@ -67,7 +67,7 @@ class MatchFilter:
         result = self.result(record)
         return result == self._result or (result, self._result) == ("forfeited", "lost")
 
-    def result(self, record: Record | Placings) -> Result | None:
+    def result(self, record: Record | MatchBrief) -> Result | None:
         """The bot's, if one was named."""
         if not self._own:
             return None

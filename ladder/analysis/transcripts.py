@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.core.errors import RunError
-from ladder.core.records import Placings, Record
+from ladder.core.records import MatchBrief, Record
 from ladder.core.transcript import Forfeit, MatchSummary, Step, Transcript
 from ladder.games.contract import AnyGame
 from ladder.play.replay import replay
@@ -15,7 +15,7 @@ from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
 
 
-class ListedMatch(Placings, frozen=True):
+class ListedMatch(MatchBrief, frozen=True):
     """The fields of `matches --json`."""
 
     result: Result | None

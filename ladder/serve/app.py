@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import msgspec
 from flask import Flask, Response, request
+from flask.logging import default_handler
 from werkzeug.exceptions import HTTPException
 
 from ladder.core.errors import LadderError
@@ -13,10 +14,10 @@ from ladder.output.html.board_pages import human_match_page
 from ladder.output.html.pages import ReportPages
 from ladder.output.html.rendering import ASSETS, Page, Site, render
 from ladder.serve import guard
-from ladder.serve.human_match import Refused
 from ladder.serve.live_report import LiveReport
 from ladder.serve.lobby import Lobby
 from ladder.serve.match_list import match_list_page
+from ladder.serve.refused import Refused
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class _Move(msgspec.Struct):
 def make_app(name: str, host: str, report: LiveReport, lobby: Lobby | None) -> Flask:
     app = Flask(__name__, static_folder=ASSETS, static_url_path="/assets")
     app.config["MAX_CONTENT_LENGTH"] = _LONGEST_BODY
+    app.logger.addHandler(default_handler)  # or our package's null handler would swallow its errors
     views = _Views(name, report, lobby)
 
     @app.before_request

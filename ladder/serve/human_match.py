@@ -18,16 +18,9 @@ from ladder.output.html.replay_frames import seat_picture
 from ladder.output.streams import write_stderr
 from ladder.play.referee import Referee
 from ladder.runtime.connection import BotConnection
+from ladder.serve.refused import Refused
 
 IDLE_MINUTES = 15
-
-
-class Refused(Exception):
-    """Why a person's request cannot be met, in words that may be shown to them."""
-
-    def __init__(self, status: int, why: str) -> None:
-        super().__init__(why)
-        self.status = status
 
 
 class _Left(Exception):

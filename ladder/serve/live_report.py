@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from time import monotonic, thread_time
@@ -28,6 +29,15 @@ class Progress(NamedTuple):
     words: str  # empty where there is nothing to tell
 
 
+@dataclass
+class _Chore:
+    work: Callable[[], None]
+    rest: int
+    done_for: _Stamp
+    rested_at: float = 0.0
+    failure: str = ""
+
+
 class LiveReport:
     def __init__(self, store: Path, organiser: ProgressListener) -> None:
         self._path, self._organiser = store, organiser
@@ -36,7 +46,7 @@ class LiveReport:
         self._open = ExitStack()
         self._edition = ""
         self._counted = 0, 0
-        self._problem = ""
+        self._is_stuck = False
         self._is_closed = threading.Event()
 
     def start(self) -> None:
@@ -48,8 +58,7 @@ class LiveReport:
             if self._counted[0] > _MANY_MATCHES:
                 self._organiser.notify(f"Reading {formatting.matches(self._counted[0])}.")
             self._rebuild()
-        for work, rest in ((self._count, _REST_AFTER_COUNTING), (self._rebuild, _REST_AFTER_RATING)):
-            threading.Thread(target=self._follow, args=(work, rest, stamp), daemon=True).start()
+        threading.Thread(target=self._follow, args=(stamp,), daemon=True).start()
 
     def close(self) -> None:
         self._is_closed.set()
@@ -69,7 +78,9 @@ class LiveReport:
             words += f" The figures are from the first {rated.matches:,}."
         elif rated and rated.complete:
             words = ""
-        return Progress(self._edition, matches, planned, self._problem or words)
+        if self._is_stuck:
+            words = "The store cannot be read just now, so these pages may be out of date."
+        return Progress(self._edition, matches, planned, words)
 
     def _stamp(self) -> _Stamp:
         """Changes whenever the store may have. It has a second part while a run is writing."""
@@ -80,22 +91,31 @@ class LiveReport:
                     parts.append((status.st_ino, status.st_size, status.st_mtime_ns))
         return tuple(parts)
 
-    def _follow(self, work: Callable[[], None], rest: int, seen: _Stamp) -> None:
-        rested_at = 0.0
+    def _follow(self, stamp: _Stamp) -> None:
+        """One thread does all the reading, since closing a file drops all its process's locks on it."""
+        chores = [
+            _Chore(self._count, _REST_AFTER_COUNTING, stamp),
+            _Chore(self._rebuild, _REST_AFTER_RATING, stamp),
+        ]
         while not self._is_closed.wait(_TICK):
-            stamp = self._stamp()
-            is_being_written = len(stamp) > 1
-            if not stamp or stamp == seen or (is_being_written and monotonic() < rested_at):
-                continue
-            seen, began = stamp, thread_time()
-            try:
-                work()
-                self._problem = ""
-            except (LadderError, OSError) as error:  # as when --fresh has just removed it
-                if not is_being_written:
-                    self._organiser.notify(f"Warning: {error}")
-                    self._problem = "The store cannot be read just now, so these pages may be out of date."
-            rested_at = monotonic() + rest * (thread_time() - began)
+            for chore in chores:
+                stamp = self._stamp()
+                must_rest = len(stamp) > 1 or chore.failure
+                if stamp and stamp != chore.done_for and not (must_rest and monotonic() < chore.rested_at):
+                    self._do(chore, stamp)
+            self._is_stuck = any(chore.failure for chore in chores)
+
+    def _do(self, chore: _Chore, stamp: _Stamp) -> None:
+        began = thread_time()
+        try:
+            chore.work()
+            chore.done_for, chore.failure = stamp, ""
+        except (LadderError, OSError) as error:
+            # Not if the store has changed meanwhile, as when --fresh removes it.
+            if stamp == self._stamp() and chore.failure != str(error):
+                chore.failure = str(error)
+                self._organiser.notify(f"Warning: {error}")
+        chore.rested_at = monotonic() + chore.rest * (thread_time() - began)
 
     def _count(self) -> None:
         with open_store(self._path, briefly=True) as store:
@@ -108,7 +128,9 @@ class LiveReport:
             if not store.last_manifest():
                 return
             pages = ReportPages(store)
+            self._counted = store.count(), pages.manifest.planned
             edition = f"{store.plan_digest()}-{pages.standings.matches}-{store.history.count()}"
             with self._lock:
-                self._open.close()
+                old = self._open
                 self._pages, self._edition, self._open = pages, edition, stack.pop_all()
+            old.close()

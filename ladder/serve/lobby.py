@@ -9,7 +9,8 @@ from ladder.config.model import Config
 from ladder.entrants.find import Entry, find_entries
 from ladder.games.registry import make_game
 from ladder.output.html.names import name_key
-from ladder.serve.human_match import HumanMatch, Refused
+from ladder.serve.human_match import HumanMatch
+from ladder.serve.refused import Refused
 from ladder.store.schema import Manifest
 
 _MOST_IN_PLAY = 8

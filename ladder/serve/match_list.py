@@ -35,18 +35,15 @@ def _one_page(
     pages: ReportPages, wanted: MatchFilter, query: Mapping[str, str], is_filtered: bool
 ) -> dict[str, object]:
     number = query.get("page", "")
-    number_from_0 = max(0, int(number[:7]) - 1) if number.isdecimal() else 0
+    filtered = list(wanted.among(pages.store)) if is_filtered else None
+    total = pages.standings.matches if filtered is None else len(filtered)
+    number_from_0 = max(0, min(int(number[:7]) - 1, (total - 1) // _ON_A_PAGE)) if number.isdecimal() else 0
     first = number_from_0 * _ON_A_PAGE
-    found = list(
-        wanted.among(pages.store) if is_filtered else islice(wanted.among(pages.store), first + _ON_A_PAGE)
-    )
-    total = len(found) if is_filtered else pages.standings.matches
+    found = islice(wanted.among(pages.store) if filtered is None else filtered, first, first + _ON_A_PAGE)
     turns = [("Back", number_from_0)] if first else []
     turns += [("More", number_from_0 + 2)] if first + _ON_A_PAGE < total else []
     return {
-        "records": [
-            (pages.store.record(one.id), wanted.result(one)) for one in found[first : first + _ON_A_PAGE]
-        ],
+        "records": [(pages.store.record(one.id), wanted.result(one)) for one in found],
         "first": first,
         "total": total,
         "turns": [(label, f"matches.html?{urlencode({**query, 'page': page})}") for label, page in turns],

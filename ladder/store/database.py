@@ -69,7 +69,9 @@ def _version(db: sqlite3.Connection) -> int:
 
 def _open(path: Path) -> sqlite3.Connection:
     address = f"{_uri(path)}?mode=rw"  # SQLite falls back on reading where it must
-    return sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(
+        address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True, check_same_thread=False
+    )
 
 
 @contextmanager

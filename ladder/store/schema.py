@@ -88,6 +88,7 @@ class Manifest(Struct, frozen=True):
     excluded_versions: dict[str, str]
     seeding: tuple[str, ...] = ()  # best first, with those that cannot play for now
     is_comparison: bool = False
+    is_anonymous: bool = False  # its config has a roster
 
     def versions(self) -> dict[str, str]:
         """Of the bots that play, and of the excluded ones that have one."""

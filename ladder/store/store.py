@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from ladder.core.errors import RunError, UsageError
 from ladder.core.hashing import hashed_form, later_fields
-from ladder.core.records import Fault, Outcome, Placings, Record
+from ladder.core.records import Fault, MatchBrief, Outcome, Record
 from ladder.store.database import compact, connect, transaction
 from ladder.store.history import History
 from ladder.store.schema import SCHEMA, CachedStandings, Manifest, MatchConditions
@@ -220,7 +220,7 @@ class Store:
         """The counted matches, by id."""
         return map(parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY id"))
 
-    def results(self, of_bot: str | None = None) -> Iterator[Placings]:
+    def results(self, of_bot: str | None = None) -> Iterator[MatchBrief]:
         """As `records`, but quicker. It may give a few more than those `of_bot`."""
         query = (
             f"SELECT id, deal, bots, scores, ranks, faults FROM {_COUNTED} WHERE instr(bots, ?) ORDER BY id"
@@ -228,7 +228,7 @@ class Store:
         for identity, deal, bots, scores, ranks, faults in self._db.execute(
             query, (_json(of_bot or "")[1:-1],)
         ):
-            yield Placings(identity, deal, _names(bots), _numbers(scores), _numbers(ranks), _faults(faults))
+            yield MatchBrief(identity, deal, _names(bots), _numbers(scores), _numbers(ranks), _faults(faults))
 
     def find(self, start_of_id: str) -> tuple[Record, MatchConditions]:
         """Any stored match, even one that no longer counts."""

@@ -124,6 +124,7 @@ def prepare(
             excluded=exclusions.published,
             excluded_versions=exclusions.versions,
             seeding=seeding,
+            is_anonymous=bool(config.roster),
         )
         if previous and previous.seeding and seeding and previous.roster != manifest.roster:
             progress.notify(

@@ -199,6 +199,15 @@ def test_mistakes_in_a_courses_config(course, keys, message):
     assert message in course.refusal()
 
 
+def test_a_replay_under_a_students_own_name_goes_with_the_entry(course):
+    entry = course.write("entries/s001.py", bot_source())
+    for _ in range(2):
+        course.run()
+        course.ladder("report", "out")
+        entry = entry.rename(entry.with_name("badger.py"))
+    assert not any("s001" in page.read_text() for page in (course.folder / "out/report").rglob("*.html"))
+
+
 def test_a_run_clears_a_files_name_from_an_old_store(copied):
     ((stored,),) = copied.sql("SELECT value FROM meta WHERE key = 'manifest'")
     reason = "a_students_name.py, line 1: invalid syntax"

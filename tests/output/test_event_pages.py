@@ -92,7 +92,9 @@ def test_the_projector_gives_nothing_away(visit, event):
     match = page.frame_locator("iframe")
     expect(match.locator("#link")).to_have_text("Step 1")
     expect(match.locator("#scrub")).to_be_hidden()
-    page.click("#close")
+    expect(match.locator("#stage")).to_be_hidden()
+    page.keyboard.press("Escape")
+    expect(page.locator("iframe")).to_have_count(0)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".champion")).to_contain_text(tables[-1]["through"][0])
 

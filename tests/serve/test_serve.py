@@ -16,6 +16,10 @@ from club import HOSTILE_NAMES, LADDER, needs_sandbox, wait_until
 from layout import layout_problems
 from playwright.sync_api import expect
 
+from ladder.config.load import load_config
+from ladder.serve import human_match, lobby
+from ladder.serve.refused import Refused
+
 SECRET = "a secret that is never served"
 
 
@@ -90,7 +94,8 @@ def test_every_match_is_listed_and_has_a_replay(served):
     assert {served.ask(f"/matches/{one}.html")[0] for one in listed} == {200}
     lost = served.club.records("--bot", "chatty", "--against", "coin0", "--result", "lost")
     assert ids_on(served, "/matches.html?bot=chatty&against=coin0&result=lost") == [one["id"] for one in lost]
-    for query in ("bot=nobody", "result=won", "page=99999999999999999999", "bot=coin0&against=coin0"):
+    assert ids_on(served, "/matches.html?page=99999999999999999999") == listed[60:]
+    for query in ("bot=nobody", "result=won", "bot=coin0&against=coin0"):
         assert ids_on(served, f"/matches.html?{query}") == []
 
 
@@ -135,6 +140,35 @@ def test_a_link_from_another_site_is_followed_but_its_form_is_not(served):
     assert served.ask("/play", {"rivals": ["coin0"]}, Content_Type="text/plain")[0] == 403
 
 
+def test_it_follows_a_store_that_was_there_before_it_and_outlives_a_damaged_one(club):
+    club.coins(2)
+    club.run()
+    with serving(club, "out") as server:
+        club.run("--set", "deals=3")
+        wait_until(lambda: len(ids_on(server, "/matches.html")) == 6)
+        whole = club.store.read_bytes()
+        club.store.write_bytes(b"not a store")
+        wait_until(lambda: "cannot be read" in server.json("/status.json")["words"])
+        assert len(ids_on(server, "/matches.html")) == 6
+        club.store.write_bytes(whole)
+        wait_until(lambda: not server.json("/status.json")["words"])
+
+
+def test_a_match_that_nobody_plays_or_watches_ends(club, monkeypatch):
+    club.coins(1)
+    monkeypatch.setattr(lobby, "_MOST_IN_PLAY", 1)
+    monkeypatch.setattr(lobby, "_UNWATCHED_SECONDS", 0)
+    room = lobby.Lobby(load_config(club.folder / "cup.yaml"))
+    first = room.find(room.begin(["coin0"], 0, None))
+    wait_until(lambda: first.state(0)["legal"])
+    monkeypatch.setattr(human_match, "IDLE_MINUTES", 0.001)
+    second = room.find(room.begin(["coin0"], 0, None))
+    second.thread.join(60)
+    for match, why in ((first, "was left"), (second, "without a move")):
+        with pytest.raises(Refused, match=why):
+            match.state(0)
+
+
 def test_a_port_that_is_taken_is_named(served):
     port = urlsplit(served.url).port
     assert "another --port" in served.club.ladder("serve", "out", "--port", port, status=2).stderr
@@ -175,6 +209,7 @@ def test_matches_in_play_are_bounded_and_leave_no_process(club):
         assert server.ask(f"{matches[0]}/state.json")[0] == 410
         server.turn(server.begin("coin0"))
         assert server.process.children()
+    club.assert_nothing_is_left()
 
 
 @needs_sandbox

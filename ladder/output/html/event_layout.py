@@ -20,6 +20,7 @@ class TableBox(NamedTuple):
     id: str
     seats: list[SeatLine]
     is_decided: bool
+    is_on_seed: bool
     champion: str | None
     matches: Sequence[str]
 
@@ -41,6 +42,7 @@ def lay_out_rounds(standings: Standings, matches: Mapping[Place, Sequence[str]])
                 id=f"table-{number + 1}-{at + 1}",
                 seats=_seats(table, last_table),
                 is_decided=bool(table.through) if is_bracket else is_over,
+                is_on_seed=_is_on_seed(table),
                 champion=table.through[0] if table.through and name == "Final" else None,
                 matches=matches.get((number, at), ()),
             )
@@ -66,6 +68,14 @@ def _seats(table: RoundTable, last_table: Mapping[str, str]) -> list[SeatLine]:
         )
         for at, bot in enumerate(table.bots)
     ]
+
+
+def _is_on_seed(table: RoundTable) -> bool:
+    through = table.through or ()
+    points = {bot: points_text(table, at) for at, bot in enumerate(table.bots)}
+    return bool(through) and any(
+        points[bot] == points[through[-1]] for bot in table.bots if bot not in through
+    )
 
 
 def _put_beside_their_next_tables(columns: list[RoundColumn]) -> None:

@@ -53,7 +53,19 @@ def choose_replays(
     others = dict.fromkeys(
         one for one in (*earlier.asked, *earlier.picked) if one not in added and one not in picks
     )
-    kept = added | picks | _as_many_as_fit(store, others, _FOR_EARLIER)
+    # In a course, not under a name that has gone, which may have been a student's own.
+    manifest = store.manifest()
+    names = {*manifest.roster, *(one.bot for one in manifest.excluded)}
+    still_wanted = _as_many_as_fit(store, others, _FOR_EARLIER)
+    kept = (
+        added
+        | picks
+        | {
+            key: one
+            for key, one in still_wanted.items()
+            if not manifest.is_anonymous or names.issuperset(one.bots)
+        }
+    )
     all_asked = dict.fromkeys(one for one in (*added, *earlier.asked) if one in kept)
     linked = {one: kept[one] for one in (*all_asked, *picks) if store.is_planned(one)}
     return linked, ReplayIds(list(all_asked), [one for one in kept if one not in all_asked])

@@ -25,8 +25,14 @@ class LadderLink(NamedTuple):
     is_current: bool
 
 
-def write_site(store: Store, folder: Path, asked: Sequence[str], progress: ProgressListener) -> list[Path]:
-    """Gives the pages of the matches that were `asked` for."""
+def write_site(
+    store: Store,
+    folder: Path,
+    asked: Sequence[str],
+    progress: ProgressListener,
+    above: Sequence[tuple[str, str]] = (),
+) -> list[Path]:
+    """Gives the pages of the matches that were `asked` for. `above` are links to pages outside the folder."""
     pages = ReportPages(store)
     linked, replays = choose_replays(store, asked, pages.worth_watching(), earlier_replays(store, folder))
     added = {page.path: page for page in map(pages.replay, asked)}  # any that cannot be made fails first
@@ -34,6 +40,7 @@ def write_site(store: Store, folder: Path, asked: Sequence[str], progress: Progr
     _prepare_folder(folder, REPORT_FOLDERS)
     list_replays(replays, folder)
     common, ids = pages.common_values(), [*replays.asked, *replays.picked]
+    common["site"] = pages.site()._replace(links=[*above, *pages.site().links])
     with progress.step("pages"):
         for done, make in enumerate(pages.makers.values()):
             progress.update(done, len(pages.makers) + len(ids))
@@ -57,9 +64,12 @@ def write_overall_site(
     if (folder / "matches").exists():
         raise RunError(f"{folder} holds one ladder's report; name another --out")
     _prepare_folder(folder, ["assets"])
+    for mark in folder.glob(f"[0-9]*-*/{REPORT_MARK}"):
+        if mark.parent.name not in folders:
+            shutil.rmtree(mark.parent)
     for where, inner in zip(places, folders):
         with read_store(where) as store:
-            write_site(store, folder / inner, (), progress)
+            write_site(store, folder / inner, (), progress, above=[("../index.html", "Overall")])
     unfinished = [name for name, ladder in zip(names, overall.ladders) if not ladder.complete]
     site = Site("Overall", unfinished=f"Still to finish: {', '.join(unfinished)}." if unfinished else None)
     values = {"site": site, "overall": overall, "names": names, "folders": folders, "legend": LEGEND}

@@ -70,7 +70,7 @@ def _play(ladder: Ladder, seconds: float) -> None:
 def _publish(ladder: Ladder, summary_bytes: int) -> None:
     _ladder_command("report", ladder.output.folder)
     shutil.copytree(ladder.output.report, _SITE / ladder.name)  # the report alone: never private/
-    with open_store(ladder.output.store, writing=True) as store:
+    with ladder.output.locked(), open_store(ladder.output.store, writing=True) as store:
         store.set_published_replays(listed_replays(ladder.output.report).picked)
     add_to_summary(_ladder_command("standings", ladder.output.folder, "--format", "markdown"), summary_bytes)
 

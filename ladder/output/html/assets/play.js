@@ -75,6 +75,9 @@ function offerMoves() {
   const scene = draw({ event: null, toMove: match.seat, offer });
   const last = { ...scene, before: steps[Math.max(0, shown - 1)].view, event: steps[shown].event };
   byId("action").replaceChildren(globalThis.drawAction?.(last) ?? "");
+  if (!byId("board").querySelector(".offered.area, .offered.slot")) {
+    byId("board").querySelector(".offered")?.scrollIntoView({ block: "nearest" });
+  }
   const elsewhere = legal.filter((move) => !onBoard.has(move));
   byId("choices").replaceChildren(html("b", "", "Your move."), globalThis.promptFor?.(scene) ?? "", ...elsewhere.map(moveButton));
   byId("moves").replaceChildren(...legal.map((move) => button(move.notation, () => play(move))));

@@ -15,6 +15,7 @@ function conceal(rounds) {
       const isSecret = (seat) => (rounds.matches(".bracket") ? seat.dataset.from && !isRevealed(seat.dataset.from) : isEarlierHidden);
       for (const seat of [...table.querySelectorAll("li")]) {
         seat.className = "";
+        table.querySelector(".on-seed")?.remove();
         seat.querySelector("b").textContent = "";
         if (!isSecret(seat)) continue;
         seat.replaceChildren(html("span", "unknown", "?"));
@@ -26,6 +27,7 @@ function conceal(rounds) {
     isEarlierHidden ||= tables.some(({ id }) => !isRevealed(id));
   }
   if (isEarlierHidden) rounds.querySelector(".champion")?.remove();
+  if (isEarlierHidden) rounds.querySelector(".podium")?.remove();
 }
 
 function render() {
@@ -36,6 +38,7 @@ function render() {
   byId(decided[revealed - 1])?.classList.add("latest");
   byId(decided[revealed])?.classList.add("coming");
   byId(decided[revealed - 1] ?? decided[0])?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  rounds.querySelector(".podium")?.scrollIntoView({ block: "nearest" });
   byId("count").textContent = `${revealed} of ${counted(decided.length, "table")} revealed`;
   byId("reveal").disabled = revealed === decided.length;
   byId("hide").disabled = revealed === 0;
@@ -61,6 +64,7 @@ byId("screen").addEventListener("click", (event) => {
   event.preventDefault();
   watch(link);
 });
+addEventListener("message", ({ data }) => data === "close" && byId("cinema").close());
 byId("close").addEventListener("click", () => byId("cinema").close());
 byId("cinema").addEventListener("close", () => byId("cinema").querySelector("iframe").remove());
 byId("reveal").addEventListener("click", () => goTo(revealed + 1));

@@ -34,7 +34,7 @@ function explainFault(match, fault) {
 function sentences(match, step, scene, said, isOver) {
   const lines = [step ? `${scene.names[scene.events.at(-1).seat]} ${said}.` : "The match begins."];
   for (const fault of match.faults.filter((one) => (one.step ?? 0) === step)) {
-    lines.push(`${match.bots[fault.seat]} forfeits (${fault.kind}).`, explainFault(match, fault));
+    lines.push(`${step ? "Then " : ""}${match.bots[fault.seat]} forfeits (${fault.kind}): it ${FAULT_WORDS[fault.kind]}.`);
   }
   if (isOver) {
     const winners = match.bots.filter((_, seat) => match.ranks[seat] === 1 && !faultBy(match, seat, step));
@@ -51,11 +51,11 @@ function showStep(match, step, scene, said, isOver) {
   const mover = scene.event?.seat ?? scene.toMove;
   [...byId("scores").children].forEach((item, seat) => {
     let status = seat !== mover ? `seat ${seat}` : scene.event ? "moved" : "to move";
-    if (isOver) status = `rank ${match.ranks[seat]}`;
+    if (isOver) status = match.ranks[seat] === 1 ? "★ first" : `rank ${match.ranks[seat]}`;
     if (faultBy(match, seat, step)) status = faultBy(match, seat, step - 1) ? "forfeited: stand-in" : "forfeited";
     item.querySelector(".score").textContent = scene.view.scores[seat];
     item.querySelector(".status").textContent = status;
-    item.classList.toggle("moving", seat === mover);
+    item.classList.toggle("moving", isOver ? match.ranks[seat] === 1 : seat === mover);
     item.classList.toggle("out", Boolean(faultBy(match, seat, step)));
   });
   byId("words").textContent = sentences(match, step, scene, said, isOver);

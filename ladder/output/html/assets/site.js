@@ -40,12 +40,13 @@ function narrowHeatMap(map) {
     for (const cell of [...row.cells].slice(1)) cell.hidden = !isColumnShown[cell.cellIndex - 1];
   }
   const cells = map.querySelectorAll("tbody tr:not([hidden]) td:not([hidden])");
+  document.getElementById("readout").textContent = cells.length ? "Point at a cell." : "No bot has such a name.";
   if (cells.length === 1) cells[0].click();
 }
 
 function arrangeAll() {
   document.querySelectorAll(".sortable").forEach(arrange);
-  if (location.hash) document.querySelectorAll(".heat").forEach(narrowHeatMap);
+  if (wanted.has("find") || wanted.has("against")) document.querySelectorAll(".heat").forEach(narrowHeatMap);
 }
 
 addEventListener("click", ({ target }) => {

@@ -12,6 +12,7 @@ match.values.forEach((written, at) => {
 });
 const lastStep = match.frames.length - 1;
 const events = match.frames.slice(1).map(([event]) => match.values[event]);
+const isFramed = parent !== window; // by the projector
 const ALL = match.bots.length;
 const PAUSE_ICON = "M7 5h4v14H7zM13 5h4v14h-4z";
 const PLAY_ICON = byId("play").querySelector("path").getAttribute("d");
@@ -77,6 +78,7 @@ function markForfeits() {
 function setStage(wanted) {
   isOnStage = wanted;
   document.body.classList.toggle("stage", wanted);
+  byId("scores").inert = wanted; // a bot's page has its results
   render();
   fitStage();
 }
@@ -147,7 +149,8 @@ byId("viewer").addEventListener("change", ({ target }) => {
   goTo(step);
 });
 addEventListener("keydown", (event) => {
-  const id = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play" }[event.key];
+  if (event.key === "Escape" && isFramed) parent.postMessage("close", "*");
+  const id = { ArrowLeft: "back", PageUp: isOnStage && "back", ArrowRight: "next", PageDown: isOnStage && "next", Home: "first", End: "last", " ": "play" }[event.key];
   if (!id || event.target.closest("select") || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   actions[id]();
@@ -157,6 +160,7 @@ addEventListener("keyup", (event) => event.key === " " && event.target.closest("
 addEventListener("hashchange", readAddress);
 addEventListener("resize", fitStage);
 addEventListener("fullscreenchange", () => isOnStage && !document.fullscreenElement && actions.stage());
+byId("stage").hidden = isFramed;
 readAddress();
 markForfeits();
 if (new URLSearchParams(location.hash.slice(1)).has("play")) setPlaying(true);

@@ -84,6 +84,7 @@ function cardArt(cards, values) {
   const trade = ([burn, draw]) => labelled(html("span", "piece trade", `${burn}→${draw}`), `burn ${burn}, draw ${draw}`);
   const key = (picture, name) => html("span", "", picture, name);
   const legend = () => html("p", "legend",
-    tools.map((name) => key(chip(name), name)), kinds.map((kind) => key(html("span", "chip good", icon(kind)), kind)));
+    tools.map((name) => key(chip(name), name)), kinds.map((kind) => key(html("span", "chip good", icon(kind)), kind)),
+    html("span", "", "Loot shows its worth, or the range where that is unknown. ? is an unseen tool."));
   return { tools, chip, back, tool, goods, loot, fence, trade, legend };
 }

@@ -92,7 +92,7 @@ function drawBurglar(scene, art, seat) {
   const progress = html("i", "");
   progress.style.width = `${Math.min(100, (100 * view.scores[seat]) / rules.target)}%`;
   const expertise = labelled(html("span", "expert", art.chip(view.specialities[seat])), `${view.specialities[seat]} expert`);
-  return html("section", `burglar${(event?.seat ?? scene.toMove) === seat ? " touched" : ""}`,
+  return html("section", `burglar${scene.viewer === seat ? " own" : ""}${(event?.seat ?? scene.toMove) === seat ? " touched" : ""}`,
     html("h2", "", pawn(seat), Object.assign(html("span", "label", scene.names[seat]), { title: scene.names[seat] }), expertise),
     html("div", "points", html("span", "progress", progress), own?.points > 0 && html("b", "gain", `+${own.points}`),
       html("small", "", `${view.scores[seat]}/${rules.target}`)),
@@ -111,7 +111,7 @@ function drawPiles({ view, before, event }, art) {
     marked(art.chip(name, tools.filter((one) => one === name).length), "arrived", paidIn(event).includes(name)));
   return html("div", "piles",
     html("span", "", `Decks: ${counted(at.tool_deck, "tool")}, ${at.loot_deck} loot, ${counted(at.fence_deck, "fence")}`),
-    html("span", "discards", `Discards: ${loot} loot, ${counted(fences, "fence")}`, html("span", "fan", chips)));
+    html("span", "discards", `Discards: ${loot} loot, ${counted(fences, "fence")}${chips.length ? "," : ""}`, html("span", "fan", chips)));
 }
 
 function drawBoard(scene) {

@@ -61,10 +61,10 @@ function isAbout(move, card, row) {
 
 function labelMove(move, { view }) {
   const card = (at) => `#${view.row[at]}`;
-  if (move.verb === "place") return `${move.end === "left" ? "Left" : "Right"} end${move.flip ? ", turned over" : ""}`;
+  if (move.verb === "place") return `${move.end === "left" ? "Left" : "Right"} end${move.flip ? ", flipped" : ""}`;
   if (move.verb === "carry") return "Carry to the other end";
   if (move.verb === "swap") return `Swap ${card(move.position)} and ${card(move.position + 1)}`;
-  return move.verb === "flip" ? "Turn over" : "Pass";
+  return move.verb === "flip" ? "Flip it" : "Pass";
 }
 
 function promptFor({ view }) {
@@ -78,7 +78,7 @@ function explainEnd({ view, rules }) {
   return `Nobody reached ${rules.target} within the limit of ${counted(rules.max_turns, "turn")}, which is a draw whatever the score.`;
 }
 
-function drawBoard({ view, event, rules, offer }) {
+function drawBoard({ view, event, rules, names, offer }) {
   const made = event?.combinations ?? [];
   const lower = view["hidden.lower"];
 
@@ -108,7 +108,7 @@ function drawBoard({ view, event, rules, offer }) {
     const pips = Array.from({ length: Math.min(rules.target, 15) }, (_, at) =>
       html("i", at * rules.target < view.scores[seat] * Math.min(rules.target, 15) ? "won" : ""));
     return html("section", `side seat-${seat}`,
-      html("div", "about", html("b", "", `${SIDES[seat]} thief`), html("span", "pips", pips), html("span", "prizes", PRIZES[seat].map(prize))),
+      html("div", "about", html("b", "label", `${SIDES[seat]} thief: ${names[seat]}`), html("span", "pips", pips), html("span", "prizes", PRIZES[seat].map(prize))),
       html("div", "held", held.map(card)));
   }
 
