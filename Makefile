@@ -26,6 +26,7 @@ lint: $(VENV)/installed-dev
 bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/breakdown.py
+	$(BIN)/python benchmarks/forward_model.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/libraries.py
 	$(BIN)/python benchmarks/large_fields.py
 	$(BIN)/python benchmarks/huge_ratings.py
@@ -50,7 +51,7 @@ $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	touch $@ $(VENV)/installed
 
 $(VENV)/installed-libraries: tests/libraries.txt $(VENV)/installed-dev
-	$(BIN)/python $(PIP) --requirement $<
+	$(BIN)/python $(PIP) --editable '.[learn]' --requirement $<
 	touch $@
 
 # The peers have an environment of their own, so that none becomes a dependency.

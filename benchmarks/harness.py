@@ -69,6 +69,19 @@ def run_ladder(cores: Iterable[int] | None = None, **keys: object) -> Timed:
         return timed([*LADDER, "run", write_config(folder, "run", **keys), "--json"], cores)
 
 
+def duel(game: str, bot: Path, rival: Path, matches: int) -> tuple[object, ...]:
+    """A table's row: who played, and the bot's score, with a draw as half, and its forfeits."""
+    standings = run_ladder(game=game, bots=[bot, rival], matches=matches).json["standings"]
+    row = next(row for row in standings if row["bot"] == bot.stem)
+    return (
+        game,
+        bot.stem,
+        rival.stem,
+        f"{(row['wins'] + row['draws'] / 2) / row['matches']:.1%}",
+        row["forfeits"],
+    )
+
+
 def copies(file: str, count: int) -> list[dict[str, object]]:
     return [{"path": BOTS / file, "name": f"{Path(file).stem}-{number:03}"} for number in range(count)]
 

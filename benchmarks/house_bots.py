@@ -1,8 +1,6 @@
 """How strong the house bots are: two players, 1,000 matches, the default limits, a draw as half."""
 
-from collections.abc import Iterator
-
-from harness import BOTS, print_table, run_ladder
+from harness import BOTS, duel, print_table
 
 DUELS = [
     ("thieves", "thieves_greedy.py", "coin.py"),
@@ -14,14 +12,6 @@ DUELS = [
 ]
 
 
-def rows() -> Iterator[tuple[object, ...]]:
-    for game, bot, rival in DUELS:
-        result = run_ladder(game=game, bots=[BOTS / bot, BOTS / rival], matches=1000).json
-        name = bot.removesuffix(".py")
-        row = next(row for row in result["standings"] if row["bot"] == name)
-        score = (row["wins"] + row["draws"] / 2) / row["matches"]
-        yield game, name, rival.removesuffix(".py"), f"{score:.1%}", row["forfeits"]
-
-
 if __name__ == "__main__":
-    print_table(["Game", "Bot", "Against", "Score", "Forfeits"], rows())
+    rows = (duel(game, BOTS / bot, BOTS / rival, 1000) for game, bot, rival in DUELS)
+    print_table(["Game", "Bot", "Against", "Score", "Forfeits"], rows)

@@ -7,6 +7,8 @@ __version__ = "1.3.0"
 __all__ = ["Bot", "Standings", "Transcript", "game", "play_match", "run"]
 
 if _typing.TYPE_CHECKING:
+    from ladder import fast as fast
+    from ladder import learn as learn
     from ladder._api import game, play_match, run
     from ladder.bot import Bot
     from ladder.core.standings import Standings
@@ -14,6 +16,8 @@ if _typing.TYPE_CHECKING:
 else:
     # Loaded on first use, so that `ladder --help` and a bot's process start fast.
     def __getattr__(name: str) -> object:
+        if name in ("fast", "learn"):
+            return _importlib.import_module(f"ladder.{name}")
         if name not in __all__:
             raise AttributeError(f"module 'ladder' has no attribute {name!r}")
         return getattr(_importlib.import_module("ladder.bot" if name == "Bot" else "ladder._api"), name)

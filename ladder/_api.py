@@ -1,7 +1,7 @@
 """The functions that `ladder` exports. Each imports what it needs, so that `ladder.game` stays light."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ladder.bot import Bot
@@ -34,7 +34,7 @@ def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) ->
 
 def play_match(
     game: str,
-    bots: Sequence[type[Bot] | str | os.PathLike[str]],
+    bots: Sequence[Bot | Callable[[], Bot] | type[Bot] | str | os.PathLike[str]],
     rules: Mapping[str, Any] | None = None,
     seed: int = 0,
 ) -> Transcript:

@@ -59,6 +59,8 @@ LONG = (
     "large-fields.md",
     "events.md",
     "course.md",
+    "search.md",
+    "learning.md",
 )
 
 
@@ -66,6 +68,8 @@ LONG = (
     "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in WITH_EXAMPLES]
 )
 def test_examples_print_what_is_shown(club, name):
+    if name in ("search.md", "learning.md"):
+        pytest.importorskip("numba" if name == "search.md" else "sb3_contrib")
     if name == "course.md":
         write_downloads(club)
     else:

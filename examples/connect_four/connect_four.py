@@ -100,5 +100,9 @@ class ConnectFour(games.Game[Move, View]):
             yield games.Row("", [cells[column.ljust(HEIGHT, EMPTY)[row]] for column in view.columns])
         yield games.Row("Column", [games.Cell(f" {column} ") for column in range(WIDTH)])
 
+    def observe(self, view: View) -> list[float]:
+        cells = "".join(column.ljust(HEIGHT, EMPTY) for column in view.columns)
+        return [cell == DISCS[view.seat ^ rival] for rival in (0, 1) for cell in cells]
+
     def narrate(self, event: Any) -> str:
         return f"drops a disc in column {event.move.column}"

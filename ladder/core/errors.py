@@ -1,6 +1,7 @@
 """Errors that reach the user as a message, never as a traceback."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -17,6 +18,15 @@ class RunError(LadderError, RuntimeError):
 
 class UsageError(LadderError, ValueError):
     """A config, argument or input file is wrong."""
+
+
+@contextmanager
+def needs_the_learn_extra(what: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        cure = "in ladder's checkout, run `pip install '.[learn]'`; or else `pip install numba pettingzoo`"
+        raise ImportError(f"{what} needs {error.name}, which is in the `learn` extra; {cure}") from None
 
 
 def nearest(word: str, valid: Iterable[str]) -> str | None:

@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
     faults: tuple[Fault, ...] = ()
 
 
-class Placings(Struct, frozen=True, gc=False):
+class MatchBrief(Struct, frozen=True, gc=False):
     """All that a list of matches needs of one."""
 
     id: str

@@ -45,6 +45,6 @@ def with_imports(snapshot: BotSnapshot, files: Files) -> BotSnapshot:
     if snapshot.is_folder:  # its own modules hide the installed ones
         imported -= {path.parts[0].removesuffix(".py") for path in sources} - sys.stdlib_module_names
     # Any package may use them behind the bot's back.
-    packages = imported - sys.stdlib_module_names - {"ladder"}
+    packages = imported - sys.stdlib_module_names - {"ladder", "ladder.fast", "ladder.learn"}
     may_use_global_random = bool(packages or imported & {"random", "importlib"})
     return replace(snapshot, libraries=libraries_among(imported), may_use_global_random=may_use_global_random)

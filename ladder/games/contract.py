@@ -1,13 +1,16 @@
 """What every game provides, and the bookkeeping that they share."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from math import floor
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeVar, final
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ladder.core.hashing import hashed_form
 
@@ -131,6 +134,22 @@ class State(ABC, Generic[M, V]):
             choices.append(choice)
             log.append(apply(legal[choice]))
 
+    @final
+    def playout(self, rng: Random) -> tuple[int, ...]:
+        """Play on at random to the end, in place, and give the ranks. Each move takes one `rng.random()`."""
+        log, asked_at, apply, random = self._log, self._asked_at, self._apply, rng.random
+        while legal := self.legal:
+            if len(legal) > 1:
+                asked_at[self.seat] = len(log)
+            log.append(apply(legal[floor(random() * len(legal))]))
+        assert self.ranks
+        return self.ranks
+
+    def key(self) -> Hashable:
+        """Equal where the positions are, however they were reached. A game may give a quicker one."""
+        views = [plain(replace(self.view(seat), events=())) for seat in range(len(self.scores))]
+        return json.dumps([self.seat, views, self.hidden()], sort_keys=True)
+
     def copy(self) -> Self:
         """An independent state. A subclass with mutable fields copies those too."""
         twin = object.__new__(type(self))
@@ -189,6 +208,11 @@ class Game(ABC, Generic[M, V]):
         if problems := list(self._problems()):
             raise RulesError(problems)
 
+    @cached_property
+    def actions(self) -> tuple[M, ...]:
+        """Every move, in the order of its notation, which never changes for these rules."""
+        return tuple(sorted(self.moves.values()))
+
     @abstractmethod
     def start(self, seed: int = 0) -> State[M, V]:
         """A fresh state, with all chance fixed by `seed`."""
@@ -204,6 +228,10 @@ class Game(ABC, Generic[M, V]):
     @abstractmethod
     def describe(self, view: V, hidden: Mapping[str, Any] | None) -> Iterable[Row]:
         """The position as labelled cells; with `hidden`, all revealed."""
+
+    def observe(self, view: V) -> Sequence[float]:
+        """For a plug-in that is to be learned: the view as numbers, always as many."""
+        raise NotImplementedError
 
     def narrate(self, event: Any) -> str:
         """An event in words, to follow the mover's name."""

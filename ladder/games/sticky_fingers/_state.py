@@ -1,6 +1,6 @@
 """The rules of Sticky Fingers. Bots search with them, so they are written for speed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -80,6 +80,37 @@ class State(games.State[Move, View]):
         twin._hands, twin._hand_sizes = self._hands[:], self._hand_sizes[:]
         twin._areas, twin._known = self._areas[:], self._known[:]
         return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The chain of secrets goes as a list, since a long match's is too deep to pickle."""
+        secrets, link = [], self._secret
+        while link:
+            secrets.append(link[:2])
+            link = link[2]
+        return {**self.__dict__, "_secret": secrets}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        self.__dict__ = {**fields, "_secret": None}
+        for at, censored in reversed(fields["_secret"]):
+            self._secret = at, censored, self._secret
+
+    def key(self) -> Hashable:
+        """Only a deck's order matters. Reshuffles that are still to come are chance, and no part of it."""
+        unordered: list[tuple[Any, ...]] = [
+            self._revealed,
+            self._discounted,
+            self._trades_used,
+            *self._goods,
+            *self._decks.discards,
+        ]
+        unordered += [cards for area in self._areas for cards in (area.tools, area.loot, area.fences)]
+        return (
+            (self.seat, self.scores, self._round, self._phase, self._area, self._pawn, self._due),
+            (self._specialities, self._values, *self._hands, *self._decks.piles),
+            self._trades_used[-1] if self._phase == "burn" else None,
+            *[area.pawns for area in self._areas],
+            *[tuple(sorted(cards)) for cards in unordered],
+        )
 
     def view(self, seat: int) -> View:
         first, secret = self._asked_at[seat], self._secret

@@ -25,7 +25,7 @@ def _price(cost: tuple[str, ...], free_tool: str | None, every_copy: bool) -> Pr
 
 class Tables:
     def __init__(self, rules: Rules) -> None:
-        cards = rules.cards
+        self._rules, cards = rules, rules.cards
         self.tools = tuple(sorted(Counter(cards.tools).elements()))
         self.is_chest = [loot.kind == "chest" for loot in cards.loot]
         # By the tool that is free (None for none), then by loot id.
@@ -55,6 +55,9 @@ class Tables:
         remember = lru_cache(maxsize=8192)
         self.takes, self.burns = remember(self._takes_of), remember(self._burns_of)
         self.trades = remember(self._trades_for)
+
+    def __reduce__(self) -> tuple[type["Tables"], tuple[Rules]]:
+        return Tables, (self._rules,)
 
     def _takes_of(self, shown: tuple[str, ...]) -> tuple[Move, ...]:
         return tuple([move for move in self._takes if move.tool in shown]) or (SKIP,)

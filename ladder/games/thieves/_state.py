@@ -1,6 +1,6 @@
 """The rules of Thieves. Bots search with them, so they are written for speed."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any
 
@@ -58,6 +58,10 @@ class State(games.State[Move, View]):
             self._pass_left,
             self._ban,
         )
+
+    def key(self) -> Hashable:
+        cards = self._upper, self._lower, self._row, self._scattered, self._held
+        return *cards, self.seat, self.scores, self._turn, self._phase, self._pass_left, self._ban
 
     def _apply(self, move: Any) -> Event:
         mover, row, faces = self.seat, self._row, self._row_faces

@@ -22,23 +22,24 @@ _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 120
 
 
-def new_bot(
-    bot_class: type[Bot],
-    params: dict[str, Any],
-    game: AnyGame,
-    seat: int,
-    seed: int,
-    clock: Callable[[], float],
-    match_clock: Callable[[], float],
-) -> Bot:
+def match_members(
+    game: AnyGame, seat: int, seed: int, clock: Callable[[], float], match_clock: Callable[[], float]
+) -> dict[str, object]:
+    """What a match gives a bot."""
+    return {
+        "seat": seat,
+        "rng": Random(seed),
+        "game": game,
+        "_ladder_clock": clock,
+        "_ladder_match_clock": match_clock,
+    }
+
+
+def new_bot(bot_class: type[Bot], params: dict[str, Any], members: dict[str, object]) -> Bot:
     """Its members are set first, so that its `__init__` can use them without calling ours."""
     bot = bot_class.__new__(bot_class)
-    assign = object.__setattr__  # past any __setattr__ of its own
-    assign(bot, "seat", seat)
-    assign(bot, "rng", Random(seed))
-    assign(bot, "game", game)
-    assign(bot, "_ladder_clock", clock)
-    assign(bot, "_ladder_match_clock", match_clock)
+    for name, value in members.items():
+        object.__setattr__(bot, name, value)  # past any __setattr__ of its own
     bot.__init__(**params)  # type: ignore[misc]
     return bot
 

@@ -17,7 +17,7 @@ from ladder.games.codec import view_decoder
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
 from ladder.runtime.python import wire
-from ladder.runtime.python.bot_calls import describe_exception, move_index, new_bot
+from ladder.runtime.python.bot_calls import describe_exception, match_members, move_index, new_bot
 from ladder.runtime.python.folder_modules import FolderModules
 from ladder.runtime.python.global_random import seed_for_import, seed_for_match
 from ladder.runtime.python.libraries import disable_caches
@@ -127,9 +127,8 @@ class BotProcess:
         self._sweeper.sweep(has_garbage=not self._free_bot())
         seed_for_match(seed)
         params = json.loads(self._snapshot.params)
-        self._bot = new_bot(
-            self._class, params, self.game, seat, seed, self._time_left, self._match_time_left
-        )
+        members = match_members(self.game, seat, seed, self._time_left, self._match_time_left)
+        self._bot = new_bot(self._class, params, members)
 
     def _free_bot(self) -> bool:
         """False if it may linger: in a reference cycle, or half made by an `__init__` that failed."""

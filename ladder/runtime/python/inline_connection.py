@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
 from ladder.bot import Bot
@@ -10,7 +11,7 @@ from ladder.core.limits import Limits
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo
-from ladder.runtime.python.bot_calls import describe_exception, move_index, new_bot
+from ladder.runtime.python.bot_calls import describe_exception, match_members, move_index, new_bot
 from ladder.runtime.python.folder_modules import FolderModules
 from ladder.runtime.python.global_random import GlobalRandom, seed_for_import, seed_for_match
 from ladder.runtime.python.libraries import import_libraries
@@ -76,18 +77,21 @@ class InlineConnection(BotConnection):
             began = perf_counter()
             self.load()
             self.start_up = perf_counter() - began
-        assert self._class
         self._enter()
-        self._seat, params = seat, json.loads(self._snapshot.params)
+        self._seat = seat
         self._move_seconds.clear()
         try:
             if self._random:
                 seed_for_match(seed)
-            clocks = self._time_left, self._match_time_left
-            self._bot = new_bot(self._class, params, self._game, seat, seed, *clocks)
+            members = match_members(self._game, seat, seed, self._time_left, self._match_time_left)
+            self._bot = self._make_bot(members)
             self._decide: Callable[[View], object] = self._bot.act
         except BaseException as error:
             raise self._as_fault(error) from error.__cause__
+
+    def _make_bot(self, members: dict[str, object]) -> Bot:
+        assert self._class
+        return new_bot(self._class, json.loads(self._snapshot.params), members)
 
     def act(self, view: View) -> int:
         # A hot path: as _enter, without the cost of the call.
@@ -121,9 +125,45 @@ class UnguardedConnection(InlineConnection):
         self, snapshot: BotSnapshot, game: AnyGame, limits: Limits, bot_class: type[Bot] | None = None
     ) -> None:
         super().__init__(snapshot, game, limits)
-        self._class = bot_class
+        self._class = self._given_class = bot_class
+
+    def load(self) -> BotInfo:
+        self._class = self._given_class
+        return inspect_bot(self._class, self._snapshot) if self._class else super().load()
 
     def _as_fault(self, error: BaseException, loading: bool = False) -> BaseException:
         if isinstance(error, BotFault):
             return ValueError(f"{self._snapshot.name}: {error.summary}\n{error.detail}".strip())
         return error
+
+
+class ReadyMadeConnection(UnguardedConnection):
+    """For a bot that its author has made, or a function that makes one for each match."""
+
+    def __init__(
+        self, snapshot: BotSnapshot, game: AnyGame, limits: Limits, source: Bot | Callable[[], Bot]
+    ) -> None:
+        super().__init__(snapshot, game, limits, type(source) if isinstance(source, Bot) else Bot)
+        self._source = source
+
+    def _make_bot(self, members: dict[str, object]) -> Bot:
+        bot = self._source
+        if not isinstance(bot, Bot):
+            with _lent_to_every_bot(members):  # so that its __init__ can use them
+                bot = bot()
+        if not isinstance(bot, Bot):
+            raise TypeError(f"{self._snapshot.name} must return a Bot, not {bot!r}")
+        vars(bot).update(members)
+        return bot
+
+
+@contextmanager
+def _lent_to_every_bot(members: dict[str, object]) -> Iterator[None]:
+    public = {name: value for name, value in members.items() if not name.startswith("_")}
+    for name, value in public.items():
+        setattr(Bot, name, value)
+    try:
+        yield
+    finally:
+        for name in public:
+            delattr(Bot, name)

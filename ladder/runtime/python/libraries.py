@@ -26,18 +26,20 @@ _LIBRARIES = {
     "pandas": _Library(("pandas",)),
     "torch": _Library(("torch", "torch.utils.serialization")),
     "numba": _Library(("numba",)),
+    "ladder.fast": _Library(("ladder.fast._ahead",), brings=("numpy", "numba")),
     # Its import opens a telemetry database and starts a thread, so each bot imports it, in the sandbox.
     "onnxruntime": _Library(()),
 }
-_ALIASES = {"joblib": "sklearn"}  # a joblib file mostly holds a scikit-learn model
+_ALIASES = {"joblib": "sklearn", "ladder.learn": "numpy"}  # a joblib file mostly holds a scikit-learn model
+_OURS = re.compile(rb"\bladder(?:\.|[ \t]+import[\w\s,(]{1,200}?\b)(fast|learn)\b")
 _IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
 seed_numba: Callable[[int], None] | None = None  # once it is imported
 
 
 def imported_names(source: bytes) -> set[str]:
-    """The top-level modules that some source seems to import. It is a stranger's, so it is not parsed."""
-    names = set()
+    """The top-level modules, and our large ones, that a source seems to use. A stranger's is not parsed."""
+    names = {f"ladder.{name.decode()}" for name in _OURS.findall(source)}
     for package, modules in _IMPORT.findall(source.replace(b"\r", b"\n").removeprefix(b"\xef\xbb\xbf")):
         for module in (package or modules).decode().split(","):
             names.update(module.replace(".", " ").split()[:1])
@@ -77,7 +79,9 @@ def _prepare_numba(numba: Any, numpy: Any) -> None:
 
 
 def disable_caches() -> None:
-    """For a bot's own process. Numba refuses `cache=True` where it can write nowhere, as in the sandbox."""
+    """For a bot's own process. Numba fails on a cache that it cannot read and write, as in the sandbox."""
     if numba := sys.modules.get("numba"):
         with suppress(AttributeError):
             numba.core.dispatcher.Dispatcher.enable_caching = lambda self: None
+            kept_already = numba.core.caching.Cache  # ladder.fast's, which the bot may call with other types
+            kept_already.load_overload = kept_already.save_overload = lambda *arguments: None

@@ -1,0 +1,16 @@
+"""Importing this compiles all that a bot can call, or loads it. A bot's server does so before it forks."""
+
+from ladder import fast
+from ladder.fast._pack import PACKERS
+from ladder.games.registry import make_game
+
+for _name in PACKERS:
+    _game = make_game(_name, 2, {})
+    _kernel = fast.kernel(_game)
+    _state = _kernel.pack(_game.start())
+    _kernel.copy(_kernel.rules, _state, _state)
+    _kernel.reseed(_state, _kernel.below(_state, 2))
+    _kernel.play(_kernel.rules, _state, _kernel.legal(_state)[0])
+    _kernel.play(_kernel.rules, _state, int(_kernel.legal(_state)[0]))
+    _kernel.playout(_kernel.rules, _state)
+    fast.playouts(_game.start(), 1)

@@ -1,0 +1,171 @@
+"""What works on either game's records. Numba picks the game by the record's type, as it compiles."""
+
+from collections.abc import Callable
+from operator import index
+from typing import Any
+
+import numpy as np
+from numba import from_dtype, njit
+from numba.extending import overload
+from numba.types import Record
+
+from ladder.fast import _sticky_fingers, _sticky_observation, _sticky_records, _thieves
+from ladder.fast._compiling import compiled, kept
+from ladder.fast._random import below, draw, reseed
+
+NO_ACTION = -1
+
+_THIEVES = from_dtype(_thieves.RULES), from_dtype(_thieves.STATE)
+_STICKY_FINGERS = from_dtype(_sticky_records.RULES), from_dtype(_sticky_records.STATE)
+_OTHER_RULES = "this state is of other rules than these; pack it with the kernel that has them"
+
+
+def _by_game(of_thieves: Any, of_sticky_fingers: Any) -> Callable[..., None]:
+    """Its first two arguments are the rules and a state."""
+
+    def either(rules: Any, state: Any, *rest: Any) -> None:
+        raise NotImplementedError("only compiled code calls this")
+
+    def choose(rules: Any, state: Any, *rest: Any) -> Any:
+        chosen = {_THIEVES: of_thieves, _STICKY_FINGERS: of_sticky_fingers}.get((rules, state))
+        if not chosen or any(isinstance(one, Record) and one != state for one in rest):
+            raise TypeError(_OTHER_RULES)
+        return lambda rules, state, *rest: chosen(rules, state, *rest)
+
+    overload(either, jit_options={"_nrt": False}, strict=False)(choose)
+    return either
+
+
+_start = _by_game(_thieves.start, _sticky_fingers.start)
+_copy = _by_game(_thieves.copy, _sticky_fingers.copy)
+_apply = _by_game(_thieves.apply, _sticky_fingers.apply)
+_observe = _by_game(_thieves.observe, _sticky_observation.observe)
+
+
+def as_seed(seed: int) -> np.uint64:
+    return np.uint64(index(seed) % 2**64)
+
+
+@compiled
+def _check(rules: Any, state: Any) -> None:
+    if state.fingerprint != rules.fingerprint:
+        raise ValueError(_OTHER_RULES)
+
+
+@compiled
+def _is_legal(state: Any, action: int) -> bool:
+    found = False
+    for at in range(state.legal_count):
+        found |= state.legal[at] == action
+    return found
+
+
+@njit  # type: ignore[untyped-decorator,unused-ignore]
+def legal(state: Any) -> Any:
+    """The legal actions, as places in `game.actions`, in no set order. The next move overwrites them."""
+    return state.legal[: state.legal_count]
+
+
+@kept
+def play(rules: Any, state: Any, action: int) -> None:
+    _check(rules, state)
+    if not _is_legal(state, action):
+        raise ValueError("that action is not legal now")
+    _apply(rules, state, np.int64(action))
+
+
+@kept
+def copy(rules: Any, source: Any, target: Any) -> None:
+    """With its generator, so `reseed` a copy that is to go its own way."""
+    _check(rules, source)
+    _copy(rules, source, target)
+
+
+@kept
+def playout(rules: Any, state: Any) -> Any:
+    """Play on at random to the end, and give the number of steps."""
+    _check(rules, state)
+    steps = 0
+    while state.legal_count:
+        _apply(rules, state, np.int64(state.legal[below(state, state.legal_count)]))
+        steps += 1
+    return steps
+
+
+@kept
+def playouts(rules: Any, state: Any, scratch: Any, ranks: Any) -> Any:
+    """One for each row of `ranks`. Gives the number of steps."""
+    steps = 0
+    for row in range(len(ranks)):
+        copy(rules, state, scratch)
+        scratch.random = draw(state)
+        steps += playout(rules, scratch)
+        for seat in range(rules.players):
+            ranks[row, seat] = scratch.ranks[seat]
+    return steps
+
+
+@kept
+def start_all(rules: Any, states: Any, seed: Any) -> None:
+    reseed(states[0], seed)
+    for row in range(1, len(states)):
+        states[row].random = draw(states[0])
+    for row in range(len(states)):
+        _start(rules, states[row])
+
+
+@kept
+def first_illegal(states: Any, actions: Any) -> int:
+    """Its row, or -1."""
+    for row in range(len(states)):
+        if not _is_legal(states[row], actions[row]):
+            return row
+    return -1
+
+
+@kept
+def step_all(
+    rules: Any,
+    states: Any,
+    actions: Any,
+    seats: Any,
+    masks: Any,
+    vectors: Any,
+    scores: Any,
+    rewards: Any,
+    done: Any,
+) -> None:
+    """The actions must be legal. Forced moves are played too, since no bot is asked for those."""
+    for row in range(len(states)):
+        state, action = states[row], actions[row]
+        while action != NO_ACTION:
+            _apply(rules, state, action)
+            action = np.int64(state.legal[0]) if state.legal_count == 1 else NO_ACTION
+        done[row] = not state.legal_count
+        _reward(rules, state, rewards[row])
+        if done[row]:
+            _start(rules, state)
+        seats[row] = state.seat
+        for seat in range(rules.players):
+            scores[row, seat] = state.scores[seat]
+        _fill_with_zeros(masks[row])
+        for at in range(state.legal_count):
+            masks[row, state.legal[at]] = True
+        _fill_with_zeros(vectors[row])
+        _observe(rules, state, np.int64(state.seat), vectors[row])
+
+
+@compiled
+def _fill_with_zeros(array: Any) -> None:
+    for at in range(len(array)):
+        array[at] = 0
+
+
+@compiled
+def _reward(rules: Any, state: Any, rewards: Any) -> None:
+    """At the end: the share of rivals that a seat is ahead of, less the share that it is behind."""
+    for seat in range(rules.players):
+        lead = 0
+        for other in range(0 if state.legal_count else rules.players):
+            lead += np.sign(state.ranks[other] - state.ranks[seat])
+        rewards[seat] = lead / (rules.players - 1)

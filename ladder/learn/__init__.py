@@ -1,0 +1,70 @@
+"""Observations, environments and batches, for training a bot. See docs/authors/learning.md."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from ladder.core.errors import needs_the_learn_extra
+from ladder.learn._observer import Observer
+
+if TYPE_CHECKING:
+    from ladder.learn._batch import Batch
+    from ladder.learn._one_learner import OneLearner, Rival
+    from ladder.learn._turn_by_turn import TurnByTurn
+
+__all__ = ["Observer", "batch", "env"]
+
+_Rules = Mapping[str, Any] | None
+
+
+@overload
+def env(
+    game: str, players: int = 2, rules: _Rules = None, *, render_mode: str | None = None
+) -> "TurnByTurn": ...
+@overload
+def env(
+    game: str,
+    players: int = 2,
+    rules: _Rules = None,
+    *,
+    rivals: "Rival | Sequence[Rival]",
+    seat: int | None = None,
+    render_mode: str | None = None,
+) -> "OneLearner": ...
+def env(
+    game: str,
+    players: int = 2,
+    rules: _Rules = None,
+    *,
+    rivals: "Rival | Sequence[Rival] | None" = None,
+    seat: int | None = None,
+    render_mode: str | None = None,
+) -> "TurnByTurn | OneLearner":
+    """PettingZoo's AEC environment; or with `rivals`, Gymnasium's for one learner."""
+    from ladder._api import game as make_game
+
+    with needs_the_learn_extra("ladder.learn.env"):
+        from ladder.learn._one_learner import OneLearner
+        from ladder.learn._turn_by_turn import TurnByTurn
+
+    if rivals is not None:
+        return OneLearner(make_game(game, players, rules), rivals, seat, render_mode)
+    if seat is not None:
+        raise ValueError("`seat` is the one learner's; name its `rivals` too")
+    return TurnByTurn(make_game(game, players, rules), render_mode)
+
+
+def batch(
+    game: str,
+    players: int = 2,
+    rules: _Rules = None,
+    size: int = 1024,
+    seed: int = 0,
+    threads: int | None = 1,
+) -> "Batch":
+    """So many matches, stepped at once. `threads=None` uses every core, for the same matches."""
+    from ladder._api import game as make_game
+
+    with needs_the_learn_extra("ladder.learn.batch"):
+        from ladder.learn._batch import Batch
+
+    return Batch(make_game(game, players, rules), size, seed, threads)

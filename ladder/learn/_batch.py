@@ -1,0 +1,76 @@
+"""Many matches on a compiled kernel, stepped at once."""
+
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ladder.fast import _loops, kernel
+from ladder.games.contract import AnyGame
+from ladder.learn._observer import Observer
+from ladder.runtime import machine
+
+_MAX_SIZE = 100_000
+
+
+class Batch:
+    """`seat`, `mask`, `observation` and `scores` have a row a match. Each step makes them anew."""
+
+    def __init__(self, game: AnyGame, size: int, seed: int, threads: int | None) -> None:
+        if not 1 <= size <= _MAX_SIZE:
+            raise ValueError(f"size is {size}; give 1 to {_MAX_SIZE:,}")
+        if threads is not None and threads < 1:
+            raise ValueError(f"threads is {threads}; give at least 1, or None for every core")
+        self.game, self.size = game, size
+        self._kernel, self._width = kernel(game), Observer(game).size
+        self._states = np.zeros(size, self._kernel.dtype)
+        threads = min(size, threads or machine.usable_cpus())
+        self._parts = [
+            slice(*ends) for ends in pairwise(size * part // threads for part in range(threads + 1))
+        ]
+        self._pool = ThreadPoolExecutor(threads)
+        _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
+        self._step(np.full(size, _loops.NO_ACTION, np.int64))
+
+    def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """The rewards by seat, and which matches ended. Those start anew. An error changes nothing."""
+        chosen = np.asarray(actions)
+        if chosen.shape != (self.size,) or chosen.dtype.kind not in "iu":
+            raise ValueError(
+                f"actions must be {self.size} whole numbers, not {chosen.dtype} of shape {chosen.shape}"
+            )
+        chosen = chosen.astype(np.int64)
+        if (row := _loops.first_illegal(self._states, chosen)) >= 0:
+            raise ValueError(
+                f"action {chosen[row]} is not legal in match {row}; choose one that its mask allows"
+            )
+        return self._step(chosen)
+
+    def _step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        size, players = self.size, self.game.players
+        self.seat = np.empty(size, np.int64)
+        self.mask = np.empty((size, len(self.game.actions)), np.bool_)
+        self.observation = np.empty((size, self._width), np.float32)
+        self.scores = np.empty((size, players), np.int32)
+        rewards, done = np.empty((size, players), np.float32), np.empty(size, np.bool_)
+        arrays: Any = (
+            self._states,
+            actions,
+            self.seat,
+            self.mask,
+            self.observation,
+            self.scores,
+            rewards,
+            done,
+        )
+
+        def step_part(rows: slice) -> None:
+            _loops.step_all(self._kernel.rules, *(array[rows] for array in arrays))
+
+        others = [self._pool.submit(step_part, rows) for rows in self._parts[1:]]
+        step_part(self._parts[0])
+        for other in others:
+            other.result()
+        return rewards, done

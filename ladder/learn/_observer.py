@@ -1,0 +1,76 @@
+"""A view as a vector. Its layout is a released format: a trained bot depends on every place in it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladder.games.contract import AnyGame, View
+from ladder.learn._sticky_fingers import StickyFingersMemory
+from ladder.learn._thieves import ThievesMemory
+
+Vector = NDArray[np.float32]
+
+
+class _Memory(Protocol):
+    """What one seat has seen in one match."""
+
+    shapes: Mapping[str, tuple[int, ...]]
+
+    def write(self, view: Any, new_events: tuple[Any, ...], parts: Mapping[str, Vector]) -> None:
+        """`parts` are all zero."""
+
+
+class _PlugInMemory:
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+        try:
+            self.shapes: Mapping[str, tuple[int, ...]] = {
+                "observation": (len(game.observe(game.start().view(0))),)
+            }
+        except NotImplementedError:
+            raise ValueError(
+                f"{game.name} gives no observation; its Game must define observe(view)"
+            ) from None
+
+    def write(self, view: View, new_events: tuple[Any, ...], parts: Mapping[str, Vector]) -> None:
+        parts["observation"][:] = self._game.observe(view)
+
+
+_MEMORIES = {"thieves": ThievesMemory, "sticky-fingers": StickyFingersMemory}
+
+
+class Observer:
+    """Call it with each of one seat's views of a match, in turn, and it remembers what that seat has seen."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+        self.reset()
+        self.layout: dict[str, slice] = {}
+        self.size = 0
+        for name, shape in self._memory.shapes.items():
+            self.layout[name] = slice(self.size, self.size + math.prod(shape))
+            self.size = self.layout[name].stop
+
+    def reset(self) -> None:
+        """For a new match."""
+        make: Any = _MEMORIES.get(self._game.name, _PlugInMemory)
+        self._memory: _Memory = make(self._game)
+        self._last: View | None = None
+
+    def __call__(self, view: View) -> Vector:
+        last, self._last = self._last, view
+        if last and last.seat != view.seat:
+            raise ValueError(
+                f"this Observer has seat {last.seat}'s views; make one for each seat, or reset() it"
+            )
+        # A view's events go back to when its seat was last asked, so some may have come already.
+        repeated = len(last.events) if last and (len(last.legal) < 2 or last == view) else 0
+        vector = np.zeros(self.size, np.float32)
+        parts = {
+            name: vector[self.layout[name]].reshape(shape) for name, shape in self._memory.shapes.items()
+        }
+        self._memory.write(view, view.events[repeated:], parts)
+        return vector

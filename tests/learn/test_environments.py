@@ -1,0 +1,135 @@
+"""The environments, the batch, and the trainer that uses it."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from club import COIN, ROOT
+
+import ladder
+
+pytest.importorskip("pettingzoo")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
+GAMES = [("thieves", 2), ("sticky-fingers", 2), ("sticky-fingers", 5)]
+
+
+def random_actions(mask, rng):
+    return (mask * rng.uniform(0.1, 1, mask.shape)).argmax(axis=-1)
+
+
+@pytest.mark.parametrize(("name", "players"), GAMES)
+def test_pettingzoos_own_tests_pass(name, players):
+    checks = pytest.importorskip("pettingzoo.test")
+    checks.api_test(ladder.learn.env(name, players), num_cycles=1000)
+    checks.seed_test(lambda: ladder.learn.env(name, players))
+
+
+def test_an_agent_sees_what_a_bot_would_and_is_rewarded_by_its_rank():
+    env, rng = ladder.learn.env("sticky-fingers", 3, {"target": 5}), np.random.default_rng(0)
+    env.reset(seed=3)
+    state, observers, rewards = env.game.start(3), [ladder.learn.Observer(env.game) for _ in range(3)], {}
+    with pytest.raises(ValueError, match="not legal"):
+        env.step(0)
+    for agent in env.agent_iter():
+        seen, rewards[agent], is_over, _, _ = env.last()
+        if not is_over:
+            assert (seen["observation"] == observers[state.seat](state.view(state.seat))).all()
+            action = random_actions(seen["action_mask"], rng)
+            state.play(env.game.actions[action])
+            while len(state.legal) == 1:
+                state.play(state.legal[0])
+        env.step(None if is_over else action)
+    assert ladder.games.rank([rewards[f"player_{seat}"] for seat in range(3)]) == state.ranks
+
+
+def test_a_plug_in_with_an_observation_gets_the_environment(club, plug_in):
+    script = """
+import ladder, pettingzoo.test
+pettingzoo.test.api_test(ladder.learn.env("connect-four"))
+ladder.learn.batch("connect-four")
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=club.env | plug_in, capture_output=True, text=True
+    )
+    assert ("Passed API test" in done.stdout, "has no kernel" in done.stderr) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "rivals"),
+    [("thieves", 2, "thieves_greedy"), ("sticky-fingers", 4, ["sticky_greedy", COIN])],
+)
+def test_a_stock_trainer_runs_against_house_bots(name, players, rivals, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with ladder.learn.env(name, players, rivals=rivals) as env:
+        pytest.importorskip("gymnasium.utils.env_checker").check_env(env, skip_render_check=True)
+        model = pytest.importorskip("sb3_contrib").MaskablePPO(
+            "MlpPolicy", env, n_steps=256, n_epochs=1, seed=0
+        )
+        results = [episode["r"] for episode in model.learn(768).ep_info_buffer]
+        assert len(results) > 3 and np.mean(results) < 0
+        env.reset(seed=1)
+        assert env.step(env.action_masks().argmin())[1:3] == (-1, True)
+    with pytest.raises(ValueError, match="does not play"):
+        ladder.learn.env(name, players, rivals="sticky_greedy" if name == "thieves" else "thieves_greedy")
+
+
+@pytest.mark.parametrize(("name", "players"), GAMES)
+def test_a_batch_deals_fairly_starts_anew_and_is_the_same_on_any_threads(name, players):
+    one, three = (ladder.learn.batch(name, players, {"target": 3}, 500, seed=2, threads=n) for n in (1, 3))
+    observer, game, rng = ladder.learn.Observer(one.game), one.game, np.random.default_rng(0)
+    dealt = np.array([ladder.learn.Observer(game)(game.start(seed).view(0)) for seed in range(500)])
+    assert np.abs(dealt.mean(axis=0) - one.observation.mean(axis=0)).max() < 0.13
+    ended = 0
+    for _ in range(300):
+        actions = random_actions(one.mask, rng)
+        (rewards, done), (other_rewards, _) = one.step(actions), three.step(actions)
+        assert (one.observation == three.observation).all() and (rewards == other_rewards).all()
+        assert (one.mask.sum(axis=1) > 1).all() and not rewards[~done].any() and not one.scores[done].any()
+        assert np.abs(rewards.sum(axis=1)).max() < 1e-6
+        ended += np.count_nonzero(rewards.any(axis=1))
+    assert (ended > 500, one.observation.shape) == (True, (500, observer.size))
+    before, actions = one._states.tobytes(), random_actions(one.mask, rng)
+    for wrong in (
+        actions[:-1],
+        actions / 1,
+        *(np.append(actions[:-1], bad) for bad in (-1, 2**40, one.mask[-1].argmin())),
+    ):
+        with pytest.raises(ValueError, match="action"):
+            one.step(wrong)
+    assert one._states.tobytes() == before
+
+
+def test_a_batchs_observation_is_what_a_bot_in_that_seat_would_make():
+    batch, rng = ladder.learn.batch("thieves", size=20), np.random.default_rng(0)
+    game, faces = batch.game, np.array(list("BWHD"))
+    states = [
+        game.restore({"cards": list(faces[one["upper"]].astype(object) + faces[one["lower"]])})
+        for one in batch._states
+    ]
+    playing = {row: [ladder.learn.Observer(game) for _ in range(2)] for row in range(20)}
+    while playing:
+        actions, observation = random_actions(batch.mask, rng), batch.observation
+        rewards, done = batch.step(actions)
+        for row, observers in list(playing.items()):
+            state = states[row]
+            assert (observers[state.seat](state.view(state.seat)) == observation[row]).all()
+            state.play(game.actions[actions[row]])
+            if done[row]:
+                assert ladder.games.rank(rewards[row].tolist()) == state.ranks
+                del playing[row]
+
+
+def test_the_trainer_writes_a_bot_that_has_learned_and_passes_its_check(club):
+    ladder.learn.batch("thieves", size=1)  # so that compiling takes none of its time
+    train = [
+        sys.executable,
+        ROOT / "examples/self_play/train.py",
+        "thieves",
+        "--out",
+        "net",
+        "--minutes",
+        "0.4",
+    ]
+    subprocess.run(train, cwd=club.folder, env=club.env, check=True, capture_output=True)
+    assert club.json("check", "net", "--game", "thieves", "--matches", 60)["score"] > 0.6
