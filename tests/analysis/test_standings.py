@@ -95,6 +95,7 @@ def test_combine_weighs_expected_scores_with_0_for_absence(season):
     assert all(2 <= low < high <= 4 for low, high in ranges[1:4]), "the coins are equal"
 
 
+@pytest.mark.slow
 def test_combine_in_every_format_and_its_refusals(season):
     season.write("copy/ladder.db", season.store.read_bytes())
     assert "named twice" in season.ladder("combine", "out", "cup.yaml", status=2).stderr

@@ -47,5 +47,6 @@ def test_a_match_replays_with_its_params_and_after_it_stopped_counting(club):
     club.run()
     match = club.records()[0]["id"]
     club.run("--set", "rules.target=2")
-    assert "no longer counts" in club.ladder("export", "out", "--match", match, status=2).stderr
+    assert match not in club.ladder("export", "out").stdout
+    assert '"target":7' in club.ladder("export", "out", "--match", match).stdout
     assert "hasty makes the same" in club.ladder("replay", "cup.yaml", match, "--bot", GREEDY).stdout

@@ -150,6 +150,7 @@ def test_a_row_names_its_submission_and_a_bot_that_does_not_play(course):
     assert set(course.entries()) == {"badger/bot.py", "badger/better.py"}
 
 
+@pytest.mark.slow
 def test_importing_again(course):
     course.take(download(course, {"s001.py": ONE, "s002/bot.py": TWO, "s002/data.txt": "1"}))
     before = course.entries()

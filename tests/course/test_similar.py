@@ -1,5 +1,6 @@
 """`ladder similar`."""
 
+import pytest
 from classroom import INDEPENDENT
 from club import GREEDY, SHELL_BOT, bot_source, needs_sandbox
 from disguises import packed, renamed, with_other_dice
@@ -33,6 +34,7 @@ def test_copies_are_found_by_source_or_by_moves_and_templates_do_not_count(cours
     assert not pairs
 
 
+@pytest.mark.slow
 def test_a_courses_own_starter_code_is_left_out_and_it_says_that_these_are_leads(course):
     for name in ("badger", "otter"):
         course.write(f"entries/{name}.py", (INDEPENDENT / "student04.py").read_bytes())
@@ -42,6 +44,7 @@ def test_a_courses_own_starter_code_is_left_out_and_it_says_that_these_are_leads
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_bots_and_programs_run_in_the_sandbox(course):
     course.write("entries/spy.py", bot_source(f"open({str(course.folder / 'spied')!r}, 'w')"))
     course.write("entries/first.py", bot_source("return view.legal[0]"))

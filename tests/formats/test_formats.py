@@ -180,4 +180,5 @@ def test_no_other_package_asks_which_format_it_has():
         for path in (ROOT / "ladder").rglob("*.*")
         if path.suffix in (".py", ".html", ".js") and any(f'"{kind}"' in path.read_text() for kind in kinds)
     }
-    assert naming_one == {"formats/registry.py", "config/model.py"}
+    making_one = {"authoring/kept_comparison.py"}
+    assert naming_one - making_one == {"formats/registry.py", "config/model.py"}

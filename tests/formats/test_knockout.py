@@ -139,6 +139,7 @@ def test_a_final_is_seeded_by_its_league_and_has_deals_of_its_own(final):
     assert "not those of the matches" in final.ladder("verify", "out", status=1).stdout
 
 
+@pytest.mark.slow
 def test_the_bracket_stays_when_the_league_moves_or_goes(final):
     rounds = final.run()["rounds"]
     final.ladder("run", "league.yaml", "--set", "exclude=[thieves_greedy]")

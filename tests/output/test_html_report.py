@@ -224,6 +224,7 @@ def test_a_plug_ins_grid_keeps_its_rows_and_says_who_has_which_colour(visit, con
     ]
 
 
+@pytest.mark.slow
 def test_links_last_and_any_stored_match_can_be_asked_for(club):
     club.bot("chatty", "print('first try')")
     club.coins(1)

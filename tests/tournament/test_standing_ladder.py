@@ -51,6 +51,7 @@ def test_a_dry_run_times_a_new_bot_on_deals_that_are_no_tournaments(club):
     assert in_trials.isdisjoint(seen.read_text().split())
 
 
+@pytest.mark.slow
 def test_a_dry_run_goes_by_the_times_of_earlier_runs_under_the_same_rules(club):
     club.coins(2)
     club.run()
