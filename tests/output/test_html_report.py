@@ -234,7 +234,9 @@ def test_links_last_and_any_stored_match_can_be_asked_for(club):
     folder = club.folder / "out/report/matches"
     picked = {page.stem for page in folder.iterdir()}
     asked, other, *_ = (record["id"] for record in club.records() if record["id"] not in picked)
-    assert f"matches/{asked}.html" in club.ladder("report", "out", "--match", asked[:10]).stdout
+    done = club.ladder("report", "out", "--match", asked[:10])
+    assert f"matches/{asked}.html" in done.stderr
+    assert [line.rpartition("/")[2] for line in done.stdout.splitlines()] == ["index.html"]
     club.bot("chatty", "print('second try')")
     club.run()
     club.ladder("report", "out", "--match", other)

@@ -1,5 +1,6 @@
 """`ladder report`: write the static site."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -19,4 +20,7 @@ def report(where: Path, matches: tuple[str, ...]) -> None:
     output = locate(where)
     with open_store(output.store) as store:
         added = write_site(store, output.report, matches, TerminalProgress())
-    show(*(verbatim(str(page)) for page in (output.report / "index.html", *added)))
+    show(verbatim(str(output.report / "index.html")))
+    # Scripts take the standard output for that one path.
+    for page in added:
+        show(verbatim(str(page)), stream=sys.stderr)
