@@ -124,6 +124,7 @@ class _StickyFingersPacker:
         for loot in cards.loot:
             cost = Counter(self._tools[name] for name in loot.cost)
             rules["cost_kinds"][loot.id] = _put(rules["cost"][loot.id], sorted(cost.items()))
+        rules["most_cost_kinds"] = rules["cost_kinds"].max()
         first = 0
         for group in cards.loot_values:
             _put(rules["grouped_loot"][first:], group.ids)

@@ -1,4 +1,7 @@
-"""The observation of a packed Sticky Fingers state. It follows learn/_sticky_fingers.py."""
+"""The observation of a packed Sticky Fingers state. It follows learn/_sticky_fingers.py.
+
+Short loops run to a fixed length where they can, since a wrong guess at one's end costs more than the loop.
+"""
 
 from typing import Any
 
@@ -9,22 +12,22 @@ from ladder.fast._sticky_fingers import price
 from ladder.fast._sticky_records import AREAS, BURN, FENCES, LOOT, PAWNS_PER_AREA, TOOLS
 
 _COUNT = np.float32(4)
-_PROSPECTS = 5
+_PAWNS_AT, _PROSPECTS = 22, 5
 _at = np.uint64  # Numba checks a signed index, in case it counts from the end
 
 
 @compiled
 def observe(rules: Any, state: Any, seat: int, vector: Any) -> None:
     """`vector` is all zero. Each part gives the place where the next begins."""
-    at = _observe_round(rules, state, seat, vector)
-    at = _observe_seats(rules, state, seat, vector, at)
+    _observe_round(rules, state, vector)
+    at = _observe_seats(rules, state, seat, vector, _PAWNS_AT + AREAS * PAWNS_PER_AREA * rules.players)
     at = _observe_loot(rules, state, seat, vector, at)
     at = _observe_fences(rules, state, seat, vector, at)
     for trade in range(rules.trade_count):
         vector[_at(at + trade)] = np.int64(state.trades_used) >> trade & 1
     if state.phase == BURN:
         vector[_at(at + rules.trade_count + state.trade)] = 1
-    _observe_sums(rules, state, seat, vector, at + 2 * rules.trade_count)
+    _observe_pawns(rules, state, seat, vector, at + 2 * rules.trade_count)
 
 
 @compiled
@@ -33,8 +36,8 @@ def _row_of(rules: Any, other: int, seat: int) -> Any:
 
 
 @compiled
-def _observe_round(rules: Any, state: Any, seat: int, vector: Any) -> Any:
-    area, pawn, progress, decks, pawns = 7, 12, 17, 19, 22
+def _observe_round(rules: Any, state: Any, vector: Any) -> None:
+    area, pawn, progress, decks = 7, 12, 17, 19
     vector[_at(state.phase)] = 1
     if state.area >= 0:
         vector[_at(area + state.area)] = vector[_at(pawn + state.pawn)] = 1
@@ -42,11 +45,6 @@ def _observe_round(rules: Any, state: Any, seat: int, vector: Any) -> Any:
     vector[_at(decks)] = state.deck_sizes[TOOLS] / max(1, rules.tool_total)
     vector[_at(decks + 1)] = state.deck_sizes[LOOT] / max(1, rules.loot_count)
     vector[_at(decks + 2)] = state.deck_sizes[FENCES] / max(1, rules.fence_count)
-    for number in range(AREAS):
-        for place in range(state.pawn_counts[number]):
-            row = _row_of(rules, state.pawns[number, place], seat)
-            vector[_at(pawns + (number * PAWNS_PER_AREA + place) * rules.players + row)] = 1
-    return pawns + AREAS * PAWNS_PER_AREA * rules.players
 
 
 @compiled
@@ -75,40 +73,39 @@ def _observe_seats(rules: Any, state: Any, seat: int, vector: Any, at: int) -> A
 
 
 @compiled
-def _lacking_of(rules: Any, state: Any, seat: int, place: int, loot: int, kind: int) -> Any:
-    is_spent = state.discounted >> seat & 1 and place == state.area >> 1
-    due = price(rules, loot, kind, -1 if is_spent else state.specialities[seat])
-    return max(0, due - state.hands[seat, rules.cost[loot, kind, 0]])
-
-
-@compiled
-def _lacking(rules: Any, state: Any, seat: int, place: int, loot: int) -> Any:
-    total = 0
-    for kind in range(rules.cost_kinds[loot]):
-        total += _lacking_of(rules, state, seat, place, loot, kind)
-    return total
+def _lacking(rules: Any, hand: Any, free_tool: int, loot: int) -> Any:
+    """How many tools, and a bit for each kind in the loot's cost that falls short."""
+    total = kinds = 0
+    for kind in range(_at(rules.most_cost_kinds)):
+        short = max(0, price(rules, loot, kind, free_tool) - hand[_at(rules.cost[loot, kind, 0])])
+        total, kinds = total + short, kinds | (short > 0) << np.int64(kind)
+    return total, kinds
 
 
 @compiled
 def _observe_loot(rules: Any, state: Any, seat: int, vector: Any, at: int) -> Any:
     """Also what the loot on show adds to the last two parts, so that it is priced once."""
-    count = rules.loot_count
+    count, hand = rules.loot_count, state.hands[seat]
     discards, values, nearness, goods = at + 2 * count, at + 3 * count, at + 4 * count, at + 5 * count
     needs, prospects = len(vector) - _PROSPECTS - rules.tool_count, len(vector) - _PROSPECTS
     for place in range(2):
+        is_spent = state.discounted >> seat & 1 and place == state.area >> 1
+        free_tool = -1 if is_spent else state.specialities[seat]
+        payable = one_short = 0
         for shown in range(state.shown_loot_count[place]):
-            loot = state.shown_loot[place, shown]
-            lacking = _lacking(rules, state, seat, place, loot)
-            vector[_at(at + place * count + loot)], vector[_at(nearness + loot)] = 1, 1 / (1 + lacking)
-            vector[_at(prospects + 2 * place + (lacking & 1))] += lacking < 2
-            weight = 1 if lacking == 1 else 1 / _COUNT
-            for kind in range(rules.cost_kinds[loot]):
-                is_lacking = _lacking_of(rules, state, seat, place, loot, kind) > 0
-                vector[_at(needs + rules.cost[loot, kind, 0])] += is_lacking * weight
+            loot = _at(state.shown_loot[place, shown])
+            lacking, kinds = _lacking(rules, hand, free_tool, loot)
+            vector[_at(at + place * count) + loot], vector[_at(nearness) + loot] = 1, 1 / (1 + lacking)
+            payable, one_short = payable + (lacking == 0), one_short + (lacking == 1)
+            quarters = 1 + 3 * (lacking == 1)
+            for kind in range(_at(rules.most_cost_kinds)):
+                vector[_at(needs + rules.cost[loot, kind, 0])] += np.float32((kinds & 1) * quarters) / _COUNT
+                kinds >>= 1
+        vector[_at(prospects + 2 * place)], vector[_at(prospects + 2 * place + 1)] = payable, one_short
     for card in range(state.discard_sizes[LOOT]):
         vector[_at(discards + state.loot_discards[card])] = 1
     for loot in range(count):
-        vector[_at(values + loot)] = state.revealed[loot] * state.values[loot] / _COUNT
+        vector[_at(values + loot)] = np.float32(state.revealed[loot] * state.values[loot]) / _COUNT
     for other in range(rules.players):
         for held in range(state.goods_count[other]):
             loot = state.goods[other, held]
@@ -120,26 +117,31 @@ def _observe_loot(rules: Any, state: Any, seat: int, vector: Any, at: int) -> An
 
 @compiled
 def _observe_fences(rules: Any, state: Any, seat: int, vector: Any, at: int) -> Any:
+    """Also the last of the prospects."""
     count = rules.fence_count
     for shown in range(state.shown_fence_count):
-        fence, buys = state.shown_fences[shown], False
-        for held in range(state.goods_count[seat]):
-            buys |= rules.sell_actions[state.goods[seat, held], fence] >= 0
-        vector[_at(at + fence)], vector[_at(at + 2 * count + fence)] = 1, buys
+        vector[_at(at + state.shown_fences[shown])] = 1
     for card in range(state.discard_sizes[FENCES]):
         vector[_at(at + count + state.fence_discards[card])] = 1
+    for held in range(state.goods_count[seat]):
+        sales, is_wanted = rules.sell_actions[state.goods[seat, held]], False
+        for shown in range(state.shown_fence_count):
+            fence = _at(state.shown_fences[shown])
+            buying = _at(at + 2 * count) + fence
+            vector[buying] = max(vector[buying], np.float32(sales[fence] >= 0))
+            is_wanted |= sales[fence] >= 0
+        vector[-1] += is_wanted
     return at + 3 * count
 
 
 @compiled
-def _observe_sums(rules: Any, state: Any, seat: int, vector: Any, at: int) -> None:
+def _observe_pawns(rules: Any, state: Any, seat: int, vector: Any, queues: int) -> None:
+    at = _PAWNS_AT
     for area in range(AREAS):
-        own = 0
-        for place in range(state.pawn_counts[area]):
-            own += state.pawns[area, place] == seat
-        vector[_at(at + 2 * area)], vector[_at(at + 2 * area + 1)] = state.pawn_counts[area] / _COUNT, own
-    for held in range(state.goods_count[seat]):
-        is_wanted = False
-        for shown in range(state.shown_fence_count):
-            is_wanted |= rules.sell_actions[state.goods[seat, held], state.shown_fences[shown]] >= 0
-        vector[-1] += is_wanted
+        own, count = 0, state.pawn_counts[area]
+        for place in range(PAWNS_PER_AREA):
+            is_there = place < count
+            row = _row_of(rules, state.pawns[area, place], seat) * is_there
+            vector[_at(at + row)] = is_there
+            own, at = own + (is_there & (row == 0)), at + rules.players
+        vector[_at(queues + 2 * area)], vector[_at(queues + 2 * area + 1)] = count / _COUNT, own

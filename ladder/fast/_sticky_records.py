@@ -22,7 +22,7 @@ RULES = np.dtype(
             (name, "i4")
             for name in ("is_always_free", "tool_count", "trade_count", "loot_count", "fence_count")
         ),
-        ("tool_total", "i4"),
+        *((name, "i4") for name in ("tool_total", "most_cost_kinds")),
         ("area_phases", "i4", AREAS),
         ("starting_tools", "i4", SEATS),
         ("copies", "i4", _TOOLS),
