@@ -1,6 +1,9 @@
 """Importing this compiles all that a bot can call, or loads it. A bot's server does so before it forks."""
 
+import numpy as np
+
 from ladder import fast
+from ladder.fast import _loops
 from ladder.fast._pack import PACKERS
 from ladder.games.registry import make_game
 
@@ -10,7 +13,8 @@ for _name in PACKERS:
     _state = _kernel.pack(_game.start())
     _kernel.copy(_kernel.rules, _state, _state)
     _kernel.reseed(_state, _kernel.below(_state, 2))
-    _kernel.play(_kernel.rules, _state, _kernel.legal(_state)[0])
-    _kernel.play(_kernel.rules, _state, int(_kernel.legal(_state)[0]))
+    _loops._play_legal(_kernel.rules, _state, int(_kernel.legal(_state)[0]))
+    for _type in (np.int16, np.int32, np.int64):
+        _kernel.play(_kernel.rules, _state, _type(_kernel.legal(_state)[0]))
     _kernel.playout(_kernel.rules, _state)
     fast.playouts(_game.start(), 1)

@@ -5,8 +5,8 @@ from operator import index
 from typing import Any
 
 import numpy as np
-from numba import from_dtype, njit
-from numba.extending import overload
+from numba import from_dtype
+from numba.extending import overload, register_jitable
 from numba.types import Record
 
 from ladder.fast import _sticky_fingers, _sticky_observation, _sticky_records, _thieves
@@ -60,18 +60,25 @@ def _is_legal(state: Any, action: int) -> bool:
     return found
 
 
-@njit  # type: ignore[untyped-decorator,unused-ignore]
+@register_jitable  # type: ignore[untyped-decorator,unused-ignore]
 def legal(state: Any) -> Any:
     """The legal actions, as places in `game.actions`, in no set order. The next move overwrites them."""
-    return state.legal[: state.legal_count]
+    # Python runs this as it stands, so that its slice keeps the record alive; a compiled one would not.
+    return state["legal"][: state["legal_count"]]
 
 
 @kept
-def play(rules: Any, state: Any, action: int) -> None:
+def play(rules: Any, state: Any, action: Any) -> None:
     _check(rules, state)
     if not _is_legal(state, action):
         raise ValueError("that action is not legal now")
-    _apply(rules, state, np.int64(action))
+    _play_legal(rules, state, np.int64(action))
+
+
+@kept
+def _play_legal(rules: Any, state: Any, action: Any) -> None:
+    """Kept apart, or each new type of action would compile all the rules again."""
+    _apply(rules, state, action)
 
 
 @kept

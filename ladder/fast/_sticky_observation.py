@@ -13,7 +13,7 @@ from ladder.fast._sticky_records import AREAS, BURN, FENCES, LOOT, PAWNS_PER_ARE
 
 _COUNT = np.float32(4)
 _PAWNS_AT, _PROSPECTS = 22, 5
-_at = np.uint64  # Numba checks a signed index, in case it counts from the end
+_at: Any = np.uint64  # Numba checks a signed index, in case it counts from the end
 
 
 @compiled
@@ -75,7 +75,8 @@ def _observe_seats(rules: Any, state: Any, seat: int, vector: Any, at: int) -> A
 @compiled
 def _lacking(rules: Any, hand: Any, free_tool: int, loot: int) -> Any:
     """How many tools, and a bit for each kind in the loot's cost that falls short."""
-    total = kinds = 0
+    total = 0
+    kinds: Any = 0
     for kind in range(_at(rules.most_cost_kinds)):
         short = max(0, price(rules, loot, kind, free_tool) - hand[_at(rules.cost[loot, kind, 0])])
         total, kinds = total + short, kinds | (short > 0) << np.int64(kind)

@@ -231,7 +231,7 @@ class Game(ABC, Generic[M, V]):
 
     def observe(self, view: V) -> Sequence[float]:
         """For a plug-in that is to be learned: the view as numbers, always as many."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{self.name} has no observe(); use ladder.learn.Observer(game)")
 
     def narrate(self, event: Any) -> str:
         """An event in words, to follow the mover's name."""

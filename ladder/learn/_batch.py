@@ -1,6 +1,8 @@
 """Many matches on a compiled kernel, stepped at once."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +15,12 @@ from ladder.learn._observer import Observer
 from ladder.runtime import machine
 
 _MAX_SIZE = 100_000
+
+
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    """By process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(threads)
 
 
 class Batch:
@@ -30,7 +38,6 @@ class Batch:
         self._parts = [
             slice(*ends) for ends in pairwise(size * part // threads for part in range(threads + 1))
         ]
-        self._pool = ThreadPoolExecutor(threads)
         _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
 
@@ -69,7 +76,7 @@ class Batch:
         def step_part(rows: slice) -> None:
             _loops.step_all(self._kernel.rules, *(array[rows] for array in arrays))
 
-        others = [self._pool.submit(step_part, rows) for rows in self._parts[1:]]
+        others = [_pool(os.getpid(), len(self._parts)).submit(step_part, rows) for rows in self._parts[1:]]
         step_part(self._parts[0])
         for other in others:
             other.result()

@@ -61,11 +61,12 @@ class Observer:
         self._last: View | None = None
 
     def __call__(self, view: View) -> Vector:
-        last, self._last = self._last, view
+        last = self._last
         if last and last.seat != view.seat:
             raise ValueError(
                 f"this Observer has seat {last.seat}'s views; make one for each seat, or reset() it"
             )
+        self._last = view
         # A view's events go back to when its seat was last asked, so some may have come already.
         repeated = len(last.events) if last and (len(last.legal) < 2 or last == view) else 0
         vector = np.zeros(self.size, np.float32)

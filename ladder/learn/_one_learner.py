@@ -22,6 +22,7 @@ from ladder.runtime.python.inline_connection import restore_caller
 from ladder.scaffold.starter_files import house_bots
 
 Rival = BotSource  # or a house bot's name
+_MAX_DEALS = 100
 
 
 class OneLearner(gymnasium.Env[Vector, Any]):
@@ -63,15 +64,22 @@ class OneLearner(gymnasium.Env[Vector, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)
+        for _ in range(_MAX_DEALS):
+            self._deal()
+            if self._match.state.legal:
+                self._is_over = False
+                return self._match.observe(self.seat), self._info()
+        raise ValueError("the matches end before the learner's first move; change the rules or its seat")
+
+    def _deal(self) -> None:
+        self._is_over = True
         players, draw = self.game.players, self.np_random.integers
         self.seat = int(draw(players)) if self._wanted_seat is None else self._wanted_seat
         self._match.begin(int(draw(2**63)))
         self._seated = dict(zip((seat for seat in range(players) if seat != self.seat), self._rivals))
         for seat, rival in self._seated.items():
             rival.start(seat, int(draw(2**48)))
-        self._is_over = False
         self._let_rivals_play()
-        return self._match.observe(self.seat), self._info()
 
     def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         """An illegal action forfeits, as in a ladder."""

@@ -140,6 +140,35 @@ def test_sticky_fingers_agrees_at_every_step_under_any_rules(players, rules, see
     play_side_by_side(ladder.game("sticky-fingers", players, rules), seed)
 
 
+@settings(max_examples=120)
+@given(st.integers(2, 5), OPTIONS, st.integers(0, 2**32))
+def test_a_batch_deals_sticky_fingers_as_the_engine_does_under_any_rules(players, rules, seed):
+    """The engine is given the kernel's deal, whose decks it checks. The record is a used one."""
+    game = ladder.game("sticky-fingers", players, rules)
+    compiled, states = kernel(game), np.zeros(1, kernel(game).dtype)
+    states[0] = compiled.pack(game.start(), seed)
+    compiled.playout(compiled.rules, states[0])
+    _loops.start_all(compiled.rules, states, _loops.as_seed(seed))
+    packed, cards, tools = states[0], game.rules.cards, sorted(game.rules.cards.tools)
+    sizes = sum(cards.tools.values()), len(cards.loot), len(cards.fences)
+    orders = [packed[deck][:size][::-1].tolist() for deck, size in zip(DECKS, sizes)]
+    orders[0] = [tools[tool] for tool in orders[0]]
+    specialities = [tools[tool] for tool in packed["specialities"][:players]]
+    values = packed["values"][: len(cards.loot)].tolist()
+    assert len(set(specialities)) == players
+    assert all(sorted(values[at] for at in group.ids) == sorted(group.values) for group in cards.loot_values)
+    shuffles = {name: [order] for name, order in zip(NAMES, orders)}
+    state = game.restore({"specialities": specialities, "loot_values": values, "shuffles": shuffles})
+    assert_alike(compiled, packed, state, [ladder.learn.Observer(game) for _ in range(players)])
+
+
+def test_the_legal_actions_outlive_their_state():
+    game = ladder.game("thieves")
+    legal = kernel(game).legal(kernel(game).pack(game.start()))
+    assert legal.base is not None
+    assert sorted(game.actions[action] for action in legal) == list(game.start().legal)
+
+
 def test_the_largest_card_set_fits():
     cards = {
         "tools": {f"t{number}": 1000 for number in range(20)},

@@ -12,6 +12,8 @@ import pytest
 from club import BOTS
 
 import ladder
+from ladder.games.codec import view_decoder, view_encoder
+from ladder.runtime.python.libraries import imported_names
 
 GAMES = [("thieves", 2), ("sticky-fingers", 4)]
 
@@ -105,8 +107,9 @@ def test_an_observation_holds_nothing_that_its_seat_may_not_know(name, players):
                 assert (hands[seat] <= true).all() and (view.round > 1 or view.area or not hands[seat].any())
                 remembered += hands[seat].sum()
     assert remembered
-    with pytest.raises(ValueError, match="one for each seat"):
-        always(state.view(1))
+    for _ in range(2):
+        with pytest.raises(ValueError, match="one for each seat"):
+            always(state.view(1))
 
 
 def test_play_match_takes_a_ready_made_bot_or_a_function_that_makes_one():
@@ -121,6 +124,43 @@ def test_play_match_takes_a_ready_made_bot_or_a_function_that_makes_one():
         ladder.play_match("thieves", [greedy()] * 2)
     with pytest.raises(TypeError, match="must return a Bot"):
         ladder.play_match("thieves", [lambda: 3, greedy])
+
+
+def test_a_ready_made_bot_keeps_what_it_set_and_is_seated_anew_for_each_match():
+    class Own(ladder.Bot):
+        def __init__(self):
+            self.rng = "mine"
+
+        def act(self, view):
+            assert (self.rng, self.seat) == ("mine", view.seat)
+            return view.legal[0]
+
+    bot, rules = Own(), {"max_turns": 4}
+    for seats in ([bot, lambda: Own()], [Own, bot]):
+        assert ladder.play_match("thieves", seats, rules).ranks
+
+
+@pytest.mark.parametrize(
+    ("source", "is_used"),
+    [
+        ("import ladder.fast", True),
+        ("from ladder import learn, fast as quick", True),
+        ("from ladder import (\n    Bot,  # the base\n    fast,\n)", True),
+        ("from ladder import Bot\nfrom fast import search", False),
+        ("from ladder import (Bot)\nfast = True", False),
+    ],
+)
+def test_the_kernels_are_compiled_only_for_a_bot_that_names_them(source, is_used):
+    assert ("ladder.fast" in imported_names(source.encode())) == is_used
+
+
+def test_a_plug_in_may_have_its_own_use_for_the_name_actions():
+    class Own(type(ladder.game("thieves"))):
+        actions = ("carry", "swap")
+
+    game = Own(2, {})
+    view = game.start().view(0)
+    assert view_decoder(game)(view_encoder(game)(view)) == view
 
 
 def test_without_the_extra_an_observer_works_and_the_rest_says_what_to_install():

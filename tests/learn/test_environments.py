@@ -100,6 +100,26 @@ def test_a_batch_deals_fairly_starts_anew_and_is_the_same_on_any_threads(name, p
     assert one._states.tobytes() == before
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_batch_goes_on_after_a_fork():
+    script = """
+import os, ladder
+batch = ladder.learn.batch("thieves", size=8, threads=2)
+if os.fork():
+    os.wait()
+else:
+    print(len(batch.step(batch.mask.argmax(axis=1))[1]))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "8\n"
+
+
+def test_a_learner_is_never_given_a_match_that_is_over():
+    env = ladder.learn.env("thieves", rules={"max_turns": 1}, rivals=COIN)
+    assert all(env.reset(seed=seed)[1]["action_mask"].any() for seed in range(10))
+    with pytest.raises(ValueError, match="before the learner's first move"):
+        ladder.learn.env("thieves", rules={"max_turns": 1}, rivals=COIN, seat=1).reset()
+
+
 def test_a_batchs_observation_is_what_a_bot_in_that_seat_would_make():
     batch, rng = ladder.learn.batch("thieves", size=20), np.random.default_rng(0)
     game, faces = batch.game, np.array(list("BWHD"))

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import RLock
 from time import perf_counter
 
 from ladder.bot import Bot
@@ -17,6 +18,8 @@ from ladder.runtime.python.global_random import GlobalRandom, seed_for_import, s
 from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.python.loading import inspect_bot, load_class
 from ladder.runtime.python.output_capture import log_router
+
+_LENDING = RLock()
 
 
 def restore_caller() -> None:
@@ -153,17 +156,23 @@ class ReadyMadeConnection(UnguardedConnection):
                 bot = bot()
         if not isinstance(bot, Bot):
             raise TypeError(f"{self._snapshot.name} must return a Bot, not {bot!r}")
-        vars(bot).update(members)
+        # What it set for itself stands, as in a ladder. What it was given for its last match does not.
+        given = vars(bot).get("_given_members", {})
+        own = {
+            name: value for name, value in vars(bot).items() if name not in given or given[name] is not value
+        }
+        vars(bot).update(members | own, _given_members=members)
         return bot
 
 
 @contextmanager
 def _lent_to_every_bot(members: dict[str, object]) -> Iterator[None]:
     public = {name: value for name, value in members.items() if not name.startswith("_")}
-    for name, value in public.items():
-        setattr(Bot, name, value)
-    try:
-        yield
-    finally:
-        for name in public:
-            delattr(Bot, name)
+    with _LENDING:
+        for name, value in public.items():
+            setattr(Bot, name, value)
+        try:
+            yield
+        finally:
+            for name in public:
+                delattr(Bot, name)

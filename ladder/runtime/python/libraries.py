@@ -31,7 +31,7 @@ _LIBRARIES = {
     "onnxruntime": _Library(()),
 }
 _ALIASES = {"joblib": "sklearn", "ladder.learn": "numpy"}  # a joblib file mostly holds a scikit-learn model
-_OURS = re.compile(rb"\bladder(?:\.|[ \t]+import[\w\s,(]{1,200}?\b)(fast|learn)\b")
+_OURS = re.compile(rb"\bladder(\.\w+|[ \t]+import[ \t]*(?:\([^)]{1,1000}|[\w \t,]+))")
 _IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
 seed_numba: Callable[[int], None] | None = None  # once it is imported
@@ -39,7 +39,8 @@ seed_numba: Callable[[int], None] | None = None  # once it is imported
 
 def imported_names(source: bytes) -> set[str]:
     """The top-level modules, and our large ones, that a source seems to use. A stranger's is not parsed."""
-    names = {f"ladder.{name.decode()}" for name in _OURS.findall(source)}
+    ours = {word.decode() for words in _OURS.findall(source) for word in re.findall(rb"\w+", words)}
+    names = {f"ladder.{name}" for name in ours & {"fast", "learn"}}
     for package, modules in _IMPORT.findall(source.replace(b"\r", b"\n").removeprefix(b"\xef\xbb\xbf")):
         for module in (package or modules).decode().split(","):
             names.update(module.replace(".", " ").split()[:1])
