@@ -62,7 +62,8 @@ class Network:
 
 
 def chances_of(logits: Array, mask: Array) -> Array:
-    odds: Array = np.exp(np.clip(logits, -30, 30)) * mask
+    best = np.where(mask, logits, -np.inf).max(axis=1, keepdims=True)
+    odds: Array = np.exp(np.clip(logits - best, -30, 0)) * mask  # tinier numbers slow the processor down
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
 

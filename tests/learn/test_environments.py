@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from runpy import run_path
 
 import numpy as np
 import pytest
@@ -138,6 +139,12 @@ def test_a_batchs_observation_is_what_a_bot_in_that_seat_would_make():
             if done[row]:
                 assert ladder.games.rank(rewards[row].tolist()) == state.ranks
                 del playing[row]
+
+
+def test_the_trainers_chances_hold_for_the_large_logits_of_a_long_training():
+    chances_of = run_path(ROOT / "examples/self_play/train.py")["chances_of"]
+    logits, mask = np.array([[90, 91, 500], [-90, -89, 0]], "f4"), np.array([[True, True, False]] * 2)
+    assert np.allclose(chances_of(logits, mask), [0.269, 0.731, 0], atol=0.001)
 
 
 def test_the_trainer_writes_a_bot_that_has_learned_and_passes_its_check(club):
