@@ -49,24 +49,10 @@ def run_page(club, text):
 
 
 WITH_EXAMPLES = [name for name in PAGES if re.search("```(console|pycon)", PAGES[name].read_text())]
-LONG = (
-    "README.md",
-    "tutorial.md",
-    "standing-ladder.md",
-    "many-machines.md",
-    "formats.md",
-    "config.md",
-    "large-fields.md",
-    "events.md",
-    "course.md",
-    "search.md",
-    "learning.md",
-)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] if name in LONG else []) for name in WITH_EXAMPLES]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
 def test_examples_print_what_is_shown(club, name):
     if name in ("search.md", "learning.md"):
         pytest.importorskip("numba" if name == "search.md" else "sb3_contrib")

@@ -43,6 +43,7 @@ def test_verify_finds_changed_tallies_in_an_earlier_releases_standings(copied):
     assert "not those of the matches" in copied.ladder("verify", "out", status=1).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", ["wins", "score", "rank"])
 def test_verify_finds_changed_standings(club, field):
     club.house("coin", "thieves_greedy")
@@ -63,6 +64,7 @@ def three_runs(new_club):
     return club.store.read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "finding"),
     [
@@ -86,6 +88,7 @@ def test_verify_finds_a_changed_history_and_merge_does_not_bless_it(club, three_
     assert finding in club.ladder("merge", "joined", "out", status=1).stderr
 
 
+@pytest.mark.slow
 def test_several_workers_find_what_one_does_in_matches_that_no_longer_count(club):
     club.coins(2)
     club.config(deals=800, isolation="none", rules={"max_turns": 1})

@@ -4,6 +4,7 @@ import pytest
 from club import COIN, GREEDY, THIEVES, by_bot
 
 
+@pytest.mark.slow
 def test_the_filters_agree_with_the_standings(club):
     club.coins(3)
     club.bot("flaky", "assert self.rng.random() > 0.05")

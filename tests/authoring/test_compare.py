@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from club import BOTS, COIN, GREEDY, THIEVES
 
 
+@pytest.mark.slow
 def test_compare_ends_in_plain_words_whatever_the_workers(club):
     shown = [club.ladder("compare", GREEDY, COIN, *THIEVES, "--workers", n).stdout for n in (1, 3)]
     assert shown[0] == shown[1]

@@ -41,6 +41,7 @@ def test_break_opens_the_debugger_on_that_decision(duel):
     assert "the nearest such steps are [1, 3, " in duel.ladder(*replay, 2, status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_match_replays_with_its_params_and_after_it_stopped_counting(club):
     club.coins(1)
     club.config(bots=["bots/*", {"path": str(GREEDY), "name": "hasty", "params": {"guesses": 1}}], deals=1)

@@ -91,6 +91,7 @@ def released(club):
     return club
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_each_game_and_format(released, name):
     released.write("first.sh", SHELL_BOT)

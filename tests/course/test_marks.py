@@ -12,6 +12,8 @@ from club import GREEDY, bot_source, by_bot, reasons
 
 from ladder.rating.score_interval import score_with_interval
 
+pytestmark = pytest.mark.slow
+
 SECRET = {"LADDER_SEED": "the secret of this course"}
 ROSTER = """\
 id,name,alias,team
@@ -134,7 +136,6 @@ def test_feedback_opens_offline(marked, visit, tmp_path):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
-@pytest.mark.slow
 def test_equal_files_get_equal_results_and_no_process_meets_a_deal_twice(course, players):
     remembers = "seen.append((self.rng.getstate(), self.seat))\nassert seen.count(seen[-1]) == 1"
     source = bot_source(top="seen = []", init=remembers)
@@ -159,7 +160,6 @@ def test_equal_files_get_equal_results_and_no_process_meets_a_deal_twice(course,
             course.ladder(*command.split())
 
 
-@pytest.mark.slow
 def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     course.write("entries/badger.py", bot_source())
     course.config(marks=MARKS[:1])
@@ -201,7 +201,6 @@ def test_mistakes_in_a_courses_config(course, keys, message):
     assert message in course.refusal()
 
 
-@pytest.mark.slow
 def test_a_replay_under_a_students_own_name_goes_with_the_entry(course):
     entry = course.write("entries/s001.py", bot_source())
     for _ in range(2):

@@ -12,6 +12,7 @@ def pairs_of(course, *options):
     return {frozenset(pair["bots"]): pair for pair in course.json("similar", "cup.yaml", *options)["pairs"]}
 
 
+@pytest.mark.slow
 def test_copies_are_found_by_source_or_by_moves_and_templates_do_not_count(course):
     first, second, third = (path.read_text() for path in sorted(INDEPENDENT.glob("*.py"))[3:6])
     sources = {"badger": first, "otter": with_other_dice(first), "stoat": second, "heron": packed(second)}

@@ -6,6 +6,7 @@ import pytest
 from club import bot_source, by_bot, needs_sandbox
 
 
+@pytest.mark.slow
 def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
     club.coins(2)
     club.write("bots/typo.py", "from ladder import Bot\n\nclass Typo(Bot) oops:\n    pass")
@@ -77,6 +78,7 @@ def test_too_few_left_is_a_config_error_that_deletes_nothing(club):
     assert club.stored() == 4
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize("isolation", ["sandbox", "auto"])
 @pytest.mark.parametrize(

@@ -102,6 +102,7 @@ def test_swiss_links_its_field_and_changes_only_its_last_round_for_that(players,
     assert found[:-1] == batches(names(100), players, equal, kind="swiss", rounds=9, deals=1)[: rounds - 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "matches", "linked"), [(2, 260, True), (4, 164, True), (2, 130, False)])
 def test_adaptive_seats_everyone_and_links_them_where_the_matches_suffice(players, matches, linked):
     found = groups(
@@ -138,6 +139,7 @@ def test_adaptive_spends_its_matches_where_the_order_is_unsure(players):
     assert 0 < played["000"] < min(played[bot] for bot in names(7)[1:]) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "players"),
     [
@@ -162,6 +164,7 @@ def test_a_format_resumes_and_does_not_depend_on_the_workers(club, format, playe
         assert club.run("--stop-after", "0s", "--set", "name=renamed")["complete"]
 
 
+@pytest.mark.slow
 def test_self_play_shows_an_unfair_seat(club):
     club.house("sticky_greedy")
     rules = {"starting_tools": [0, 20], "max_rounds": 4}

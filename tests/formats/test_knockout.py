@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from ladder.config.model import Format, Settings
 from ladder.formats.registry import make_format
 
+pytestmark = pytest.mark.slow
+
 
 def played(count, players, points=lambda bot, batch: -int(bot), **options):
     """Bots are named after their seeds, and by default the better seed scores more."""
@@ -139,7 +141,6 @@ def test_a_final_is_seeded_by_its_league_and_has_deals_of_its_own(final):
     assert "not those of the matches" in final.ladder("verify", "out", status=1).stdout
 
 
-@pytest.mark.slow
 def test_the_bracket_stays_when_the_league_moves_or_goes(final):
     rounds = final.run()["rounds"]
     final.ladder("run", "league.yaml", "--set", "exclude=[thieves_greedy]")

@@ -201,6 +201,7 @@ def test_seat_shares_have_intervals(rate):
     assert (seats[0].low, seats[0].high) == pytest.approx((0.502, 0.691), abs=1e-3)  # Wilson's, for 60 in 100
 
 
+@pytest.mark.slow
 def test_an_export_is_rated_as_its_store_was(club, old_store):
     exported = club.ladder("export", old_store).stdout.splitlines()
     Random(0).shuffle(exported)

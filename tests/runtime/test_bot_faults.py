@@ -121,6 +121,7 @@ def test_logs_and_standings_explain(rogues):
     rogues.ladder("verify", "out")
 
 
+@pytest.mark.slow
 def test_the_match_limit_and_threads_are_charged(club):
     spend = "until = time.process_time() + {}\nwhile time.process_time() < until: pass"
     club.bot("steady", spend.format(0.04))

@@ -46,6 +46,7 @@ def test_the_javascript_example_plays_and_repeats(club):
     assert club.json("check", "eager", "--config", config, "--matches", 2)["ok"]
 
 
+@pytest.mark.slow
 def test_faults_are_those_of_a_python_bot(club):
     club.write("bot.py", SCRIPT)
     bots = [entry(name, act) for name, (act, _) in FAULTS.items()]
@@ -57,6 +58,7 @@ def test_faults_are_those_of_a_python_bot(club):
     assert [(one["bot"], one["kind"]) for one in result["excluded"]] == [("missing", "load")]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_beside_the_sandbox_a_command_must_be_trusted_and_its_files_are_its_version(club):
     club.write("bot.py", SCRIPT)

@@ -7,6 +7,7 @@ import pytest
 from club import BOTS, bot_source, by_bot
 
 
+@pytest.mark.slow
 def test_what_a_bot_is_given(club):
     club.write(
         "bots/probe.py",
@@ -46,6 +47,7 @@ def test_bots_stay_as_nice_as_the_run(club):
     assert club.run(preexec_fn=lambda: os.nice(5))["forfeits"] == {}
 
 
+@pytest.mark.slow
 def test_global_generators_and_set_order_repeat(club):
     club.bot("plain", "return random.choice(list(set(view.legal)))", top="import random")
     club.bot("numeric", "return view.legal[numpy.random.randint(len(view.legal))]", top="import numpy")

@@ -272,6 +272,7 @@ def without_landlock():
     seccomp.install(step(0x20, 0) + step(0x15, 444, 0, 1) + step(0x06, 0x50000 | 38) + step(0x06, 0x7FFF0000))
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_where_it_cannot_work_auto_says_so_and_the_rest_refuse(club):
     club.coins(2)

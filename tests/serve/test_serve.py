@@ -20,6 +20,8 @@ from ladder.config.load import load_config
 from ladder.serve import human_match, lobby
 from ladder.serve.refused import Refused
 
+pytestmark = pytest.mark.slow
+
 SECRET = "a secret that is never served"
 
 

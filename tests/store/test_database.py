@@ -19,6 +19,7 @@ def test_a_reader_migrates_a_copy_and_a_writer_the_file(copied):
     assert "newer release" in copied.ladder("standings", "out", status=1).stderr
 
 
+@pytest.mark.slow
 def test_a_reader_that_lingers_is_in_no_runs_way(club):
     club.coins(2)
     club.run("--set", "deals=20")

@@ -64,6 +64,7 @@ def test_stop_after_leaves_a_field_that_does_not_fit_about_level(club):
     assert max(counts) - min(counts) <= 6 + max(counts) / 5
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.integers(2, 4), st.integers(4, 9), st.integers(1, 70), st.integers(0, 400), st.randoms())
 def test_every_deal_is_given_out_once_whatever_is_warm(players, bots, deals, affordable, rng):

@@ -1,5 +1,9 @@
 """Shards, and `ladder merge`."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_shards_merge_into_the_export_of_one_machine(club):
     club.coins(3)

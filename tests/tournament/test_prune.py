@@ -8,6 +8,8 @@ import sys
 import pytest
 from club import LADDER, STORES
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def two_nights(new_club):
@@ -128,7 +130,6 @@ def test_it_waits_for_an_unfinished_swiss_and_for_a_sound_plan(grown):
     assert grown.stored() == 320
 
 
-@pytest.mark.slow
 def test_going_back_to_a_pruned_plan_is_no_sign_of_tampering(grown):
     grown.run("--set", "seed=1", "--stop-after", "0s")
     grown.ladder("prune", "out", "--yes")

@@ -18,6 +18,7 @@ def cup(new_club):
     return club
 
 
+@pytest.mark.slow
 def test_the_result_has_the_promised_fields(cup):
     result, records = cup.result, cup.records("--steps")
     isolation = "sandbox" if HAS_SANDBOX else "process"
@@ -109,6 +110,7 @@ def test_a_changed_config_reuses_what_applies_and_only_fresh_deletes(club):
     assert club.run("--fresh")["played"] == club.stored() == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("own_files", [[], ["CNAME"]])
 def test_fresh_deletes_the_old_report_and_nothing_of_the_organisers(club, own_files):
     club.coins(2)

@@ -26,6 +26,7 @@ def second_week(new_club):
     return club
 
 
+@pytest.mark.slow
 def test_a_dry_run_says_what_would_be_played_and_why(second_week):
     *lines, estimate = second_week.forecast.splitlines()
     assert re.fullmatch(r"That would take about [\d.]+ s on 1 worker\.", estimate)
@@ -37,6 +38,7 @@ def test_a_dry_run_says_what_would_be_played_and_why(second_week):
     ]
 
 
+@pytest.mark.slow
 def test_a_dry_run_times_a_new_bot_on_deals_that_are_no_tournaments(club):
     seen = club.folder / "seen"
     club.coins(1)
@@ -84,6 +86,7 @@ def test_tables_show_movement_since_the_last_finished_run(second_week):
     assert all(word in table for word in ("Change", "new", "changed"))
 
 
+@pytest.mark.slow
 def test_stop_after_leaves_the_bots_level_and_the_next_run_goes_on(club):
     brake = club.write("brake", "")
     for name in "abcdef":
@@ -98,6 +101,7 @@ def test_stop_after_leaves_the_bots_level_and_the_next_run_goes_on(club):
     assert club.run("--stop-after", "1h")["played"] == 900 - partial["matches"]
 
 
+@pytest.mark.slow
 def test_a_store_alone_is_enough_to_go_on_from_and_holds_nothing_private(club):
     club.house("coin")
     club.bot("leaky", "print('a private thought'); assert view.turn < 20, 'a private reason'")
