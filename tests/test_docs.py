@@ -56,6 +56,8 @@ WITH_EXAMPLES = [name for name in PAGES if re.search("```(console|pycon)", PAGES
 def test_examples_print_what_is_shown(club, name):
     if name in ("search.md", "learning.md"):
         pytest.importorskip("numba" if name == "search.md" else "sb3_contrib")
+        # The stock trainer would leave these in the temporary folder, which must end up empty.
+        club.env |= dict.fromkeys(("SB3_LOGDIR", "TORCHINDUCTOR_CACHE_DIR"), str(club.folder / "trainer"))
     if name == "course.md":
         write_downloads(club)
     else:

@@ -140,6 +140,8 @@ def main(game: str, out: Path, players: int, minutes: float, seed: int) -> None:
         if time.monotonic() - shown > 10:
             shown = time.monotonic()
             print(f"{decisions:,} decisions, {left * minutes:.1f} minutes left", file=sys.stderr)
+    if not decisions:
+        raise click.UsageError("The time was up before any training; give more --minutes.")
     out.mkdir(parents=True)
     np.savez(out / "network.npz", *(part for pair in zip(network.weights, network.biases) for part in pair))
     shutil.copyfile(Path(__file__).with_name("trained_bot.py"), out / "bot.py")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ladder.core.errors import needs_the_learn_extra
 from ladder.games.contract import AnyGame, AnyState
+from ladder.games.registry import made_game
 
 with needs_the_learn_extra("ladder.fast"):
     from ladder.fast import _loops, _pack, _random
@@ -52,6 +53,7 @@ class Kernel:
 
 def kernel(game: AnyGame) -> Kernel:
     """It is made once for each set of rules, so this is cheap to call."""
+    game = made_game(game)
     return _kernel_of(_pack.SameRules(game.name, game.players, game.rules, game))
 
 

@@ -55,3 +55,10 @@ def make_game(name: str, players: int, options: Mapping[str, Any]) -> AnyGame:
 def seat_range(game: type[AnyGame]) -> str:
     """In words: `2`, or `2 to 5`."""
     return str(game.seats[0]) if len(game.seats) == 1 else f"{game.seats[0]} to {game.seats[-1]}"
+
+
+def made_game(game: object) -> AnyGame:
+    """For a public function that takes a game, where others take its name."""
+    if not isinstance(game, Game):
+        raise TypeError(f"{game!r} is not a game; give `ladder.game(name)`, or a bot's `self.game`")
+    return game

@@ -46,6 +46,8 @@ def env(
         from ladder.learn._one_learner import OneLearner
         from ladder.learn._turn_by_turn import TurnByTurn
 
+    if render_mode not in (None, "ansi"):
+        raise ValueError(f'render_mode is {render_mode!r}; give "ansi", or None')
     if rivals is not None:
         return OneLearner(make_game(game, players, rules), rivals, seat, render_mode)
     if seat is not None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladder.games.contract import AnyGame, View
+from ladder.games.registry import made_game
 from ladder.learn._sticky_fingers import StickyFingersMemory
 from ladder.learn._thieves import ThievesMemory
 
@@ -46,7 +47,7 @@ class Observer:
     """Call it with each of one seat's views of a match, in turn, and it remembers what that seat has seen."""
 
     def __init__(self, game: AnyGame) -> None:
-        self._game = game
+        self._game = made_game(game)
         self.reset()
         self.layout: dict[str, slice] = {}
         self.size = 0
@@ -61,7 +62,11 @@ class Observer:
         self._last: View | None = None
 
     def __call__(self, view: View) -> Vector:
-        last = self._last
+        game, last = self._game, self._last
+        if not isinstance(view, game.view_type) or len(view.scores) != game.players:
+            raise ValueError(
+                f"this Observer takes views of {game.name} for {game.players}; make one of the view's game"
+            )
         if last and last.seat != view.seat:
             raise ValueError(
                 f"this Observer has seat {last.seat}'s views; make one for each seat, or reset() it"

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ladder.authoring.play_match import BotSource, seat_own_bots
 from ladder.config.load import load_config
+from ladder.core.errors import suggest
 from ladder.games.contract import AnyGame
 from ladder.learn._match import LearningMatch
 from ladder.learn._observer import Vector
@@ -33,7 +34,7 @@ class OneLearner(gymnasium.Env[Vector, Any]):
     ) -> None:
         listed = list(rivals) if isinstance(rivals, Sequence) and not isinstance(rivals, str) else [rivals]
         if not 0 < len(listed) < game.players:
-            raise ValueError(f"name 1 to {game.players - 1} rivals, who fill the other seats in turn")
+            raise ValueError(f"{len(listed)} rivals are named; give at least 1, and fewer than the players")
         if seat not in (None, *range(game.players)):
             raise ValueError(f"the seats are 0 to {game.players - 1}")
         self.game, self.render_mode, self._wanted_seat = game, render_mode, seat
@@ -48,11 +49,16 @@ class OneLearner(gymnasium.Env[Vector, Any]):
             self._stack = self._stack.pop_all()
 
     def _source(self, rival: Rival) -> BotSource:
-        if not isinstance(rival, str) or os.path.exists(rival) or not (bot := house_bots().get(rival)):
+        if not isinstance(rival, str) or os.path.exists(rival):
             return rival
-        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")), rival)
+        name, colon, params = rival.partition(":")
+        if not name.isidentifier() or os.path.exists(name) or os.path.isabs(rival):
+            return rival
+        if not (bot := house_bots().get(name)):
+            raise ValueError(f"{name} is neither a file nor a house bot; {suggest(name, house_bots())}")
+        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")), name)
         write_files(folder, bot.files)
-        return folder if bot.is_folder else folder / f"{rival}.py"
+        return f"{folder if bot.is_folder else folder / f'{name}.py'}{colon}{params}"
 
     def _check_rivals(self, listed: list[Rival]) -> None:
         for rival, connection in zip(listed, self._rivals):
@@ -90,13 +96,18 @@ class OneLearner(gymnasium.Env[Vector, Any]):
             self._let_rivals_play()
         self._is_over = not move or self._match.state.ranks is not None
         reward = self._match.reward(self.seat) if move else -1.0
-        return self._match.observe(self.seat), reward, self._is_over, False, self._info()
+        return self._match.observe(self.seat), reward, self._is_over, False, self._info(forfeited=not move)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self._match.mask(self.seat)
 
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks(), "seat": self.seat, "scores": self._match.state.scores}
+    def _info(self, forfeited: bool = False) -> dict[str, Any]:
+        return {
+            "action_mask": self.action_masks().astype(np.int8),  # as `action_space.sample` wants it
+            "seat": self.seat,
+            "scores": self._match.state.scores,
+            "forfeited": forfeited,
+        }
 
     def _let_rivals_play(self) -> None:
         state = self._match.state

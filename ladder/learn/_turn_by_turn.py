@@ -18,6 +18,7 @@ class TurnByTurn(AECEnv):  # type: ignore[misc]
         self.metadata = {"name": game.name, "render_modes": ["ansi"], "is_parallelizable": False}
         self._match, self._deals = LearningMatch(game), Random()
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.agents: list[str] = []
         actions = len(game.actions)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -52,6 +53,8 @@ class TurnByTurn(AECEnv):  # type: ignore[misc]
         }
 
     def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise RuntimeError("there is no match in play; call reset()")
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return

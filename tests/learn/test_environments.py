@@ -70,7 +70,8 @@ def test_a_stock_trainer_runs_against_house_bots(name, players, rivals, tmp_path
         results = [episode["r"] for episode in model.learn(768).ep_info_buffer]
         assert len(results) > 3 and np.mean(results) < 0
         env.reset(seed=1)
-        assert env.step(env.action_masks().argmin())[1:3] == (-1, True)
+        _, reward, is_over, _, info = env.step(env.action_masks().argmin())
+        assert (reward, is_over, info["forfeited"]) == (-1, True, True)
     with pytest.raises(ValueError, match="does not play"):
         ladder.learn.env(name, players, rivals="sticky_greedy" if name == "thieves" else "thieves_greedy")
 
@@ -112,6 +113,29 @@ else:
     print(len(batch.step(batch.mask.argmax(axis=1))[1]))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "8\n"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: ladder.learn.env("thieves", rivals="thieves_gredy"), "did you mean thieves_greedy"),
+        (lambda: ladder.learn.env("thieves", rivals="ismcts:iteratons=1").reset(), "iteratons"),
+        (lambda: ladder.learn.env("thieves", rivals=["coin", "coin"]), "2 rivals are named"),
+        (lambda: ladder.learn.env("thieves", render_mode="human"), 'give "ansi"'),
+        (lambda: ladder.learn.env("thieves").step(0), "call reset"),
+        (lambda: ladder.learn.Observer("thieves"), "give `ladder.game"),
+        (lambda: ladder.fast.kernel("thieves"), "give `ladder.game"),
+        (lambda: observe_in(("sticky-fingers", 3), ("sticky-fingers", 4)), "sticky-fingers for 3"),
+        (lambda: observe_in(("thieves", 2), ("sticky-fingers", 2)), "thieves for 2"),
+    ],
+)
+def test_a_slip_is_named_with_its_cure(call, message):
+    with pytest.raises((ValueError, TypeError, RuntimeError), match=message):
+        call()
+
+
+def observe_in(observers_game, views_game):
+    return ladder.learn.Observer(ladder.game(*observers_game))(ladder.game(*views_game).start().view(0))
 
 
 def test_a_learner_is_never_given_a_match_that_is_over():
