@@ -58,7 +58,8 @@ class OneLearner(gymnasium.Env[Vector, Any]):
             raise ValueError(f"{name} is neither a file nor a house bot; {suggest(name, house_bots())}")
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")), name)
         write_files(folder, bot.files)
-        return f"{folder if bot.is_folder else folder / f'{name}.py'}{colon}{params}"
+        path = folder if bot.is_folder else folder / f"{name}.py"
+        return f"{path}{colon}{params}"
 
     def _check_rivals(self, listed: list[Rival]) -> None:
         for rival, connection in zip(listed, self._rivals):

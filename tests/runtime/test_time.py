@@ -139,7 +139,6 @@ def test_slow_trials_show_progress_and_end_with_stop_after(club):
     assert by_bot(club.run())["slow"]["matches"] == 4
 
 
-@pytest.mark.slow
 def test_bots_that_are_slow_to_load_again_do_not_use_up_stop_after(club):
     club.coins(2)
     club.bot("hangs", top="time.sleep(99)")
