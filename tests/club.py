@@ -55,6 +55,7 @@ HOSTILE_NAMES = [
 def bot_source(act="", top="", **methods):
     """A bot that runs `act`, and then plays at random. Each piece may be several lines."""
     signatures = {"init": "__init__(self)", "end": "end(self, view, ranks)", "act": "act(self, view)"}
+    signatures["move_values"] = "move_values(self, view)"
     lines = ["import os, sys, time", "from ladder import Bot", textwrap.dedent(top), "class Player(Bot):"]
     for name, body in {**methods, "act": f"{textwrap.dedent(act)}\n{RANDOM_MOVE}"}.items():
         lines += [f"    def {signatures[name]}:", textwrap.indent(textwrap.dedent(body), " " * 8)]
@@ -159,12 +160,12 @@ class Club:
             json.dumps({"game": "thieves", "bots": "bots/*", "output": "out", "workers": 1} | size | keys),
         )
 
-    def ladder(self, *arguments, status=0, env=None, **options):
+    def ladder(self, *arguments, status=0, env=None, allows_traceback=False, **options):
         command = [*LADDER, *map(str, arguments)]
         options = {"cwd": self.folder, "input": "", "timeout": 200, "encoding": "utf-8"} | options
         done = subprocess.run(command, env=self.env | (env or {}), capture_output=True, **options)
         assert done.returncode == status, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr
+        assert allows_traceback or "Traceback" not in done.stderr
         return done
 
     def json(self, *arguments, **options):

@@ -20,17 +20,11 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.entrants.find import Entry, find_bot, find_entries, is_at
 from ladder.games.contract import AnyGame, View
-from ladder.play.replay import replay
+from ladder.play.replay import Decision, decisions_of
 from ladder.runtime.connection import BotFault
 from ladder.runtime.python.inline_connection import InlineConnection
 from ladder.store.locate import is_config
 from ladder.store.schema import MatchConditions
-
-
-class Decision(NamedTuple):
-    step: int
-    view: View
-    recorded: str | None  # None where the seat forfeited instead
 
 
 class Rerun(NamedTuple):
@@ -75,21 +69,6 @@ def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) ->
     return entry, record.bots.index(entry.name)
 
 
-def _decisions(game: AnyGame, record: Record, seat: int) -> list[Decision]:
-    """Where this seat's bot was asked. After a forfeit, its moves are a stand-in's."""
-    forfeit = next((fault for fault in record.faults if fault.seat == seat), None)
-    if forfeit and forfeit.step is None:
-        return []
-    decisions = []
-    for step, (state, move) in enumerate(replay(game, record)):
-        if forfeit and step == forfeit.step:
-            decisions.append(Decision(step, state.view(seat), recorded=None))
-            break
-        if move is not None and state.seat == seat and len(state.legal) > 1:
-            decisions.append(Decision(step, state.view(seat), recorded=move))
-    return decisions
-
-
 def rerun(
     entry: Entry,
     config: Config,
@@ -100,7 +79,7 @@ def rerun(
     progress: ProgressListener,
 ) -> Rerun:
     """Up to its first different move, or its first fault."""
-    decisions = _decisions(game, record, seat)
+    decisions = decisions_of(game, record, seat)
     steps = [decision.step for decision in decisions]
     if break_at is not None and break_at not in steps:
         nearest = sorted(sorted(steps, key=lambda step: abs(step - break_at))[:3])

@@ -38,6 +38,7 @@ _COMMANDS = {
         "new": "Write a commented bot that works, in Python or another language.",
         "check": "Try a bot as the ladder would.",
         "compare": "Is NEW stronger than OLD? Exits 0 only if so.",
+        "review": "List the moves that cost a bot most, as another bot judges them.",
         "submit": "Check a bot, and copy it to where a config's glob finds it.",
     },
     "For anyone with results": {

@@ -50,6 +50,7 @@ class Entrants:
     game: str
     admitted: dict[str, BotSnapshot] = field(default_factory=dict)
     refused: list[Refusal] = field(default_factory=list)
+    judges: set[str] = field(default_factory=set)  # those admitted that give move values
     log_entries: list[LogEntry] = field(default_factory=list)
     passed_trials: set[str] = field(default_factory=set)
     untried: list[str] = field(default_factory=list)  # admitted for now, since time ran out
@@ -145,6 +146,8 @@ def admit(
         else:
             entrants.admitted[entry.name] = snapshot
             entrants.passed_trials.add(trial_keys[snapshot.version])
+            if result.info.gives_values:
+                entrants.judges.add(entry.name)
     if raise_for_named:
         _check_named(entrants.refused)
     return entrants

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -22,7 +23,9 @@ from ladder.play.jobs import (
     PositionsJob,
     PositionsResult,
     Result,
+    ReviewJob,
 )
+from ladder.play.judging import judge_match
 from ladder.play.positions import SEAT, choices_in_common_positions
 from ladder.play.referee import Referee
 from ladder.runtime import machine
@@ -75,6 +78,10 @@ class JobRunner:
                 yield self._try_bot(job.snapshots[0], job.trials)
             elif isinstance(job, PositionsJob):
                 yield self._ask_positions(job.snapshots[0], job.seconds)
+            elif isinstance(job, ReviewJob):
+                self.pool.set_table([job.snapshots[0].version])
+                connect = partial(self.pool.connection, job.snapshots[0])
+                yield judge_match(self.game, job.record, job.seats, connect)
             else:
                 yield from self._play_tables(job)
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import FaultKind, Match, Record
+from ladder.core.review import JudgedMove
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
 
@@ -42,6 +43,17 @@ class PositionsJob(Struct, frozen=True, tag=True):
         return None if done else self
 
 
+class ReviewJob(Struct, frozen=True, tag=True):
+    """Ask a judge about the moves of some seats in one match."""
+
+    snapshots: tuple[BotSnapshot]
+    record: Record
+    seats: tuple[int, ...]
+
+    def after(self, done: int) -> "ReviewJob | None":
+        return None if done else self
+
+
 class MatchResult(Struct, frozen=True, array_like=True, tag=True):
     record: Record
     log_entries: list[LogEntry]
@@ -63,8 +75,15 @@ class PositionsResult(Struct, frozen=True, array_like=True, tag=True):
     choices: list[int]
 
 
-Job = MatchJob | AdmissionJob | PositionsJob
-Result = MatchResult | AdmissionResult | PositionsResult
+class ReviewResult(Struct, frozen=True, array_like=True, tag=True):
+    match: str
+    moves: list[JudgedMove]
+    failure: str = ""  # where the judge failed, and how
+    detail: str = ""
+
+
+Job = MatchJob | AdmissionJob | PositionsJob | ReviewJob
+Result = MatchResult | AdmissionResult | PositionsResult | ReviewResult
 # Gives the next job for a worker that keeps these versions warm, as `ConnectionPool.kept` has them.
 JobSource = Callable[[Sequence[str]], Job | None]
 

@@ -1,10 +1,16 @@
 """Play a recorded match through the rules again."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ladder.core.records import Record, unpack_script
-from ladder.games.contract import AnyGame, AnyState
+from ladder.games.contract import AnyGame, AnyState, View
+
+
+class Decision(NamedTuple):
+    step: int
+    view: View
+    recorded: str | None  # None where the seat forfeited instead
 
 
 def replay(game: AnyGame, record: Record) -> Iterator[tuple[AnyState, Any]]:
@@ -16,3 +22,18 @@ def replay(game: AnyGame, record: Record) -> Iterator[tuple[AnyState, Any]]:
         yield state, move
         state.play(move)
     yield state, None
+
+
+def decisions_of(game: AnyGame, record: Record, seat: int) -> list[Decision]:
+    """Where this seat's bot was asked. After a forfeit, its moves are a stand-in's."""
+    forfeit = next((fault for fault in record.faults if fault.seat == seat), None)
+    if forfeit and forfeit.step is None:
+        return []
+    decisions = []
+    for step, (state, move) in enumerate(replay(game, record)):
+        if forfeit and step == forfeit.step:
+            decisions.append(Decision(step, state.view(seat), recorded=None))
+            break
+        if move is not None and state.seat == seat and len(state.legal) > 1:
+            decisions.append(Decision(step, state.view(seat), recorded=move))
+    return decisions

@@ -20,6 +20,7 @@ class BotInfo(Struct, frozen=True):
     games: tuple[str, ...] | None = None
     wants_end: bool = True
     params_problem: str | None = None
+    gives_values: bool = False  # whether it defines move_values
 
     def plays(self, game: str) -> bool:
         return self.games is None or game in self.games
@@ -111,6 +112,10 @@ class BotConnection(ABC):
     @abstractmethod
     def act(self, view: View) -> int:
         """The chosen move's place in `view.legal`."""
+
+    def move_values(self, view: View) -> list[float]:
+        """In place of `act`, for a bot that gives them: an expected score for each of `view.legal`."""
+        raise BotFault(FaultKind.ERROR, "gives no move values")
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         """Show the bot its own view of the final `state`."""

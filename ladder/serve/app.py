@@ -1,6 +1,7 @@
 """The server's addresses. It reads only ladder.db and our own assets, so it can serve nothing private."""
 
 import re
+from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
@@ -8,6 +9,7 @@ from flask import Flask, Response, request
 from flask.logging import default_handler
 from werkzeug.exceptions import HTTPException
 
+from ladder.analysis.score_lines import ScoreLines
 from ladder.core.errors import LadderError
 from ladder.output.escaping import json_line
 from ladder.output.html.board_pages import human_match_page
@@ -18,10 +20,12 @@ from ladder.serve.live_report import LiveReport
 from ladder.serve.lobby import Lobby
 from ladder.serve.match_list import match_list_page
 from ladder.serve.refused import Refused
+from ladder.serve.reviews import Reviews
 
 T = TypeVar("T")
 
 _LONGEST_BODY = 10_000
+_REPLAY = re.compile(r"matches/([0-9a-f]{1,16})\.html")
 
 
 class _NewMatch(msgspec.Struct):
@@ -34,11 +38,11 @@ class _Move(msgspec.Struct):
     move: str
 
 
-def make_app(name: str, host: str, report: LiveReport, lobby: Lobby | None) -> Flask:
+def make_app(name: str, host: str, report: LiveReport, lobby: Lobby | None, reviews: Reviews | None) -> Flask:
     app = Flask(__name__, static_folder=ASSETS, static_url_path="/assets")
     app.config["MAX_CONTENT_LENGTH"] = _LONGEST_BODY
     app.logger.addHandler(default_handler)  # or our package's null handler would swallow its errors
-    views = _Views(name, report, lobby)
+    views = _Views(name, report, lobby, reviews)
 
     @app.before_request
     def refuse_strangers() -> Response | None:
@@ -66,13 +70,14 @@ def make_app(name: str, host: str, report: LiveReport, lobby: Lobby | None) -> F
 
 
 class _Views:
-    def __init__(self, name: str, report: LiveReport, lobby: Lobby | None) -> None:
-        self._name, self._report, self._lobby = name, report, lobby
+    def __init__(self, name: str, report: LiveReport, lobby: Lobby | None, reviews: Reviews | None) -> None:
+        self._name, self._report, self._lobby, self._reviews = name, report, lobby, reviews
 
     def report_page(self, path: str = "index.html") -> Response:
+        review = self._review_for(path)
         with self._report.pages() as pages:
             if pages:
-                return self._html(_find_page(pages, path), pages)
+                return self._html(_find_page(pages, path, review), pages)
         if path != "index.html":
             raise Refused(404, "No run has been stored yet.")
         values = {"message": "No run has been stored yet. This page will show one as soon as it begins."}
@@ -124,6 +129,16 @@ class _Views:
         response.status_code = refusal.status
         return response
 
+    def _review_for(self, path: str) -> ScoreLines | None:
+        """It does not hold the pages meanwhile, so a slow judge delays no others."""
+        if not (self._reviews and (found := _REPLAY.fullmatch(path))):
+            return None
+        with suppress(LadderError):  # making the page says so
+            with self._report.pages() as pages:
+                match = pages.store.find(found[1]) if pages else None
+            return self._reviews.of(*match) if match else None
+        return None
+
     def _open_lobby(self) -> Lobby:
         if not self._lobby:
             raise Refused(404, "To play against the bots, give `ladder serve` their config.")
@@ -144,15 +159,15 @@ class _Views:
         return Response(render(page, common), mimetype="text/html")
 
 
-def _find_page(pages: ReportPages, path: str) -> Page:
+def _find_page(pages: ReportPages, path: str, review: ScoreLines | None) -> Page:
     if path == "matches.html":
         return match_list_page(pages, request.args.to_dict())
     if make := pages.makers.get(path):
         return make()
-    if not (found := re.fullmatch(r"matches/([0-9a-f]{1,16})\.html", path)):
+    if not (found := _REPLAY.fullmatch(path)):
         raise Refused(404, "There is no such page.")
     try:
-        return pages.replay(found[1])
+        return pages.replay(found[1], review)
     except LadderError:
         raise Refused(404, "No stored match that can be replayed has that id.") from None
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from waitress.server import create_server
 
+from ladder.authoring.debug import config_for
 from ladder.authoring.load_bots import for_author
 from ladder.config.load import load_config
+from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.runtime.isolation import choose_runtime
@@ -17,8 +19,9 @@ from ladder.serve.app import make_app
 from ladder.serve.guard import is_loopback
 from ladder.serve.live_report import LiveReport
 from ladder.serve.lobby import Lobby
+from ladder.serve.reviews import Reviews
 from ladder.store.folder import OutputFolder
-from ladder.store.locate import is_config, locate
+from ladder.store.locate import is_config, locate, read_store
 
 _THREADS = 8
 
@@ -28,6 +31,7 @@ def serve_ladder(
     overrides: tuple[str, ...],
     host: str,
     port: int,
+    judge: str | None,
     progress: ProgressListener,
     announce: Callable[[str], None],
 ) -> None:
@@ -42,10 +46,13 @@ def serve_ladder(
         if config:
             choose_runtime(for_author(config), progress)  # to say now how the bots will be isolated
             lobby = stack.enter_context(closing(Lobby(config)))
+        reviews = None
+        if judge:
+            reviews = stack.enter_context(closing(Reviews(judge, config or _stored_config(where), progress)))
         report = stack.enter_context(closing(LiveReport(output.store, progress)))
         report.start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
-        app = make_app(config.settings.name if config else "ladder", host, report, lobby)
+        app = make_app(config.settings.name if config else "ladder", host, report, lobby, reviews)
         server = create_server(app, sockets=[listener], threads=_THREADS, max_request_body_size=2**16)
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         announce(f"http://{shown}:{listener.getsockname()[1]}/")
@@ -53,6 +60,11 @@ def serve_ladder(
             playing = ", and play against the bots" if config else ""
             progress.notify(f"Warning: anyone who can reach this machine can see every match{playing}.")
         server.run()
+
+
+def _stored_config(where: Path) -> Config:
+    with read_store(where) as store:
+        return config_for(where, store.manifest().settings, store.manifest().conditions)
 
 
 def _listen(host: str, port: int) -> socket.socket:

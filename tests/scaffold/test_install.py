@@ -62,13 +62,15 @@ def test_an_entrant_cannot_read_the_installed_house_bots(club):
     prefix = club.folder / "prefix"
     call(*PIP, "install", *OFFLINE, "--ignore-installed", "--prefix", prefix, from_wheel(club))
     (package,) = prefix.glob("**/site-packages/ladder")
-    copies = [str(path) for path in prefix.rglob("thieves_memory.py")]
-    assert copies
+    names = ("thieves_memory.py", "thieves_solver.py", "table.npz", "sticky_net.py", "network.npz")
+    copies = [str(path) for name in names for path in prefix.rglob(name)]
+    assert len(copies) == len(names)
     club.env["PYTHONPATH"] = str(package.parent)
     club.ladder("init", "class")
-    assert (club.folder / "class/bots/thieves_memory.py").exists()
+    for bot, game in (("thieves_solver", "thieves"), ("sticky_net", "sticky-fingers")):
+        club.ladder("check", f"class/bots/{bot}", "--game", game, "--matches", 1)
     for number, copy in enumerate(copies):
-        check = ["check", club.bot(f"spy{number}", f"open({copy!r}).read()"), *THIEVES, "--matches", 1]
+        check = ["check", club.bot(f"spy{number}", f"open({copy!r}, 'rb').read()"), *THIEVES, "--matches", 1]
         assert "PermissionError" in club.ladder(*check, status=1).stdout
         club.ladder(*check, "--set", "isolation=process")
 

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from club import HOSTILE_NAMES, LADDER, needs_sandbox, wait_until
+from club import BOTS, HOSTILE_NAMES, LADDER, bot_source, needs_sandbox, wait_until
 from layout import layout_problems
 from playwright.sync_api import expect
 
@@ -58,8 +58,8 @@ class Server:
 
 
 @contextmanager
-def serving(club, where="cup.yaml"):
-    command, pipe = [*LADDER, "serve", where, "--port", "0"], subprocess.PIPE
+def serving(club, where="cup.yaml", *more):
+    command, pipe = [*LADDER, "serve", where, "--port", "0", *more], subprocess.PIPE
     env = club.env | {"LADDER_SEED": SECRET}
     with psutil.Popen(command, cwd=club.folder, env=env, stdout=pipe, stderr=pipe, text=True) as process:
         try:
@@ -289,3 +289,29 @@ def test_the_list_of_matches_filters_in_a_browser(served, visit):
     expect(page.locator(".matches li")).to_have_count(48)
     page.locator(".matches a").first.click()
     expect(page.locator("#words")).to_have_text("The match begins.")
+
+
+@pytest.mark.parametrize("where", ["cup.yaml", "out"])
+def test_with_a_judge_every_replay_has_its_expected_scores(club, visit, where):
+    club.coins(2)
+    club.run()
+    with serving(club, where, "--with", BOTS / "thieves_solver") as server:
+        for match in club.records():
+            page = visit(server.url, f"matches/{match['id']}.html#step=9999")
+            expect(page.locator(".score-line output")).to_have_text(
+                ["100%" if rank == 1 else "0%" for rank in match["ranks"]]
+            )
+        assert server.ask("/matches/0000000000.html")[0] == 404
+
+
+def test_a_replay_is_served_though_its_judge_fails(club):
+    club.coins(2)
+    club.run()
+    with serving(club, "out", "--with", club.write("broken.py", bot_source(move_values="pass"))) as server:
+        status, page = server.ask(f"/matches/{club.records()[0]['id']}.html")
+        assert (status, "score-lines" in page) == (200, False)
+        assert "move_values failed" in server.process.stderr.readline()
+    assert (
+        "no move_values"
+        in club.ladder("serve", "out", "--port", 0, "--with", "bots/coin0.py", status=2).stderr
+    )

@@ -1,7 +1,7 @@
 """`ladder play`: a person against bots."""
 
 import random
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from ladder.authoring.human_match import play_with_human
+from ladder.authoring.judge import judge_for_hints
 from ladder.cli import options
 from ladder.config.model import Config
 from ladder.entrants.find import find_bot, find_entries
@@ -24,6 +25,7 @@ from ladder.output.terminal.progress import TerminalProgress
 @options.game_or_config
 @click.option("--seat", type=int, default=0, show_default=True, help="Yours.")
 @click.option("--seed", type=int, help="The same seed gives the same deal; by default, a new one.")
+@options.judge("to give you hints")
 def play(
     bots: tuple[str, ...],
     game: str | None,
@@ -31,6 +33,7 @@ def play(
     overrides: tuple[str, ...],
     seat: int,
     seed: int | None,
+    judge: str | None,
 ) -> None:
     loaded = options.load_game_or_config(game, config, overrides, players=len(bots) + 1)
     players = loaded.settings.players
@@ -42,10 +45,10 @@ def play(
     rivals = list(islice(cycle(named), players - 1))
     if seed is None:
         seed = _default_seed(loaded, overrides)
-    with suppress(Quit):
-        result = play_with_human(
-            rivals, loaded, seat, seed, partial(HumanPlayer, seed=seed), TerminalProgress(ticks=True)
-        )
+    progress = TerminalProgress(ticks=True)
+    with suppress(Quit), judge_for_hints(judge, loaded, seat, progress) if judge else nullcontext() as hints:
+        human = partial(HumanPlayer, seed=seed, judge=hints)
+        result = play_with_human(rivals, loaded, seat, seed, human, progress)
         if faults := [entry for entry in result.log_entries if entry.kind]:
             print_logs("", faults)
         show("", *result_lines(result.record), "", f"For this deal again, add --seed {seed}.")

@@ -1,10 +1,13 @@
 """`ladder report`: write the static site."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
+from ladder.authoring.debug import config_for
+from ladder.authoring.judge import judge_in_workers
 from ladder.cli import options
 from ladder.output.html.site import write_site
 from ladder.output.terminal.layout import show, verbatim
@@ -16,10 +19,15 @@ from ladder.store.store import open_store
 @click.command(epilog=options.WHERE_HELP)
 @options.where
 @click.option("--match", "matches", metavar="ID", multiple=True, help="Add a replay of this match.")
-def report(where: Path, matches: tuple[str, ...]) -> None:
-    output = locate(where)
-    with open_store(output.store) as store:
-        added = write_site(store, output.report, matches, TerminalProgress())
+@options.judge("to draw the expected score along each replay")
+def report(where: Path, matches: tuple[str, ...], judge: str | None) -> None:
+    output, progress = locate(where), TerminalProgress()
+    with open_store(output.store) as store, ExitStack() as stack:
+        loaded = None
+        if judge:
+            config = config_for(where, store.manifest().settings, store.manifest().conditions)
+            loaded = stack.enter_context(judge_in_workers(judge, config, progress))
+        added = write_site(store, output.report, matches, progress, judge=loaded)
     show(verbatim(str(output.report / "index.html")))
     # Scripts take the standard output for that one path.
     for page in added:

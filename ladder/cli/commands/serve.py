@@ -17,9 +17,10 @@ from ladder.serve.server import serve_ladder
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 @options.overrides
-def serve(where: Path, port: int, host: str, overrides: tuple[str, ...]) -> None:
+@options.judge("to draw the expected score along each replay")
+def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: str | None) -> None:
     def announce(address: str) -> None:
         write_data([address])
         write_stderr("Open that in a browser. Ctrl-C stops the server.")
 
-    serve_ladder(where, overrides, host or "127.0.0.1", port, TerminalProgress(), announce)
+    serve_ladder(where, overrides, host or "127.0.0.1", port, judge, TerminalProgress(), announce)

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
+from ladder.analysis.score_lines import ScoreLines
 from ladder.analysis.seat_marks import seat_marks
 from ladder.core.records import Record
 from ladder.games.contract import AnyGame, Cell, plain
@@ -22,9 +25,11 @@ def has_art(game: AnyGame) -> bool:
     return (ASSETS / "art" / f"{game.name}.js").exists()
 
 
-def replay_page(game: AnyGame, record: Record, counts: bool = True) -> Page:
+def replay_page(game: AnyGame, record: Record, counts: bool = True, review: ScoreLines | None = None) -> Page:
     data = {"ranks": record.ranks, "faults": record.faults, **match_frames(game, record, has_art(game))}
-    values = {"record": record, "counts": counts, **_board_values(game, record.bots, data)}
+    if review:
+        data["review"] = {"lines": review.lines, "blunders": list(map(asdict, review.blunders))}
+    values = {"record": record, "counts": counts, "review": review, **_board_values(game, record.bots, data)}
     return Page(match_page(record.id), "match.html", values)
 
 

@@ -13,6 +13,7 @@ from ladder.analysis.event_matches import Place, matches_by_table
 from ladder.analysis.fairness import match_statistics
 from ladder.analysis.head_to_head import meetings
 from ladder.analysis.highlights import Highlight, find_highlights
+from ladder.analysis.score_lines import ScoreLines
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.analysis.transcripts import game_of
 from ladder.core.ids import original_name
@@ -90,10 +91,10 @@ class ReportPages:
             for bot in record.bots:
                 self._replays_by_bot[bot].append(record)
 
-    def replay(self, match_id: str) -> Page:
+    def replay(self, match_id: str, review: ScoreLines | None = None) -> Page:
         """Of any stored match."""
         record, conditions = self.store.find(match_id)
-        return replay_page(game_of(conditions), record, counts=self.store.is_planned(record.id))
+        return replay_page(game_of(conditions), record, self.store.is_planned(record.id), review)
 
     def _to_watch_at_tables(self) -> dict[Place, list[str]]:
         """As many at a table with a play-off as without, or their number would give that away."""

@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from ladder.analysis.fairness import seat_edge
+from ladder.core.review import BLUNDER
 from ladder.core.standings import Standings, has_bracket, rating_interval
 from ladder.output import formatting
 from ladder.output.escaping import json_line, printable, printable_lines
@@ -73,6 +74,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "live": None,  # under `ladder serve`, the run's progress
         "rated": (),  # the bots that have a page
+        "least_blunder": BLUNDER,
         "formatting": formatting,
         "charts": charts,
         "is_long": names.is_long,

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.analysis.combine import Overall
+from ladder.authoring.judge import Judge
 from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
 from ladder.output.html.kept_replays import choose_replays, earlier_replays, list_replays
-from ladder.output.html.names import match_page
 from ladder.output.html.pages import ReportPages
 from ladder.output.html.rendering import Page, Site, copy_assets, write_page
 from ladder.output.overall import LEGEND, column_names
@@ -31,15 +31,19 @@ def write_site(
     asked: Sequence[str],
     progress: ProgressListener,
     above: Sequence[tuple[str, str]] = (),
+    judge: Judge | None = None,
 ) -> list[Path]:
     """Gives the pages of the matches that were `asked` for. `above` are links to pages outside the folder."""
     pages = ReportPages(store)
     linked, replays = choose_replays(store, asked, pages.worth_watching(), earlier_replays(store, folder))
-    added = {page.path: page for page in map(pages.replay, asked)}  # any that cannot be made fails first
+    ids = [*replays.asked, *replays.picked]
+    # What may fail comes first, so that the last report stays whole.
+    added = list(dict.fromkeys(page.path for page in map(pages.replay, asked)))
+    reviews = judge.score_lines(map(store.find, ids), progress) if judge else {}
     pages.keep_to(linked)
     _prepare_folder(folder, REPORT_FOLDERS)
     list_replays(replays, folder)
-    common, ids = pages.common_values(), [*replays.asked, *replays.picked]
+    common = pages.common_values()
     common["site"] = pages.site()._replace(links=[*above, *pages.site().links])
     with progress.step("pages"):
         for done, make in enumerate(pages.makers.values()):
@@ -47,7 +51,7 @@ def write_site(
             write_page(make(), common, folder)
         for done, one in enumerate(ids, len(pages.makers)):
             progress.update(done, len(pages.makers) + len(ids))
-            write_page(added.get(match_page(one)) or pages.replay(one), common, folder)
+            write_page(pages.replay(one, reviews.get(one)), common, folder)
     return [folder / path for path in added]
 
 

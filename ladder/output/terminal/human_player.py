@@ -7,6 +7,7 @@ from ladder.core.errors import RunError
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.output.streams import write
 from ladder.output.terminal.board import board, event_line, score_row
+from ladder.output.terminal.hints import Hints
 from ladder.output.terminal.layout import show, text
 from ladder.runtime.connection import BotConnection
 
@@ -18,14 +19,16 @@ class Quit(Exception):
 class HumanPlayer(BotConnection):
     isolation = "none"
 
-    def __init__(self, game: AnyGame, names: Sequence[str], seed: int) -> None:
+    def __init__(self, game: AnyGame, names: Sequence[str], seed: int, judge: BotConnection | None) -> None:
         super().__init__()
         self._game, self._names, self._seed = game, names, seed
+        self._hints = Hints(judge)
 
     def start(self, seat: int, seed: int) -> None:
         self._seat = seat
         show(text(self._game.summary, "bold"), f"You have seat {seat}. Type a move or its number; q quits.")
         show(f"This is the deal of --seed {self._seed}.")
+        self._hints.start(seat, seed)
 
     def _show(self, view: View) -> None:
         events = [text(event_line(self._game, self._names, event), "italic") for event in view.events]
@@ -36,6 +39,12 @@ class HumanPlayer(BotConnection):
 
     def act(self, view: View) -> int:
         self._show(view)
+        self._hints.offer(view)
+        choice = self._ask(view)
+        self._hints.remark_on(view, view.legal[choice])
+        return choice
+
+    def _ask(self, view: View) -> int:
         numbers = [str(number) for number in range(1, len(view.legal) + 1)]
         while True:
             write(["Your move: "])

@@ -1,9 +1,10 @@
 """Call a bot's methods, and put what goes wrong in them into words."""
 
+import math
 import os
 import reprlib
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any
 
@@ -17,6 +18,7 @@ from ladder.runtime.python.hints import hint_for, hint_for_timeout
 _OUR_FOLDER = os.path.dirname(__file__)
 _LONGEST_DETAIL = 8000
 _LONGEST_SUMMARY = 200
+_DIGITS = 6  # of a move's value, so that a rounding error is no loss
 _LIBRARY_FRAMES = 2  # that are shown at each end of a long call into a library
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 120
@@ -53,11 +55,29 @@ def move_index(answer: object, legal: tuple[str, ...]) -> int:
             summary = "returned a move that is not legal now"
     else:
         summary = "returned something that is no move"
+    raise _bad_answer(summary, answer, legal)
+
+
+def listed_values(answer: Any, legal: tuple[str, ...]) -> list[float]:
+    """What `move_values` gave, by move or in the order of the legal moves, as a list in that order."""
+    try:
+        values = [answer[move] for move in legal] if isinstance(answer, Mapping) else list(answer)
+        numbers = [round(math.fsum([value]), _DIGITS) for value in values]  # float() would take text too
+    except (KeyError, TypeError, ValueError, OverflowError):
+        numbers = []
+    if len(numbers) != len(legal):
+        raise _bad_answer("did not return a number for each legal move", answer, legal)
+    if not all(0 <= number <= 1 for number in numbers):
+        raise _bad_answer("returned a value that is not from 0 to 1", answer, legal)
+    return numbers
+
+
+def _bad_answer(summary: str, answer: object, legal: tuple[str, ...]) -> BotFault:
     try:
         shown = _brief.repr(answer)[:300]
     except Exception:
         shown = f"an unprintable {type(answer).__name__}"
-    raise BotFault(FaultKind.ILLEGAL, summary, f"It returned {shown}\nLegal: {', '.join(legal)}")
+    return BotFault(FaultKind.ILLEGAL, summary, f"It returned {shown}\nLegal: {', '.join(legal)}")
 
 
 def describe_exception(error: BaseException, snapshot: BotSnapshot, loading: bool = False) -> BotFault:

@@ -17,7 +17,13 @@ from ladder.games.codec import view_decoder
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
 from ladder.runtime.python import wire
-from ladder.runtime.python.bot_calls import describe_exception, match_members, move_index, new_bot
+from ladder.runtime.python.bot_calls import (
+    describe_exception,
+    listed_values,
+    match_members,
+    move_index,
+    new_bot,
+)
 from ladder.runtime.python.folder_modules import FolderModules
 from ladder.runtime.python.global_random import seed_for_import, seed_for_match
 from ladder.runtime.python.libraries import disable_caches
@@ -99,8 +105,11 @@ class BotProcess:
         elif verb == wire.START:
             self._start(*msgspec.msgpack.decode(body))
         elif verb == wire.END:
-            view, ranks = msgspec.msgpack.decode(body, type=tuple[bytes, tuple[int, ...]])
-            self._bot.end(self._read_view(view), ranks)
+            last_view, ranks = msgspec.msgpack.decode(body, type=tuple[bytes, tuple[int, ...]])
+            self._bot.end(self._read_view(last_view), ranks)
+        elif verb == wire.VALUES:
+            view = self._read_view(msgspec.msgpack.decode(body))
+            return listed_values(self._bot.move_values(view), view.legal)
         else:
             self._profiler = self._profiler or Profiler(self._snapshot.root)
             return self._profiler.slowest()

@@ -93,6 +93,7 @@ def inspect_bot(bot_class: type[Bot], snapshot: BotSnapshot) -> BotInfo:
         games=None if games is None else tuple(canonical(name) for name in games),
         wants_end=bot_class.end is not Bot.end,
         params_problem=" And ".join(_params_problems(bot_class, params)) or None,
+        gives_values=callable(getattr(bot_class, "move_values", None)),
     )
 
 

@@ -117,6 +117,12 @@ class PythonProcessConnection(ProcessConnection):
         except (BotFault, Garbled) as error:
             raise self._reported_fault(error, reply) from None
 
+    def move_values(self, view: View) -> list[float]:
+        values = self._call(wire.VALUES, self._encode_view(view), self._limits.move, list[wire.ExpectedScore])
+        if len(values) != len(view.legal):
+            raise self._garbled_fault(b"")
+        return values
+
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         if self._wants_end:
             view = self._encode_view(state.view(self._seat))

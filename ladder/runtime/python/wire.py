@@ -14,12 +14,14 @@ T = TypeVar("T")
 # Serial number, verb, length of the MessagePack that follows, and the CPU clock's readings at the deadlines
 # of this request and of the match.
 REQUEST = struct.Struct("<HBIdd")
-CONFINE, LOAD, START, ACT, END, PROFILE = range(6)
+CONFINE, LOAD, START, ACT, END, PROFILE, VALUES = range(7)
 UNASKED = 0  # the serial number of the answer to a signal
 
 # The request's serial number, so that a late answer is known; a tag; a move's place, or else a length.
 REPLY = struct.Struct("<HBI")
 MOVE, DONE, FAULT = range(0xA1, 0xA4)
+
+ExpectedScore = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 _LONGEST_TEXT = 400
 

@@ -48,6 +48,7 @@ function render() {
     viewer: viewer === ALL ? null : viewer,
   };
   showStep(match, step, scene, match.values[sayings[viewer] ?? sayings[0]], step === lastStep);
+  if (match.review && !isOnStage) showReview(match, step, scene.viewer, jump);
   byId("scrub").value = step;
   byId("viewer").value = viewer === ALL ? "all" : viewer;
   byId("link").textContent = isOnStage ? `Step ${step}` : `Step ${step} of ${lastStep}`;

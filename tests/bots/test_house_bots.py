@@ -3,6 +3,7 @@
 import builtins
 import math
 
+import numpy as np
 import pytest
 from club import BOTS
 
@@ -16,6 +17,8 @@ import ladder
         ("thieves", "thieves_greedy.py", "coin.py"),
         ("thieves", "thieves_memory.py", "thieves_greedy.py"),
         ("thieves", "ismcts", "coin.py"),
+        ("thieves", "thieves_solver", "thieves_memory.py"),
+        ("sticky-fingers", "sticky_net", "sticky_planner.py"),
         ("sticky-fingers", "sticky_greedy.py", "coin.py"),
         ("sticky-fingers", "sticky_planner.py", "sticky_greedy.py"),
         ("sticky-fingers", "ismcts:iterations=20", "coin.py"),
@@ -65,3 +68,11 @@ def test_no_house_bot_depends_on_how_sum_rounds(monkeypatch, game, bot):
     seats = 2 if game == "thieves" else 4
     ladder.play_match(game, [BOTS / bot, *[BOTS / "coin.py"] * (seats - 1)], seed=1)
     assert not rounded
+
+
+@pytest.mark.parametrize("bot", ["thieves_solver", "sticky_net"])
+def test_a_bots_data_is_small_and_all_whole_numbers(bot):
+    (file,) = (BOTS / bot).glob("*.npz")
+    assert file.stat().st_size <= 5_000_000
+    with np.load(file) as saved:
+        assert {saved[name].dtype.kind for name in saved.files} <= {"i", "u"}

@@ -1,0 +1,1 @@
+main: sticky_net.py

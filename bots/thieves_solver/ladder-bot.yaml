@@ -1,0 +1,1 @@
+main: thieves_solver.py

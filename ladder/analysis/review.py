@@ -1,0 +1,80 @@
+"""A bot's judged moves, summed up."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import fsum, sqrt
+
+from msgspec import Struct
+from scipy.special import stdtrit
+
+from ladder.analysis.match_filter import MatchFilter, seat_names
+from ladder.core.errors import UsageError
+from ladder.core.records import Record
+from ladder.core.review import JudgedMove
+from ladder.store.schema import MatchConditions
+from ladder.store.store import Store
+
+_FEWEST_DEALS = 10  # for a margin; fewer say too little of the spread
+
+
+class Blunder(Struct, frozen=True):
+    match: str
+    step: int
+    seat: int
+    played: str
+    best: str
+    loss: float
+
+
+class Review(Struct, frozen=True):
+    """The fields of `review --json`."""
+
+    bot: str
+    judge: str
+    matches: int
+    moves: int
+    mean_loss: float
+    margin: float | None  # of the mean's 95% interval, either way
+    blunders: list[Blunder]  # every move that lost anything, the costliest first
+
+
+def matches_to_review(
+    store: Store, bot: str, match: str | None
+) -> tuple[list[tuple[Record, list[int]]], MatchConditions]:
+    """Each with the bot's seats. A match that is asked for by its id need not count."""
+    manifest = store.manifest()
+    if match is None:
+        names, conditions = seat_names(manifest, bot), manifest.conditions
+        records = list(filter(MatchFilter(manifest, bot).takes, store.records()))
+        if not records:
+            raise UsageError(f"{bot} has played no match that counts; see `ladder standings`")
+    else:
+        record, conditions = store.find(match)
+        names, records = [bot] if bot in record.bots else seat_names(manifest, bot), [record]
+        if set(names).isdisjoint(record.bots):
+            raise UsageError(f"{bot} did not play match {record.id}; name one of {', '.join(record.bots)}")
+    seated = [(one, [seat for seat, name in enumerate(one.bots) if name in names]) for one in records]
+    return seated, conditions
+
+
+def sum_up(bot: str, judge: str, records: Sequence[Record], moves: Mapping[str, list[JudgedMove]]) -> Review:
+    by_deal = defaultdict[str, list[float]](list)
+    blunders = []
+    for record in records:
+        for move in moves[record.id]:
+            by_deal[record.deal_id].append(move.loss)
+            if move.loss:
+                blunders.append(Blunder(record.id, move.step, move.seat, move.played, move.best, move.loss))
+    count = sum(map(len, by_deal.values()))
+    mean = fsum(one.loss for one in blunders) / max(1, count)
+    blunders.sort(key=lambda one: (-one.loss, one.match, one.step))
+    return Review(bot, judge, len(records), count, mean, _margin(list(by_deal.values()), mean), blunders)
+
+
+def _margin(by_deal: list[list[float]], mean: float) -> float | None:
+    """One deal's moves are not independent, so the error is taken from how whole deals differ."""
+    deals = len(by_deal)
+    if deals < _FEWEST_DEALS:
+        return None
+    squares = fsum((fsum(losses) - mean * len(losses)) ** 2 for losses in by_deal)
+    return float(stdtrit(deals - 1, 0.975)) * sqrt(squares * deals / (deals - 1)) / sum(map(len, by_deal))

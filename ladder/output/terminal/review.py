@@ -1,0 +1,29 @@
+"""What `review` found."""
+
+import shlex
+from pathlib import Path
+
+from ladder.analysis.review import Review
+from ladder.output import formatting
+from ladder.output.terminal.layout import show, text, verbatim
+
+
+def print_review(review: Review, where: Path, bot_argument: str | None, can_break: bool) -> None:
+    """`bot_argument` is how `replay --bot` finds the bot, if that is known."""
+    for one in review.blunders:
+        better = f"{one.played}, where {one.best} was better"
+        show(text(f"{one.loss:6.1%}  {better} (seat {one.seat}, step {one.step})", "bold"))
+        words = ["ladder", "replay", where, one.match, "--seat", one.seat]
+        if can_break:
+            words += ["--bot", bot_argument or "PATH", "--break", one.step]
+        show(verbatim(" " * 8 + shlex.join(map(str, words))))
+    if review.blunders:
+        path = "" if bot_argument or not can_break else f" For PATH, give {review.bot}'s file or folder."
+        show(
+            "",
+            f"A loss is how much less of the match's score the move can expect than the best one.{path}",
+            "",
+        )
+    moves = f"{formatting.count(review.moves, 'move')} in {formatting.matches(review.matches)}"
+    margin = "" if review.margin is None else f" (+/-{review.margin:.2%})"
+    show(text(f"By {review.judge}, {review.bot} loses {review.mean_loss:.2%}{margin} a move, over {moves}."))
