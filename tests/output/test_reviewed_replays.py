@@ -33,7 +33,7 @@ def test_a_replay_marks_what_review_found(reviewed, visit):
     item.locator("a").click()
     before = int(page.inner_text(".score-line output").strip("%"))
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#words")).to_contain_text(f"{worst['best']} was better")
+    expect(page.locator("#verdict")).to_contain_text(f"{worst['best']} was better")
     assert before - int(page.inner_text(".score-line output").strip("%")) == round(100 * worst["loss"])
 
 
@@ -44,7 +44,7 @@ def test_it_fits_a_phone_and_gives_nothing_away_on_stage(reviewed, visit):
     assert layout_problems(page) == []
     page.click("#stage")
     expect(page.locator("#score-lines")).to_be_hidden()
-    expect(page.locator("#words")).not_to_contain_text("was better")
+    expect(page.locator("#verdict")).to_be_hidden()
 
 
 def test_a_judge_that_fails_leaves_the_last_report_whole(reviewed):

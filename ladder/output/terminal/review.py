@@ -21,7 +21,7 @@ def print_review(review: Review, where: Path, bot_argument: str | None, can_brea
         path = "" if bot_argument or not can_break else f" For PATH, give {review.bot}'s file or folder."
         show(
             "",
-            f"A loss is how much less of the match's score the move can expect than the best one.{path}",
+            f"A loss is the expected score that a move gave up, where a win is 100%.{path}",
             "",
         )
     moves = f"{formatting.count(review.moves, 'move')} in {formatting.matches(review.matches)}"

@@ -22,7 +22,7 @@ function showReview(match, step, viewer, jump) {
   });
   blunders.forEach((one, at) => byId("blunders").children[at].classList.toggle("now", one.step + 1 === step));
   const made = blunders.find((one) => one.step + 1 === step);
-  if (made) byId("words").append(" ", html("span", "blunder", `Lost ${asPercent(made.loss)}: ${made.best} was better.`));
+  byId("verdict").textContent = made ? `That lost ${asPercent(made.loss)}: ${made.best} was better.` : "";
 }
 
 function scoreLine(match, seat, blunders, jump) {
