@@ -33,6 +33,8 @@ class Bot(_OfGame[GameT]):
 
     The config's `params` arrive as keyword arguments of `__init__`, which need not call `super()`.
     `seat`, `rng` and `game` are usable inside it already.
+
+    A bot that also defines `move_values(view)` can judge others' moves; see docs/authors/review.md.
     """
 
     games: ClassVar[tuple[str, ...] | None] = None  # None for any game

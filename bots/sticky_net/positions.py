@@ -180,6 +180,7 @@ def _to_go(cards: Cards, scores: Array, rounds_left: Array) -> Array:
 
 
 def _values(cards: Cards, known: Array) -> Array:
+    """An observation shows a card that is worth nothing as unknown, so that gets its group's mean too."""
     values = cards.worth(known)
     for group in cards.rules.cards.loot_values:
         ids = list(group.ids)

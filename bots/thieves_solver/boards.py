@@ -100,13 +100,14 @@ def _play(board: Board, action: Action, card: str, deduced: dict[int, str]) -> O
         for middle in reversed(middles):
             row, given = row[:middle] + row[middle + 1 :], given + row[middle]
             ban = ban and _ban_after_leaving(ban, middle)
-    parts = [part.translate(deduced) for part in (row, held, given, scattered)] if deduced else None
-    row, held, given, scattered = parts or (row, held, given, scattered)
-    if not held:
-        row, given, scattered = [part.translate(RIVALS_VIEW) for part in (row, given, scattered)]
-    hands = (_sorted(held), _sorted(given)) if held else (_sorted(given), "")
-    after = Board(row, *hands, _sorted(scattered), pass_left and bool(scattered), bool(held), ban)
-    return Outcome(after, points, rival_points, bool(held))
+    if deduced:
+        row, held, given, scattered = [part.translate(deduced) for part in (row, held, given, scattered)]
+    moves_again = bool(held)
+    if not moves_again:  # the seats change places
+        row, held, given, scattered = [part.translate(RIVALS_VIEW) for part in (row, given, held, scattered)]
+    pass_left = pass_left and bool(scattered)
+    after = Board(row, _sorted(held), _sorted(given), _sorted(scattered), pass_left, moves_again, ban)
+    return Outcome(after, points, rival_points, moves_again)
 
 
 def _sorted(cards: str) -> str:
@@ -155,4 +156,4 @@ def unmirrored(board: Board) -> Board:
         return board
     if ban:
         ban = Action(ban.verb, len(row) - 1 - ban.position - (ban.verb == "swap"))
-    return Board(row, *board[1:6], ban)
+    return board._replace(row=row, ban=ban)

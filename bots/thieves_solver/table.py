@@ -41,6 +41,7 @@ class Table:
     def look_up(self, board: Board, need: int, rival_need: int) -> Entry:
         board = unmirrored(board)
         at = int(self._keys.searchsorted(key(board))), need - 1, rival_need - 1
+        assert self._keys[at[0]] == key(board), "no match reaches this board"
         value = self._values.item(at)
         if board.scattered:
             return Entry(value)

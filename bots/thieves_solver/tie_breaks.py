@@ -23,19 +23,26 @@ def progress(position: Position, action: Action) -> tuple[int, int]:
     return 0, -judge(later).turns
 
 
-def regret(position: Position, action: Action) -> int:
-    """What the mover can expect to regret once its rival has replied, if that is fallible. Less is better."""
+def regret(position: Position, action: Action, weighs_replies: bool = True) -> int:
+    """What the mover can expect to regret against a fallible rival. Less is better."""
     total = 0
     for outcome in outcomes(position.board, action):
         later = position.after(outcome)
         if isinstance(later, int):
             total += _regret_at(position, outcome)
         elif outcome.moves_again:
-            best = (one for one in actions(later.board) if value(later, one) == judge(later).value)
-            total += min(regret(later, put_back) for put_back in best)
+            total += regret(later, _likely_put_back(later), weighs_replies)
         else:
-            total += _regret_after_reply(later) + _DRAW * _rivals_margin(later)
+            total += _DRAW * _rivals_margin(later)
+            total += _regret_after_reply(later) if weighs_replies else _regret_at(position, outcome)
     return total
+
+
+@lru_cache(maxsize=1000)
+def _likely_put_back(position: Position) -> Action:
+    """By the quick measure, since two held cards can go back in hundreds of ways."""
+    best = [one for one in actions(position.board) if value(position, one) == judge(position).value]
+    return min(best, key=lambda put_back: regret(position, put_back, weighs_replies=False))
 
 
 def staleness(position: Position, tries: int) -> int:

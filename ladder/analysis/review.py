@@ -24,6 +24,7 @@ class Blunder(Struct, frozen=True):
     played: str
     best: str
     loss: float
+    value: float  # of the best move
 
 
 class Review(Struct, frozen=True):
@@ -64,7 +65,9 @@ def sum_up(bot: str, judge: str, records: Sequence[Record], moves: Mapping[str, 
         for move in moves[record.id]:
             by_deal[record.deal_id].append(move.loss)
             if move.loss:
-                blunders.append(Blunder(record.id, move.step, move.seat, move.played, move.best, move.loss))
+                blunders.append(
+                    Blunder(record.id, move.step, move.seat, move.played, move.best, move.loss, move.value)
+                )
     count = sum(map(len, by_deal.values()))
     mean = fsum(one.loss for one in blunders) / max(1, count)
     blunders.sort(key=lambda one: (-one.loss, one.match, one.step))

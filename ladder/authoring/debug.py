@@ -12,15 +12,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ladder.authoring.own_bot import own_bot
+from ladder.config.bot_description import DESCRIPTION_FILE, read_description
 from ladder.config.load import load_config
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
 from ladder.core.ids import seat_seed
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
-from ladder.entrants.find import Entry, find_bot, find_entries, is_at
+from ladder.entrants.find import Entry, find_bot, find_entries, is_at, read_entry
 from ladder.games.contract import AnyGame, View
 from ladder.play.replay import Decision, decisions_of
+from ladder.runtime.bot_files import UnusableFiles
 from ladder.runtime.connection import BotFault
 from ladder.runtime.python.inline_connection import InlineConnection
 from ladder.store.locate import is_config
@@ -69,6 +71,14 @@ def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) ->
     return entry, record.bots.index(entry.name)
 
 
+def is_program(entry: Entry) -> bool:
+    """By its files, without running it."""
+    with suppress(UnusableFiles, UsageError):
+        if entry.path and (description := read_entry(entry).files.get(DESCRIPTION_FILE)):
+            return bool(read_description(description.content).run)
+    return bool(entry.command)
+
+
 def rerun(
     entry: Entry,
     config: Config,
@@ -78,7 +88,7 @@ def rerun(
     break_at: int | None,
     progress: ProgressListener,
 ) -> Rerun:
-    """Up to its first different move, or its first fault."""
+    """Up to its first different move, or its first fault. It goes on as far as `break_at`, though."""
     decisions = decisions_of(game, record, seat)
     steps = [decision.step for decision in decisions]
     if break_at is not None and break_at not in steps:
@@ -89,6 +99,7 @@ def rerun(
     connect = partial(_Debuggable, game=game, limits=replace(config.settings.limits, **entry.limits))
     same = 0
     decision = None
+    before_the_break: Rerun | None = None
     with own_bot(entry, config, seat, connect, progress) as player:
         if break_at is not None and not isinstance(player, _Debuggable):
             raise UsageError(f"--break opens Python's debugger, and {entry.name} is a program; leave it out")
@@ -100,16 +111,19 @@ def rerun(
                 if isinstance(player, _Debuggable):
                     player.breaks = decision.step == break_at
                 chosen = decision.view.legal[player.act(decision.view)]
-                if decision.recorded not in (None, chosen):
+                if decision.recorded in (None, chosen):
+                    same += decision.recorded is not None
+                elif break_at is None or decision.step >= break_at:
                     return Rerun(same, decision, chosen)
-                if decision.recorded is not None:
-                    same += 1
+                elif not before_the_break:
+                    before_the_break = Rerun(same, decision, chosen)
+                    progress.notify(f"It plays otherwise at step {decision.step}; going on with the record.")
         except BotFault as fault:
             return Rerun(same, decision, fault=fault)
         finally:
             for line in player.printed().splitlines():  # a program's; Python prints for itself
                 progress.notify(f"  | {line}")
-    return Rerun(same)
+    return before_the_break or Rerun(same)
 
 
 class _Debuggable(InlineConnection):

@@ -14,7 +14,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.core.review import JudgedMove
 from ladder.entrants.admission import Entrants, admit
-from ladder.entrants.find import Entry, find_bot, find_entries
+from ladder.entrants.find import Entry
 from ladder.entrants.work_folders import temporary_work_folders
 from ladder.games.contract import AnyGame
 from ladder.play.job_runner import InlineExecutor
@@ -67,33 +67,33 @@ class Judge:
 
 
 @contextmanager
-def judge_in_workers(text: str, config: Config, progress: ProgressListener) -> Iterator[Judge]:
+def judge_in_workers(entry: Entry, config: Config, progress: ProgressListener) -> Iterator[Judge]:
     """For many matches."""
-    entry, config = _find(text, config)
+    entry, config = _with_easy_limits(entry, config)
     runtime = choose_runtime(config, progress)
     with temporary_work_folders() as work, closing(LocalExecutor(runtime, config.workers)) as executor:
-        entrants = admit([entry], config, runtime, executor, work, progress)
+        entrants = admit([entry], config, runtime, executor, work, progress, raise_for_named=False)
         yield Judge(_admitted(entry, entrants), runtime.make_game(), executor)
 
 
 @contextmanager
-def judge_in_this_thread(text: str, config: Config, progress: ProgressListener) -> Iterator[Judge]:
+def judge_in_this_thread(entry: Entry, config: Config, progress: ProgressListener) -> Iterator[Judge]:
     """For a server, whose threads make it unsafe to fork workers."""
-    entry, config = _find(text, config)
-    with load_bots([entry], config, progress) as (_, entrants, job_runner):
+    entry, config = _with_easy_limits(entry, config)
+    with load_bots([entry], config, progress, raise_for_named=False) as (_, entrants, job_runner):
         yield Judge(_admitted(entry, entrants), job_runner.game, InlineExecutor(job_runner))
 
 
 @contextmanager
 def judge_for_hints(
-    text: str, config: Config, seat: int, progress: ProgressListener
+    entry: Entry, config: Config, seat: int, progress: ProgressListener
 ) -> Iterator[BotConnection]:
-    entry, config = _find(text, config)
-    with load_bots([entry], config, progress) as (_, entrants, job_runner):
+    entry, config = _with_easy_limits(entry, config)
+    with load_bots([entry], config, progress, raise_for_named=False) as (_, entrants, job_runner):
         yield job_runner.pool.connection(_admitted(entry, entrants), seat)
 
 
-def _find(text: str, config: Config) -> tuple[Entry, Config]:
+def _with_easy_limits(entry: Entry, config: Config) -> tuple[Entry, Config]:
     """A judge is no entrant, so a ladder's tight limits do not bind it."""
     own, usual = config.settings.limits, Limits()
     limits = replace(
@@ -104,12 +104,14 @@ def _find(text: str, config: Config) -> tuple[Entry, Config]:
         memory=max(own.memory, usual.memory),
     )
     settings = replace(for_author(config).settings, limits=limits, trials=0)
-    return find_bot(text, find_entries(config).entries), replace(config, settings=settings)
+    return replace(entry, limits={}), replace(config, settings=settings)
 
 
 def _admitted(entry: Entry, entrants: Entrants) -> BotSnapshot:
-    entrants.require_all()
+    for refusal in entrants.refused:
+        logged = [line for one in entrants.log_entries for line in one.text.splitlines()]
+        raise UsageError(f"--with: {entry.name} cannot judge: {refusal.reason}", *logged)
     if entry.name not in entrants.judges:
-        cure = "name a Python bot that defines it, such as bots/thieves_solver or bots/sticky_net"
+        cure = "name a Python bot that defines it, as thieves_solver and sticky_net do"
         raise UsageError(f"--with: {entry.name} has no move_values(view); {cure}")
     return entrants.admitted[entry.name]

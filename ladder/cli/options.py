@@ -34,10 +34,6 @@ overrides = click.option(
 workers = click.option("--workers", metavar="N", help="Matches at once; by default, one for each usable CPU.")
 
 
-def judge(purpose: str) -> Callable[[F], F]:
-    return click.option("--with", "judge", metavar="BOT", help=f"A bot that has move_values, {purpose}.")
-
-
 def choice(*words: str) -> click.Choice[str]:
     return click.Choice(words, case_sensitive=False)
 

@@ -24,9 +24,9 @@ def judge_match(
                 if played is not None:
                     moves.append(judged(step, seat, view.legal, judge.move_values(view), played))
         except BotFault as fault:
+            detail = f"{judge.printed()}{fault.detail}"
             return ReviewResult(
-                record.id, [], f"at step {step} of match {record.id}: {fault.summary}", fault.detail
+                record.id, [], f"at step {step} of match {record.id}: {fault.summary}", detail
             )
-        finally:
-            judge.printed()
+        judge.printed()  # so that a failure shows only its own match's
     return ReviewResult(record.id, sorted(moves, key=lambda move: move.step))

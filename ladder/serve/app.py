@@ -130,7 +130,7 @@ class _Views:
         return response
 
     def _review_for(self, path: str) -> ScoreLines | None:
-        """It does not hold the pages meanwhile, so a slow judge delays no others."""
+        """The pages are not locked while the judge thinks."""
         if not (self._reviews and (found := _REPLAY.fullmatch(path))):
             return None
         with suppress(LadderError):  # making the page says so

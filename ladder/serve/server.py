@@ -14,6 +14,7 @@ from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
+from ladder.entrants.find import Entry
 from ladder.runtime.isolation import choose_runtime
 from ladder.serve.app import make_app
 from ladder.serve.guard import is_loopback
@@ -31,7 +32,7 @@ def serve_ladder(
     overrides: tuple[str, ...],
     host: str,
     port: int,
-    judge: str | None,
+    find_judge: Callable[[Config], Entry] | None,
     progress: ProgressListener,
     announce: Callable[[str], None],
 ) -> None:
@@ -47,8 +48,9 @@ def serve_ladder(
             choose_runtime(for_author(config), progress)  # to say now how the bots will be isolated
             lobby = stack.enter_context(closing(Lobby(config)))
         reviews = None
-        if judge:
-            reviews = stack.enter_context(closing(Reviews(judge, config or _stored_config(where), progress)))
+        if find_judge:
+            judged = config or _stored_config(where)
+            reviews = stack.enter_context(closing(Reviews(find_judge(judged), judged, progress)))
         report = stack.enter_context(closing(LiveReport(output.store, progress)))
         report.start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait

@@ -4,7 +4,7 @@ import shlex
 from statistics import fmean
 
 import pytest
-from club import BOTS, COIN, THIEVES, bot_source, needs_sandbox
+from club import BOTS, COIN, THIEVES, bot_source, needs, needs_sandbox
 
 SOLVER = BOTS / "thieves_solver"
 BY_PLACE = "return {move: 1 - place / 100 for place, move in enumerate(view.legal)}"
@@ -37,7 +37,7 @@ def test_every_loss_is_what_the_judge_said(played):
             "played": step["move"],
             "best": step["legal"][0],
         }
-        | {"loss": step["legal"].index(step["move"]) / 100}
+        | {"loss": step["legal"].index(step["move"]) / 100, "value": 1}
         for match in played.records("--steps")
         for at, step in enumerate(match["steps"])
         if match["bots"][step["seat"]] == "coin" and len(step["legal"]) > 1
@@ -109,11 +109,12 @@ def test_sticky_net_finds_that_greedy_loses_less_than_a_coin(club):
     ("body", "cause"),
     [
         ("return 1 / 0", "judge.py, line 6: ZeroDivisionError"),
-        ("return {view.legal[0]: 1}", "did not return a number for each legal move"),
+        ("return dict(enumerate(view.legal))", "returned a dict that has no key '"),
         ("return ['0.5'] * len(view.legal)", "did not return a number for each legal move"),
         ("return None", "did not return a number for each legal move"),
         ("return dict.fromkeys(view.legal, -1)", "not from 0 to 1"),
         ("return dict.fromkeys(view.legal, float('nan'))", "not from 0 to 1"),
+        ("print('so far', 'so good'); 1 / 0", "so far so good"),
         ("os._exit(3)", "exited with status 3"),
     ],
 )
@@ -147,7 +148,10 @@ def test_a_ladders_tight_limits_do_not_bind_the_judge(club):
     club.config(deals=1, limits={"move": "50ms", "match": "100ms"}, rules={"max_turns": 2})
     club.run()
     slow = f"began = time.process_time()\nwhile time.process_time() < began + 0.2: pass\n{BY_PLACE}"
-    assert review(club, "coin0", judge(club, slow), where="cup.yaml")["moves"] == 2
+    judge(club, slow)
+    assert review(club, "coin0", "judge.py", where="cup.yaml")["moves"] == 2
+    club.config(bots=["bots/*", {"path": "judge.py", "name": "odds", "limits": {"move": "50ms"}}])
+    assert review(club, "coin0", "odds", where="cup.yaml")["moves"] == 2
 
 
 @pytest.mark.parametrize("name", ["two words", "$(touch x); 'a\"", "-x"])
@@ -158,10 +162,39 @@ def test_a_name_stays_one_word_of_the_command(club, name):
     assert shlex.split(shown.splitlines()[1])[-3] == name
 
 
+def test_a_house_judge_is_found_by_its_name_from_anywhere(played):
+    assert review(played, "coin", "thieves_solver") == review(played, "coin", SOLVER)
+
+
+def test_the_debugger_is_reached_though_the_bot_has_changed(club):
+    club.bot("mine", "return view.legal[0]")
+    club.coins(1)
+    club.run()
+    match = next(one for one in club.records("--steps") if one["bots"][0] == "mine")
+    step = [at for at, one in enumerate(match["steps"]) if one["seat"] == 0][3]
+    club.bot("mine", "return view.legal[-1]")
+    arguments = ["replay", "cup.yaml", match["id"], "--bot", "mine", "--break", step]
+    done = club.ladder(*arguments, input="c\n", status=1)
+    assert "plays otherwise at step 0" in done.stderr
+    assert "(Pdb)" in done.stdout
+    assert f"At step {step}, mine plays" in done.stdout
+
+
+@needs("node")
+@pytest.mark.slow
+def test_a_programs_command_has_no_debugger(club):
+    club.coins(1)
+    club.ladder("new", "js", *THIEVES, "--language", "javascript", cwd=club.folder / "bots")
+    club.run()
+    shown = club.ladder("review", "cup.yaml", "--bot", "js", "--with", SOLVER).stdout
+    assert "--break" not in shown
+    club.ladder(*shlex.split(shown.splitlines()[1])[1:])
+
+
 def test_play_gives_hints_and_remarks_on_a_blunder(club):
     arguments = ["play", COIN, *THIEVES, "--seed", 1, "--with", judge(club, BY_PLACE)]
     shown = club.ladder(*arguments, input="8\n2\nq\n").stdout
-    assert "expected score: pass 100%, place 0 left 99%, place 0 left flip 98%" in " ".join(shown.split())
+    assert "expect 100% from 1 (pass); 99% from 2 (place 0 left); 98% from 3" in " ".join(shown.split())
     assert shown.count("That lost") == 1
     assert "That lost 7% of the score; pass was better." in shown
 

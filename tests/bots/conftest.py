@@ -1,5 +1,5 @@
-import runpy
 import sys
+from importlib import import_module
 
 import pytest
 from club import BOTS
@@ -15,7 +15,7 @@ def house_bot():
         folder = BOTS / name
         with pytest.MonkeyPatch.context() as patch:
             patch.syspath_prepend(folder)
-            found = runpy.run_path(str(folder / f"{name}.py"))[class_name]
+            found = getattr(import_module(name), class_name)
         for file in folder.glob("*.py"):
             sys.modules.pop(file.stem, None)
         return lambda game, seat: new_bot(found, {}, match_members(game, seat, 0, float, float))

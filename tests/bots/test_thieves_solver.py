@@ -76,6 +76,22 @@ def test_the_value_of_the_game(solver):
     assert fmean(max(solver(game, 0).move_values(view).values()) for view in views) == pytest.approx(47 / 96)
 
 
+def longest_defence(bot, view):
+    """The move after which the winner's shortest way to progress is longest."""
+    position, actions = bot.read(view)
+    names = bot.act.__globals__
+    exact, progress = names["exact"], names["tie_breaks"].progress
+
+    def delay(move):
+        later = position.after(exact.outcomes(position.board, actions[move])[0])
+        if isinstance(later, int) or later.board.is_putting_back or later.board.scattered:
+            return 0
+        ways = [one for one in exact.actions(later.board) if exact.value(later, one) > 0]
+        return 1 - min(0, max(progress(later, one) for one in ways)[1])
+
+    return max(view.legal, key=delay)
+
+
 def test_it_wins_a_won_position_against_the_longest_defence(solver):
     """A table of wins that can only be put off for ever would pass the test of successors."""
     game, lengths = ladder.game("thieves", rules={"max_turns": 2000}), []
@@ -84,12 +100,26 @@ def test_it_wins_a_won_position_against_the_longest_defence(solver):
             winner, view = state.seat, state.view(state.seat)
             if view.turn > 6 and max(bots[winner].move_values(view).values()) == 1:
                 while state.legal:
-                    state.play(bots[state.seat].act(state.view(state.seat)))
+                    bot, now = bots[state.seat], state.view(state.seat)
+                    state.play(bot.act(now) if state.seat == winner else longest_defence(bot, now))
                 assert state.ranks[winner] < state.ranks[1 - winner]
                 lengths.append(state.view(0).turn - view.turn)
                 break
     assert len(lengths) > 20
-    assert 20 < max(lengths) < 300
+    assert 30 < max(lengths) < 300
+
+
+def test_two_held_cards_do_not_multiply_its_work(solver):
+    game, rng = ladder.game("thieves"), Random(484)
+    state, bots = game.start(484), [solver(game, seat) for seat in range(2)]
+    while (view := state.view(state.seat)).turn < 11:
+        bots[state.seat].read(view)
+        state.play(rng.choice([move for move in view.legal if not move.flip and move.verb != "flip"]))
+    assert len(view.held[view.seat]) == 2
+    replies = bots[0].act.__globals__["tie_breaks"]._regret_after_reply
+    replies.cache_clear()
+    bots[state.seat].act(view)
+    assert 0 < replies.cache_info().misses < 100
 
 
 def test_it_plays_only_moves_of_the_best_value(solver):

@@ -32,8 +32,8 @@ def test_a_replay_marks_what_review_found(reviewed, visit):
     expect(item).to_contain_text(f"{NAME} played {worst['played']}, where {worst['best']} was better")
     item.locator("a").click()
     before = int(page.inner_text(".score-line output").strip("%"))
+    expect(page.locator("#verdict")).to_contain_text(f"{worst['best']} is better")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#verdict")).to_contain_text(f"{worst['best']} was better")
     assert before - int(page.inner_text(".score-line output").strip("%")) == round(100 * worst["loss"])
 
 
@@ -41,7 +41,7 @@ def test_it_fits_a_phone_and_gives_nothing_away_on_stage(reviewed, visit):
     club, worst = reviewed
     page = visit(club.folder / "out/report", f"matches/{worst['match']}.html#step={worst['step'] + 1}")
     page.set_viewport_size({"width": 360, "height": 740})
-    assert layout_problems(page) == []
+    assert layout_problems(page) == {}
     page.click("#stage")
     expect(page.locator("#score-lines")).to_be_hidden()
     expect(page.locator("#verdict")).to_be_hidden()
@@ -50,7 +50,7 @@ def test_it_fits_a_phone_and_gives_nothing_away_on_stage(reviewed, visit):
 def test_a_judge_that_fails_leaves_the_last_report_whole(reviewed):
     club, worst = reviewed
     broken = club.write("broken.py", bot_source(move_values="return {}"))
-    assert "did not return a number" in club.ladder("report", "out", "--with", broken, status=1).stderr
+    assert "has no key" in club.ladder("report", "out", "--with", broken, status=1).stderr
     assert "score-lines" in (club.folder / f"out/report/matches/{worst['match']}.html").read_text()
 
 

@@ -310,7 +310,7 @@ def test_a_replay_is_served_though_its_judge_fails(club):
     with serving(club, "out", "--with", club.write("broken.py", bot_source(move_values="pass"))) as server:
         status, page = server.ask(f"/matches/{club.records()[0]['id']}.html")
         assert (status, "score-lines" in page) == (200, False)
-        assert "move_values failed" in server.process.stderr.readline()
+        assert any("move_values failed" in server.process.stderr.readline() for _ in range(2))
     assert (
         "no move_values"
         in club.ladder("serve", "out", "--port", 0, "--with", "bots/coin0.py", status=2).stderr

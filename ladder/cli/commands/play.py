@@ -1,7 +1,7 @@
 """`ladder play`: a person against bots."""
 
 import random
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -11,6 +11,7 @@ import click
 from ladder.authoring.human_match import play_with_human
 from ladder.authoring.judge import judge_for_hints
 from ladder.cli import options
+from ladder.cli.judge_option import find_judge, judge_option
 from ladder.config.model import Config
 from ladder.entrants.find import find_bot, find_entries
 from ladder.output.terminal.board import result_lines
@@ -25,7 +26,7 @@ from ladder.output.terminal.progress import TerminalProgress
 @options.game_or_config
 @click.option("--seat", type=int, default=0, show_default=True, help="Yours.")
 @click.option("--seed", type=int, help="The same seed gives the same deal; by default, a new one.")
-@options.judge("to give you hints")
+@judge_option("to give you hints")
 def play(
     bots: tuple[str, ...],
     game: str | None,
@@ -46,7 +47,10 @@ def play(
     if seed is None:
         seed = _default_seed(loaded, overrides)
     progress = TerminalProgress(ticks=True)
-    with suppress(Quit), judge_for_hints(judge, loaded, seat, progress) if judge else nullcontext() as hints:
+    with suppress(Quit), ExitStack() as stack:
+        hints = None
+        if judge:
+            hints = stack.enter_context(judge_for_hints(find_judge(judge, loaded), loaded, seat, progress))
         human = partial(HumanPlayer, seed=seed, judge=hints)
         result = play_with_human(rivals, loaded, seat, seed, human, progress)
         if faults := [entry for entry in result.log_entries if entry.kind]:

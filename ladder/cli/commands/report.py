@@ -9,6 +9,7 @@ import click
 from ladder.authoring.debug import config_for
 from ladder.authoring.judge import judge_in_workers
 from ladder.cli import options
+from ladder.cli.judge_option import find_judge, judge_option
 from ladder.output.html.site import write_site
 from ladder.output.terminal.layout import show, verbatim
 from ladder.output.terminal.progress import TerminalProgress
@@ -19,15 +20,17 @@ from ladder.store.store import open_store
 @click.command(epilog=options.WHERE_HELP)
 @options.where
 @click.option("--match", "matches", metavar="ID", multiple=True, help="Add a replay of this match.")
-@options.judge("to draw the expected score along each replay")
+@judge_option("to draw the expected score along each replay")
 def report(where: Path, matches: tuple[str, ...], judge: str | None) -> None:
     output, progress = locate(where), TerminalProgress()
     with open_store(output.store) as store, ExitStack() as stack:
-        loaded = None
+        review = None
         if judge:
             config = config_for(where, store.manifest().settings, store.manifest().conditions)
-            loaded = stack.enter_context(judge_in_workers(judge, config, progress))
-        added = write_site(store, output.report, matches, progress, judge=loaded)
+            review = stack.enter_context(
+                judge_in_workers(find_judge(judge, config), config, progress)
+            ).score_lines
+        added = write_site(store, output.report, matches, progress, review=review)
     show(verbatim(str(output.report / "index.html")))
     # Scripts take the standard output for that one path.
     for page in added:

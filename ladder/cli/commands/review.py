@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from ladder.analysis.review import matches_to_review, sum_up
 from ladder.analysis.transcripts import game_of
-from ladder.authoring.debug import config_for
+from ladder.authoring.debug import config_for, is_program
 from ladder.authoring.judge import judge_in_workers
 from ladder.cli import options
+from ladder.cli.judge_option import find_judge, judge_option
 from ladder.entrants.find import find_entries
 from ladder.output.streams import write_json
 from ladder.output.terminal.progress import TerminalProgress
@@ -22,7 +23,7 @@ _SHOWN = 10
 @click.command(epilog=f"{options.WHERE_HELP}\n\n{options.BOT_HELP}")
 @options.where
 @click.option("--bot", metavar="NAME", required=True, help="Whose moves, by its name in the standings.")
-@click.option("--with", "judge", metavar="BOT", required=True, help="The judge: a bot that has move_values.")
+@judge_option("to judge them", required=True)
 @options.match
 @click.option(
     "--top",
@@ -37,11 +38,11 @@ def review(where: Path, bot: str, judge: str, match: str | None, top: int | None
         matches, conditions = matches_to_review(store, bot, match)
     game_of(conditions)  # fail now, if they cannot be replayed
     config, progress = config_for(where, settings, conditions), TerminalProgress(ticks=True)
-    with judge_in_workers(judge, config, progress) as loaded:
+    with judge_in_workers(find_judge(judge, config), config, progress) as loaded:
         found = sum_up(bot, loaded.name, [record for record, _ in matches], loaded.review(matches, progress))
     if as_json:
         write_json(replace(found, blunders=found.blunders[:top]))
         return
     entry = next((one for one in find_entries(config).entries if one.name == bot), None)
     shown = replace(found, blunders=found.blunders[: _SHOWN if top is None else top])
-    print_review(shown, where, entry.name if entry else None, can_break=not (entry and entry.command))
+    print_review(shown, where, entry.name if entry else None, can_break=not (entry and is_program(entry)))

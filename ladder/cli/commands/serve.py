@@ -1,10 +1,12 @@
 """`ladder serve`: the report, live, and matches to play in a browser."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from ladder.cli import options
+from ladder.cli.judge_option import find_judge, judge_option
 from ladder.output.streams import write_data, write_stderr
 from ladder.output.terminal.progress import TerminalProgress
 from ladder.serve.server import serve_ladder
@@ -17,10 +19,11 @@ from ladder.serve.server import serve_ladder
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 @options.overrides
-@options.judge("to draw the expected score along each replay")
+@judge_option("to draw the expected score along each replay")
 def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: str | None) -> None:
     def announce(address: str) -> None:
         write_data([address])
         write_stderr("Open that in a browser. Ctrl-C stops the server.")
 
-    serve_ladder(where, overrides, host or "127.0.0.1", port, judge, TerminalProgress(), announce)
+    finder = partial(find_judge, judge) if judge else None
+    serve_ladder(where, overrides, host or "127.0.0.1", port, finder, TerminalProgress(), announce)

@@ -2,21 +2,25 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ladder.analysis.combine import Overall
-from ladder.authoring.judge import Judge
+from ladder.analysis.score_lines import ScoreLines
 from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
+from ladder.core.records import Record
 from ladder.output.html.kept_replays import choose_replays, earlier_replays, list_replays
 from ladder.output.html.pages import ReportPages
 from ladder.output.html.rendering import Page, Site, copy_assets, write_page
 from ladder.output.overall import LEGEND, column_names
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.locate import read_store
+from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
+
+Reviewer = Callable[[Iterable[tuple[Record, MatchConditions]], ProgressListener], dict[str, ScoreLines]]
 
 
 class LadderLink(NamedTuple):
@@ -31,7 +35,7 @@ def write_site(
     asked: Sequence[str],
     progress: ProgressListener,
     above: Sequence[tuple[str, str]] = (),
-    judge: Judge | None = None,
+    review: Reviewer | None = None,
 ) -> list[Path]:
     """Gives the pages of the matches that were `asked` for. `above` are links to pages outside the folder."""
     pages = ReportPages(store)
@@ -39,7 +43,7 @@ def write_site(
     ids = [*replays.asked, *replays.picked]
     # What may fail comes first, so that the last report stays whole.
     added = list(dict.fromkeys(page.path for page in map(pages.replay, asked)))
-    reviews = judge.score_lines(map(store.find, ids), progress) if judge else {}
+    reviews = review(map(store.find, ids), progress) if review else {}
     pages.keep_to(linked)
     _prepare_folder(folder, REPORT_FOLDERS)
     list_replays(replays, folder)

@@ -28,9 +28,15 @@ class Hints:
             with self._going_on_without():
                 self._values = self._judge.move_values(view)
         if self._judge:
-            ranked = sorted(zip(view.legal, self._values), key=lambda pair: -pair[1])[:_MOST_SHOWN]
-            moves = ", ".join(f"{move} {value:.0%}" for move, value in ranked)
-            show(text(f"Hint, with your expected score: {moves}", "cyan"))
+            show(text(f"Hint: {self._advice(view)}", "cyan"))
+
+    def _advice(self, view: View) -> str:
+        if len(set(self._values)) == 1:
+            return f"you can expect {self._values[0]:.0%} of the score, whatever you play."
+        best = sorted(range(len(view.legal)), key=lambda at: -self._values[at])[:_MOST_SHOWN]
+        return "you can expect " + "; ".join(
+            f"{self._values[at]:.0%} from {at + 1} ({view.legal[at]})" for at in best
+        )
 
     def remark_on(self, view: View, played: str) -> None:
         if self._judge and (move := judged(0, view.seat, view.legal, self._values, played)).loss >= BLUNDER:
@@ -43,5 +49,5 @@ class Hints:
             yield
         except BotFault as fault:
             self._judge = None
-            show(text(f"No more hints, since their bot failed: {fault.summary}", "yellow"))
+            show(text(f"No more hints, since the judge failed: {fault.summary}", "yellow"))
             show(*map(verbatim, fault.detail.splitlines()))

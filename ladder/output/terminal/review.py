@@ -11,14 +11,18 @@ from ladder.output.terminal.layout import show, text, verbatim
 def print_review(review: Review, where: Path, bot_argument: str | None, can_break: bool) -> None:
     """`bot_argument` is how `replay --bot` finds the bot, if that is known."""
     for one in review.blunders:
-        better = f"{one.played}, where {one.best} was better"
-        show(text(f"{one.loss:6.1%}  {better} (seat {one.seat}, step {one.step})", "bold"))
+        lost = f"Lost {one.loss:.1%} of {one.value:.1%} at step {one.step}"
+        show(verbatim(f"{lost}: {one.played}, where {one.best} was better", "bold"))
         words = ["ladder", "replay", where, one.match, "--seat", one.seat]
         if can_break:
             words += ["--bot", bot_argument or "PATH", "--break", one.step]
-        show(verbatim(" " * 8 + shlex.join(map(str, words))))
+        show(verbatim("  " + shlex.join(map(str, words))))
     if review.blunders:
-        path = "" if bot_argument or not can_break else f" For PATH, give {review.bot}'s file or folder."
+        path = (
+            ""
+            if bot_argument or not can_break
+            else f" For PATH, give {review.bot}'s file or folder, with any params that it had."
+        )
         show(
             "",
             f"A loss is the expected score that a move gave up, where a win is 100%.{path}",

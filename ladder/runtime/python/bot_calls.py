@@ -60,10 +60,12 @@ def move_index(answer: object, legal: tuple[str, ...]) -> int:
 
 def listed_values(answer: Any, legal: tuple[str, ...]) -> list[float]:
     """What `move_values` gave, by move or in the order of the legal moves, as a list in that order."""
+    if isinstance(answer, Mapping) and (missing := [move for move in legal if move not in answer]):
+        raise _bad_answer(f"returned a dict that has no key {missing[0]!r}", answer, legal)
     try:
         values = [answer[move] for move in legal] if isinstance(answer, Mapping) else list(answer)
         numbers = [round(math.fsum([value]), _DIGITS) for value in values]  # float() would take text too
-    except (KeyError, TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         numbers = []
     if len(numbers) != len(legal):
         raise _bad_answer("did not return a number for each legal move", answer, legal)

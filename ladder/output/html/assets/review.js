@@ -5,7 +5,7 @@ const asPercent = (share) => `${Math.round(100 * share)}%`;
 
 let reviewDrawnFor; // the viewer
 
-// A blunder's step is the position before it, so it is told one step on.
+// A blunder's step is the position before it, where the better move's notation fits the board.
 function showReview(match, step, viewer, jump) {
   const seats = [...match.bots.keys()].filter((seat) => viewer === null || seat === viewer);
   const blunders = match.review.blunders.filter((one) => seats.includes(one.seat));
@@ -20,9 +20,11 @@ function showReview(match, step, viewer, jump) {
     const line = match.review.lines[seats[at]];
     row.querySelector("output").textContent = asPercent((line.findLast(([from]) => from <= step) ?? line[0])[1]);
   });
-  blunders.forEach((one, at) => byId("blunders").children[at].classList.toggle("now", one.step + 1 === step));
-  const made = blunders.find((one) => one.step + 1 === step);
-  byId("verdict").textContent = made ? `That lost ${asPercent(made.loss)}: ${made.best} was better.` : "";
+  const [coming, made] = [step, step - 1].map((wanted) => blunders.find((one) => one.step === wanted));
+  blunders.forEach((one, at) => byId("blunders").children[at].classList.toggle("now", one === (coming ?? made)));
+  byId("verdict").textContent = "";
+  if (made) byId("verdict").textContent = `That lost ${asPercent(made.loss)}: ${made.best} was better.`;
+  if (coming) byId("verdict").textContent = `Next, ${coming.played} loses ${asPercent(coming.loss)}; ${coming.best} is better.`;
 }
 
 function scoreLine(match, seat, blunders, jump) {
@@ -39,9 +41,9 @@ function scoreLine(match, seat, blunders, jump) {
   const marks = blunders.filter((one) => one.seat === seat).map((one) => {
     const mark = html("span", "blunder-mark");
     mark.title = describeBlunder(match, one);
-    mark.style.setProperty("--at", (one.step + 1) / last);
-    mark.style.setProperty("--score", one.value - one.loss);
-    mark.dataset.step = one.step + 1;
+    mark.style.setProperty("--at", one.step / last);
+    mark.style.setProperty("--score", one.value);
+    mark.dataset.step = one.step;
     return mark;
   });
   const plot = html("div", "plot", labelled(chart, `The expected score of ${match.bots[seat]}`), marks);
@@ -50,7 +52,7 @@ function scoreLine(match, seat, blunders, jump) {
     jump(Number(target.dataset.step ?? Math.round(((clientX - left) / width) * last)));
   });
   const token = byId("scores").children[seat].firstElementChild.cloneNode(true);
-  return html("div", `score-line seat-${seat % 5}`, token, plot, html("output", ""));
+  return html("div", `score-line seat-${seat % 5}`, token, html("output", ""), plot);
 }
 
 function describeBlunder(match, one) {
