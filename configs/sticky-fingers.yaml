@@ -3,4 +3,4 @@ game: sticky-fingers
 players: 4
 bots: ../bots/*
 format: {kind: round-robin, tables_per_bot: 40}
-deals: 40       # a table, each played from every seat; for a class of 100, 5 is plenty
+deals: 16       # a table, each played from every seat; for a class of 100, 5 is plenty

@@ -36,7 +36,7 @@ def test_each_house_bot_wins_a_short_series(club, game, bot, rival):
 def test_the_standing_ladders_enter_every_house_bot(club, name):
     club.ladder("init", ".")
     forecast = club.json("run", f"configs/{name}.yaml", "--dry-run", "--set", "trials=0")
-    assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 1200, "sticky-fingers": 160}[name])
+    assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 2000, "sticky-fingers": 320}[name])
 
 
 @pytest.mark.parametrize(
