@@ -58,6 +58,8 @@ class Judge:
         return {record.id: score_lines(self.name, record, moves[record.id]) for record in records}
 
     def _knows(self, conditions: MatchConditions) -> bool:
+        if not conditions.can_be_replayed():
+            return False
         game = conditions.make_game()
         return (game.name, game.players, game.rules) == (
             self._game.name,

@@ -63,3 +63,13 @@ def test_a_kept_replay_under_other_rules_is_not_judged(club):
     club.ladder("report", "out", "--with", SOLVER)
     pages = set((club.folder / "out/report/matches").iterdir())
     assert {page for page in pages if "score-lines" in page.read_text()} == pages - earlier != set()
+
+
+def test_a_match_under_another_version_of_the_game_is_not_judged(club):
+    club.coins(2)
+    club.run()
+    match = club.records()[0]["id"]
+    club.sql("UPDATE terms SET value = json_set(CAST(value AS TEXT), '$.rules_version', 0)")
+    broken = club.write("broken.py", bot_source(move_values="return {}"))
+    refusal = club.ladder("report", "out", "--with", broken, "--match", match, status=1).stderr
+    assert "played under version 0" in refusal
