@@ -42,8 +42,10 @@ def write_site(
     linked, replays = choose_replays(store, asked, pages.worth_watching(), earlier_replays(store, folder))
     ids = [*replays.asked, *replays.picked]
     # What may fail comes first, so that the last report stays whole.
-    added = list(dict.fromkeys(page.path for page in map(pages.replay, asked)))
     reviews = review(map(store.find, ids), progress) if review else {}
+    added = {
+        record.id: pages.replay(record.id, reviews.get(record.id)) for record, _ in map(store.find, asked)
+    }
     pages.keep_to(linked)
     _prepare_folder(folder, REPORT_FOLDERS)
     list_replays(replays, folder)
@@ -55,8 +57,8 @@ def write_site(
             write_page(make(), common, folder)
         for done, one in enumerate(ids, len(pages.makers)):
             progress.update(done, len(pages.makers) + len(ids))
-            write_page(pages.replay(one, reviews.get(one)), common, folder)
-    return [folder / path for path in added]
+            write_page(added.get(one) or pages.replay(one, reviews.get(one)), common, folder)
+    return [folder / page.path for page in added.values()]
 
 
 def write_ladder_index(folder: Path, ladders: Sequence[LadderLink]) -> None:

@@ -27,8 +27,7 @@ class Hints:
         if self._judge:
             with self._going_on_without():
                 self._values = self._judge.move_values(view)
-        if self._judge:
-            show(text(f"Hint: {self._advice(view)}", "cyan"))
+                show(text(f"Hint: {self._advice(view)}", "cyan"))
 
     def _advice(self, view: View) -> str:
         if len(set(self._values)) == 1:
