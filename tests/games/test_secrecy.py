@@ -84,3 +84,15 @@ def test_a_stolen_value_is_the_thiefs_alone_until_it_scores():
             )
             seen.add(is_public)
     assert seen == {True, False}
+
+
+def test_in_thieves_seat_1_is_told_the_face_that_the_first_move_turned_down():
+    game = ladder.game("thieves")
+    state = game.start(seed=1)
+    seen = state.view(0).faces[3]
+    state.play("place 3 left flip")
+    (event,) = state.view(1).events
+    assert (event.face_down, event.face) == (seen, state.view(1).faces[3])
+    assert game.narrate(event).endswith("with a bounty hunter below")
+    state.play("place 0 left")
+    assert state.view(0).events[-1].face_down is None

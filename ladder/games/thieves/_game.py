@@ -107,6 +107,10 @@ class Game(games.Game[Move, View]):
                 words = f"turns {cards} over"
         if event.face:
             words += f": a {_PICTURES[event.face]}"
+        if (
+            event.face_down and move.verb == "place"
+        ):  # on the first move, the other seat has seen no board yet
+            words += f", with a {_PICTURES[event.face_down]} below"
         for made in event.combinations:
             words += f". {made.faces} scores {made.points} for {_SIDES[made.seat]}"
         return words

@@ -66,12 +66,12 @@ class State(games.State[Move, View]):
     def _apply(self, move: Any) -> Event:
         mover, row, faces = self.seat, self._row, self._row_faces
         main_move = self._phase != "put-back"
-        verb, face = move.verb, None
+        verb, face, face_down = move.verb, None, None
         cards: tuple[int, ...]
         if verb == "flip":
             at = move.position
             cards = (row[at],)
-            face = self._turn_over(row[at])
+            face, face_down = self._turn_over(row[at]), faces[at]
             self._row_faces = faces[:at] + face + faces[at + 1 :]
             self._ban = Ban(verb, cards)
         elif verb == "swap":
@@ -88,7 +88,8 @@ class State(games.State[Move, View]):
             self._ban = Ban(verb, cards)
         elif verb == "place":
             cards = (move.card,)
-            face = self._turn_over(move.card) if move.flip else None
+            if move.flip:
+                face_down, face = self._upper[move.card], self._turn_over(move.card)
             self._place(move.card, move.end)
         else:
             cards = ()
@@ -104,7 +105,7 @@ class State(games.State[Move, View]):
             self.seat, self.legal = 1 - mover, REPLIES[len(row)][move]
         elif self.ranks is None:
             self._go_on()
-        return Event(mover, move, cards, face, made)
+        return Event(mover, move, cards, face, made, face_down)
 
     def _turn_over(self, card: int) -> str:
         upper, lower = self._upper, self._lower

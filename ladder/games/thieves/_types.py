@@ -43,6 +43,7 @@ class Event(games.Event, frozen=True):
     cards: tuple[int, ...]  # the cards moved or turned
     face: str | None = None  # the face that came up, if a card was turned
     combinations: tuple[Combination, ...] = ()
+    face_down: str | None = None  # the face that went down, if a card was turned
 
 
 class View(games.View, frozen=True):
