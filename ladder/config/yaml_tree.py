@@ -18,6 +18,7 @@ from ladder.core.errors import UsageError
 
 MAX_DEPTH = 30
 MAX_VALUES = 300_000
+MAX_CHARACTERS = 10_000_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_HINTS = (
     (r"([\[{][^\[\]{}]*){31}", f"the limit is {MAX_DEPTH} levels, so flatten it"),
@@ -35,6 +36,7 @@ class Node:
     quoted: bool = False
     size: int = 1  # values below, with aliases expanded
     depth: int = 0
+    characters: int = 0  # in those values
 
 
 def read_file(path: Path, problems: Problems) -> Node:
@@ -103,14 +105,15 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             quoted = bool(event.style) or (event.tag or "").endswith(":str")
             empty = not quoted and event.value in ("", "~", "null", "Null", "NULL")
-            node = Node(None if empty else event.value, where, quoted)
+            node = Node(None if empty else event.value, where, quoted, characters=len(event.value))
         else:
             node, children = Node(None, where), []
             while not isinstance(child := next(events), yaml.CollectionEndEvent):
                 children.append(self._node(child, events, depth + 1))
                 node.size += children[-1].size
                 node.depth = max(node.depth, children[-1].depth + 1)
-                _check_size(where, depth, node.size)
+                node.characters += children[-1].characters
+                _check_size(where, depth, node.size, node.characters)
             node.value = children if isinstance(event, yaml.SequenceStartEvent) else self._mapping(children)
         if event.anchor:
             self._anchors[event.anchor] = node
@@ -135,11 +138,15 @@ class _Builder:
         return merged | own
 
 
-def _check_size(where: str, depth: int, size: int) -> None:
+def _check_size(where: str, depth: int, size: int, characters: int = 0) -> None:
     if depth > MAX_DEPTH:
         raise UsageError(f"{where}: is nested past the limit of {MAX_DEPTH} levels; flatten it")
     if size > MAX_VALUES:
         raise UsageError(f"{where}: expands past the limit of {MAX_VALUES:,} values; use fewer aliases")
+    if characters > MAX_CHARACTERS:
+        raise UsageError(
+            f"{where}: expands past the limit of {MAX_CHARACTERS:,} characters; use fewer aliases"
+        )
 
 
 def from_python(value: Any, where: str, depth: int = 0) -> Node:

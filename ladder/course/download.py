@@ -2,7 +2,6 @@
 
 import os
 import stat
-import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -11,8 +10,15 @@ from pathlib import Path
 
 from ladder.core.errors import UsageError
 from ladder.core.limits import MB
-from ladder.entrants.archive import BAD_ZIP, Member, zip_members
-from ladder.runtime.bot_files import MAX_DEPTH, BotFile, UnusableFiles, is_clutter, is_environment_at
+from ladder.entrants.archive import BAD_ZIP, Member, open_zip, zip_members
+from ladder.runtime.bot_files import (
+    LONGEST_PATH,
+    MAX_DEPTH,
+    BotFile,
+    UnusableFiles,
+    is_clutter,
+    is_environment_at,
+)
 
 _MAX_ZIP_MB = 5000
 _MAX_FILES = 500_000
@@ -33,12 +39,19 @@ def list_download(source: Path, stack: ExitStack) -> list[Member]:
         raise UsageError(f"{source} is over the limit of {_MAX_ZIP_MB:,} MB; {_SPLIT}")
     else:
         try:
-            members = zip_members(stack.enter_context(zipfile.ZipFile(source)))
+            file = stack.enter_context(source.open("rb"))
+            members = zip_members(stack.enter_context(open_zip(file, _MAX_FILES)))
+        except UnusableFiles:
+            raise _too_many_files(source) from None
         except BAD_ZIP:
             raise UsageError(f"{source} is not a whole zip file; download it again") from None
     if len(members) > _MAX_FILES:
-        raise UsageError(f"{source} has more than the limit of {_MAX_FILES:,} files; {_SPLIT}")
+        raise _too_many_files(source)
     return members
+
+
+def _too_many_files(source: Path) -> UsageError:
+    return UsageError(f"{source} has more than the limit of {_MAX_FILES:,} files; {_SPLIT}")
 
 
 def list_one(source: Path) -> list[Member]:
@@ -54,7 +67,8 @@ def _walk(folder: Path, prefix: str) -> Iterator[Member]:
         if is_clutter(child.name):
             continue
         can_enter = child.is_dir() and not child.is_symlink() and os.access(child, os.R_OK | os.X_OK)
-        if not can_enter or prefix.count("/") > 2 * MAX_DEPTH:
+        # What lies past a bot's limits is listed as one file, for which that bot is then refused.
+        if not can_enter or prefix.count("/") > 2 * MAX_DEPTH or len(os.fsencode(prefix)) > 4 * LONGEST_PATH:
             yield _member(child, prefix + child.name)
         elif not (prefix and is_environment_at(child)):
             yield from _walk(child, f"{prefix}{child.name}/")

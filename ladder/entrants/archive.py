@@ -3,11 +3,10 @@
 import stat
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from ladder.core.limits import MB
 from ladder.runtime.bot_files import (
@@ -16,6 +15,7 @@ from ladder.runtime.bot_files import (
     BotFile,
     Files,
     UnusableFiles,
+    check_path,
     check_room,
     is_clutter,
     is_environment,
@@ -25,6 +25,8 @@ BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedE
 
 _MAX_ZIP_BYTES = 500 * MB  # it may hold an environment, which is left out
 _MAX_MEMBERS = 200_000
+_MEMBER_MARK = b"PK\x01\x02"  # starts each entry in a zip's list
+_BYTES_A_MEMBER = 300  # in that list, on average
 _NOT_WHOLE = "it is not a whole zip file; zip the bot's folder again"
 _ENCRYPTED = 0x1
 # Python unpacks the other methods a whole block at a time, however large that turns out.
@@ -44,12 +46,49 @@ def check_zip_size(size: int) -> None:
         raise UnusableFiles(f"it is over the limit of {_MAX_ZIP_BYTES // MB} MB for a zip; make it smaller")
 
 
+class _Counting:
+    """A file that gives up on reading a zip's list of members, if that is too long to hold in memory."""
+
+    def __init__(self, file: BinaryIO, most: int) -> None:
+        self._file, self.most = file, most
+        self.is_counting = True
+
+    def read(self, size: int = -1) -> bytes:
+        if not self.is_counting:
+            return self._file.read(size)
+        # The count that the zip itself gives may be a lie.
+        if (
+            size > self.most * _BYTES_A_MEMBER
+            or (data := self._file.read(size)).count(_MEMBER_MARK) > self.most
+        ):
+            raise _too_many(self.most)
+        return data
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+
+def _too_many(most: int) -> UnusableFiles:
+    return UnusableFiles(f"it lists more than the limit of {most:,} files; remove some")
+
+
+def open_zip(file: BinaryIO, most_members: int) -> zipfile.ZipFile:
+    """Raises UnusableFiles, or one of BAD_ZIP."""
+    counting = _Counting(file, most_members)
+    archive = zipfile.ZipFile(cast(BinaryIO, counting))
+    counting.is_counting = False
+    return archive
+
+
 def read_zip(source: Path | BinaryIO) -> Files:
     """Raises UnusableFiles."""
     if isinstance(source, Path):
         check_zip_size(source.stat().st_size)
     try:
-        with zipfile.ZipFile(source) as archive:
+        with (
+            source.open("rb") if isinstance(source, Path) else source as file,
+            open_zip(file, _MAX_MEMBERS) as archive,
+        ):
             return read_members(zip_members(archive))
     except BAD_ZIP:
         raise UnusableFiles(_NOT_WHOLE) from None
@@ -72,16 +111,13 @@ def read_members(members: Sequence[Member]) -> Files:
 
 def wanted_members(members: Sequence[Member]) -> dict[str, Member]:
     if len(members) > _MAX_MEMBERS:
-        raise UnusableFiles(f"it lists more than the limit of {_MAX_MEMBERS:,} files; remove some")
+        raise _too_many(_MAX_MEMBERS)
     paths = [(_safe_path(member.path), member) for member in members]
-    children = defaultdict[tuple[str, ...], set[str]](set)
-    for parts, _ in paths:
-        for depth, part in enumerate(parts):
-            children[parts[:depth]].add(part)
     left_out = {
-        folder
-        for folder, inside in children.items()
-        if folder and is_environment(folder[-1], inside.__contains__)
+        parts[:depth]
+        for parts, _ in paths
+        for depth in range(1, len(parts))
+        if is_environment(parts[depth - 1], parts[depth].__eq__)
     }
     wanted: dict[str, Member] = {}
     for parts, member in paths:
@@ -91,10 +127,19 @@ def wanted_members(members: Sequence[Member]) -> dict[str, Member]:
         if is_left_out or member.path.endswith("/") or not parts:
             continue
         name = "/".join(parts)
-        if name in wanted or parts in children:
-            raise UnusableFiles(f"it holds {name[:100]} twice; zip the bot's folder again")
+        check_path(name)
+        if name in wanted:
+            raise _twice(name)
         wanted[name] = member
+        check_room(len(wanted), 0)
+    for name in wanted:
+        if folder := next((one for one in PurePosixPath(name).parents if str(one) in wanted), None):
+            raise _twice(str(folder))
     return wanted
+
+
+def _twice(name: str) -> UnusableFiles:
+    return UnusableFiles(f"it holds {name[:100]} twice; zip the bot's folder again")
 
 
 def _safe_path(written: str) -> tuple[str, ...]:

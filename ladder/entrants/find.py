@@ -15,6 +15,7 @@ from ladder.config.bots import read_bot_argument, too_many_bots
 from ladder.config.model import BotSpec, Config
 from ladder.config.problems import Problems
 from ladder.config.reader import Reader
+from ladder.config.yaml_tree import MAX_CHARACTERS
 from ladder.core.errors import UsageError, nearest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.layout import can_unpack, is_bot, why_no_bot
@@ -37,6 +38,7 @@ class Entry(Struct, frozen=True):
     limits: dict[str, Any] = {}  # those that it has in place of the config's
     unpacked: Unpacked | None = None  # in place of what is at `path`
     version_name: str | None = None  # what its version goes by, if not its name
+    is_given_by_path: bool = False  # on the command line, so it is the user's own choice to run it
 
 
 class Found(NamedTuple):
@@ -49,11 +51,16 @@ def find_entries(config: Config, problems: Problems | None = None) -> Found:
     """Without `problems` to note them in, items that are wrong are just left out."""
     finder = _Finder(config.folder, problems or Problems())
     entries: list[Entry] = []
+    characters = 0
     for spec in config.bots:
         for entry in finder.entries(spec):
             entries.append(entry)
             if len(entries) > MAX_BOTS:
                 raise too_many_bots(config.where("bots"))
+            characters += len(repr(entry.params))  # a glob or a grid gives each of its bots a copy
+            if characters > MAX_CHARACTERS:
+                why = f"the params of all bots together are over the limit of {MAX_CHARACTERS:,} characters"
+                raise UsageError(f"{entry.where}: bots: {why}; put large data in a file in the bot's folder")
     settled = _settle_names(entries, finder.problems)
     return Found(settled, finder.passed_over, _misfits(finder.passed_over, settled, config))
 
@@ -86,14 +93,14 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
                 return entry
     for entry in entered:
         if entry.globbed and is_at(entry, text):
-            return entry
+            return replace(entry, is_given_by_path=True)
     problems = Problems()
     spec = read_bot_argument(text, Reader(Path(), problems))
     entries = list(_Finder(Path(), problems, unpacks=True).entries(spec)) if spec else []
     problems.check()
     if len(entries) != 1:
         raise UsageError(f"{text}: matches {len(entries)} bots; name one")
-    return replace(entries[0], globbed=False, refusal=None)
+    return replace(entries[0], globbed=False, refusal=None, is_given_by_path=True)
 
 
 def read_entry(entry: Entry) -> Unpacked:

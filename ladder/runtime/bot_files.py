@@ -10,8 +10,10 @@ from ladder.core.limits import MAX_BOT_BYTES, MB
 
 MAX_FILES = 10_000
 MAX_DEPTH = 30
+LONGEST_PATH = 500  # bytes, which leaves room for the folder that it is copied to
 TOO_DEEP = f"its folders are nested past the limit of {MAX_DEPTH}; flatten them"
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # the last two are macOS's
 
 
 class BotFile(NamedTuple):
@@ -31,6 +33,11 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name == "__pycache__"
 
 
+def looks_runnable(name: str, content: bytes) -> bool:
+    """Whether a file is to be executable. A shell runs a script even without a #! line."""
+    return content.startswith(_PROGRAM_STARTS) or Path(name).suffix in ("", ".sh")
+
+
 def is_environment(name: str, has_inside: Callable[[str], bool]) -> bool:
     """This folder was made by an installer, a compiler or an archiver, and not by a bot's author."""
     is_cargos = name == "target" and has_inside("CACHEDIR.TAG")
@@ -41,8 +48,15 @@ def is_environment_at(folder: Path) -> bool:
     return is_environment(folder.name, lambda mark: os.path.lexists(folder / mark))
 
 
+def check_path(name: str) -> None:
+    """`name` is a path within a bot."""
+    if len(name.encode(errors="replace")) > LONGEST_PATH:
+        raise UnusableFiles(f"a path in it is over the limit of {LONGEST_PATH} bytes; shorten the names")
+
+
 def walk_files(path: Path, follow_links: bool, with_environments: bool = False) -> Iterator[Path]:
     def walk(inner: Path, depth: int) -> Iterator[Path]:
+        check_path(str(inner)[len(str(path)) + 1 :])
         if inner.is_symlink() and not follow_links:
             name = inner.relative_to(path if depth else path.parent).as_posix()
             raise UnusableFiles(
