@@ -1,6 +1,5 @@
 """Write each student's feedback, as a folder that needs nothing outside it."""
 
-import shutil
 from pathlib import Path
 
 from ladder.analysis.transcripts import game_of
@@ -13,6 +12,7 @@ from ladder.course.results import CourseResults
 from ladder.entrants.find import globs_of
 from ladder.output.html.board_pages import replay_page
 from ladder.output.html.rendering import Page, Site, copy_assets, unfinished_words, write_page
+from ladder.output.html.whole_folder import replacing
 from ladder.output.terminal.logs import log_heading
 from ladder.store.folder import OutputFolder
 
@@ -33,15 +33,13 @@ def write_feedback(results: CourseResults, folder: Path, progress: ProgressListe
     with progress.step("students"):
         for done, feedback in enumerate(everyone):
             progress.update(done, len(everyone))
-            own = folder / feedback.folder
-            if own.exists():
-                shutil.rmtree(own)
-            (own / "matches").mkdir(parents=True)
-            (own / _MARK).touch()
-            copy_assets(own)
-            write_page(Page("index.html", "feedback.html", {"f": feedback}), common, own)
-            for record in feedback.losses:
-                write_page(replay_page(game, record), common, own)
+            with replacing(folder / feedback.folder) as own:
+                (own / "matches").mkdir()
+                (own / _MARK).touch()
+                copy_assets(own)
+                write_page(Page("index.html", "feedback.html", {"f": feedback}), common, own)
+                for record in feedback.losses:
+                    write_page(replay_page(game, record), common, own)
     if stale := sorted(
         {mark.parent.name for mark in folder.glob(f"*/{_MARK}")} - {one.folder for one in everyone}
     ):
@@ -57,5 +55,6 @@ def _check_folder(folder: Path, names: list[str], config: Config) -> None:
     if any(folder.resolve() == (config.folder / glob).parent.resolve() for glob in globs_of(config)):
         raise UsageError(f"{folder} is where the bots are, so the ids would be published; name another --out")
     for own in (folder / name for name in names):
-        if own.exists() and not (own / _MARK).exists() and (own.is_file() or any(own.glob("*"))):
+        has_files = own.is_file() or any(path.is_file() for path in own.rglob("*"))
+        if has_files and not (own / _MARK).exists():
             raise UsageError(f"{own} is not feedback, and would be replaced; move it, or name another --out")

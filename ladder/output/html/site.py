@@ -1,7 +1,6 @@
 """Write the static report, and the pages that stand above several reports."""
 
 import re
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,10 @@ from ladder.analysis.score_lines import ScoreLines
 from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
-from ladder.output.html.kept_replays import choose_replays, earlier_replays, list_replays
+from ladder.output.html.kept_replays import ReplayIds, choose_replays, earlier_replays, list_replays
 from ladder.output.html.pages import ReportPages
 from ladder.output.html.rendering import Page, Site, copy_assets, write_page
+from ladder.output.html.whole_folder import replacing
 from ladder.output.overall import LEGEND, column_names
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.locate import read_store
@@ -34,20 +34,36 @@ def write_site(
     folder: Path,
     asked: Sequence[str],
     progress: ProgressListener,
-    above: Sequence[tuple[str, str]] = (),
     review: Reviewer | None = None,
 ) -> list[Path]:
-    """Gives the pages of the matches that were `asked` for. `above` are links to pages outside the folder."""
+    """Gives the pages of the matches that were `asked` for."""
+    _check_folder(folder)
+    with replacing(folder, _is_an_events_page) as draft:
+        added = _write_pages(store, draft, earlier_replays(store, folder), asked, progress, review=review)
+    return [folder / path for path in added]
+
+
+def _write_pages(
+    store: Store,
+    folder: Path,
+    earlier: ReplayIds,
+    asked: Sequence[str],
+    progress: ProgressListener,
+    above: Sequence[tuple[str, str]] = (),
+    review: Reviewer | None = None,
+) -> list[str]:
+    """Into an empty folder. `above` are links to pages outside it."""
     pages = ReportPages(store)
-    linked, replays = choose_replays(store, asked, pages.worth_watching(), earlier_replays(store, folder))
+    linked, replays = choose_replays(store, asked, pages.worth_watching(), earlier)
     ids = [*replays.asked, *replays.picked]
-    # What may fail comes first, so that the last report stays whole.
     reviews = review(map(store.find, ids), progress) if review else {}
     added = {
         record.id: pages.replay(record.id, reviews.get(record.id)) for record, _ in map(store.find, asked)
     }
     pages.keep_to(linked)
-    _prepare_folder(folder, REPORT_FOLDERS)
+    for part in REPORT_FOLDERS:
+        (folder / part).mkdir(parents=True)
+    copy_assets(folder)
     list_replays(replays, folder)
     common = pages.common_values()
     common["site"] = pages.site()._replace(links=[*above, *pages.site().links])
@@ -58,7 +74,7 @@ def write_site(
         for done, one in enumerate(ids, len(pages.makers)):
             progress.update(done, len(pages.makers) + len(ids))
             write_page(added.get(one) or pages.replay(one, reviews.get(one)), common, folder)
-    return [folder / page.path for page in added.values()]
+    return [page.path for page in added.values()]
 
 
 def write_ladder_index(folder: Path, ladders: Sequence[LadderLink]) -> None:
@@ -73,28 +89,30 @@ def write_overall_site(
     folders = [f"{at}-{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}" for at, name in enumerate(names, 1)]
     if (folder / "matches").exists():
         raise RunError(f"{folder} holds one ladder's report; name another --out")
-    _prepare_folder(folder, ["assets"])
-    for mark in folder.glob(f"[0-9]*-*/{REPORT_MARK}"):
-        if mark.parent.name not in folders:
-            shutil.rmtree(mark.parent)
-    for where, inner in zip(places, folders):
-        with read_store(where) as store:
-            write_site(store, folder / inner, (), progress, above=[("../index.html", "Overall")])
+    _check_folder(folder)
     unfinished = [name for name, ladder in zip(names, overall.ladders) if not ladder.complete]
     site = Site("Overall", unfinished=f"Still to finish: {', '.join(unfinished)}." if unfinished else None)
     values = {"site": site, "overall": overall, "names": names, "folders": folders, "legend": LEGEND}
-    write_page(Page("index.html", "overall.html", values), {}, folder)
+    with replacing(folder, _is_an_inner_report) as draft:
+        (draft / REPORT_MARK).touch()
+        copy_assets(draft)
+        for where, inner in zip(places, folders):
+            with read_store(where) as store:
+                earlier = earlier_replays(store, folder / inner)
+                _write_pages(
+                    store, draft / inner, earlier, (), progress, above=[("../index.html", "Overall")]
+                )
+        write_page(Page("index.html", "overall.html", values), {}, draft)
 
 
-def _prepare_folder(folder: Path, parts: Sequence[str]) -> None:
-    mark = folder / REPORT_MARK
-    if not mark.exists() and any(folder.glob("[!.]*")):
+def _check_folder(folder: Path) -> None:
+    if not (folder / REPORT_MARK).exists() and any(folder.glob("[!.]*")):
         raise RunError(f"{folder} holds files that are not a report's; move them away first")
-    folder.mkdir(parents=True, exist_ok=True)
-    mark.touch()
-    for page in ("rounds.html", "projector.html"):  # which not every format has
-        (folder / page).unlink(missing_ok=True)
-    for part in parts:
-        shutil.rmtree(folder / part, ignore_errors=True)
-        (folder / part).mkdir()
-    copy_assets(folder)
+
+
+def _is_an_events_page(entry: Path) -> bool:
+    return entry.name in ("rounds.html", "projector.html")
+
+
+def _is_an_inner_report(entry: Path) -> bool:
+    return entry.match("[0-9]*-*") and (entry / REPORT_MARK).exists()
