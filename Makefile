@@ -42,11 +42,11 @@ $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ladder needs Python 3.11 or later; try make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed: pyproject.toml | $(BIN)/python
+$(VENV)/installed: pyproject.toml ladder/__init__.py | $(BIN)/python
 	$(BIN)/python $(PIP) --editable .
 	touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+$(VENV)/installed-dev: pyproject.toml ladder/__init__.py | $(BIN)/python
 	$(BIN)/python $(PIP) --editable '.[dev]'
 	touch $@ $(VENV)/installed
 

@@ -59,7 +59,7 @@ def scratch() -> Iterator[Path]:
 
 def write_config(folder: Path, name: str, **keys: object) -> Path:
     path = folder / f"{name}.yaml"
-    path.write_text(json.dumps({"output": name, **keys}, default=str))
+    path.write_text(json.dumps({"output": name, "seed": 0, **keys}, default=str))
     return path
 
 

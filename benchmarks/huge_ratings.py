@@ -12,7 +12,7 @@ from harness import LADDER, in_turns, print_table, scratch, timed
 from ratings import rng, tournament
 
 from ladder.rating.batch import fit
-from ladder.rating.uncertainty import covariance, rank_ranges, uncertainty
+from ladder.rating.uncertainty import covariance, doubts_of_order, rank_ranges, uncertainty
 
 SIZES = (500, 5000, 10_000)
 MATCHES_PER_BOT = 10
@@ -52,12 +52,12 @@ def coverage() -> Iterator[tuple[object, ...]]:
         outcomes = tournament(skills, players, COVERED_BOTS * matches_per_bot // players)
         fitted = fit(outcomes)
         errors = np.abs(fitted.skills - (skills - skills.mean()))
-        _, variances, draws = uncertainty(fitted)
-        drawn, exact = np.sqrt(variances), np.sqrt(np.diag(covariance(fitted)))
+        spread = uncertainty(fitted)
+        drawn, exact = np.sqrt(spread.variances), np.sqrt(np.diag(covariance(fitted)))
         true_ranks = (-skills).argsort().argsort() + 1
         in_range = [
             low <= true_ranks[bot] <= high
-            for bot, (low, high) in enumerate(rank_ranges(fitted.skills, draws))
+            for bot, (low, high) in enumerate(rank_ranges(*doubts_of_order(fitted, spread)))
         ]
         shares = (np.mean(errors <= 1.96 * drawn), np.mean(errors <= 1.96 * exact), np.mean(in_range))
         yield (

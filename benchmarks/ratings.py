@@ -1,24 +1,27 @@
 """How good the ratings are, on simulated ladders whose true skills are known. Units are betas."""
 
 import time
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, product
+from math import ceil
 from typing import Any
 
 import numpy as np
 from harness import print_table
 from scipy.stats import kendalltau
 
-from ladder.config.model import Format, Rating, Settings
+from ladder.config.model import Format, FormatKind, Rating, Settings
 from ladder.formats.registry import make_format
-from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.ranking import tabulate
 from ladder.rating.sprt import SequentialTest
-from ladder.rating.uncertainty import covariance, rank_ranges, uncertainty
+from ladder.rating.uncertainty import covariance, doubts_of_order, rank_ranges, uncertainty
 
 BOTS = 20
 LADDERS = 200
+ORDER_MATCHES = 1000
 LUCK = 0.5  # of a performance's variance comes from the deal, and so is the same in each rotation
 rng = np.random.default_rng(0)
 
@@ -43,9 +46,9 @@ def outcomes_of(count: int, bots: Any, ranks: Any) -> Outcomes:
     )
 
 
-def tournament(skills: Floats, players: int, matches: int, kind: Any = "round-robin") -> Outcomes:
+def tournament(skills: Floats, players: int, matches: int, kind: Format = Format()) -> Outcomes:
     """Planned by the real format, and listed deal number by deal number, as a store lists them."""
-    settings = Settings(players=players, matches=matches, format=Format(kind))
+    settings = Settings(players=players, matches=matches, format=kind)
     format, played = make_format(settings, [f"{bot:04}" for bot in range(len(skills))]), []
     while batch := format.next_batch():
         numbered = sorted((deal, rng.random(), table) for table, deals in batch for deal in range(deals))
@@ -58,8 +61,8 @@ def tournament(skills: Floats, players: int, matches: int, kind: Any = "round-ro
 def accuracy() -> Iterator[tuple[object, ...]]:
     one, other = np.array(list(combinations(range(BOTS), 2))).T
     for players in (2, 4):
-        covered, ranged, batch_tau, online_tau = [], [], [], []
-        for ladder in range(LADDERS):
+        covered, ranged = [], []
+        for _ in range(LADDERS):
             skills = rng.normal(size=BOTS)
             outcomes = tournament(skills, players, 5000)
             fitted = fit(outcomes)
@@ -67,20 +70,63 @@ def accuracy() -> Iterator[tuple[object, ...]]:
             widths = 1.96 * np.sqrt(spread[one, one] + spread[other, other] - 2 * spread[one, other])
             covered.append(np.mean(np.abs(errors[one] - errors[other]) <= widths))
             ranges = zip(
-                rank_ranges(fitted.skills, uncertainty(fitted).errors), (-skills).argsort().argsort() + 1
+                rank_ranges(*doubts_of_order(fitted, uncertainty(fitted))), (-skills).argsort().argsort() + 1
             )
             ranged += [low <= rank <= high for (low, high), rank in ranges]
-            if ladder < 30:  # the package is slow
-                mu, sigma = map(np.array, true_skill.rate(outcomes, Rating()))
-                batch_tau.append(kendalltau(fitted.skills, skills)[0])
-                online_tau.append(kendalltau(mu - 3 * sigma, skills)[0])
-        shares = f"{np.mean(covered):.1%}", f"{np.mean(ranged):.1%}"
+        yield players, f"{len(outcomes):,}", f"{np.mean(covered):.1%}", f"{np.mean(ranged):.1%}"
+
+
+def _one_batch(skills: Floats, tables: Sequence[Any], deals: int) -> Outcomes:
+    """So many deals at each table, listed as a store lists them."""
+    listed = np.concatenate([rng.permutation(np.array(tables, int)) for _ in range(deals)])
+    return outcomes_of(len(skills), *simulate(skills, listed))
+
+
+def neighbours(players: int) -> tuple[Floats, Outcomes]:
+    """A chain of versions, each a little stronger than the last, which meet only the next few."""
+    skills = np.cumsum(rng.uniform(0, 0.6, BOTS))
+    near = [table for table in combinations(range(BOTS), players) if table[-1] - table[0] <= players]
+    return skills, _one_batch(skills, near, ceil(ORDER_MATCHES / players / len(near)))
+
+
+def planned(kind: Format, bots: int, players: int) -> tuple[Floats, Outcomes]:
+    skills = rng.normal(size=bots)
+    return skills, tournament(skills, players, ORDER_MATCHES, kind)
+
+
+def unfinished(players: int) -> tuple[Floats, Outcomes]:
+    """A whole round robin that was stopped a third of the way through its first pass over the tables."""
+    skills, names = rng.normal(size=10), [f"{bot:04}" for bot in range(10)]
+    batch = make_format(Settings(players=players, deals=100), names).next_batch()
+    tables = [table for table, _ in batch[: len(batch) // 3]]
+    return skills, _one_batch(skills, tables, ceil(ORDER_MATCHES / players / len(tables)))
+
+
+def orders(ladders: int = 30) -> Iterator[tuple[object, ...]]:
+    """Kendall's tau with the true order, for the standings as each method gives them."""
+    shapes: dict[str, Callable[[int], tuple[Floats, Outcomes]]] = {
+        "Whole round robin": partial(planned, Format(), 8),
+        "Sampled round robin": partial(planned, Format(tables_per_bot=6), BOTS),
+        "Neighbours": neighbours,
+        "Swiss": partial(planned, Format("swiss"), BOTS),
+        "Adaptive": partial(planned, Format("adaptive"), BOTS),
+        "Unfinished": unfinished,
+    }
+    for (shape, play), players in product(shapes.items(), range(2, 6)):
+        taus: dict[str, list[float]] = {"trueskill": [], "batch": [], "auto": []}
+        for _ in range(ladders):
+            skills, outcomes = play(players)
+            for method in ("trueskill", "batch"):
+                rows = tabulate(outcomes, Rating(method)).standings
+                taus[method].append(
+                    kendalltau([-row.rank for row in rows], [skills[int(row.bot)] for row in rows])[0]
+                )
+            taus["auto"].append(taus[Rating().settled(outcomes.is_whole_round_robin()).method][-1])
+        single, batch, default = (float(np.mean(own)) for own in taus.values())
         yield (
+            shape,
             players,
-            f"{len(outcomes):,}",
-            *shares,
-            f"{np.mean(batch_tau):.3f}",
-            f"{np.mean(online_tau):.3f}",
+            *(f"{tau:.3f}" for tau in (single, batch, default, max(single, batch) - default)),
         )
 
 
@@ -91,7 +137,7 @@ def fitting_times() -> Iterator[tuple[object, ...]]:
         outcomes = outcomes_of(count, *simulate(rng.normal(size=count), tables))
         began = time.perf_counter()
         fitted = fit(outcomes)
-        rank_ranges(fitted.skills, uncertainty(fitted).errors)
+        rank_ranges(*doubts_of_order(fitted, uncertainty(fitted)))
         yield f"{count:,}", f"{len(outcomes):,}", f"{time.perf_counter() - began:.1f}"
 
 
@@ -101,9 +147,10 @@ def adaptive_savings() -> Iterator[tuple[object, ...]]:
     for spread in (1, 2):
         fields = [spread * rng.normal(size=BOTS) for _ in range(2 * LADDERS)]
 
-        def wrong(matches: int, kind: str, fields: list[Floats] = fields) -> float:
+        def wrong(matches: int, kind: FormatKind, fields: list[Floats] = fields) -> float:
             taus = [
-                kendalltau(fit(tournament(skills, 2, matches, kind)).skills, skills)[0] for skills in fields
+                kendalltau(fit(tournament(skills, 2, matches, Format(kind))).skills, skills)[0]
+                for skills in fields
             ]
             return float(1 - np.mean(taus)) / 2
 
@@ -133,8 +180,10 @@ def false_alarms(trials: int = 1000) -> Iterator[tuple[object, ...]]:
 
 
 if __name__ == "__main__":
-    header = ["Players", "Matches", "Intervals cover", "Rank ranges cover", "Tau, batch", "Tau, TrueSkill"]
-    print_table(header, accuracy())
+    print_table(
+        ["Matches", "Seats", "Tau, TrueSkill", "Tau, batch", "Tau, default", "Short of the better"], orders()
+    )
+    print_table(["Players", "Matches", "Intervals cover", "Rank ranges cover"], accuracy())
     print_table(["Bots", "Matches", "Seconds to fit"], fitting_times())
     print_table(["Spread", "Pairs in the wrong order", "Adaptive needs", "Saving"], adaptive_savings())
     print_table(["Players", "Comparisons", "Called stronger", "Median deals"], false_alarms())

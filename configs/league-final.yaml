@@ -8,3 +8,4 @@ bots:
   - {path: ../bots/ismcts, params: {iterations: 30}}
 format: {kind: knockout, seeding: league.yaml, size: 4}
 deals: 20
+seed: 0  # the deals are public, which suits only bots of your own

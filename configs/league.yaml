@@ -8,3 +8,4 @@ bots:
   - {path: ../bots/ismcts, params: {iterations: 30}}
 deals: 15
 rating: batch
+seed: 0  # the deals are public, which suits only bots of your own

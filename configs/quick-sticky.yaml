@@ -7,3 +7,4 @@ bots:
   - {path: ../bots/coin.py, name: coin_2}
   - {path: ../bots/sticky_greedy.py, name: sticky_greedy_2}
 matches: 1000
+seed: 0  # the deals are public, which suits only bots of your own

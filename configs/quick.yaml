@@ -5,3 +5,4 @@ bots:
   - ../bots/thieves_greedy.py
   - {path: ../bots/thieves_greedy.py, name: thieves_hasty, params: {guesses: 1}}
 matches: 1500
+seed: 0  # the deals are public, which suits only bots of your own

@@ -3,7 +3,7 @@
 import importlib as _importlib
 import typing as _typing
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 __all__ = ["Bot", "Standings", "Transcript", "game", "play_match", "run"]
 
 if _typing.TYPE_CHECKING:

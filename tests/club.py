@@ -28,9 +28,10 @@ THIEVES = ["--game", "thieves"]
 STORES = ROOT / "tests/data/stores"  # a small ladder in each format of the store
 ENTRIES = ROOT / "tests/data/entries"  # bots as students write them
 LADDER = [sys.executable, "-m", "ladder"]
-HAS_SANDBOX = all(finding.holds for finding in machine.sandbox_findings())
+HAS_SANDBOX = machine.has_sandbox()
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")
 ISOLATED = ["process", pytest.param("sandbox", marks=needs_sandbox)]
+NO_SANDBOX = {"LADDER_PORTABLE": "1"}
 RANDOM_MOVE = "return self.rng.choice(view.legal)"
 SHELL_BOT = """\
 while read -r line; do
@@ -39,6 +40,15 @@ while read -r line; do
     *'"type":"act"'*) rest=${line#*'"legal":['}; echo "{\\"move\\": ${rest%%,*}}" ;;
   esac
 done
+"""
+KILLED_AT = """
+import itertools, os, pkgutil, sys
+from ladder.cli import main
+owner, _, name = sys.argv[1].rpartition(".")
+owner, calls = pkgutil.resolve_name(owner), itertools.count(1)
+real = getattr(owner, name)
+setattr(owner, name, lambda *a, **k: os._exit(99) if next(calls) == int(sys.argv[2]) else real(*a, **k))
+main(sys.argv[3:])
 """
 HOSTILE_NAMES = [
     "</script><script>alert(1)</script>",
@@ -114,6 +124,8 @@ def by_bot(result):
 
 
 class Club:
+    isolation = None if HAS_SANDBOX else "best"  # in its config, unless a test gives another
+
     def __init__(self, folder):
         self.folder = folder
         self.store = folder / "out/ladder.db"
@@ -154,10 +166,13 @@ class Club:
         return self.ladder("logs", "out", name).stdout
 
     def config(self, **keys):
+        """`seed=None` gives the default, which is secret."""
+        usual = {"game": "thieves", "bots": "bots/*", "output": "out", "workers": 1, "seed": 0}
+        usual |= {"isolation": self.isolation} if self.isolation else {}
         size = {} if "matches" in keys else {"deals": 2}
         self.write(
             "cup.yaml",
-            json.dumps({"game": "thieves", "bots": "bots/*", "output": "out", "workers": 1} | size | keys),
+            json.dumps(usual | size | keys),
         )
 
     def ladder(self, *arguments, status=0, env=None, allows_traceback=False, **options):
@@ -182,6 +197,28 @@ class Club:
 
     def records(self, *arguments):
         return [json.loads(line) for line in self.ladder("export", "out", *arguments).stdout.splitlines()]
+
+    def patch_ladder(self, replacements):
+        """From now on, run a copy of the package with this text replaced, as on another machine."""
+        package = self.folder / "patched/ladder"
+        shutil.copytree(ROOT / "ladder", package, ignore=shutil.ignore_patterns("*.nb?"))
+        for file, (old, new) in replacements.items():
+            source = (package / file).read_text()
+            assert old in source
+            (package / file).write_text(source.replace(old, new))
+        self.env["PYTHONPATH"] = str(package.parent)
+
+    def killed_at(self, function, call, *arguments):
+        """Run a command that dies as by SIGKILL on that call of that function. Whether it got so far."""
+        done = subprocess.run(
+            [sys.executable, "-c", KILLED_AT, function, str(call), *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode in (0, 99), done.stderr
+        return done.returncode == 99
 
     @contextmanager
     def start(self, *arguments, ladder=LADDER, **options):

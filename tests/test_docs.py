@@ -15,7 +15,7 @@ import sys
 import click
 import pytest
 from classroom import write_downloads
-from club import HAS_SANDBOX, ROOT
+from club import HAS_SANDBOX, NO_SANDBOX, ROOT
 
 import ladder
 from ladder.cli import main
@@ -66,6 +66,14 @@ def test_examples_print_what_is_shown(club, name):
         shown = shown if HAS_SANDBOX else shown.replace("isolation: sandbox", "isolation: process")
         pattern = ".*".join(map(re.escape, shown.strip().split("...")))
         assert not shown or re.fullmatch(pattern, printed.strip(), re.DOTALL), f"$ {command}\n{printed}"
+
+
+@pytest.mark.slow
+def test_the_tutorial_needs_no_sandbox(club):
+    make_ladder(club.folder, with_github=False)
+    club.env |= NO_SANDBOX
+    printed = "".join(output for _, _, output in run_page(club, PAGES["tutorial.md"].read_text()))
+    assert "mine: thieves, 60 matches, TrueSkill, isolation: process" in printed
 
 
 def test_an_example_that_fails_is_caught_even_where_its_output_is_shown(club):

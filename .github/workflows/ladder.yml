@@ -5,6 +5,10 @@ on:
   schedule:
     - cron: "17 2 * * *" # off the hour, when scheduled jobs are most often dropped
   workflow_dispatch:
+    inputs:
+      new-secret:
+        description: LADDER_SEED has been replaced, so play every match anew
+        type: boolean
 
 permissions: {}
 
@@ -38,9 +42,10 @@ jobs:
       # A ladder that fails makes the job fail, but the others are still played, saved and published.
       - name: Play
         if: ${{ !cancelled() && steps.restore.outcome != 'skipped' }}
-        run: ladder github play --stop-after 270m # for all ladders together
+        run: ladder github play --stop-after 270m ${NEW_SECRET:+--new-secret} # for all ladders together
         env:
           LADDER_SEED: ${{ secrets.LADDER_SEED }}
+          NEW_SECRET: ${{ inputs.new-secret || '' }}
       - name: Save the stores
         if: ${{ !cancelled() && steps.restore.outcome != 'skipped' }}
         run: ladder github save

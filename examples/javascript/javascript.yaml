@@ -3,3 +3,4 @@ bots:
   - {name: eager, command: [node, bot.js], files: [bot.js], trusted: true}
   - ../../bots/coin.py
 matches: 100
+seed: 0

@@ -5,8 +5,10 @@ import io
 import json
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,7 +17,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ladder.core.errors import UsageError
-from ladder.core.limits import MAX_MATCHES, MB
+from ladder.core.limits import MAX_BOTS, MAX_MATCHES, MB
 from ladder.core.records import Fault, FaultKind
 
 _MAX_SEATS = 50
@@ -26,7 +28,22 @@ _EXAMPLE = 'a line is like {"bots": ["a", "b"], "ranks": [1, 2]}'
 _COLUMNS = {"id", "bot", "rank"}
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")  # that `export` puts before a name
 
+_WANTED = {
+    "bots": "a list of two or more names",
+    "ranks": "a list of numbers",
+    "rank": "a number",
+    "seat": "a number",
+    "deal": "a whole number",
+    "deal_id": "a word or a whole number",
+    "fault": f"one of {', '.join(FaultKind)}",
+    "faults": "a list as `ladder export` writes it",
+}
+
 Numbered = tuple[int, str]
+
+
+class _NoMatch(ValueError):
+    """Why values that were each well-formed make no match."""
 
 
 class MatchLine(Struct, gc=False):
@@ -36,6 +53,7 @@ class MatchLine(Struct, gc=False):
     deal_id: str | int | None = None
     game: Any = None
     faults: tuple[Fault, ...] | None = None
+    id: Any = None
 
 
 class _SeatRow(Struct, gc=False):
@@ -83,11 +101,17 @@ class _Problems:
 
 def _from_json(lines: Iterable[Numbered], problems: _Problems) -> Iterator[MatchLine]:
     decode = msgspec.json.Decoder(MatchLine, strict=False).decode
+    exported: set[int] = set()  # two nights' exports have most matches in common
     for number, text in lines:
         try:
-            yield _checked(decode(text.strip()))
+            line = _checked(decode(text.strip()))
+            if line.id and line.deal_id:
+                if (key := hash((str(line.id), line.deal_id, line.bots))) in exported:
+                    continue
+                exported.add(key)
+            yield line
         except (ValueError, RecursionError) as error:
-            problems.add(number, f"{error}; {_EXAMPLE}")
+            problems.add(number, f"{_in_our_words(error)}; {_EXAMPLE}")
 
 
 def _from_csv(head: list[Numbered], rest: Iterable[Numbered], problems: _Problems) -> Iterator[MatchLine]:
@@ -104,7 +128,8 @@ def _from_csv(head: list[Numbered], rest: Iterable[Numbered], problems: _Problem
         except UnicodeError:
             problems.add(number, "is not UTF-8 text; save the file as CSV UTF-8")
         except (ValueError, csv.Error) as error:
-            problems.add(number, f"{error}; each row needs an id, a bot and a rank")
+            cure = "each row needs an id, a bot and a rank, so remove any totals or notes"
+            problems.add(number, f"{_in_our_words(error)}; {cure}")
         if len(by_match) > MAX_MATCHES:
             break
     problems.check()
@@ -113,7 +138,19 @@ def _from_csv(head: list[Numbered], rest: Iterable[Numbered], problems: _Problem
         try:
             yield _checked(_joined(rows))
         except (ValueError, OverflowError) as error:
-            problems.add(numbered_rows[0][0], f"match {rows[0].id}: {error}; give each seat one row")
+            cure = "give each seat one row, and remove any totals or notes"
+            problems.add(numbered_rows[0][0], f"match {rows[0].id}: {_in_our_words(error)}; {cure}")
+
+
+def _in_our_words(error: Exception) -> str:
+    if isinstance(error, _NoMatch):
+        return str(error)
+    if isinstance(error, msgspec.ValidationError):
+        if missing := re.fullmatch(r".*missing required field `(\w+)`", str(error)):
+            return f"it has no {missing[1]}"
+        if (wrong := re.search(r"`\$\.(\w+)", str(error))) and wrong[1] in _WANTED:
+            return f"its {wrong[1]} must be {_WANTED[wrong[1]]}"
+    return "it cannot be read as a match"
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
@@ -136,7 +173,7 @@ def _find_header(head: list[Numbered], path: Path) -> tuple[int, str, list[str]]
 
 def _joined(rows: list[_SeatRow]) -> MatchLine:
     if len(rows) < 2:
-        raise ValueError("it has only one bot")
+        raise _NoMatch("it has only one bot")
     return MatchLine(
         bots=tuple(_FORMULA_GUARD.sub("", row.bot) for row in rows),
         ranks=tuple(row.rank for row in rows),
@@ -149,15 +186,22 @@ def _joined(rows: list[_SeatRow]) -> MatchLine:
 
 def _checked(line: MatchLine) -> MatchLine:
     seats = len(line.bots)
+    line.bots = tuple(map(_one_spelling, line.bots))
     if seats > _MAX_SEATS:
-        raise ValueError(f"its {seats} bots are over the limit of {_MAX_SEATS} in one match")
+        raise _NoMatch(f"its {seats} bots are over the limit of {_MAX_SEATS} in one match")
     if len(line.ranks) != seats or any(math.isnan(place) for place in line.ranks):
-        raise ValueError(f"its {seats} bots need {seats} ranks")
+        raise _NoMatch(f"its {seats} bots need {seats} ranks")
     if len(set(line.bots)) != seats:
-        raise ValueError("a bot sits twice in one match")
+        raise _NoMatch("a bot sits twice in one match")
     if line.faults and not all(0 <= fault.seat < seats for fault in line.faults):
-        raise ValueError("a fault names a seat that the match lacks")
+        raise _NoMatch("a fault names a seat that the match lacks")
     return line
+
+
+@lru_cache(maxsize=MAX_BOTS)
+def _one_spelling(name: str) -> str:
+    """Unicode can write an accent in two ways, and nobody sees the spaces around a name."""
+    return unicodedata.normalize("NFC", name).strip() or name
 
 
 def _numbered_lines(path: Path) -> Iterator[Numbered]:

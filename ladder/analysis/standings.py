@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ladder import __version__
+from ladder.config.model import Rating
 from ladder.core.errors import UsageError
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import weakest
@@ -30,6 +31,13 @@ def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
     return Outcomes.collect(manifest.roster, manifest.conditions.players, store.outcomes())
 
 
+def rating_for(manifest: Manifest, matches: int) -> Rating:
+    """The config's options, with the method that suits its plan once so many matches are played."""
+    settings = manifest.settings
+    is_whole = format_class(settings).seats_every_table(settings, len(manifest.roster))
+    return settings.rating.settled(is_whole and matches == manifest.planned)
+
+
 def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _SILENT) -> Standings:
     """From the matches, whatever is cached."""
     from ladder.analysis.event import Event, read_event  # noqa: PLC0415
@@ -43,7 +51,7 @@ def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _S
     outcomes = counted_outcomes(store, manifest)
     rated = tabulate(
         outcomes,
-        settings.rating,
+        rating_for(manifest, matches),
         with_ratings=format.is_rated,
         placings=event.placings,
         unlisted=format.fillers(settings),
@@ -107,16 +115,19 @@ def save_standings(store: Store, progress: ProgressListener = _SILENT) -> Standi
             method=standings.method,
             bracket=standings.rounds if has_bracket(standings) else (),
         )
-        store.history.add(run)
+        store.history.extend([run])
     return standings
 
 
 def standings_fingerprint(store: Store) -> str:
-    """Under one plan, matches are only ever added, so their number says which they are."""
+    """Between two withdrawals, a plan's matches are only added to, so their number says which they are."""
     manifest = store.manifest()
-    parts = [store.plan_digest(), store.count(), hashed_form(manifest.settings.rating), manifest.roster]
+    matches = store.count()
+    parts = [store.plan_digest(), matches, hashed_form(rating_for(manifest, matches)), manifest.roster]
     if manifest.seeding:  # which also places the bots that play no match
         parts += [manifest.seeding, hashed_form(manifest.settings.format), manifest.planned]
+    if withdrawals := store.withdrawals():
+        parts.append(withdrawals)
     return digest(*parts)
 
 

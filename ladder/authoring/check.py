@@ -170,10 +170,10 @@ def _measure(connection: BotConnection, report: CheckReport) -> None:
 
 def _report_faults(result: MatchResult, game: AnyGame, report: CheckReport) -> None:
     for fault in _fault_details(result.log_entries):
-        if result.record.faults:
+        if any(forfeit.step == fault.step for forfeit in result.record.faults):
             report.faults.append(_with_position(fault, game, result.record))
             continue
-        warning = f"{fault.summary}\n{fault.detail}".strip()  # it was in end(), which forfeits nothing
+        warning = f"{fault.summary}\n{fault.detail}".strip()  # it came after a match, and forfeits nothing
         if warning not in report.warnings:
             report.warnings.append(warning)
 

@@ -11,8 +11,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ladder.authoring.kept_comparison import comparison_settings, kept_comparison
-from ladder.authoring.load_bots import for_author
-from ladder.config.master_seed import master_seed
 from ladder.config.model import Config
 from ladder.core.ids import copy_names
 from ladder.core.progress import ProgressListener
@@ -23,7 +21,7 @@ from ladder.entrants.work_folders import temporary_work_folders
 from ladder.formats.registry import format_class
 from ladder.play.jobs import MatchJob, MatchResult, Result
 from ladder.play.local_workers import LocalExecutor
-from ladder.play.match_factory import MatchFactory
+from ladder.play.match_factory import MatchFactory, public_seed
 from ladder.rating.sprt import SequentialTest, elo_interval
 from ladder.runtime.bot_snapshot import named_copy
 from ladder.runtime.isolation import choose_runtime
@@ -48,6 +46,8 @@ class Comparison(Struct, frozen=True):
     elo_low: float
     elo_high: float
     forfeits: dict[str, int]
+    elo0: float
+    elo1: float
 
 
 def compare_bots(
@@ -60,8 +60,8 @@ def compare_bots(
     output: Path | None = None,
 ) -> Comparison:
     """With an `output` folder, the matches are kept there."""
-    if config.settings.seed == "secret":
-        config = for_author(config)
+    if config.settings.seed == "secret":  # a comparison may be shown to anyone
+        config = replace(config, settings=replace(config.settings, seed=0))
     players = config.settings.players
     half_points_per_deal = 2 * players * (players - 1)
     counts = [0] * (half_points_per_deal + 1)
@@ -92,6 +92,8 @@ def compare_bots(
         elo_low=elo_low,
         elo_high=elo_high,
         forfeits=forfeits,
+        elo0=test.elo0,
+        elo1=test.elo1,
     )
 
 
@@ -105,7 +107,7 @@ def _play_deals(
     new: Entry, old: Entry, config: Config, max_deals: int, progress: ProgressListener, output: Path | None
 ) -> Generator[list[tuple[Record, int]], None, None]:
     """NEW against copies of OLD: the matches of one deal at a time, each with NEW's seat."""
-    runtime = choose_runtime(config, progress)
+    runtime = choose_runtime(config)
     names = (f"{new.name} (new)", f"{old.name} (old)") if new.name == old.name else (new.name, old.name)
     # Their versions, and so the deals, do not depend on what the files are called.
     entries = [replace(new, name=names[0], version_name=_NEW), replace(old, name=names[1], version_name=_OLD)]
@@ -123,7 +125,8 @@ def _play_deals(
             entrants.admitted[names[0]],
             *(replace(one, name=name) for one, name in zip(copies, old_names)),
         )
-        factory = MatchFactory(master_seed(config), runtime.make_game(), runtime.limits)
+        assert settings.seed != "secret"
+        factory = MatchFactory(public_seed(settings.seed), runtime.make_game(), runtime.limits)
         if kept:
             kept.begin(settings, runtime, factory.fingerprint, table)
         jobs = (

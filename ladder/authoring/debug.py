@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ladder.authoring.own_bot import own_bot
+from ladder.authoring.own_bot import confined_bot, own_bot
 from ladder.config.bot_description import DESCRIPTION_FILE, read_description
 from ladder.config.load import load_config
 from ladder.config.model import Config, Settings
@@ -20,13 +20,15 @@ from ladder.core.ids import seat_seed
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.entrants.find import Entry, find_bot, find_entries, is_at, read_entry
+from ladder.entrants.trust import is_unchanged_house_bot
 from ladder.games.contract import AnyGame, View
 from ladder.play.replay import Decision, decisions_of
 from ladder.runtime.bot_files import UnusableFiles
-from ladder.runtime.connection import BotFault
+from ladder.runtime.connection import BotConnection, BotFault
 from ladder.runtime.python.inline_connection import InlineConnection
+from ladder.store.folder import OutputFolder
 from ladder.store.locate import is_config
-from ladder.store.schema import MatchConditions
+from ladder.store.schema import Manifest, MatchConditions
 
 
 class Rerun(NamedTuple):
@@ -42,7 +44,8 @@ class Rerun(NamedTuple):
 
 def config_for(where: Path, stored: Settings, conditions: MatchConditions) -> Config:
     """What a match was played under, with the bots and the isolation of WHERE if that is a config."""
-    config = replace(load_config({"game": conditions.game}), settings=stored)
+    # A store may come from anywhere, so it has no say in how bots are confined here.
+    config = replace(load_config({"game": conditions.game}), settings=replace(stored, isolation="auto"))
     if is_config(where):
         with suppress(UsageError):
             config = load_config(where)
@@ -62,13 +65,26 @@ def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) ->
     entry = find_bot(text, entered)
     names = record.bots if seat is None else [record.bots[seat]]
     same_file = [one for one in entered if one.name in names and is_at(one, entry.path)]
-    if same_file and not entry.params and entry not in same_file:
-        entry = same_file[0]
+    if same_file and entry.is_given_by_path and not entry.params:
+        namesakes = [one for one in same_file if one.name == entry.name]
+        entry = replace((namesakes or same_file)[0], is_given_by_path=True)
     if seat is not None:
         return entry, seat
     if entry.name not in record.bots:
         raise UsageError(f"say which seat {entry.name} takes, with --seat 0 to {len(record.bots) - 1}")
     return entry, record.bots.index(entry.name)
+
+
+def check_may_debug(entry: Entry, config: Config, manifest: Manifest, output: OutputFolder) -> None:
+    """The debugger needs the bot in this process, from where a student's could read the roster."""
+    if not config.bots and (own := output.own_config()):
+        with suppress(UsageError):
+            config = load_config(own)
+    names = {*manifest.roster, *(one.bot for one in manifest.excluded)}
+    is_entered = entry.name in names or any(is_at(one, entry.path) for one in find_entries(config).entries)
+    if (config.roster or manifest.is_anonymous) and is_entered and not is_unchanged_house_bot(entry):
+        why = f"--break would run {entry.name}, a student's entry, with no sandbox"
+        raise UsageError(f"{why}; leave out --break, or read its code and add --trust")
 
 
 def is_program(entry: Entry) -> bool:
@@ -97,32 +113,47 @@ def rerun(
             f"seat {seat} was not asked at step {break_at}; the nearest such steps are {nearest}"
         )
     connect = partial(_Debuggable, game=game, limits=replace(config.settings.limits, **entry.limits))
+    seated = (
+        confined_bot(entry, config, seat, progress)
+        if break_at is None
+        else own_bot(entry, config, seat, connect, progress)
+    )
+    try:
+        with seated as player:
+            if break_at is not None and not isinstance(player, _Debuggable):
+                why = f"--break opens Python's debugger, and {entry.name} is a program"
+                raise UsageError(f"{why}; leave it out")
+            try:
+                if problem := player.load().params_problem:
+                    raise UsageError(f"{entry.name}: {problem}")
+                player.start(seat, seat_seed(record.deal_id, seat))
+                return _follow(player, decisions, break_at, progress)
+            finally:
+                for line in player.printed().splitlines():  # under the debugger, it prints for itself
+                    progress.notify(f"  | {line}")
+    except BotFault as fault:
+        return Rerun(same=0, fault=fault)
+
+
+def _follow(
+    player: BotConnection, decisions: list[Decision], break_at: int | None, progress: ProgressListener
+) -> Rerun:
     same = 0
-    decision = None
     before_the_break: Rerun | None = None
-    with own_bot(entry, config, seat, connect, progress) as player:
-        if break_at is not None and not isinstance(player, _Debuggable):
-            raise UsageError(f"--break opens Python's debugger, and {entry.name} is a program; leave it out")
+    for decision in decisions:
+        if isinstance(player, _Debuggable):
+            player.breaks = decision.step == break_at
         try:
-            if problem := player.load().params_problem:
-                raise UsageError(f"{entry.name}: {problem}")
-            player.start(seat, seat_seed(record.deal_id, seat))
-            for decision in decisions:
-                if isinstance(player, _Debuggable):
-                    player.breaks = decision.step == break_at
-                chosen = decision.view.legal[player.act(decision.view)]
-                if decision.recorded in (None, chosen):
-                    same += decision.recorded is not None
-                elif break_at is None or decision.step >= break_at:
-                    return Rerun(same, decision, chosen)
-                elif not before_the_break:
-                    before_the_break = Rerun(same, decision, chosen)
-                    progress.notify(f"It plays otherwise at step {decision.step}; going on with the record.")
+            chosen = decision.view.legal[player.act(decision.view)]
         except BotFault as fault:
             return Rerun(same, decision, fault=fault)
-        finally:
-            for line in player.printed().splitlines():  # a program's; Python prints for itself
-                progress.notify(f"  | {line}")
+        if decision.recorded in (None, chosen):
+            same += decision.recorded is not None
+        elif break_at is None or decision.step >= break_at:
+            return Rerun(same, decision, chosen)
+        elif not before_the_break:
+            before_the_break = Rerun(same, decision, chosen)
+            progress.notify(f"It plays otherwise at step {decision.step}; going on with the record.")
     return before_the_break or Rerun(same)
 
 

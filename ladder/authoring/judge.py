@@ -72,7 +72,7 @@ class Judge:
 def judge_in_workers(entry: Entry, config: Config, progress: ProgressListener) -> Iterator[Judge]:
     """For many matches."""
     entry, config = _with_easy_limits(entry, config)
-    runtime = choose_runtime(config, progress)
+    runtime = choose_runtime(config)
     with temporary_work_folders() as work, closing(LocalExecutor(runtime, config.workers)) as executor:
         entrants = admit([entry], config, runtime, executor, work, progress, raise_for_named=False)
         yield Judge(_admitted(entry, entrants), runtime.make_game(), executor)

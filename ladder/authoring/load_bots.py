@@ -23,9 +23,9 @@ class LoadedBots(NamedTuple):
 
 
 def for_author(config: Config) -> Config:
-    """An author has no secret seed, and a bot must be in a process of its own to be measured."""
+    """A bot must be in a process of its own to be measured."""
     isolation = "process" if config.settings.isolation == "none" else config.settings.isolation
-    return replace(config, settings=replace(config.settings, seed=0, isolation=isolation))
+    return replace(config, settings=replace(config.settings, isolation=isolation))
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def load_bots(
 ) -> Iterator[LoadedBots]:
     """The bots are loaded, but have played nothing yet."""
     config = replace(config, settings=replace(for_author(config).settings, trials=0))
-    runtime = choose_runtime(config, progress)
+    runtime = choose_runtime(config)
     with temporary_work_folders() as work, closing(JobRunner(runtime)) as job_runner:
         executor = InlineExecutor(job_runner)
         entrants = admit(entries, config, runtime, executor, work, progress, raise_for_named=raise_for_named)

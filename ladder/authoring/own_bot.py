@@ -1,4 +1,4 @@
-"""Seat an author's own bot for a debugger or a test. Python runs in this very process."""
+"""Seat one bot: as a ladder would, or in this very process for a debugger or a test."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -6,10 +6,22 @@ from contextlib import ExitStack, closing, contextmanager
 from ladder.authoring.load_bots import load_bots
 from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
+from ladder.core.records import FaultKind
 from ladder.entrants.find import Entry
 from ladder.entrants.in_place import in_place
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.connection import BotConnection
+from ladder.runtime.connection import BotConnection, BotFault
+
+
+@contextmanager
+def confined_bot(
+    entry: Entry, config: Config, seat: int, progress: ProgressListener
+) -> Iterator[BotConnection]:
+    with load_bots([entry], config, progress) as (_, entrants, job_runner):
+        for failure in (one for one in entrants.log_entries if one.kind):
+            raise BotFault(FaultKind.LOAD, failure.summary, failure.text)
+        entrants.require_all()
+        yield job_runner.pool.connection(entrants.admitted[entry.name], seat)
 
 
 @contextmanager

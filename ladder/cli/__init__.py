@@ -23,7 +23,7 @@ _COMMANDS = {
         "merge": "Join the shards of one plan.",
         "prune": "Drop the stored matches that no longer count.",
         "github": "Play and publish on GitHub, and upgrade its workflows.",
-        "doctor": "Say what isolation and toolchains this machine has.",
+        "doctor": "Find out whether this machine has a sandbox, and which languages play.",
     },
     "For a course": {
         "kit": "Write one zip with all that a student needs.",
@@ -37,7 +37,7 @@ _COMMANDS = {
         "play": "Play against bots in the terminal.",
         "new": "Write a commented bot that works, in Python or another language.",
         "check": "Try a bot as the ladder would.",
-        "compare": "Is NEW stronger than OLD? Exits 0 only if so.",
+        "compare": "Test whether NEW is stronger than OLD, and exit 0 if it passes.",
         "review": "List the moves that cost a bot most, as another bot judges them.",
         "submit": "Check a bot, and copy it to where a config's glob finds it.",
     },

@@ -10,7 +10,7 @@ from ladder.cli.options import F
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.entrants.find import Entry, find_bot, find_entries
-from ladder.scaffold.starter_files import house_bots
+from ladder.entrants.house_bots import house_bots
 
 
 def judge_option(purpose: str, required: bool = False) -> Callable[[F], F]:

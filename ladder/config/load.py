@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
-from ladder.config.model import BotSpec, Config, Format, Mark, Name, Rating, Settings
+from ladder.config.model import NO_FILE, BotSpec, Config, Format, Mark, Name, Rating, Settings
 from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
@@ -62,7 +62,7 @@ def read_config(
     marks = reader.read(given.get("marks"), tuple[Mark, ...], "marks")
     return Config(
         settings=settings,
-        source="config" if isinstance(source, Mapping) else str(source),
+        source=NO_FILE if isinstance(source, Mapping) else str(source),
         folder=reader.folder,
         output=_output(given, settings.name, reader),
         workers=None if workers == "auto" else workers,
@@ -76,12 +76,12 @@ def read_config(
     )
 
 
-def locate_output(path: Path) -> Path:
-    """A config's output folder, whatever else is wrong with it."""
+def locate_output(path: Path) -> tuple[Path, bool]:
+    """A config's output folder, whatever else is wrong with it; and whether the config names that itself."""
     root, reader = _open(path, (), Problems())
     given = reader.mapping(root, _KEYS, "")
     name = reader.read(given.get("name"), Name, "name") or _default_name(path)
-    return _output(given, name, reader)
+    return _output(given, name, reader), "output" in given
 
 
 def load_rating(overrides: Sequence[str]) -> Rating:

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from ladder.core.limits import MAX_BOTS, MAX_MATCHES, Limits
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
 FormatKind = Literal["round-robin", "gauntlet", "benchmark", "swiss", "adaptive", "knockout", "self-play"]
+NO_FILE = "the config"  # what messages call one that was given as a dict
 
 
 class Format(Struct, frozen=True):
@@ -28,13 +30,20 @@ class Format(Struct, frozen=True):
 class Rating(Struct, frozen=True):
     always_hashed = ("method", "mu", "sigma", "beta", "tau", "draw_probability")
 
-    method: Literal["trueskill", "batch"] = "trueskill"
+    method: Literal["auto", "trueskill", "batch"] = "auto"
     mu: Annotated[float, Meta(ge=-1e6, le=1e6)] = 25.0
     sigma: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 3
     beta: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 6
     tau: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
     draw_probability: Annotated[float, Meta(ge=0, lt=1)] | None = None
     anchor: Annotated[dict[Name, Annotated[float, Meta(ge=-1e6, le=1e6)]], Meta(max_length=1)] = {}
+
+    def settled(self, is_whole_round_robin: bool) -> "Rating":
+        """With a method in place of `auto`. TrueSkill's single pass misleads unless all bots meet alike."""
+        if self.method != "auto":
+            return self
+        lets_skills_drift = self.tau > 0  # which the batch fit cannot
+        return replace(self, method="trueskill" if is_whole_round_robin or lets_skills_drift else "batch")
 
 
 class Settings(Struct, frozen=True):
@@ -47,10 +56,10 @@ class Settings(Struct, frozen=True):
     format: Format = Format()
     matches: MatchCount = 1000
     deals: MatchCount | None = None
-    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Literal["secret"] = 0
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Literal["secret"] = "secret"
     limits: Limits = Limits()
     trials: Annotated[int, Meta(ge=0, le=1000)] = 3
-    isolation: Literal["auto", "sandbox", "process", "none"] = "auto"
+    isolation: Literal["auto", "best", "sandbox", "process", "none"] = "auto"
     rating: Rating = Rating()
 
 
@@ -90,6 +99,11 @@ class Config(Struct, frozen=True):
     roster: Path | None  # private, so it need not be there for a run
     marks: tuple[Mark, ...]
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
+
+    @property
+    def file(self) -> Path | None:
+        """None for a config that was given as a dict."""
+        return None if self.source == NO_FILE else Path(self.source)
 
     def where(self, key: str) -> str:
         """The line of a key, or else of the key above it, for messages."""

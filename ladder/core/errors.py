@@ -16,6 +16,10 @@ class RunError(LadderError, RuntimeError):
     """The work could not be done."""
 
 
+class UnreadableData(RunError):
+    """A value that was stored cannot be decoded. Whoever has the file open says which that is."""
+
+
 class UsageError(LadderError, ValueError):
     """A config, argument or input file is wrong."""
 

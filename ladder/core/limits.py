@@ -24,6 +24,7 @@ class Limits(Struct, frozen=True):
     memory: Bytes = 512 * MB
     fresh_process: bool = False
     build: Seconds = 60.0
+    idle: Seconds = 5.0
 
 
 def limits_of_play(limits: Limits) -> Limits:

@@ -38,6 +38,7 @@ class MoveTimes(Struct, frozen=True, array_like=True, gc=False):
     moves: int = 0
     seconds: float = 0.0
     longest: float = 0.0
+    idle: float = 0.0  # seconds in which it slept or waited, which the others leave out
 
     @staticmethod
     def total(parts: Sequence["MoveTimes"]) -> "MoveTimes":
@@ -45,6 +46,7 @@ class MoveTimes(Struct, frozen=True, array_like=True, gc=False):
             moves=sum([part.moves for part in parts]),
             seconds=sum([part.seconds for part in parts]),
             longest=max([part.longest for part in parts], default=0.0),
+            idle=sum([part.idle for part in parts]),
         )
 
     @property

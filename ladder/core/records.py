@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from ladder.core.errors import UnreadableData
 from ladder.core.limits import Isolation
 
 _DEFLATE = -12  # a raw stream with a small window: chance is short, and setting up zlib is most of its cost
@@ -89,8 +90,11 @@ def pack_script(chance: dict[str, Any], choices: list[int]) -> bytes:
 
 
 def unpack_script(script: bytes) -> tuple[dict[str, Any], list[int]]:
-    packed = zlib.decompressobj(_DEFLATE).decompress(script, 2**26)
-    return msgspec.msgpack.decode(packed, type=tuple[dict[str, Any], list[int]])
+    try:
+        packed = zlib.decompressobj(_DEFLATE).decompress(script, 2**26)
+        return msgspec.msgpack.decode(packed, type=tuple[dict[str, Any], list[int]])
+    except (zlib.error, msgspec.DecodeError):
+        raise UnreadableData("the moves of a stored match cannot be read") from None
 
 
 def share_outranked(ranks: Sequence[int], seat: int) -> float:

@@ -47,7 +47,8 @@ class Feedback(NamedTuple):
 def feedback_for_all(results: CourseResults) -> Iterator[Feedback]:
     rows = {row.bot: row for row in results.standings.standings}
     losses = _telling_losses(results)
-    is_marked = results.standings.complete and results.baselines and not results.unplayed_change()
+    is_as_asked = not (results.unplayed_change() or results.unplayed_entries or results.unconfined_matches())
+    is_marked = results.standings.complete and results.baselines and is_as_asked
     for student in results.students:
         absent, limits = results.why_absent(student), results.manifest.conditions.limits
         bot = student.bot if student.bot in results.entrants else ""

@@ -12,6 +12,7 @@ from ladder.course.results import CourseResults, course_results
 from ladder.course.roster import Student
 from ladder.formats.registry import format_class
 from ladder.rating.score_interval import Score
+from ladder.store.cohorts import UNNAMED_COHORT
 from ladder.tournament.load import mark_problems
 
 
@@ -81,7 +82,15 @@ def _check_finished(results: CourseResults) -> None:
     standings, again = results.standings, f"`ladder run {results.config.source}`"
     if key := results.unplayed_change():
         cure = f"play it with {again}, or give the same --set as that run had"
+        if key == "seed" and (seed := results.manifest.settings.seed) != "secret":
+            cure = f"add `seed: {seed}` to keep its public deals, or play new ones with {again}"
         raise RunError(f"the last run had another `{key}` than the config has, so there are no marks; {cure}")
+    if results.unplayed_entries:
+        why = f"these have changed, come or gone since the last run: {listed(results.unplayed_entries)}"
+        raise RunError(f"{why}; there are no marks until you play them with {again}")
+    if unconfined := results.unconfined_matches():
+        why = f"{unconfined:,} matches had less isolation than the config asks for, so there are no marks"
+        raise RunError(f"{why}; play them again with {again}, on a machine that has a sandbox")
     if not standings.complete:
         so_far = f"{standings.matches:,} of {standings.planned:,} matches"
         raise RunError(f"the run is unfinished, with {so_far}, so there are no marks; finish it with {again}")
@@ -106,10 +115,18 @@ def _row(student: Student, results: CourseResults) -> GradeRow:
 def _warnings(results: CourseResults) -> Iterator[str]:
     if not results.config.marks:
         yield "The config has no `marks`, so there are no points."
-    if results.manifest.settings.seed != "secret":
-        cure = "Mark with `seed: secret`, in a store of its own"
-        yield f"The seed is public, so a bot could know the deals. {cure}."
-    first, last = results.store.first_versions(), results.manifest.versions()
-    if changed := [bot for bot in results.entrants if last.get(bot, first.get(bot)) != first.get(bot)]:
-        why = "Whoever has seen its matches could know the deals"
-        yield f"These have changed or come since this store's first run: {listed(changed)}. {why}."
+    if (seed := results.manifest.settings.seed) != "secret":
+        yield f"The config has `seed: {seed}`, so a bot could know the deals. Remove it, and run again."
+    elif late := list(_late_on_old_deals(results)):
+        cure = "To play everyone on new deals, run again with --new-secret"
+        yield f"An earlier release let these play deals that they could have seen: {listed(late)}. {cure}."
+
+
+def _late_on_old_deals(results: CourseResults) -> Iterator[str]:
+    """The bots that changed or came after a store's first run, and before it had cohorts."""
+    first, roster = results.store.first_versions(), results.manifest.roster
+    cohorts = results.store.cohorts.under(results.manifest.seed_fingerprint)
+    for bot in results.entrants:
+        version = roster.get(bot, "")
+        if first and version != first.get(bot) and cohorts.get(version) == UNNAMED_COHORT:
+            yield bot

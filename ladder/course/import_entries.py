@@ -190,7 +190,7 @@ def _try_all(
     """As a run would admit them."""
     config = for_author(config)
     config = replace(config, settings=replace(config.settings, trials=config.settings.trials or 1))
-    runtime = choose_runtime(config, progress)
+    runtime = choose_runtime(config)
     entries = [candidate.entry for candidate in candidates.values() if candidate.is_bot]
     with closing(LocalExecutor(runtime, config.workers)) as executor:
         for refusal in admit(entries, config, runtime, executor, work, progress).refused:

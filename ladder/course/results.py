@@ -14,11 +14,14 @@ from ladder.core.records import share_outranked
 from ladder.course.import_notes import read_notes
 from ladder.course.roster import Student, read_roster
 from ladder.entrants.admission import DISQUALIFIED
-from ladder.entrants.find import find_entries, read_entry
-from ladder.entrants.versions import content_hash, version_of
+from ladder.entrants.describe import with_description
+from ladder.entrants.find import Entry, find_entries, read_entry
+from ladder.entrants.versions import as_hashed, content_hash, version_of
 from ladder.formats.registry import format_class
 from ladder.rating.score_interval import Score, score_with_interval
+from ladder.runtime import machine
 from ladder.runtime.bot_files import UnusableFiles
+from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.store import Store, open_store
@@ -76,10 +79,13 @@ class CourseResults:
             return None
         if exclusion := self._excluded.get(bot):
             summaries = [entry.summary for entry in self.log(bot) if entry.kind]
-            is_withheld = self.roster and summaries
-            return f"excluded ({exclusion.kind}): {summaries[-1] if is_withheld else exclusion.reason}"
+            return f"excluded ({exclusion.kind}): {summaries[-1] if summaries else exclusion.reason}"
         if bot in self.entries:
-            return "the entry did not play: it is for another game, or newer than the last run"
+            return (
+                "the entry is newer than the last run"
+                if bot in self.unplayed_entries
+                else "the entry is for another game"
+            )
         return "nothing was entered"
 
     def unplayed_change(self) -> str | None:
@@ -92,17 +98,42 @@ class CourseResults:
         to_bar = {bot for bot in self.entrants if {bot, bot.partition(":")[0]} & set(self.config.exclude)}
         return "exclude" if barred != to_bar else None
 
-    def _changed_since_last_run(self) -> Iterator[str]:
-        for name, entry in self.entries.items():
-            if entry.path and not entry.refusal and name in self._versions:
-                with suppress(UnusableFiles):
-                    content = content_hash(read_entry(entry).files)
-                    if version_of(entry, content, self.config) != self._versions[name]:
-                        yield name
+    def unconfined_matches(self) -> int:
+        """How many counted matches had less isolation than the config asks for."""
+        asked = self.config.settings.isolation
+        if asked in ("auto", "sandbox") or (asked == "best" and machine.has_sandbox()):
+            commands = [name for name, entry in self.entries.items() if entry.command and entry.trusted]
+            settings = self.manifest.settings
+            seated = [one for name in commands for one in format_class(settings).seat_names(settings, name)]
+            return len(self.store.unconfined({self._versions.get(name, "") for name in seated}))
+        return self.standings.matches if asked != "none" and self.standings.isolation == "none" else 0
+
+    @cached_property
+    def unplayed_entries(self) -> list[str]:
+        """The bots that have changed, come or gone since the last run."""
+        gone = set(self.entrants) - self.entries.keys()
+        return sorted({*gone, *(name for name, entry in self.entries.items() if not self._has_played(entry))})
+
+    def _has_played(self, entry: Entry) -> bool:
+        """Or was turned away, as it is now."""
+        exclusion = self._excluded.get(entry.name)
+        if exclusion and exclusion.kind == DISQUALIFIED:
+            return True
+        if not entry.path:
+            return entry.name in self._versions
+        with suppress(UnusableFiles):
+            if not entry.refusal:
+                files, is_folder, _ = read_entry(entry)
+                if is_folder:  # a wrong ladder-bot.yaml is turned away before the bot has a version
+                    with_description(BotSnapshot(entry.name, "", ""), as_hashed(files))
+                version = version_of(entry, content_hash(files), self.config)
+                return version == self._versions.get(entry.name) or version in self.manifest.passed_over
+        return bool(exclusion)
 
     def warnings(self) -> Iterator[str]:
-        if stale := sorted(self._changed_since_last_run()):
-            yield f"These have changed since the last run, and are marked as they were: {listed(stale)}."
+        if self.unplayed_entries:
+            changed = f"These have changed, come or gone since the last run: {listed(self.unplayed_entries)}"
+            yield f"{changed}. There are no points until you run it again."
         if self.roster:
             yield from self.roster.name_warnings(self.entrants)
             if strangers := sorted(set(self.entrants) - {student.bot for student in self.students}):
@@ -115,6 +146,13 @@ def course_results(config: Config) -> Iterator[CourseResults]:
     if not output.store.exists():
         cure = f"play it first, with `ladder run {config.source}`, or go to the folder that it was run from"
         raise UsageError(f"there is no {output.store}; {cure}")
+    output.check_config(config.file)
     with ExitStack() as stack:
         logs = stack.enter_context(open_logs(output.logs)) if output.logs.exists() else None
-        yield CourseResults(config, stack.enter_context(open_store(output.store)), logs)
+        results = CourseResults(config, stack.enter_context(open_store(output.store)), logs)
+        if output.was_for_another_path(config.file) and results.unplayed_entries:
+            why = f"{config.output} was played from a config at another path, and with other entries"
+            raise UsageError(
+                f"{why}; if this is that config, run it first, and if not, give it another `name`"
+            )
+        yield results

@@ -132,7 +132,7 @@ def _ask_positions(
     entries: list[Entry], config: Config, progress: ProgressListener
 ) -> tuple[Entrants, dict[str, list[int]]]:
     config = replace(config, settings=replace(config.settings, trials=0))
-    runtime = choose_runtime(config, progress)
+    runtime = choose_runtime(config)
     choices: dict[str, list[int]] = {}
     with temporary_work_folders() as work, closing(LocalExecutor(runtime, config.workers)) as executor:
         entrants = admit(

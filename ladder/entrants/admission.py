@@ -17,6 +17,7 @@ from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.entrants.find import Entry
 from ladder.entrants.take_snapshot import take_snapshot
+from ladder.entrants.trust import check_trust
 from ladder.entrants.work_folders import WorkFolders
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
@@ -53,6 +54,8 @@ class Entrants:
     judges: set[str] = field(default_factory=set)  # those admitted that give move values
     log_entries: list[LogEntry] = field(default_factory=list)
     passed_trials: set[str] = field(default_factory=set)
+    loaded: set[str] = field(default_factory=set)  # the versions that this admission loaded, or failed to
+    tried_anew: set[str] = field(default_factory=set)  # those of them whose earlier trials no longer hold
     untried: list[str] = field(default_factory=list)  # admitted for now, since time ran out
     seconds_on_newcomers: float = 0.0
 
@@ -73,6 +76,10 @@ class Entrants:
                 reason = f"{refusal.snapshot.main}: {reason}"
             shown.append(replace(refusal, reason=reason))
         return shown
+
+    def versions_for_other_games(self) -> tuple[str, ...]:
+        others = (one.snapshot for one in self.refused if one.cause is Cause.OTHER_GAME)
+        return tuple(sorted(snapshot.version for snapshot in others if snapshot))
 
     def snapshots(self) -> list[BotSnapshot]:
         return [*self.admitted.values(), *(refusal.snapshot for refusal in self.refused if refusal.snapshot)]
@@ -117,7 +124,7 @@ def admit(
         if entry.name in disqualified
     ]
     entries = [entry for entry in entries if entry.name not in disqualified]
-    _check_trust(entries, runtime)
+    check_trust(entries, config, runtime, progress)
     candidates = _take_snapshots(entries, config, work, entrants, progress)
     if raise_for_named:
         _check_named(entrants.refused)  # already now, since loading the others may take minutes
@@ -141,6 +148,9 @@ def admit(
             entrants.untried.append(entry.name)
             continue
         entrants.log_entries += result.log_entries
+        entrants.loaded.add(snapshot.version)
+        if trial_keys[snapshot.version] not in passed_trials or snapshot.version in refused_before:
+            entrants.tried_anew.add(snapshot.version)
         if refusal := _refusal(entry, snapshot, result, runtime.game):
             entrants.refused.append(refusal)
         else:
@@ -169,16 +179,6 @@ def _take_snapshots(
             except UnusableFiles as unusable:
                 entrants.refused.append(Refusal(entry, Cause.FILES, str(unusable)))
     return candidates
-
-
-def _check_trust(entries: Sequence[Entry], runtime: RuntimeSettings) -> None:
-    problems = Problems()
-    for entry in entries:
-        if entry.command and runtime.isolation == "sandbox" and not entry.trusted:
-            why = f"{entry.name} is a command, which no sandbox holds"
-            cure = "add `trusted: true` if you trust it with this machine"
-            problems.add(entry.where, "bots.trusted", f"{why}; {cure}")
-    problems.check()
 
 
 def _run(

@@ -10,13 +10,19 @@ from ladder.config.bot_description import DEFAULT_MAIN
 from ladder.config.model import Config
 from ladder.entrants.describe import with_description, with_imports
 from ladder.entrants.find import Entry, read_entry
-from ladder.entrants.versions import content_hash, version_of
+from ladder.entrants.versions import as_hashed, content_hash, version_of
 from ladder.entrants.work_folders import WorkFolders
-from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files, walk_files, write_files
+from ladder.runtime.bot_files import (
+    BotFile,
+    Files,
+    UnusableFiles,
+    looks_runnable,
+    read_files,
+    walk_files,
+    write_files,
+)
 from ladder.runtime.bot_snapshot import BotSnapshot, Command
 from ladder.runtime.command.working_folder import file_stamp
-
-_PROGRAM_STARTS = (b"#!", b"\x7fELF")
 
 
 def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapshot:
@@ -25,12 +31,16 @@ def take_snapshot(entry: Entry, config: Config, work: WorkFolders) -> BotSnapsho
         raise UnusableFiles(entry.refusal)
     snapshot, files = _read_bot(entry) if entry.path else _read_command(entry, os.path.abspath(config.folder))
     content = content_hash(files)
+    if not snapshot.command:  # which is the organiser's own, and runs as it is
+        files = as_hashed(files)
     if snapshot.is_folder:
         snapshot = with_description(snapshot, files, builds=str(work.builds.absolute() / content))
     if snapshot.is_python:
         snapshot = with_imports(snapshot, files)
-    if snapshot.build or snapshot.run:  # a zip, or a folder from Windows, has lost its files' modes
-        files = {name: _executable_if_program(file) for name, file in files.items()}
+    if snapshot.is_folder:
+        files = {
+            name: BotFile(file.content, looks_runnable(name, file.content)) for name, file in files.items()
+        }
     root = work.copies.absolute() / content
     write_files(root, files)
     limits = replace(config.settings.limits, **entry.limits) if entry.limits else None
@@ -60,7 +70,3 @@ def _read_command(entry: Entry, config_folder: str) -> tuple[BotSnapshot, Files]
     )
     snapshot = BotSnapshot(entry.name, "", root="", params=json.dumps(entry.params), command=command)
     return snapshot, read_files(Path(root), paths, follow_links=True, with_environments=True)
-
-
-def _executable_if_program(file: BotFile) -> BotFile:
-    return BotFile(file.content, file.is_executable or file.content.startswith(_PROGRAM_STARTS))

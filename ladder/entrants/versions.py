@@ -10,11 +10,22 @@ from ladder.config.model import Config
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import limits_of_play
 from ladder.entrants.find import Entry
-from ladder.runtime.bot_files import Files
+from ladder.runtime.bot_files import BotFile, Files
 
 
 def content_hash(files: Files) -> str:
-    return digest(sorted((name, _file_hash(name, file.content)) for name, file in files.items()))
+    hashes = [
+        (name, blake2b(file.content, digest_size=16).hexdigest()) for name, file in as_hashed(files).items()
+    ]
+    return digest(hashes)
+
+
+def as_hashed(files: Files) -> Files:
+    """With nothing left that the hash does not cover: a source's line ends, a file's mode, or their order.
+
+    Any of those could carry published cards into a match that the same version plays again.
+    """
+    return {name: BotFile(_plain_source(name, files[name].content), False) for name in sorted(files)}
 
 
 def version_of(entry: Entry, content: str, config: Config) -> str:
@@ -26,8 +37,8 @@ def version_of(entry: Entry, content: str, config: Config) -> str:
     return digest(*parts)
 
 
-def _file_hash(name: str, data: bytes) -> str:
+def _plain_source(name: str, data: bytes) -> bytes:
     """A source file keeps its hash when an editor changes its line ends."""
     if name.lower().endswith(".py") or name == DESCRIPTION_FILE:
-        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return blake2b(data, digest_size=16).hexdigest()
+        return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
@@ -34,7 +34,6 @@ class TournamentFormat(ABC):
     is_rated: ClassVar[bool] = True  # False where the standings are of seats, and not of bots
     is_seeded: ClassVar[bool] = False  # True where `names` come best first, and not sorted
     has_rounds: ClassVar[bool] = False
-    default_rating: ClassVar[Literal["trueskill", "batch"]] = "trueskill"
 
     total: int  # matches in all batches; it may grow with the results, as by a play-off
     stage = ""  # goes into the deal seeds of the latest batch
@@ -58,6 +57,11 @@ class TournamentFormat(ABC):
         return settings.players
 
     @classmethod
+    def seats_every_table(cls, settings: Settings, bots: int) -> bool:
+        """Whether every set of so many bots meets, and equally often."""
+        return False
+
+    @classmethod
     def seat_names(cls, settings: Settings, bot: str) -> tuple[str, ...]:
         """The names under which a bot sits at tables. Any but its own is a copy of it."""
         return (bot,)
@@ -72,8 +76,12 @@ class TournamentFormat(ABC):
         """The bots that all others are scored against, if there are such."""
         return ()
 
+    def sharing_deals(self) -> Sequence[str]:
+        """The bots that play the same deals at different tables."""
+        return ()
+
     def shared_deals(self, table: Table) -> tuple[str, Table] | None:
-        """Where other tables play the same deals: a name for those, and this table's order of seating."""
+        """For such a bot's table: a name for its deals, and the order of seating, with that bot first."""
         return None
 
     @abstractmethod

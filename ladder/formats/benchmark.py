@@ -1,4 +1,4 @@
-"""Every other bot meets each baseline on the same deals, so that equal files get equal results."""
+"""Every other bot meets each baseline on shared deals, so that equal files get equal results."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,6 @@ from ladder.formats.base import Batch, OneBatch, Problem, Table
 
 class Benchmark(OneBatch):
     options = ("baselines",)
-    default_rating = "batch"  # TrueSkill would part equal results by the order in which it takes them
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
@@ -51,6 +50,9 @@ class Benchmark(OneBatch):
     @classmethod
     def fillers(cls, settings: Settings) -> set[str]:
         return {name for bot in settings.format.baselines for name in cls.seat_names(settings, bot)[1:]}
+
+    def sharing_deals(self) -> Sequence[str]:
+        return self._entrants
 
     def shared_deals(self, table: Table) -> tuple[str, Table]:
         (baseline,) = (name for name in table if name in self._baselines)

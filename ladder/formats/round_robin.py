@@ -14,16 +14,24 @@ class RoundRobin(OneBatch):
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
-        all_tables = comb(len(names), self.players)
-        if settings.format.tables_per_bot:
-            wanted = len(names) * ceil(settings.format.tables_per_bot / self.players)
-        elif settings.deals:
-            wanted = all_tables
-        else:
-            wanted = len(names) * ceil(settings.matches / self.players / len(names))
-        self._sample_size = wanted if wanted < all_tables else None
-        self._deals = self.deals_for(self._sample_size or all_tables)
+        self._sample_size = _sample_size(settings, len(names))
+        self._deals = self.deals_for(self._sample_size or comb(len(names), self.players))
+
+    @classmethod
+    def seats_every_table(cls, settings: Settings, bots: int) -> bool:
+        return _sample_size(settings, bots) is None
 
     def _tables(self) -> Batch:
         times_drawn = Counter(all_or_sample(self.names, self.players, self._sample_size))
         return [(table, self._deals * times_drawn[table]) for table in times_drawn]
+
+
+def _sample_size(settings: Settings, bots: int) -> int | None:
+    """None where every table is played."""
+    if settings.format.tables_per_bot:
+        wanted = bots * ceil(settings.format.tables_per_bot / settings.players)
+    elif settings.deals:
+        return None
+    else:
+        wanted = bots * ceil(settings.matches / settings.players / bots)
+    return wanted if wanted < comb(bots, settings.players) else None

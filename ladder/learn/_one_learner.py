@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from ladder.authoring.play_match import BotSource, seat_own_bots
 from ladder.config.load import load_config
 from ladder.core.errors import suggest
+from ladder.entrants.house_bots import house_bots
 from ladder.games.contract import AnyGame
 from ladder.learn._match import LearningMatch
 from ladder.learn._observer import Vector
 from ladder.runtime.bot_files import write_files
 from ladder.runtime.python.inline_connection import restore_caller
-from ladder.scaffold.starter_files import house_bots
 
 Rival = BotSource  # or a house bot's name
 _MAX_DEALS = 100

@@ -15,7 +15,7 @@ import msgspec
 import ladder
 from ladder.core.errors import RunError, UsageError
 from ladder.play.dask_task import Answer, Task, end_run, run_task
-from ladder.play.jobs import Executor, Job, JobSource, Result
+from ladder.play.jobs import Executor, Job, JobSource, Result, unreadable_result
 from ladder.runtime.bot_files import read_files
 from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
@@ -110,7 +110,11 @@ class DaskExecutor(Executor):
     def _collect(self, thread: _Thread) -> list[Result]:
         job, future = self._running.pop(thread)
         with self._explained():
-            answer = msgspec.msgpack.decode(future.result(), type=Answer)
+            sent = future.result()
+        try:
+            answer = msgspec.msgpack.decode(sent, type=Answer)
+        except msgspec.DecodeError as error:
+            raise unreadable_result(self._runtime.game, error) from None
         if answer.results:
             self._has_files[thread.worker].update(snapshot.root for snapshot in job.snapshots)
         else:

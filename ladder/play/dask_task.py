@@ -71,7 +71,7 @@ def end_run(name: str) -> None:
 
 
 def _check_machine(runtime: RuntimeSettings) -> None:
-    if runtime.isolation == "sandbox" and not all(found.holds for found in machine.sandbox_findings()):
+    if runtime.isolation == "sandbox" and not machine.has_sandbox():
         raise RunError("a Dask worker has no sandbox; run `ladder doctor` there, or set `isolation: process`")
     if runtime.isolation != "none" and (why := machine.memory_shortfall(runtime.limits.memory)):
         raise RunError(f"on a Dask worker, {why}")

@@ -159,7 +159,9 @@ class JobRunner:
         with ExitStack() as stack:
             connections: list[BotConnection] = []
             for seat, bot in enumerate(seating):
-                pool = stack.enter_context(closing(ConnectionPool(self._runtime, self.game)))
+                pool = stack.enter_context(
+                    closing(ConnectionPool(self._runtime, self.game, beside=self.pool))
+                )
                 connections.append(pool.connection(bot, seat) if bot else StandIn())
             return Referee(self.game, match, connections).play()
 

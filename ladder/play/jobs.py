@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from ladder.core.errors import RunError
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import FaultKind, Match, Record
 from ladder.core.review import JudgedMove
@@ -86,6 +87,13 @@ Job = MatchJob | AdmissionJob | PositionsJob | ReviewJob
 Result = MatchResult | AdmissionResult | PositionsResult | ReviewResult
 # Gives the next job for a worker that keeps these versions warm, as `ConnectionPool.kept` has them.
 JobSource = Callable[[Sequence[str]], Job | None]
+
+
+def unreadable_result(game: str, error: Exception) -> RunError:
+    why = f"a worker sent a result that cannot be read ({error})"
+    return RunError(
+        f"{why}; check that {game} gives whole numbers as its scores and ranks. The store is sound"
+    )
 
 
 class Executor(ABC):

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from ladder.core.errors import RunError
-from ladder.play.jobs import Executor, Job, JobSource, MatchJob, Result
+from ladder.play.jobs import Executor, Job, JobSource, MatchJob, Result, unreadable_result
 from ladder.play.run_log import WorkerLog
 from ladder.play.worker_process import Report, hold_interrupts, work
 from ladder.runtime import machine
@@ -116,6 +116,8 @@ class LocalExecutor(Executor):
         except (EOFError, OSError):
             self._replace_worker(number, worker.job)
             return []
+        except msgspec.DecodeError as error:
+            raise unreadable_result(self._runtime.game, error) from None
         if report.failure:
             raise RunError(report.failure)
         worker.job = worker.job.after(len(report.results))

@@ -11,14 +11,31 @@ from ladder.games.contract import AnyGame
 from ladder.runtime.bot_snapshot import BotSnapshot
 
 
+def public_seed(number: int) -> str:
+    return f"public {number}"
+
+
+def secret_seed(secret: str) -> str:
+    return f"secret {secret}"
+
+
+def seed_fingerprint(master_seed: str) -> str:
+    """It tells one seed from another, and may be published."""
+    return short_hash(b"fingerprint " + _key_of(master_seed))
+
+
+def _key_of(master_seed: str) -> bytes:
+    return blake2b(master_seed.encode(errors="surrogateescape")).digest()
+
+
 class MatchFactory:
     """Derives the matches of any table and deal number from the master seed."""
 
     def __init__(self, master_seed: str, game: AnyGame, limits: Limits | None) -> None:
-        self._key = blake2b(master_seed.encode(errors="surrogateescape")).digest()
+        self._key = _key_of(master_seed)
         self._game = digest(game.name, game.options())
         self._conditions = conditions_digest(game.version, limits)
-        self.fingerprint = short_hash(b"fingerprint " + self._key)
+        self.fingerprint = seed_fingerprint(master_seed)
 
     def matches(
         self, table: Sequence[BotSnapshot], deals: Iterable[int], rotate: bool = True, stage: str = ""
@@ -37,7 +54,7 @@ class MatchFactory:
     def shared_matches(
         self, name: str, circle: Sequence[BotSnapshot], deals: Iterable[int]
     ) -> Iterator[Match]:
-        """As `matches`, on the deals of that name, which do not depend on who plays."""
+        """As `matches`, on the deals of that name, which other tables may play too."""
         label = f"{self._game} shared {digest(name, len(circle))}"
         for deal in deals:
             yield from self._rotations(label, deal, circle, rotate=True)

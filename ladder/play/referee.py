@@ -51,6 +51,9 @@ class Referee:
                 connection.start(seat, seat_seed(match.deal_id, seat))
             except BotFault as fault:
                 self._forfeit(seat, fault, step=None)
+            lapse, connection.lapse = connection.lapse, None
+            if lapse and seat not in self._forfeited:
+                self._log_fault(seat, lapse, step=None)
         decisions = self._play_steps()
         if state.ranks and not self._forfeited:
             ranks = state.ranks

@@ -12,6 +12,8 @@ from ladder.rating.outcomes import Floats, Outcomes
 
 PRIOR_PRECISION = 1 / 6**2  # wide, but it keeps an unbeaten bot finite
 _MOST_STEPS = 20_000
+_UPSET = 0.5
+_FEW_BOTS = 100  # whose chains of wins are followed in less time than SciPy's graph module takes to load
 _PAIR_NOISE = np.sqrt(2)
 MOST_BOTS_EXACTLY = 2000  # past that, no matrix with a row and a column for each bot is filled in
 
@@ -26,6 +28,19 @@ class Meetings(NamedTuple):
     deals_by_bot: Floats
 
 
+class _Cells(NamedTuple):
+    """Each distinct meeting (two bots, their seats, the result) with how often it happened."""
+
+    upper: Any  # times the parameters: the top of the range in which the noise must have fallen
+    lower: Any  # and its bottom, which counts for ties only
+    first: Any
+    second: Any
+    is_tie: Any
+    is_first_ahead: Any
+    counts: Floats
+    by_deal: Any  # a row a deal, a column a cell
+
+
 class Fit(NamedTuple):
     """The parameters are the skills, the seat effects, and last the draw margin."""
 
@@ -36,28 +51,81 @@ class Fit(NamedTuple):
     hessian: Any  # sparse, of the negative log posterior
     deal_gradients: Any  # sparse, a row a deal and a column a parameter
     meetings: Meetings
-
-
-class _Cells(NamedTuple):
-    """Each distinct meeting (two bots, their seats, the result) with how often it happened."""
-
-    upper: Any  # times the parameters: the top of the range in which the noise must have fallen
-    lower: Any  # and its bottom, which counts for ties only
-    first: Any
-    second: Any
-    is_tie: Any
-    counts: Floats
-    by_deal: Any  # a row a deal, a column a cell
+    cells: _Cells
 
 
 def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> Fit:
     """`exactly` solves each step directly however many bots there are. The two agree to about 8 digits."""
-    bots = len(outcomes.names)
-    is_small = exactly or bots <= MOST_BOTS_EXACTLY
     cells = _tabulate(outcomes, with_seats)
     parameters = np.zeros(cells.upper.shape[1])
     if cells.is_tie.any():
         parameters[-1] = 0.1  # without a margin to start from, a tie would be impossible
+    return _fit_cells(cells, parameters, _deals_by_bot(outcomes), exactly)
+
+
+def _deals_by_bot(outcomes: Outcomes) -> Floats:
+    """Counted, since in a benchmark many tables play one deal."""
+    rows, _ = outcomes.seated.nonzero()
+    places = outcomes.bots[outcomes.seated], outcomes.deals[rows]
+    has_played = sparse.csr_array(
+        (np.ones(len(rows), np.bool_), places), (len(outcomes.names), outcomes.deal_count)
+    )
+    return np.array(np.diff(has_played.indptr), float)
+
+
+def with_upsets(fitted: Fit) -> Fit | None:
+    """The fit as if each group of bots that won, or lost, all its matches with others had had half an upset.
+
+    Only the prior keeps such a group's skill finite, and the curvature there says nothing of how far the
+    other way it could lie. None where there is no such group.
+    """
+    cells, bots = fitted.cells, len(fitted.skills)
+    winner = np.where(cells.is_first_ahead, cells.first, cells.second)
+    loser = cells.first + cells.second - winner
+    groups = _mutual_groups(
+        bots, np.append(winner, loser[cells.is_tie]), np.append(loser, winner[cells.is_tie])
+    )
+    one_sided = np.flatnonzero(groups[winner] != groups[loser])
+    if not len(one_sided):
+        return None
+    # The upset is shared among the meetings by how much each tells, so it falls on the nearest rivals.
+    information, share = fitted.meetings.information[one_sided] + 1e-300, np.zeros(len(one_sided))
+    for side in (groups[winner[one_sided]], groups[loser[one_sided]]):
+        share = np.maximum(share, information / np.bincount(side, information)[side])
+    signs = np.append(-np.ones(cells.upper.shape[1] - 1), 1)  # the lead is reversed, and the margin is not
+    upsets = cells.upper[one_sided] @ sparse.diags_array(signs)
+    grown = _Cells(
+        upper=sparse.vstack([cells.upper, upsets], "csr"),
+        lower=sparse.vstack([cells.lower, upsets], "csr"),
+        first=np.append(cells.first, cells.first[one_sided]),
+        second=np.append(cells.second, cells.second[one_sided]),
+        is_tie=np.append(cells.is_tie, cells.is_tie[one_sided]),
+        is_first_ahead=np.append(cells.is_first_ahead, ~cells.is_first_ahead[one_sided]),
+        counts=np.append(cells.counts, _UPSET * share),
+        by_deal=sparse.hstack([cells.by_deal, sparse.csr_array((cells.by_deal.shape[0], len(share)))], "csr"),
+    )
+    start = np.concatenate([fitted.skills, fitted.seat_effects, [fitted.draw_margin]])
+    return _fit_cells(grown, start, fitted.meetings.deals_by_bot, exactly=False)
+
+
+def _mutual_groups(bots: int, winners: Any, losers: Any) -> Any:
+    """A label for each bot. Two share one if a chain of wins or ties leads from each to the other."""
+    if bots <= _FEW_BOTS:
+        reaches = np.eye(bots, dtype=np.bool_)
+        reaches[winners, losers] = True
+        for _ in range(bots.bit_length()):
+            reaches = reaches @ reaches
+        return (reaches & reaches.T).argmax(axis=1)
+    from scipy.sparse.csgraph import connected_components  # noqa: PLC0415 (slow to load)
+
+    beats = sparse.csr_matrix((np.ones(len(winners)), (winners, losers)), (bots, bots))
+    return connected_components(beats, connection="strong")[1]
+
+
+def _fit_cells(cells: _Cells, parameters: Floats, deals_by_bot: Floats, exactly: bool) -> Fit:
+    """By Newton's method, from these parameters."""
+    bots = len(deals_by_bot)
+    is_small = exactly or bots <= MOST_BOTS_EXACTLY
     for _ in range(100):
         loss, by_cell, hessian = _derivatives(cells, parameters)
         gradient = by_cell.T @ cells.counts + PRIOR_PRECISION * parameters
@@ -70,8 +138,7 @@ def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> F
             step /= 2
         parameters -= step
 
-    matches = np.array(outcomes.count(outcomes.seated))
-    played = matches > 0
+    played = deals_by_bot > 0
     mean = played / max(1, int(played.sum()))
     return Fit(
         skills=np.where(played, parameters[:bots] - mean @ parameters[:bots], 0),
@@ -85,8 +152,9 @@ def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> F
             second=cells.second,
             leads=cells.upper,
             information=_information(cells, parameters),
-            deals_by_bot=matches * outcomes.deal_count / max(1, len(outcomes)),
+            deals_by_bot=deals_by_bot,
         ),
+        cells=cells,
     )
 
 
@@ -146,6 +214,7 @@ def _tabulate(outcomes: Outcomes, with_seats: bool) -> _Cells:
         first=first,
         second=second,
         is_tie=is_tie,
+        is_first_ahead=result == 2,
         counts=counts,
         by_deal=by_deal,
     )

@@ -5,7 +5,7 @@ from scipy.special import ndtr
 
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Floats, Outcomes
-from ladder.rating.uncertainty import covariance, uncertainty
+from ladder.rating.uncertainty import covariance, doubts_of_order, uncertainty
 
 _DRAWS = 1000
 _RIVALS_IN_DRAWS = 64
@@ -27,7 +27,8 @@ def expected_scores(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
     A score is the chance of finishing ahead, a tie counting half.
     """
     fitted = fit(outcomes)
-    played, _, errors = uncertainty(fitted)
+    spread = uncertainty(fitted)
+    played, (centres, errors) = spread.bots, doubts_of_order(fitted, spread)
     skills, margin = fitted.skills[played], fitted.draw_margin
 
     def against(own: Floats, rivals: Floats) -> Floats:
@@ -41,5 +42,5 @@ def expected_scores(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
     )
     # In a large field, an even sample of rivals shows well enough how the scores move.
     sample = np.argsort(skills)[:: -(-len(skills) // _RIVALS_IN_DRAWS)]
-    drawn = np.array([against(moved, moved[sample]) for moved in skills + errors[:_DRAWS]])
+    drawn = np.array([against(moved, moved[sample]) for moved in centres + errors[:_DRAWS]])
     return played, scores, drawn - against(skills, skills[sample])

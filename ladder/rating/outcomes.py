@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from itertools import combinations
+from math import comb
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -89,6 +90,14 @@ class Outcomes:
     def seated(self) -> NDArray[np.bool_]:
         seated: NDArray[np.bool_] = self.bots != EMPTY
         return seated
+
+    def is_whole_round_robin(self) -> bool:
+        """Whether every set of bots that could fill a table has met, and each equally often."""
+        tables = comb(len(self.names), self.bots.shape[1])
+        if not (tables and len(self)) or len(self) % tables or not self.seated.all():
+            return False
+        _, times_met = np.unique(np.sort(self.bots, axis=1), axis=0, return_counts=True)
+        return bool((times_met == len(self) // tables).all())
 
     def first_places(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Wins, which are first places alone, and draws, which are shared ones. A forfeit is neither."""

@@ -4,17 +4,16 @@ import math
 from bisect import bisect_left
 from collections.abc import Container, Mapping
 
-import numpy as np
 from msgspec.structs import replace
 
 from ladder.config.model import Rating
 from ladder.core.standings import Row, Standings
 from ladder.rating import true_skill
-from ladder.rating.batch import Fit, fit
+from ladder.rating.batch import fit
 from ladder.rating.outcomes import Outcomes
 from ladder.rating.seat_advantage import by_seat
-from ladder.rating.uncertainty import rank_ranges, uncertainty
-from ladder.rating.warnings import find_warnings, misplaced_by_trueskill
+from ladder.rating.uncertainty import doubts_of_order, rank_ranges, uncertainty
+from ladder.rating.warnings import find_warnings
 
 
 def tabulate(
@@ -26,6 +25,7 @@ def tabulate(
     unlisted: Container[str] = (),
 ) -> Standings:
     """With `placings`, those are the ranks, whatever the ratings. The `unlisted` get no row."""
+    options = options.settled(outcomes.is_whole_round_robin()) if options.method == "auto" else options
     rows, warnings = _rated(outcomes, options, with_seats, placings, unlisted) if with_ratings else ([], [])
     for anchor, mu in options.anchor.items() if with_ratings else ():
         if own := [row for row in rows if row.bot == anchor and row.matches]:
@@ -59,18 +59,19 @@ def _rated(
     ranges: dict[int, tuple[int, int]] = {}
     if len(outcomes):
         fitted = fit(outcomes, with_seats)
-        played, variances, errors = uncertainty(fitted)
-        if unlisted:
-            kept = [at for at, bot in enumerate(played) if names[bot] not in unlisted]
-            played, variances, errors = [played[at] for at in kept], variances[kept], errors[:, kept]
+        spread = uncertainty(fitted)
         if outcomes.deal_count > 1:
-            unplayed = len(listed) - len(played)  # any of which may be better than all the rest
-            spans = rank_ranges(fitted.skills[played], errors)
-            ranges = {bot: (low, high + unplayed) for bot, (low, high) in zip(played, spans)}
+            merits, errors = doubts_of_order(fitted, spread)
+            kept = [at for at, bot in enumerate(spread.bots) if names[bot] not in unlisted]
+            if unlisted:
+                merits, errors = merits[kept], errors[:, kept]
+            unplayed = len(listed) - len(kept)  # any of which may be better than all the rest
+            spans = rank_ranges(merits, errors)
+            ranges = {spread.bots[at]: (low, high + unplayed) for at, (low, high) in zip(kept, spans)}
         if options.method == "trueskill":
             mu, sigma = true_skill.rate(outcomes, options)
         else:
-            for bot, variance in zip(played, variances):
+            for bot, variance in zip(spread.bots, spread.variances):
                 mu[bot] += options.beta * float(fitted.skills[bot])
                 sigma[bot] = options.beta * math.sqrt(variance)
     scores = [mean - 3 * spread for mean, spread in zip(mu, sigma)]
@@ -78,11 +79,8 @@ def _rated(
         ranks = {bot: placings[names[bot]] for bot in listed}
     else:
         # The fit's sigma is widest for a bot that never loses, so by score that bot could come last.
-        merits = scores if options.method == "trueskill" else mu
-        ranks = dict(zip(listed, _ranks([merits[bot] for bot in listed], [matches[bot] for bot in listed])))
-        if options.method == "trueskill" and ranges and not _have_all_met(fitted):
-            ranked = [(names[bot], ranks[bot]) for bot in played]
-            warnings += misplaced_by_trueskill(ranked, fitted.skills[played], errors)
+        order = scores if options.method == "trueskill" else mu
+        ranks = dict(zip(listed, _ranks([order[bot] for bot in listed], [matches[bot] for bot in listed])))
     won, drawn = outcomes.first_places()
     wins, draws = outcomes.count(won), outcomes.count(drawn)
     rows = []
@@ -105,12 +103,6 @@ def _rated(
         )
         rows.append(row)
     return rows, warnings
-
-
-def _have_all_met(fitted: Fit) -> bool:
-    first, second, played = fitted.meetings.first, fitted.meetings.second, int(fitted.played.sum())
-    pairs = np.minimum(first, second) * len(fitted.skills) + np.maximum(first, second)
-    return len(np.unique(pairs)) == played * (played - 1) // 2
 
 
 def _ranks(merits: list[float], matches: list[int]) -> list[int]:

@@ -1,15 +1,18 @@
 """How far the batch fit may be off. Matches on one deal share their luck, so deals measure the noise."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri, stdtrit
 
-from ladder.rating.batch import MOST_BOTS_EXACTLY, PRIOR_PRECISION, Fit, solve
+from ladder.rating.batch import MOST_BOTS_EXACTLY, PRIOR_PRECISION, Fit, solve, with_upsets
 from ladder.rating.outcomes import Floats
 
 _EXTRA_DEALS = 2.0
+_MOST_LUCK = 0.75  # of the estimates' variance that is put down to it
 _DRAWS = 2000
 _DRAWS_FOR_A_HUGE_FIELD = 1000
 _DRAWS_AT_ONCE = 50
@@ -32,6 +35,20 @@ def uncertainty(fitted: Fit) -> Uncertainty:
     root = np.linalg.cholesky(among + 1e-9 * np.eye(len(played)))
     errors = _generator().standard_normal((_DRAWS, len(played))) @ root.T
     return Uncertainty(played.tolist(), np.diag(among), errors)
+
+
+def doubts_of_order(fitted: Fit, spread: Uncertainty) -> tuple[Floats, Floats]:
+    """The skills of the bots that have played, and draws of their errors, as ranks should be drawn from."""
+    if softened := with_upsets(fitted):
+        fitted, spread = softened, uncertainty(softened)
+    skills = fitted.skills[spread.bots]
+    # Luck spreads the estimates out, so the bots truly lie closer together than they seem, and swap places
+    # more easily. Shrinking the skills as James and Stein do is, for ranks, the same as widening the errors.
+    luck = max(0, len(skills) - 3) * float(np.mean(spread.variances)) / max(float(skills @ skills), 1e-12)
+    # And a spread that is measured on few deals is itself unsure, as in Student's t.
+    deals = float(np.median(fitted.meetings.deals_by_bot[spread.bots])) + _EXTRA_DEALS
+    widening = float(stdtrit(deals, 0.975) / ndtri(0.975)) / math.sqrt(1 - min(luck, _MOST_LUCK))
+    return skills, spread.errors * widening
 
 
 def _pulls(fitted: Fit) -> Any:
@@ -89,10 +106,10 @@ def _generator() -> np.random.RandomState:
 
 
 def rank_ranges(merits: Floats, errors: Floats) -> list[tuple[int, int]]:
-    """The middle 95% of each one's ranks, as each row of `errors` is added to the merits."""
+    """Each one's 95% range of ranks, as each row of `errors` is added to the merits."""
     ranks = np.empty(errors.shape, np.int32)
     for drawn_ranks, error in zip(ranks, errors):
         drawn_ranks[np.argsort(-(merits + error))] = np.arange(1, len(merits) + 1)
     ranks.sort(axis=0)
-    tail = len(errors) // 40  # 2.5% at each end
+    tail = len(errors) // 50  # 2% at each end, and not 2.5%, since the draws are only nearly right
     return list(zip(ranks[tail].tolist(), ranks[-1 - tail].tolist()))

@@ -1,13 +1,13 @@
 """Warn where one order of the bots would mislead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 from scipy import sparse
-from scipy.special import bdtr, ndtri
+from scipy.special import bdtr
 
-from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.outcomes import Outcomes
 
 _MAX_CYCLES = 3
 _MAX_NAMES = 4
@@ -17,26 +17,6 @@ def find_warnings(outcomes: Outcomes) -> list[str]:
     if not len(outcomes):
         return []
     return [*islice(_cycles(outcomes), _MAX_CYCLES), *unlinked_groups(outcomes)]
-
-
-def misplaced_by_trueskill(ranked: Sequence[tuple[str, int]], skills: Floats, errors: Floats) -> list[str]:
-    """Where the batch fit, with its skills and their draws, is sure of another order than these ranks."""
-    found: list[tuple[float, int, int]] = []
-    best_below = None
-    for bot in sorted(range(len(ranked)), key=lambda bot: -ranked[bot][1]):
-        if best_below is None or skills[bot] >= skills[best_below]:
-            best_below = bot
-        elif ranked[bot][1] < ranked[best_below][1]:
-            noise = float(np.std(errors[:, best_below] - errors[:, bot]))
-            found.append(((skills[best_below] - skills[bot]) / noise, best_below, bot))
-    # In standard errors: 5% shared among the pairs in dispute, since the more there are, the more are luck.
-    sure = max(2, -ndtri(0.05 / max(1, len(found))))
-    clear = [(ranked[low][0], ranked[high][0]) for z, low, high in sorted(found, reverse=True) if z > sure]
-    if not clear:
-        return []
-    pairs = _first_few([f"{better} below {worse}" for better, worse in clear])
-    cure = "TrueSkill misleads where bots meet few others; set `rating: batch`"
-    return [f"This order puts {pairs}, but all the matches together show the reverse, beyond luck. {cure}."]
 
 
 def _cycles(outcomes: Outcomes) -> Iterator[str]:

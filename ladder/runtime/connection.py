@@ -99,6 +99,8 @@ class BotConnection(ABC):
     def __init__(self) -> None:
         self.log = LogBuffer()
         self._move_seconds: list[float] = []
+        self._idle_seconds = 0.0
+        self.lapse: BotFault | None = None  # what went wrong between matches, until the referee has logged it
         self.start_up = 0.0  # wall seconds that the last `start` took, if it had to load the bot; else 0
 
     def load(self) -> BotInfo:
@@ -128,7 +130,8 @@ class BotConnection(ABC):
     def move_times(self) -> MoveTimes:
         """Since this was last asked."""
         seconds, self._move_seconds = self._move_seconds, []
-        return MoveTimes(len(seconds), sum(seconds), max(seconds)) if seconds else MoveTimes()
+        idle, self._idle_seconds = self._idle_seconds, 0.0
+        return MoveTimes(len(seconds), sum(seconds), max(seconds, default=0.0), idle)
 
     def footprint(self) -> Footprint:
         """What closing it would free."""

@@ -2,10 +2,13 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+
+import msgspec
 
 from ladder.runtime.process.child import Launcher
 from ladder.runtime.settings import RuntimeSettings
@@ -40,6 +43,29 @@ def sandbox_findings() -> list[Finding]:
     if not IS_LINUX:
         return [Finding("Linux", False, "the sandbox, the memory limit and pinning to cores need Linux")]
     return [Finding(subject, holds, detail) for subject, holds, detail in confinement.findings()]
+
+
+def has_sandbox() -> bool:
+    return all(finding.holds for finding in sandbox_findings())
+
+
+def sandbox_can_read(folder: Path) -> bool:
+    """Whether bots that are copied to this folder could read their own files."""
+    with tempfile.TemporaryDirectory(prefix=".probe-", dir=folder) as bot:
+        (file := Path(bot, "bot.py")).touch()
+        return confinement.can_read([bot], str(file))
+
+
+def unreadable_installation(game_module: str) -> str | None:
+    """A folder of Python's or ours that the sandbox denies, though it is told to allow it."""
+    allowed = readable_paths.shared_paths(game_module)
+    files = (os.__file__, msgspec.__file__, __file__)
+    inside = [file for file in files if any(Path(file).is_relative_to(folder) for folder in allowed)]
+    return next((os.path.dirname(file) for file in inside if not confinement.can_read(allowed, file)), None)
+
+
+def why_a_sandboxed_build_failed(printed: str) -> str | None:
+    return confinement.why_a_build_failed(printed)
 
 
 def runnable_in_sandbox(game_module: str) -> list[str]:

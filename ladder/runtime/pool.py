@@ -11,18 +11,27 @@ from ladder.runtime.build.builder import MissingProgram, built
 from ladder.runtime.build.failed_build import FailedBuild
 from ladder.runtime.command.connection import CommandConnection
 from ladder.runtime.connection import BotConnection, BotFault, Footprint
+from ladder.runtime.process.neighbours import Neighbours
 from ladder.runtime.python.inline_connection import InlineConnection
 from ladder.runtime.python.process_connection import ProfiledConnection, PythonProcessConnection
 from ladder.runtime.room import Sharing, measure_room
 from ladder.runtime.settings import RuntimeSettings
 
-_NO_LIMITS = Limits(move=1e7, load=1e7, memory=2**50)
+_NO_LIMITS = Limits(move=1e7, load=1e7, memory=2**50, idle=1e7)
 
 
 class ConnectionPool:
     """A connection serves one version in one seat, so no process meets a deal's other rotations."""
 
-    def __init__(self, runtime: RuntimeSettings, game: AnyGame, sharing: Sharing = Sharing()) -> None:
+    def __init__(
+        self,
+        runtime: RuntimeSettings,
+        game: AnyGame,
+        sharing: Sharing = Sharing(),
+        beside: "ConnectionPool | None" = None,
+    ) -> None:
+        """A pool `beside` another shares its core."""
+        self._neighbours: Neighbours = beside._neighbours if beside else Neighbours()
         self._runtime, self._game = runtime, game
         self._launcher = machine.launcher(runtime)
         self._room = measure_room(sharing)
@@ -51,15 +60,17 @@ class ConnectionPool:
         is_limited = self._runtime.isolation != "none"
         if not snapshot.is_python:
             enforced = limits if is_limited else _NO_LIMITS
-            return CommandConnection(snapshot, self._game, self._launcher, enforced, told=limits)
+            return CommandConnection(
+                snapshot, self._game, self._launcher, enforced, self._neighbours, told=limits
+            )
         if not is_limited:
             return InlineConnection(snapshot, self._game, limits)
-        return PythonProcessConnection(snapshot, self._game, self._launcher, limits)
+        return PythonProcessConnection(snapshot, self._game, self._launcher, limits, self._neighbours)
 
     def profiled(self, snapshot: BotSnapshot) -> ProfiledConnection:
         """For a Python bot. It is the caller's to close."""
         limits = snapshot.limits or self._runtime.limits
-        return ProfiledConnection(self.built(snapshot), self._game, self._launcher, limits)
+        return ProfiledConnection(self.built(snapshot), self._game, self._launcher, limits, self._neighbours)
 
     def built(self, snapshot: BotSnapshot) -> BotSnapshot:
         """For a bot that has been admitted, and so has built somewhere. Raises BotFault."""

@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -88,13 +88,21 @@ def find_toolchain(language: str) -> Toolchain | None:
     return locate(Path(found)) if found else None
 
 
-def toolchain_findings() -> list[machine.Finding]:
+def toolchain_findings(added: Sequence[Path]) -> list[machine.Finding]:
+    """`added` are a config's `toolchains`, which come first on a bot's PATH."""
     findings = []
+    added_path = os.pathsep.join(str(one) for folder in added for one in (folder / "bin", folder))
     for language, (program, _) in LANGUAGES.items():
-        toolchain = find_toolchain(language)
+        own = shutil.which(program, path=added_path)
+        toolchain = Toolchain(Path(own).absolute(), ()) if own else find_toolchain(language)
         version = _ask(toolchain.program, "--version").partition("\n")[0] if toolchain else ""
         detail = version or f"no {program} that works is on the PATH"
-        if language == "cpp" and toolchain and machine.IS_LINUX and not _is_systems(toolchain.program):
+        if (
+            language == "cpp"
+            and toolchain
+            and machine.IS_LINUX
+            and not (own or _is_systems(toolchain.program))
+        ):
             detail += "; the sandbox uses it only if the config's `toolchains` names its folder"
         findings.append(machine.Finding(language, bool(version), detail))
     return findings
@@ -123,6 +131,7 @@ def tools_for(runtime: RuntimeSettings, memory: int) -> Tools:
     if runtime.isolation != "sandbox":
         return Tools(environment, None)
     environment["PATH"] = os.pathsep.join([*added, *found, *_SYSTEM_FOLDERS])
+    environment["OPENSSL_CONF"] = os.devnull  # Node.js stops if it may not read the one that it was built for
     system = machine.runnable_in_sandbox(find_game(runtime.game).__module__)
     return Tools(
         environment, (*system, *(str(path) for each in known for path in each.paths), *runtime.toolchains)

@@ -15,10 +15,11 @@ import yaml
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
+from ladder.core.starter_files import starter_files
 from ladder.entrants.find import find_entries, read_entry
+from ladder.entrants.house_bots import house_bots
 from ladder.entrants.versions import content_hash
 from ladder.runtime.bot_files import UnusableFiles
-from ladder.scaffold.starter_files import house_bots, starter_files
 from ladder.scaffold.wheel import repack
 
 _README = Path(__file__).parent / "course/kit-readme.txt"
@@ -91,7 +92,7 @@ def _without_dead_links(name: str, page: bytes, manual: Collection[str]) -> byte
 
 
 def _config(settings: Settings) -> bytes:
-    """With no isolation or seed, so that it runs on any laptop."""
+    """For a student's own bots, on any laptop."""
     limits = {key: value for key, value in msgspec.to_builtins(settings.limits).items() if value}
     if not settings.limits.memory % MB:
         limits["memory"] = f"{settings.limits.memory // MB}MB"
@@ -102,6 +103,8 @@ def _config(settings: Settings) -> bytes:
         "limits": limits,
         "bots": "../bots/*",
         "deals": 20,
+        "seed": 0,
+        "isolation": "best",
     }
     heading = "# The course's rules and limits. Times are in seconds.\n"
     return (heading + yaml.safe_dump(keys, sort_keys=False, allow_unicode=True)).encode()

@@ -8,13 +8,13 @@ from string import Template
 
 from ladder.config.bot_description import DESCRIPTION_FILE
 from ladder.core.errors import UsageError
+from ladder.core.starter_files import starter_files
 from ladder.games.contract import AnyGame
-from ladder.scaffold.starter_files import starter_files
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def write_bot(name: str, game: type[AnyGame], language: str = "python") -> Path:
+def write_bot(name: str, game: type[AnyGame], language: str = "python", parent: Path = Path()) -> Path:
     stem = name.removesuffix(".py")
     if not re.fullmatch(r"[^\W_][\w -]{0,99}", stem):
         raise UsageError(f"{name!r} will not do as a file name; use letters, digits, - and _")
@@ -23,7 +23,9 @@ def write_bot(name: str, game: type[AnyGame], language: str = "python") -> Path:
             "a bot named ladder would hide the package from your own scripts; choose another name"
         )
     try:
-        return _write_python(stem, game) if language == "python" else _write_folder(stem, game, language)
+        if language == "python":
+            return _write_python(parent / f"{stem}.py", game)
+        return _write_folder(parent / stem, game, language)
     except FileExistsError as error:
         raise UsageError(f"{error.filename} is already there; choose another name") from None
 
@@ -39,8 +41,7 @@ def code_for_all() -> Iterator[dict[str, bytes]]:
         yield from ({"bot.py": example} for example in examples if name.startswith("docs/"))
 
 
-def _write_folder(name: str, game: type[AnyGame], language: str) -> Path:
-    folder = Path(name)
+def _write_folder(folder: Path, game: type[AnyGame], language: str) -> Path:
     folder.mkdir()
     for template in (_TEMPLATES / language).iterdir():
         text = template.read_text("utf-8")
@@ -50,19 +51,18 @@ def _write_folder(name: str, game: type[AnyGame], language: str) -> Path:
     return folder
 
 
-def _write_python(stem: str, game: type[AnyGame]) -> Path:
+def _write_python(path: Path, game: type[AnyGame]) -> Path:
     template = _TEMPLATES / f"{game.name}.txt"
     if not template.exists():
         template = _TEMPLATES / "any-game.txt"
     source = Template(template.read_text("utf-8")).substitute(
-        name=_class_name(stem, taken={"Bot", "Move", game.__name__, game.view_type.__name__}),
+        name=_class_name(path.stem, taken={"Bot", "Move", game.__name__, game.view_type.__name__}),
         game=game.name,
         game_module=game.__module__,
         game_class=game.__name__,
         view_module=game.view_type.__module__,
         view=game.view_type.__name__,
     )
-    path = Path(f"{stem}.py")
     with path.open("x", encoding="utf-8") as file:
         file.write(source)
     return path

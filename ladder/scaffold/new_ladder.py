@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ladder.core.errors import UsageError
-from ladder.scaffold.starter_files import starter_files
+from ladder.core.starter_files import starter_files
 from ladder.scaffold.wheel import repack
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -39,9 +39,20 @@ def make_ladder(folder: Path, with_github: bool, for_course: bool = False) -> tu
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
             written.append(path)
+        elif name == ".gitignore":
+            written += [path] if _add_missing_lines(path, content) else []
         elif path.read_bytes() != content:
             kept.append(path)
     return written, kept
+
+
+def _add_missing_lines(path: Path, wanted: bytes) -> bool:
+    """Whether there were any. Without them, the next commit would publish the roster."""
+    own = path.read_bytes()
+    if missing := [line for line in wanted.splitlines() if line not in own.splitlines()]:
+        with path.open("ab") as file:
+            file.write((b"" if own.endswith(b"\n") else b"\n") + b"\n".join(missing) + b"\n")
+    return bool(missing)
 
 
 def _course_files(ignored: bytes) -> dict[str, bytes]:

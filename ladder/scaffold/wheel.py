@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ladder
-from ladder.scaffold.starter_files import DATA_FOLDER
+from ladder.core.starter_files import DATA_FOLDER
 
 
 class Wheel(NamedTuple):

@@ -15,6 +15,7 @@ from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry
+from ladder.entrants.trust import check_trust
 from ladder.runtime.isolation import choose_runtime
 from ladder.serve.app import make_app
 from ladder.serve.guard import is_loopback
@@ -41,12 +42,14 @@ def serve_ladder(
         raise UsageError(f"--set changes a config, and {where} is none; leave it out")
     config = load_config(where, overrides) if is_config(where) else None
     output = OutputFolder(config.output) if config else locate(where)
+    if config:
+        output.check_config(config.file)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         lobby = None
         if config:
-            choose_runtime(for_author(config), progress)  # to say now how the bots will be isolated
             lobby = stack.enter_context(closing(Lobby(config)))
+            _tell_of_isolation(list(lobby.rivals(None).values()), for_author(config), progress)
         reviews = None
         if find_judge:
             judged = config or _stored_config(where)
@@ -62,6 +65,16 @@ def serve_ladder(
             playing = ", and play against the bots" if config else ""
             progress.notify(f"Warning: anyone who can reach this machine can see every match{playing}.")
         server.run()
+
+
+def _tell_of_isolation(rivals: list[Entry], config: Config, progress: ProgressListener) -> None:
+    """Now, and not only when a match is refused. The pages are served either way."""
+    runtime = choose_runtime(config)
+    try:
+        check_trust(rivals, config, runtime, progress)
+    except UsageError as refusal:
+        for line in ("Some of the bots cannot be played against here.", *refusal.args):
+            progress.notify(line)
 
 
 def _stored_config(where: Path) -> Config:

@@ -5,16 +5,17 @@ import re
 import shutil
 import sqlite3
 import tempfile
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from ladder.core.errors import RunError
+from ladder.core.errors import RunError, UnreadableData
 from ladder.store.folder import remove_database
+
+T = TypeVar("T")
 
 _MAGIC = b"SQLite format 3\0"
 _BUSY_SECONDS = 10
@@ -33,7 +34,7 @@ def connect(path: Path, schema: Schema, writing: bool, briefly: bool = False) ->
 
     To read `briefly` is to read a few rows of the file itself, without checking the rest.
     """
-    try:
+    with explained(path, schema, writing):
         if writing and not path.exists():
             _create(path, schema)
         _check_header(path, schema)
@@ -47,7 +48,14 @@ def connect(path: Path, schema: Schema, writing: bool, briefly: bool = False) ->
                 raise sqlite3.DatabaseError(finding.splitlines()[-1])
             with (_writer if writing else _reader)(db, version, schema) as ready:
                 yield ready
-    except (sqlite3.Error, msgspec.DecodeError, zlib.error) as error:
+
+
+@contextmanager
+def explained(path: Path, schema: Schema, writing: bool) -> Iterator[None]:
+    """Put down to this file what goes wrong in reading or writing a database."""
+    try:
+        yield
+    except (sqlite3.Error, UnreadableData) as error:
         code = _code(error)
         if code in _CANNOT_WRITE:
             cure = "free some disk space or make it writable, and run again: what was stored stays"
@@ -57,6 +65,19 @@ def connect(path: Path, schema: Schema, writing: bool, briefly: bool = False) ->
             cure = "close that, and run again before you copy it"
             raise RunError(f"{path} is held by another program; {cure}") from None
         raise RunError(f"{path} is damaged ({error}); {schema.cure}") from None
+
+
+def decoder(kind: type[T]) -> Callable[[str], T]:
+    """For a column that holds JSON."""
+    decode = msgspec.json.Decoder(kind).decode
+
+    def read(text: str) -> T:
+        try:
+            return decode(text)
+        except (msgspec.DecodeError, TypeError) as error:
+            raise UnreadableData(str(error)) from None
+
+    return read
 
 
 def _code(error: Exception) -> int:

@@ -1,12 +1,15 @@
 """The finished runs in ladder.db. Their checksums form a chain, which shows an edit, a gap or a swap."""
 
 import sqlite3
+from collections.abc import Iterable
 
 import msgspec
 
 from ladder.core.hashing import digest
-from ladder.store.database import transaction
+from ladder.store.database import decoder, transaction
 from ladder.store.schema import FinishedRun
+
+_read_run = decoder(FinishedRun)
 
 
 class History:
@@ -16,17 +19,19 @@ class History:
     def latest(self, most: int = -1) -> list[FinishedRun]:
         """Oldest first. By default, all of them."""
         rows = self._db.execute("SELECT value FROM history ORDER BY number DESC LIMIT ?", (most,))
-        return [msgspec.json.decode(value, type=FinishedRun) for (value,) in rows][::-1]
+        return [_read_run(value) for (value,) in rows][::-1]
 
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM history").fetchone()[0])
 
-    def add(self, run: FinishedRun) -> None:
-        value = msgspec.json.encode(run).decode()
+    def extend(self, runs: Iterable[FinishedRun]) -> None:
+        """All or none."""
         with transaction(self._db):
-            (previous,) = self._db.execute("SELECT last_checksum FROM history_chain").fetchone() or ("",)
-            checksum = digest(previous, value)
-            self._db.execute("INSERT INTO history (value, checksum) VALUES (?, ?)", (value, checksum))
+            (checksum,) = self._db.execute("SELECT last_checksum FROM history_chain").fetchone() or ("",)
+            for run in runs:
+                value = msgspec.json.encode(run).decode()
+                checksum = digest(checksum, value)
+                self._db.execute("INSERT INTO history (value, checksum) VALUES (?, ?)", (value, checksum))
             self._db.execute("UPDATE history_chain SET last_checksum = ?", (checksum,))
 
     def alteration(self) -> str | None:

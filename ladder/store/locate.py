@@ -20,7 +20,10 @@ def locate(where: Path) -> OutputFolder:
     if where.is_dir():
         output = OutputFolder(where)
     elif is_config(where):
-        output = OutputFolder(locate_output(where))
+        folder, is_named = locate_output(where)
+        output = OutputFolder(folder)
+        if not is_named:
+            output.check_config(where)
     else:
         output = OutputFolder(where.parent, where)
     if not output.store.exists():

@@ -1,15 +1,18 @@
 """What bots printed, their faults in full, and their times. Private, since they can show a bot's source."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
 
+from ladder.core.errors import RunError
+from ladder.core.hashing import digest
 from ladder.core.logs import CUT, LOADING, TRIAL, LogEntry, MoveTimes, PlayTimes
-from ladder.store.database import Schema, compact, connect, transaction
+from ladder.store.database import Schema, compact, connect, explained, transaction
 
 LOG_BYTES_PER_BOT = 2**20  # for what a version prints, and as much again for its faults
 
@@ -34,6 +37,10 @@ SCHEMA = Schema(
             start_up REAL, PRIMARY KEY (setup, version)
         )
         """,
+        """
+        ALTER TABLE move_times ADD COLUMN idle REAL NOT NULL DEFAULT 0;
+        CREATE TABLE merged_times (digest TEXT PRIMARY KEY) WITHOUT ROWID
+        """,
     ],
     cure="delete it: it holds logs, and no results",
 )
@@ -44,17 +51,27 @@ _OVERHEAD = 100  # bytes that an entry counts for, beside its text
 @contextmanager
 def open_logs(path: Path, writing: bool = False, briefly: bool = False) -> Iterator["Logs"]:
     with connect(path, SCHEMA, writing, briefly) as db:
-        yield Logs(db)
+        yield Logs(db, path)
 
 
 class Logs:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+        self._db, self._path = db, path
         self._used: dict[tuple[str, bool], int] = {}
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """A store is mostly open too, and must not be blamed for this file."""
+        with explained(self._path, SCHEMA, writing=True), transaction(self._db):
+            yield
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with explained(self._path, SCHEMA, writing=False):
+            return self._db.execute(query, values).fetchall()
 
     def add(self, entries: Iterable[LogEntry]) -> None:
         """An entry on a match that is played again replaces the old one."""
-        with transaction(self._db):
+        with self._writing():
             for entry in entries:
                 if kept := self._within_cap(entry):
                     row = [getattr(kept, column) for column in _COLUMNS]
@@ -79,19 +96,45 @@ class Logs:
 
     def entries(self, version: str | None = None) -> list[LogEntry]:
         query = "SELECT * FROM notes WHERE ?1 IS NULL OR version = ?1 ORDER BY rowid"
-        return msgspec.convert(self._db.execute(query, (version,)).fetchall(), list[LogEntry])
+        try:
+            return msgspec.convert(self._rows(query, version), list[LogEntry])
+        except msgspec.ValidationError as error:
+            raise RunError(f"{self._path} is damaged ({error}); {SCHEMA.cure}") from None
+
+    def forget_matches(self, ids: Container[str]) -> None:
+        self._db.create_function("is_forgotten", 1, ids.__contains__)
+        with self._writing():
+            self._db.execute("DELETE FROM notes WHERE is_forgotten(match)")
+
+    def forget_admission(self, loaded: Iterable[str], tried: Iterable[str]) -> None:
+        """Drop the old failures to load of the first versions, and the old trials of the second."""
+        with self._writing():
+            query = "DELETE FROM notes WHERE version = ? AND match = ? AND kind IS NOT NULL"
+            self._db.executemany(query, [(version, LOADING) for version in loaded])
+            query = "DELETE FROM notes WHERE version = ? AND match LIKE ?"
+            self._db.executemany(query, [(version, f"{TRIAL}%") for version in tried])
 
     def add_move_times(self, by_version: Mapping[str, MoveTimes]) -> None:
+        with self._writing():
+            self._add_move_times(by_version)
+
+    def merge_move_times(self, shard: Mapping[str, MoveTimes]) -> None:
+        """Only once, so that a merge that was killed can be repeated."""
+        key = digest({version: astuple(times) for version, times in shard.items()})
+        with self._writing():
+            if self._db.execute("INSERT OR IGNORE INTO merged_times VALUES (?)", (key,)).rowcount:
+                self._add_move_times(shard)
+
+    def _add_move_times(self, by_version: Mapping[str, MoveTimes]) -> None:
         query = """
-            INSERT INTO move_times VALUES (?1, ?2, ?3, ?4) ON CONFLICT (version)
-            DO UPDATE SET moves = moves + ?2, seconds = seconds + ?3, longest = max(longest, ?4)
+            INSERT INTO move_times VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (version) DO UPDATE
+            SET moves = moves + ?2, seconds = seconds + ?3, longest = max(longest, ?4), idle = idle + ?5
         """
-        with transaction(self._db):
-            self._db.executemany(query, [(version, *astuple(times)) for version, times in by_version.items()])
+        self._db.executemany(query, [(version, *astuple(times)) for version, times in by_version.items()])
 
     def move_times(self) -> dict[str, MoveTimes]:
         """By version."""
-        rows = self._db.execute("SELECT version, moves, seconds, longest FROM move_times")
+        rows = self._rows("SELECT version, moves, seconds, longest, idle FROM move_times")
         return {version: MoveTimes(*times) for version, *times in rows}
 
     def add_play_times(self, setup: str, by_version: Mapping[str, PlayTimes]) -> None:
@@ -101,22 +144,22 @@ class Logs:
             DO UPDATE SET matches = matches + ?3, seconds = seconds + ?4,
                 start_up = coalesce(min(start_up, ?5), start_up, ?5)
         """
-        with transaction(self._db):
+        with self._writing():
             self._db.executemany(query, [(setup, one, *astuple(times)) for one, times in by_version.items()])
 
     def play_times(self, setup: str) -> dict[str, PlayTimes]:
         """By version."""
         query = "SELECT version, matches, seconds, start_up FROM play_times WHERE setup = ?"
-        return {version: PlayTimes(*times) for version, *times in self._db.execute(query, (setup,))}
+        return {version: PlayTimes(*times) for version, *times in self._rows(query, setup)}
 
-    def keep_only(self, versions: Collection[str], is_counted: Callable[[str], bool]) -> None:
-        """Drop what is about any other version, or about a match that does not count."""
+    def keep_only(self, versions: Collection[str], is_stored: Callable[[str], bool]) -> None:
+        """Drop what is about any other version, or about a match that is no longer stored."""
 
         def is_wanted(version: str, match: str) -> bool:
-            return version in versions and (match.startswith((LOADING, TRIAL, CUT)) or is_counted(match))
+            return version in versions and (match.startswith((LOADING, TRIAL, CUT)) or is_stored(match))
 
         self._db.create_function("is_wanted", 2, is_wanted)
-        with transaction(self._db):
+        with self._writing():
             self._db.execute("DELETE FROM notes WHERE NOT is_wanted(version, match)")
             for table in ("move_times", "play_times"):
                 self._db.execute(f"DELETE FROM {table} WHERE NOT is_wanted(version, ?)", (LOADING,))

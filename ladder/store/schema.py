@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
@@ -42,9 +43,25 @@ CREATE TABLE history_chain (unchecked_rows INTEGER NOT NULL, last_checksum TEXT 
 INSERT INTO history_chain SELECT count(*), '' FROM history
 """
 
+# In a secret benchmark of an earlier format everyone had the same deals: those of the cohort with no name.
+_FORMAT_3 = """
+CREATE TABLE cohorts (
+    seed TEXT NOT NULL, version TEXT NOT NULL, cohort TEXT NOT NULL, PRIMARY KEY (seed, version)
+) WITHOUT ROWID;
+WITH manifest AS (
+    SELECT value FROM meta WHERE key = 'manifest'
+    AND json_extract(value, '$.settings.seed') = 'secret'
+    AND json_extract(value, '$.settings.format.kind') = 'benchmark'
+), versions AS (
+    SELECT one.value AS version FROM manifest, json_each(manifest.value, '$.roster') AS one
+    UNION SELECT one.value FROM manifest CROSS JOIN matches, json_each(matches.versions) AS one
+)
+INSERT INTO cohorts SELECT json_extract(value, '$.seed_fingerprint'), version, '' FROM manifest, versions
+"""
+
 SCHEMA = Schema(
     application_id=int.from_bytes(b"LADR"),
-    migrations=[_FORMAT_1, _FORMAT_2],
+    migrations=[_FORMAT_1, _FORMAT_2, _FORMAT_3],
     cure="restore a copy, or start again with `ladder run --fresh`",
 )
 
@@ -89,14 +106,28 @@ class Manifest(Struct, frozen=True):
     seeding: tuple[str, ...] = ()  # best first, with those that cannot play for now
     is_comparison: bool = False
     is_anonymous: bool = False  # its config has a roster
+    passed_over: tuple[str, ...] = ()  # the versions of the bots that are for another game
+    earlier_secret: str | None = None  # under a public seed: the fingerprint of the last secret before it
+    was_public: bool = False  # under a secret: whether an earlier run had a public seed
 
     def versions(self) -> dict[str, str]:
         """Of the bots that play, and of the excluded ones that have one."""
         return self.excluded_versions | self.roster
 
-    def admits_seed(self, settings: Settings, fingerprint: str) -> bool:
-        """A public seed may follow another. A store that is or would be secret keeps the one that it has."""
-        return fingerprint == self.seed_fingerprint or "secret" not in (self.settings.seed, settings.seed)
+    def secret_fingerprint(self) -> str | None:
+        """That of the latest secret that the store was played with."""
+        return self.seed_fingerprint if self.settings.seed == "secret" else self.earlier_secret
+
+    def has_had_a_public_seed(self) -> bool:
+        return self.was_public or self.settings.seed != "secret"
+
+    def following(self, earlier: "Manifest | None") -> "Manifest":
+        """This one, with what the store must remember of the seeds of the run before."""
+        if not earlier:
+            return self
+        if self.settings.seed == "secret":
+            return replace(self, was_public=self.was_public or earlier.has_had_a_public_seed())
+        return replace(self, earlier_secret=earlier.secret_fingerprint())
 
 
 class FinishedRun(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from itertools import groupby
@@ -16,7 +16,8 @@ from msgspec.structs import replace
 from ladder.core.errors import RunError, UsageError
 from ladder.core.hashing import hashed_form, later_fields
 from ladder.core.records import Fault, MatchBrief, Outcome, Record
-from ladder.store.database import compact, connect, transaction
+from ladder.store.cohorts import Cohorts
+from ladder.store.database import compact, connect, decoder, transaction
 from ladder.store.history import History
 from ladder.store.schema import SCHEMA, CachedStandings, Manifest, MatchConditions
 
@@ -28,9 +29,9 @@ _UNCOUNTED = "id NOT IN (SELECT id FROM plan)"
 _INSERT = f"INSERT OR IGNORE INTO matches VALUES ({', '.join('?' * 14)})"
 _first_fields, _FAULTS_AT = attrgetter(*Record.always_hashed), Record.always_hashed.index("faults")
 _encode = msgspec.json.Encoder().encode
-_names = msgspec.json.Decoder(tuple[str, ...]).decode
-_numbers = msgspec.json.Decoder(tuple[int, ...]).decode
-_faults = msgspec.json.Decoder(tuple[Fault, ...]).decode
+_names = decoder(tuple[str, ...])
+_numbers = decoder(tuple[int, ...])
+_faults = decoder(tuple[Fault, ...])
 
 
 def _json(value: object) -> str:
@@ -101,6 +102,7 @@ class Store:
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self._db, self.path = db, path
         self.history = History(db)
+        self.cohorts = Cohorts(db)
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._db.execute(query, values).fetchone()
@@ -108,7 +110,7 @@ class Store:
 
     def _get_meta(self, key: str, kind: type[T]) -> T | None:
         text = self._one("SELECT value FROM meta WHERE key = ?", key)
-        return None if text is None else msgspec.json.decode(text, type=kind)
+        return None if text is None else decoder(kind)(text)
 
     def _set_meta(self, key: str, value: object) -> None:
         self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, _json(value)))
@@ -246,15 +248,15 @@ class Store:
 
     def all_conditions(self) -> dict[int, MatchConditions]:
         rows = self._db.execute("SELECT number, value FROM terms")
-        return {number: msgspec.json.decode(value, type=MatchConditions) for number, value in rows}
+        return {number: decoder(MatchConditions)(value) for number, value in rows}
 
     def all_rows(self) -> Iterator[Sequence[Any]]:
         """Every match, counted or not: what `parse_record` takes, its conditions' number and its checksum."""
         return self._db.execute(f"SELECT {_COLUMNS}, terms, checksum FROM matches")
 
     def plays(self) -> Iterator[tuple[Any, ...]]:
-        """Every match's id, bots, faults and script, by id."""
-        return self._db.execute("SELECT id, bots, faults, script FROM matches ORDER BY id")
+        """Every match's id, isolation, bots, faults and script, by id."""
+        return self._db.execute("SELECT id, isolation, bots, faults, script FROM matches ORDER BY id")
 
     def intact_records(self, conditions: int) -> Iterator[Record]:
         """For copying, which must not give an altered match a new checksum."""
@@ -264,6 +266,28 @@ class Store:
                 raise RunError(f"{self.path}: match {record.id} was altered; see `ladder verify`")
             yield record
 
+    # Matches that are to be played again
+
+    def unconfined(self, commands: Collection[str] = ()) -> list[str]:
+        """The counted matches that no sandbox held, but for those of these versions, which none can."""
+        rows = self._db.execute(f"SELECT id, versions FROM {_COUNTED} WHERE isolation != 'sandbox'")
+        return [identity for identity, versions in rows if set(_names(versions)).isdisjoint(commands)]
+
+    def isolations(self) -> Iterator[tuple[str, str]]:
+        """Every match's id and isolation."""
+        return self._db.execute("SELECT id, isolation FROM matches")
+
+    def withdraw(self, ids: Collection[str]) -> None:
+        """Drop these matches, so that others can take their ids."""
+        with transaction(self._db):
+            self._db.executemany("DELETE FROM matches WHERE id = ?", ((one,) for one in ids))
+            self._set_meta("withdrawals", self.withdrawals() + 1)
+            for run in self.history.latest(1):
+                self._set_meta("pruned plan", run.plan)
+
+    def withdrawals(self) -> int:
+        return self._get_meta("withdrawals", int) or 0
+
     # Matches that no longer count
 
     def uncounted(self) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], int, int]]:
@@ -272,10 +296,14 @@ class Store:
         for bots, versions, conditions, count in self._db.execute(query):
             yield _names(bots), _names(versions), conditions, count
 
-    def drop_uncounted(self) -> None:
-        """All or none."""
+    def drop_uncounted(self, is_kept: Callable[[tuple[str, ...], tuple[str, ...], int], bool]) -> None:
+        """All or none. `is_kept` is given a match's bots, their versions and its conditions' number."""
+        self._db.create_function(
+            "is_kept", 3, lambda bots, versions, terms: is_kept(_names(bots), _names(versions), terms)
+        )
         with transaction(self._db):
-            dropped = self._db.execute(f"DELETE FROM matches WHERE {_UNCOUNTED}").rowcount
+            query = f"DELETE FROM matches WHERE {_UNCOUNTED} AND NOT is_kept(bots, versions, terms)"
+            dropped = self._db.execute(query).rowcount
             for run in self.history.latest(1):
                 if dropped and run.plan != self.plan_digest():
                     self._set_meta("pruned plan", run.plan)
@@ -289,13 +317,9 @@ class Store:
 
     # What outlasts a run
 
-    def keep_first_versions(self, versions: dict[str, str]) -> None:
-        if self._get_meta("first versions", dict[str, str]) is None:
-            self._set_meta("first versions", versions)
-
-    def first_versions(self) -> dict[str, str]:
-        """Those of the first run, before which nobody can have seen its deals."""
-        return self._get_meta("first versions", dict[str, str]) or self.manifest().versions()
+    def first_versions(self) -> dict[str, str] | None:
+        """Those of the first run, in a store from before there were cohorts."""
+        return self._get_meta("first versions", dict[str, str])
 
     def erase_old_reasons(self, coming: Manifest) -> None:
         """Earlier exclusions may name a student, so they must go from the file's unused room too."""

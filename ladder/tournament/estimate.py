@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ladder.analysis.standings import rating_for
 from ladder.core.logs import TRIAL, PlayTimes
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Outcome
@@ -119,7 +120,7 @@ def rating_seconds(manifest: Manifest) -> float:
     from ladder.rating.outcomes import Outcomes  # noqa: PLC0415
 
     loading, settings = monotonic() - began, manifest.settings
-    if settings.rating.method != "trueskill" or not format_class(settings).is_rated:
+    if rating_for(manifest, manifest.planned).method != "trueskill" or not format_class(settings).is_rated:
         return loading
     bots, places = tuple(map(str, range(settings.players))), tuple(range(1, settings.players + 1))
     made_up = (

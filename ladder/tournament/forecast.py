@@ -3,17 +3,18 @@
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
 from msgspec import Struct
 
+from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.store.folder import OutputFolder
-from ladder.store.schema import Manifest
 from ladder.store.store import open_store
 from ladder.tournament.estimate import MissingTable, play_seconds, rating_seconds
 from ladder.tournament.load import Tournament
@@ -37,8 +38,9 @@ class Forecast(Struct, frozen=True):
 def forecast(tournament: Tournament, options: RunOptions, progress: ProgressListener) -> Forecast:
     with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
         real, scratch = OutputFolder(tournament.config.output), OutputFolder(Path(folder))
-        if real.store.exists() and not options.fresh:
-            with open_store(real.store) as store:
+        if real.store.exists():
+            # With --fresh, a store that does not open is no obstacle.
+            with suppress(RunError) if options.fresh else nullcontext(), open_store(real.store) as store:
                 store.copy_to(scratch.store)
         began = monotonic()
         with prepare(tournament, replace(options, stop_after=None), scratch, progress) as prepared:
@@ -48,7 +50,7 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
             stored = prepared.store.count()
             reasons = Counter[str]()
             for table, matches in missing:
-                reasons[_reason(table, manifest, previous, options.fresh)] += matches
+                reasons[_reason(table, prepared, options.fresh)] += matches
             if prepared.plan.format.needs_results:
                 unplanned = prepared.plan.format.total - stored - reasons.total()
                 reasons["their tables depend on the results before them"] = unplanned
@@ -65,7 +67,7 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
         to_play=reasons.total(),
         reasons={reason: count for reason, count in reasons.most_common() if count > 0},
         removed=sorted(previous.roster.keys() - manifest.roster.keys()) if previous else [],
-        excluded=manifest.excluded,
+        excluded=prepared.excluded,
         seconds=seconds,
         workers=prepared.executor.workers,
     )
@@ -80,9 +82,10 @@ def _missing_tables(prepared: PreparedRun) -> list[MissingTable]:
     return []
 
 
-def _reason(table: Sequence[BotSnapshot], now: Manifest, before: Manifest | None, is_fresh: bool) -> str:
+def _reason(table: Sequence[BotSnapshot], prepared: PreparedRun, is_fresh: bool) -> str:
+    now, before = prepared.manifest, prepared.previous
     if is_fresh:
-        return "--fresh deletes what is stored"
+        return "--fresh sets aside what is stored"
     if before is None:
         return "nothing is stored yet"
     if now.seed_fingerprint != before.seed_fingerprint:
@@ -94,6 +97,8 @@ def _reason(table: Sequence[BotSnapshot], now: Manifest, before: Manifest | None
             return f"{name} is new"
         if before.roster[name] != now.roster[name]:
             return f"{name} changed"
+    if prepared.plan.withdrawn:
+        return "they were played with no sandbox"
     if now.settings == before.settings and now.roster == before.roster:
         return "the last run did not get to them"
     return "the schedule has new tables or deals"

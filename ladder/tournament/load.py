@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.config.problems import Problems
@@ -24,7 +22,7 @@ class Tournament(NamedTuple):
 
 def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
     problems, bot_problems = Problems(), Problems()
-    config = _with_default_rating(read_config(source, overrides, problems, bot_problems))
+    config = read_config(source, overrides, problems, bot_problems)
     found = find_entries(config, bot_problems)
     names = [entry.name for entry in (*found.entries, *found.misfits)]
     unknown = [
@@ -46,13 +44,6 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     if passed_over := _passed_over_names(found):
         notices.append(f"Passed over, since they are no bots: {listed(passed_over)}")
     return Tournament(config, found.entries, found.misfits, disqualified, notices)
-
-
-def _with_default_rating(config: Config) -> Config:
-    if "rating.method" in config.places:
-        return config
-    rating = replace(config.settings.rating, method=format_class(config.settings).default_rating)
-    return replace(config, settings=replace(config.settings, rating=rating))
 
 
 def mark_problems(config: Config) -> Iterator[Problem]:

@@ -11,7 +11,6 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
-from ladder.core.limits import weakest
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Standings
 from ladder.play.jobs import MatchJob, MatchResult
@@ -38,16 +37,14 @@ def run_tournament(tournament: Tournament, options: RunOptions, progress: Progre
         try:
             with closing(prepared.executor):
                 loop.run()
-            standings = replace(save_standings(prepared.store, progress), played=loop.played)
+            standings = save_standings(prepared.store, progress)
+            standings = replace(standings, played=loop.played, excluded=prepared.excluded)
         except Interrupted:
             raise
         except KeyboardInterrupt:
             raise Interrupted(played=None) from None
-    if weakest([standings.isolation or "", prepared.manifest.isolation]) != prepared.manifest.isolation:
-        cure = "add --fresh to play them again"
-        progress.notify(f"Some stored matches were played with isolation: {standings.isolation}; {cure}.")
     if loop.has_run_out_of_time and not standings.complete:
-        progress.notify("Time is up. Run the same command again to go on.")
+        progress.notify(f"Time is up. Run the same command again{options.to_leave_out()} to go on.")
     if options.shard.of > 1:
         shard = f"{options.shard.number} of {options.shard.of}"
         progress.notify(f"This is shard {shard}; join them with `ladder merge`.")
@@ -74,7 +71,8 @@ class _MatchLoop:
             f"isolation: {manifest.isolation}"
         )
         is_unchanged = manifest == self._prepared.previous and store.count() == manifest.planned
-        if is_unchanged and not self._prepared.plan.format.has_rounds:  # whose last may need a play-off
+        plan = self._prepared.plan
+        if is_unchanged and not (plan.format.has_rounds or plan.unconfined()):  # a round may need a play-off
             self._reused = manifest.planned  # nothing has changed, so nothing need be planned again
         else:
             with self._progress.step("matches"):
@@ -85,6 +83,7 @@ class _MatchLoop:
     def _play_batches(self) -> None:
         store = self._prepared.store
         for tables in self._prepared.plan.batches(self._prepared.manifest):
+            self._forget_withdrawn()
             self._reused = store.count() - self.played
             if not store.is_plan_played():
                 order = PlayOrder(self._prepared.plan.missing(tables))
@@ -98,6 +97,17 @@ class _MatchLoop:
                 if self._is_stopping or not self._time_limit:
                     self.has_run_out_of_time = self._prepared.plan.shard.of == 1 or self.played < wanted
                     return
+
+    def _forget_withdrawn(self) -> None:
+        if withdrawn := self._prepared.plan.withdrawn:
+            self._progress.notify(
+                f"{len(withdrawn):,} stored matches had no sandbox, so they are played again."
+            )
+            if self._prepared.manifest.settings.seed == "secret":
+                self._progress.notify(
+                    "Unless you trust those bots not to have read the secret, add --new-secret."
+                )
+            self._prepared.logs.forget_matches(set(withdrawn))
 
     def _play_batch(self, order: PlayOrder, interrupted: threading.Event, wanted: int) -> None:
         is_shard = self._prepared.plan.shard.of > 1

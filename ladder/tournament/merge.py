@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from itertools import pairwise, repeat
 from pathlib import Path
 
-from ladder.analysis.standings import save_standings
+from ladder.analysis.standings import rating_for, save_standings
 from ladder.core.errors import RunError, UsageError, listed
 from ladder.core.records import unpack_script
 from ladder.core.standings import Standings
@@ -33,22 +33,21 @@ def merge_shards(target: Path, sources: Sequence[Path]) -> Standings:
         whole = stack.enter_context(open_store(output.store, writing=True))
         if whole.last_manifest():
             _check_same_tournament(whole, shards[0])
+            _check_same_cohorts(whole, shards[0])
         if not is_new:
             _check_same_play([whole, *shards])
         others = [pair for pair in zip(folders, shards) if pair[1].path.resolve() != whole.path.resolve()]
         for folder, shard in others:
-            held = whole.count_all()
-            _copy_shard(whole, shard)
-            _copy_logs(output, folder, with_times=whole.count_all() > held)  # or they would count twice
+            _copy_shard(whole, output, shard, folder)
         if others:
-            whole.erase_old_reasons(shards[-1].manifest())
-            whole.keep_first_versions(shards[0].first_versions())
-            whole.write_plan(shards[-1].planned_ids(), shards[-1].manifest())
+            manifest = shards[-1].manifest().following(whole.last_manifest())
+            whole.erase_old_reasons(manifest)
+            whole.write_plan(shards[-1].planned_ids(), manifest)
         return save_standings(whole)
 
 
 def _check_same_plan(one: Store, other: Store) -> None:
-    ratings = [store.manifest().settings.rating for store in (one, other)]
+    ratings = [rating_for(store.manifest(), store.manifest().planned) for store in (one, other)]
     if one.plan_digest() == other.plan_digest() and ratings[0] == ratings[1]:
         return
     names = [
@@ -91,7 +90,7 @@ def _check_same_tournament(whole: Store, shard: Store) -> None:
         why = f"it is {held.conditions.game}, not {new.conditions.game}"
     elif held.settings.name != new.settings.name:
         why = f"it is named {held.settings.name}, not {new.settings.name}"
-    elif not held.admits_seed(new.settings, new.seed_fingerprint):
+    elif held.secret_fingerprint() not in (None, new.secret_fingerprint()):
         why = "it has another seed"
     else:
         return
@@ -99,11 +98,23 @@ def _check_same_tournament(whole: Store, shard: Store) -> None:
     raise UsageError(f"{whole.path} holds another tournament than {shard.path} ({why}); {cure}")
 
 
+def _check_same_cohorts(whole: Store, shard: Store) -> None:
+    """Or the merge would deal every entrant anew, and so change marks that may have been given."""
+    manifest = shard.manifest()
+    held, new = (store.cohorts.under(manifest.seed_fingerprint) for store in (whole, shard))
+    if moved := [
+        bot for bot, one in manifest.roster.items() if one in new and held.get(one, new[one]) != new[one]
+    ]:
+        why = f"{shard.path} gave other deals than {whole.path} did to {listed(moved, 5)}"
+        raise UsageError(f"{why}; start each shard from a copy of {whole.path}, or merge into a new folder")
+
+
 def _check_same_play(stores: Sequence[Store]) -> None:
-    """Where two hold one match, it must have gone the same way."""
+    """Where two hold one match under the same isolation, it must have gone the same way."""
     by_id = heapq.merge(*(zip(store.plays(), repeat(store.path)) for store in stores))
-    for ((identity, bots, *play), path), ((next_identity, _, *next_play), next_path) in pairwise(by_id):
-        if identity == next_identity and play != next_play and _unpacked(*play) != _unpacked(*next_play):
+    for (one, path), (other, next_path) in pairwise(by_id):
+        (identity, _, bots, *play), (_, _, _, *next_play) = one, other
+        if one[:2] == other[:2] and play != next_play and _unpacked(*play) != _unpacked(*next_play):
             match = f"match {identity} ({listed(json.loads(bots))})"
             why = "a bot is near a limit, or does not repeat its moves (`ladder check` tests that)"
             cure = "leave out one of the two, and `ladder run` plays what is then missing"
@@ -117,18 +128,25 @@ def _unpacked(faults: str, script: bytes) -> object:
     return faults, unpack_script(script)
 
 
-def _copy_shard(whole: Store, shard: Store) -> None:
+def _copy_shard(whole: Store, output: OutputFolder, shard: Store, folder: OutputFolder) -> None:
+    """The matches go last, since a merge that is repeated after a kill goes by those that it lacks."""
+    held = dict(whole.isolations())
+    better = {
+        one for one, level in shard.isolations() if level == "sandbox" and held.get(one, level) != level
+    }
+    if (secret := folder.kept_secret()) and not output.kept_secret():
+        output.keep_secret(secret)
+    if folder.logs.exists() and folder.logs.resolve() != output.logs.resolve():
+        with open_logs(folder.logs) as theirs, open_logs(output.logs, writing=True) as ours:
+            ours.forget_matches(better)
+            ours.add(theirs.entries())
+            if better or any(one not in held for one, _ in shard.isolations()):  # or they would count twice
+                ours.merge_move_times(theirs.move_times())
+    whole.add_passed_trials(shard.passed_trials())
+    whole.cohorts.add(shard.cohorts.all())
+    if not whole.history.latest(1):
+        whole.history.extend(shard.history.latest())
+    if better:
+        whole.withdraw(better)
     for number, conditions in shard.all_conditions().items():
         whole.add(shard.intact_records(number), conditions)
-    whole.add_passed_trials(shard.passed_trials())
-    if not whole.history.latest(1):
-        for run in shard.history.latest():
-            whole.history.add(run)
-
-
-def _copy_logs(output: OutputFolder, shard: OutputFolder, with_times: bool) -> None:
-    if shard.logs.exists() and shard.logs.resolve() != output.logs.resolve():
-        with open_logs(shard.logs) as theirs, open_logs(output.logs, writing=True) as ours:
-            ours.add(theirs.entries())
-            if with_times:
-                ours.add_move_times(theirs.move_times())

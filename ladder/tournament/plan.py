@@ -39,7 +39,13 @@ class Plan:
         snapshots: Mapping[str, BotSnapshot],
         store: Store,
         shard: Shard,
+        cohorts: Mapping[str, str],
+        is_sandboxed: bool,
     ) -> None:
+        """`cohorts` is by version. Bots share deals only within a cohort, or if none has one."""
+        self._is_sandboxed = is_sandboxed
+        self.withdrawn: list[str] = []  # the latest batch's stored matches that no sandbox held
+        self._cohorts = cohorts
         self.format = format
         self.shard = shard
         self._factory = factory
@@ -57,9 +63,17 @@ class Plan:
             ]
             ids = (match.id for table in tables for match in self._matches(table))
             self._store.write_plan(ids, None if number else manifest)
+            self.withdrawn = self.unconfined()
+            if self.withdrawn:
+                self._store.withdraw(self.withdrawn)
             yield tables
             if self.format.needs_results:
                 progress.take_results(counted_outcomes(self._store, manifest))
+
+    def unconfined(self) -> list[str]:
+        """The counted matches that were played with less isolation than this run would give them."""
+        commands = {snapshot.version for snapshot in self._snapshots.values() if snapshot.command}
+        return self._store.unconfined(commands) if self._is_sandboxed else []
 
     def missing(self, tables: list[TableDeals]) -> list[TableDeals]:
         """Only the deals of which the store lacks a match."""
@@ -87,5 +101,8 @@ class Plan:
     def _matches(self, table: TableDeals) -> Iterator[Match]:
         if shared := self.format.shared_deals(tuple(snapshot.name for snapshot in table.snapshots)):
             name, seating = shared
-            return self._factory.shared_matches(name, [self._snapshots[bot] for bot in seating], table.deals)
+            circle = [self._snapshots[bot] for bot in seating]
+            if cohort := self._cohorts.get(circle[0].version):
+                name = f"{name} for cohort {cohort}"
+            return self._factory.shared_matches(name, circle, table.deals)
         return self._factory.matches(table.snapshots, table.deals, self.format.rotates, self.format.stage)

@@ -4,29 +4,33 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ladder.config.master_seed import master_seed, wrong_seed_error
 from ladder.config.model import Config, Settings
-from ladder.core.errors import UsageError, listed
+from ladder.core.errors import RunError, UsageError, listed
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import Isolation, weakest
 from ladder.core.progress import ProgressListener
+from ladder.core.standings import Exclusion
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.exclusions import publish_exclusions
-from ladder.entrants.work_folders import WorkFolders
+from ladder.entrants.work_folders import WorkFolders, temporary_work_folders
 from ladder.formats.registry import format_class, make_format
 from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
+from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot, named_copy
-from ladder.runtime.isolation import choose_runtime
+from ladder.runtime.isolation import choose_runtime, denied_by_file_system
 from ladder.runtime.settings import RuntimeSettings
+from ladder.store.cohorts import Membership
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import Store, open_store
 from ladder.tournament.load import Tournament
+from ladder.tournament.master_seed import choose_master_seed
 from ladder.tournament.plan import Plan, Shard
 from ladder.tournament.seeding import choose_seeding
 
@@ -37,9 +41,17 @@ _FREE_SECONDS = 10
 @dataclass(frozen=True)
 class RunOptions:
     fresh: bool = False
+    new_secret: bool = False
     stop_after: float | None = None
     shard: Shard = Shard()
     dask: str | None = None
+
+    def to_leave_out(self) -> str:
+        """Words to follow "the same command again", where that would start over and not go on."""
+        flags = [
+            flag for flag, given in (("--fresh", self.fresh), ("--new-secret", self.new_secret)) if given
+        ]
+        return f", without {' or '.join(flags)}," if flags else ""
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,7 @@ class PreparedRun:
     logs: Logs
     seconds_to_play: float
     runtime: RuntimeSettings
+    excluded: tuple[Exclusion, ...]  # as the organiser is told
 
     @property
     def setup(self) -> str:
@@ -59,33 +72,53 @@ class PreparedRun:
         return digest(hashed_form(self.runtime))
 
 
+class _Stored(NamedTuple):
+    """What the output folder held before this run."""
+
+    manifest: Manifest | None = None
+    passed_trials: frozenset[str] = frozenset()
+    cohorts: tuple[Membership, ...] = ()
+
+
 @contextmanager
 def prepare(
     tournament: Tournament, options: RunOptions, output: OutputFolder, progress: ProgressListener
 ) -> Iterator[PreparedRun]:
+    """`output` is the config's own, or for a dry run a scratch copy of it."""
     config, settings = tournament.config, tournament.config.settings
     stop_after = math.inf if options.stop_after is None else options.stop_after
-    seed = master_seed(config)
     _check_plan(tournament, options)
     for notice in tournament.notices:
         progress.notify(notice)
-    runtime = choose_runtime(config, progress)
+    runtime = choose_runtime(config)
     game = runtime.make_game()
     limits = None if runtime.isolation == "none" else settings.limits
-    factory = MatchFactory(seed, game, limits)
     with ExitStack() as stack:
         stack.enter_context(output.locked())
-        previous, passed_trials = (None, set[str]()) if options.fresh else _read_previous_run(output)
-        if previous and not previous.admits_seed(settings, factory.fingerprint):
-            raise wrong_seed_error(config, previous.settings)
+        OutputFolder(config.output).check_config(config.file)
+        stored = _read_stored(output, options.fresh)
+        previous = None if options.fresh else stored.manifest
+        seed = choose_master_seed(
+            config,
+            stored.manifest,
+            progress,
+            is_fresh=options.fresh,
+            wants_new_secret=options.new_secret,
+            is_shard=options.shard.of > 1,
+        )
+        factory = MatchFactory(seed.value, game, limits)
         entries = tournament.entries
         seeding: tuple[str, ...] = ()
         if format_class(settings).is_seeded:
             names = {entry.name for entry in tournament.entries}
             seeding = choose_seeding(config, names, factory.fingerprint, previous, progress)
             entries = [entry for entry in entries if entry.name in seeding]
-        executor = stack.enter_context(closing(_make_executor(runtime, config, options, output)))
         work = WorkFolders(copies=output.work, builds=output.builds)
+        if runtime.isolation == "sandbox" and not machine.sandbox_can_read(output.private):
+            why = denied_by_file_system(output.folder)
+            progress.notify(f"The bots play from a temporary folder, and are built for each run: {why}.")
+            work = stack.enter_context(temporary_work_folders())
+        executor = stack.enter_context(closing(_make_executor(runtime, config, options, output)))
         if options.fresh:
             work.drop_builds()
         entrants = admit(
@@ -95,7 +128,7 @@ def prepare(
             executor,
             work,
             progress,
-            passed_trials=passed_trials,
+            passed_trials=() if options.fresh else stored.passed_trials,
             disqualified=tournament.disqualified,
             refused_before=set(previous.excluded_versions.values()) if previous else (),
             seconds_for_newcomers=_FREE_SECONDS + stop_after,
@@ -125,23 +158,37 @@ def prepare(
             excluded_versions=exclusions.versions,
             seeding=seeding,
             is_anonymous=bool(config.roster),
-        )
+            passed_over=entrants.versions_for_other_games(),
+        ).following(previous)
         if previous and previous.seeding and seeding and previous.roster != manifest.roster:
             progress.notify(
                 "Some bots have changed or dropped out since the last run, so the bracket may too."
             )
+        # A dry run's changes are to its copy, and are no news.
+        news = progress if output.folder == config.output else ProgressListener()
         if options.fresh:
-            output.erase()
+            _start_afresh(output, stored, news)
+        if seed.drawn:
+            output.keep_secret(seed.drawn)
+            news.notify(f"The deals are secret. Their seed is in {output.secret}; keep it with the store.")
+        if config.file:
+            if previous and output.was_for_another_path(config.file):
+                news.notify(f"The config of {config.output} has moved or gone, so it is now {config.source}.")
+            output.belong_to(config.file)
         logs = stack.enter_context(open_logs(output.logs, writing=True))
         # Innermost, so that a failure during play is put down to the store, and not to the logs.
         store = stack.enter_context(open_store(output.store, writing=True))
         store.add_passed_trials(entrants.passed_trials)
         store.erase_old_reasons(manifest)
-        store.keep_first_versions((previous or manifest).versions())
+        logs.forget_admission(entrants.loaded, entrants.tried_anew)
         logs.add([*entrants.log_entries, *exclusions.log_entries])
-        plan = Plan(format, factory, snapshots, store, options.shard)
+        sharing = [snapshots[name].version for name in format.sharing_deals()]
+        cohorts = store.cohorts.enrol(factory.fingerprint, sharing) if settings.seed == "secret" else {}
+        plan = Plan(format, factory, snapshots, store, options.shard, cohorts, runtime.isolation == "sandbox")
         seconds_to_play = max(0.0, stop_after - max(0.0, entrants.seconds_on_newcomers - _FREE_SECONDS))
-        yield PreparedRun(plan, manifest, previous, executor, store, logs, seconds_to_play, runtime)
+        yield PreparedRun(
+            plan, manifest, previous, executor, store, logs, seconds_to_play, runtime, exclusions.told
+        )
 
 
 def _check_plan(tournament: Tournament, options: RunOptions) -> None:
@@ -157,12 +204,28 @@ def _weakest_isolation(runtime: RuntimeSettings, entrants: Entrants) -> Isolatio
     return weakest([runtime.isolation, "process"]) if has_command else runtime.isolation
 
 
-def _read_previous_run(output: OutputFolder) -> tuple[Manifest | None, set[str]]:
-    """Its manifest, and the trials that have been passed."""
+def _read_stored(output: OutputFolder, is_fresh: bool) -> _Stored:
     if not output.store.exists():
-        return None, set()
-    with open_store(output.store, briefly=True) as store:
-        return store.last_manifest(), store.passed_trials()
+        return _Stored()
+    try:
+        with open_store(output.store, briefly=True) as store:
+            cohorts = tuple(store.cohorts.all() if is_fresh else ())
+            return _Stored(store.last_manifest(), frozenset(store.passed_trials()), cohorts)
+    except RunError:
+        if is_fresh:  # which is the cure for a store that does not open
+            return _Stored()
+        raise
+
+
+def _start_afresh(output: OutputFolder, stored: _Stored, progress: ProgressListener) -> None:
+    """The cohorts go on, so that the same bots get the same deals again."""
+    if not output.store.exists():
+        output.erase()
+        return
+    with open_store(output.next_store, writing=True) as store:
+        store.cohorts.add(stored.cohorts)
+    aside = output.set_aside()
+    progress.notify(f"The old store and its logs are now in {aside}. Delete that when you no longer need it.")
 
 
 def _make_executor(

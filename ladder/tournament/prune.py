@@ -1,6 +1,7 @@
 """Drop the stored matches that no longer count."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ from ladder.core.errors import RunError, UsageError
 from ladder.formats.registry import format_class
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import open_logs
-from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import Store, open_store
 
 
@@ -17,6 +17,7 @@ class Prunable(NamedTuple):
     name: str
     plan: str
     counted: int
+    waiting: int  # the matches that are kept until an excluded bot is back
     reasons: Counter[str]  # the matches that would be dropped
 
 
@@ -26,16 +27,19 @@ class Pruned(NamedTuple):
 
 
 def find_prunable(store: Store) -> Prunable:
-    manifest, all_conditions = store.manifest(), store.all_conditions()
+    manifest = store.manifest()
     if not store.is_plan_intact():
         raise RunError(f"{store.path}: the list of the matches that count was changed; see `ladder verify`")
     if format_class(manifest.settings).needs_results and not read_standings(store).complete:
         why = f"its {manifest.settings.format.kind} is unfinished, and stored matches may yet count"
         raise UsageError(f"{store.path} cannot be pruned now: {why}; finish it with `ladder run` first")
-    reasons = Counter[str]()
+    reasons, waiting, why_dropped = Counter[str](), 0, _reasons_in(store)
     for bots, versions, conditions, count in store.uncounted():
-        reasons[_reason(dict(zip(bots, versions)), all_conditions[conditions], manifest)] += count
-    return Prunable(manifest.settings.name, store.plan_digest(), store.count(), reasons)
+        if reason := why_dropped(bots, versions, conditions):
+            reasons[reason] += count
+        else:
+            waiting += count
+    return Prunable(manifest.settings.name, store.plan_digest(), store.count(), waiting, reasons)
 
 
 def prune_output(output: OutputFolder, agreed: Prunable) -> Pruned:
@@ -49,13 +53,14 @@ def prune_output(output: OutputFolder, agreed: Prunable) -> Pruned:
                 raise RunError(
                     f"a run has changed {output.store} meanwhile, so nothing was dropped; prune again"
                 )
-            store.drop_uncounted()
+            why_dropped = _reasons_in(store)
+            store.drop_uncounted(is_kept=lambda *match: not why_dropped(*match))
             store.compact()
             if is_live and output.logs.exists():
-                manifest = store.manifest()
-                versions = set(manifest.versions().values())
+                versions = set(store.manifest().versions().values())
+                versions.update(one for _, waiting, _, _ in store.uncounted() for one in waiting)
                 with open_logs(output.logs, writing=True) as logs:
-                    logs.keep_only(versions, store.is_planned)
+                    logs.keep_only(versions, lambda match: bool(store.present([match])))
         return Pruned(agreed.reasons.total(), freed=max(0, before - _size(output)))
 
 
@@ -63,13 +68,22 @@ def _size(output: OutputFolder) -> int:
     return sum(file.stat().st_size for file in (output.store, output.logs) if file.exists())
 
 
-def _reason(versions: dict[str, str], conditions: MatchConditions, manifest: Manifest) -> str:
-    if change := manifest.conditions.change_from(conditions):
-        return change
-    for bot, version in sorted(versions.items()):
-        if bot not in manifest.roster:
-            is_excluded = any(one.bot == bot for one in manifest.excluded)
-            return f"{bot} is excluded for now" if is_excluded else f"{bot} has left"
-        if version != manifest.roster[bot]:
-            return f"{bot} changed"
-    return "the schedule no longer has their tables or deals"
+def _reasons_in(store: Store) -> Callable[[Sequence[str], Sequence[str], int], str | None]:
+    """Gives a function that says why an uncounted match is dropped, or None if it may count again."""
+    manifest, all_conditions = store.manifest(), store.all_conditions()
+    seat_names = format_class(manifest.settings).seat_names
+    excluded = {name for one in manifest.excluded for name in seat_names(manifest.settings, one.bot)}
+
+    def why_dropped(bots: Sequence[str], versions: Sequence[str], conditions: int) -> str | None:
+        if change := manifest.conditions.change_from(all_conditions[conditions]):
+            return change
+        for bot, version in sorted(zip(bots, versions)):
+            if bot not in excluded and version != manifest.roster.get(bot):
+                return f"{bot} changed" if bot in manifest.roster else f"{bot} has left"
+        if not excluded.isdisjoint(bots):
+            return None
+        if manifest.secret_fingerprint():
+            return "they are from an earlier seed, or the schedule no longer has their tables or deals"
+        return "the schedule no longer has their tables or deals"
+
+    return why_dropped

@@ -23,3 +23,18 @@ def test_compare_seats_copies_of_the_old_bot(club):
     setup = ["--game", "sticky-fingers", "--set", "players=4", "--set", "rules.max_rounds=4"]
     result = club.json("compare", BOTS / "sticky_greedy.py", COIN, *setup)
     assert (result["verdict"], result["matches"]) == ("stronger", 4 * result["deals"])
+
+
+@pytest.mark.parametrize(
+    ("bounds", "status", "words"),
+    [
+        ((-100, 0), 0, "coin0 (new) is not weaker than coin0 (old) by 100 or more"),
+        pytest.param((50, 100), 1, "is not stronger than coin0 (old) by 100 or more", marks=pytest.mark.slow),
+        pytest.param((-1, 0), 1, "undecided whether coin0 (new) is not weaker", marks=pytest.mark.slow),
+    ],
+)
+def test_the_words_follow_the_bounds(club, bounds, status, words):
+    club.coins(1)
+    test = ["--elo0", bounds[0], "--elo1", bounds[1], "--max-deals", 60]
+    shown = club.ladder("compare", "coin0", "coin0", "--config", "cup.yaml", *test, status=status).stdout
+    assert words in " ".join(shown.split())

@@ -96,7 +96,8 @@ def released(club):
 def test_each_game_and_format(released, name):
     released.write("first.sh", SHELL_BOT)
     released.write("faulty.py", "import ladder\nclass Faulty(ladder.Bot): pass\n")
-    released.config(**{"isolation": "process"} | CASES[name])
+    method = "batch" if name == "a benchmark" else "trueskill"  # which were the defaults
+    released.config(**{"isolation": "process", "rating": method} | CASES[name])
     released.run(env=SECRET)
     assert stored_facts(released) == GOLDEN[name]
 
@@ -108,6 +109,6 @@ def test_each_released_config(released, name):
     if name in GAMES and sys.version_info >= (3, 12):
         pytest.skip("its search bots add floats, which `sum` rounds otherwise from Python 3.12 on")
     size = "matches=24" if name.startswith("quick") else "deals=1"
-    options = ["--output", "out", "--set", size, "--set", "isolation=process"]
+    options = ["--output", "out", "--set", size, "--set", "isolation=process", "--set", "seed=0"]
     released.ladder("run", f"configs/{name}.yaml", *options)
     assert stored_facts(released) == GOLDEN[f"configs/{name}.yaml"]

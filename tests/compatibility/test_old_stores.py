@@ -29,6 +29,8 @@ def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
     shown = rounded(club.ladder("standings", "out", "--json").stdout)
     for row in (*shown["standings"], *expected["standings"]["standings"]):
         del row["rank_low"], row["rank_high"]  # which each release works out anew
+        if shown["method"] == "batch":
+            del row["sigma"], row["score"]  # likewise
     assert shown.items() >= expected["standings"].items()
     assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
     log = club.log("flaky")
@@ -37,7 +39,10 @@ def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
     club.ladder("verify", "out")
     club.ladder("report", "out")
     assert club.store.read_bytes() == before
-    assert club.run()["played"] == 0, "seeds, versions and ids are as they were"
+    seed = [] if "seed:" in (club.folder / "cup.yaml").read_text() else ["--set", "seed=0"]  # the old default
+    assert club.run(*seed, env={"LADDER_SEED": "sixteen or more characters"})["played"] == 0, (
+        "seeds, versions and ids are as they were"
+    )
     assert club.log("flaky") == log
     club.ladder("verify", "out")
 

@@ -171,17 +171,19 @@ def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     assert "another `deals`" in course.ladder("grade", "cup.yaml", "--set", "deals=3", status=1).stderr
     assert "`exclude`" in course.ladder("grade", "cup.yaml", "--set", "exclude=[badger]", status=1).stderr
     (warning,) = course.json("grade", "cup.yaml")["warnings"]
-    assert "seed is public" in warning
+    assert "`seed: 0`, so a bot could know the deals" in warning
     course.write("entries/badger.py", bot_source("1"))
-    assert (
-        "since the last run, and are marked as they were: badger" in course.ladder("grade", "cup.yaml").stderr
-    )
     course.write("entries/s002.py", bot_source())
+    assert "since the last run: badger, s002;" in course.ladder("grade", "cup.yaml", status=1).stderr
+    course.write(
+        "entries/elsewhere.py", bot_source().replace("(Bot):", "(Bot):\n    games = ['sticky-fingers']")
+    )
+    course.write("entries/unclear/ladder-bot.yaml", "runs: nothing")
     roster = (course.folder / "roster.csv").rename(course.folder / "away.csv")
     course.run()
     roster.rename(course.folder / "roster.csv")
     said = course.ladder("grade", "cup.yaml").stderr
-    assert all(part in said for part in ("first run: badger, s002", "are published: s002", "nobody's"))
+    assert all(part in said for part in ("are published: s002", "nobody's"))
 
 
 @pytest.mark.parametrize(

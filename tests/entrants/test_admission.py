@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from club import bot_source, by_bot, needs_sandbox
+from club import bot_source, by_bot, needs_sandbox, reasons
 
 
 @pytest.mark.slow
@@ -49,7 +49,7 @@ def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
         "wrong": "illegal: forfeited all 3 trials",
     }
     assert {name: reason[: len(expected[name])] for name, reason in found.items()} == expected
-    assert "typo is excluded (load): typo.py, line 3" in club.ladder("standings", "out").stdout
+    assert "typo is excluded (load): it does not load" in club.ladder("standings", "out").stdout
     assert "class Typo(Bot) oops" in club.ladder("logs", "out", "typo").stdout
     assert "trial 3, seat 0, step 0: illegal" in club.ladder("logs", "out", "wrong").stdout
     assert "50 MB" in club.ladder("logs", "out", "heavy").stdout
@@ -96,3 +96,33 @@ def test_no_command_starts_an_untrusted_program_where_the_sandbox_is_on(club, co
     club.config(bots=["bots/*", {"name": "stranger", "command": ["touch", "started"]}], isolation=isolation)
     assert "trusted: true" in club.ladder(*command.split(), status=2).stderr
     assert not (club.folder / "started").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slow_in", ["top", "init"])
+def test_an_old_failure_leaves_the_log_once_the_bot_plays(club, slow_in):
+    club.coins(2)
+    club.bot("heavy", **{slow_in: "bytearray(200 * 2**20)"})
+    assert list(reasons(club.run("--set", "limits.memory=100MB"))) == ["heavy"]
+    assert "MemoryError" in club.log("heavy")
+    assert club.run()["excluded"] == []
+    assert "had no faults" in club.log("heavy")
+
+
+@pytest.mark.slow
+def test_what_is_published_quotes_nothing_from_inside_a_bot(club):
+    club.coins(2)
+    club.bot("importer", top="import private_module")
+    club.bot("raiser", "raise PrivateError", top="class PrivateError(Exception): pass")
+    club.write("bots/linker/bot.py", "").with_name("private_link").symlink_to("/")
+    told = reasons(club.run())
+    club.ladder("report", "out")
+    published = [club.store, *(path for path in club.folder.glob("out/report/**/*") if path.is_file())]
+    for bot, word in {
+        "importer": "private_module",
+        "raiser": "PrivateError",
+        "linker": "private_link",
+    }.items():
+        assert word in told[bot]
+        assert word in club.log(bot)
+        assert not any(word.encode() in file.read_bytes() for file in published)

@@ -105,7 +105,7 @@ def league(new_club):
     club = new_club()
     club.coins(4)
     club.house("thieves_greedy")
-    club.write("league.yaml", "game: thieves\nbots: bots/*\ndeals: 3\noutput: league")
+    club.write("league.yaml", "game: thieves\nbots: bots/*\ndeals: 3\nseed: 0\noutput: league")
     return club.folder, [row["bot"] for row in club.json("run", "league.yaml")["standings"]]
 
 

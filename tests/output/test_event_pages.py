@@ -59,7 +59,10 @@ def test_headings_of_the_heat_map_differ_and_stand_upright(visit, event):
 
 
 def test_a_phone_shows_the_score_that_sets_the_rank(visit, event):
-    page = visit(event.folder / "site/1-cup-1")
+    event.run("--set", "format=round-robin", "--output", "league")
+    event.ladder("report", "league")
+    page = visit(event.folder / "league/report")
+    assert layout_problems(page) == {}
     page.set_viewport_size({"width": 360, "height": 700})
     expect(page.get_by_role("button", name="Score")).to_be_visible()
 

@@ -31,6 +31,8 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(autouse=True)
 def elsewhere(club):
     club.env |= {"LADDER_PORTABLE": "1", "PYTHONUTF8": "1"}
+    club.isolation = "best"
+    club.config()
 
 
 def test_init_run_check_and_report(club):
@@ -47,7 +49,7 @@ def test_init_run_check_and_report(club):
 
 def test_the_matches_are_those_that_linux_played(club):
     shutil.copytree(STORES / "format-2", club.folder, dirs_exist_ok=True)
-    club.run("--output", "here", "--set", "isolation=process")
+    club.run("--output", "here", "--set", "seed=0")
     assert club.export("here") == club.export()
 
 

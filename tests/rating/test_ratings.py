@@ -2,16 +2,17 @@
 
 import json
 import math
-import re
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 from random import Random
 
 import pytest
 import trueskill
 from club import ROOT, by_bot
+from scipy.stats import kendalltau
 
 from ladder.analysis.read_records import rate_file
 from ladder.config.model import Rating
+from ladder.core.errors import UsageError
 from ladder.formats.sampling import all_or_sample
 from ladder.games import rank
 from ladder.rating import true_skill
@@ -151,19 +152,64 @@ def test_bots_that_have_not_played_count_in_everyones_range():
     assert [(row.rank_low, row.rank_high) for row in rows] == [(1, 4), (2, 5), (1, 5), (1, 5), (1, 5)]
 
 
-def test_a_warning_says_where_trueskill_misleads():
-    chain = ROOT / "tests/data/chain.jsonl"  # each version beats the one before
-    (warning,) = rate_file(chain, Rating()).warnings
-    assert re.search(r"puts v6 below v3.*`rating: batch`", warning)
-    mended = rate_file(chain, Rating(method="batch"))
-    assert ([row.bot for row in mended.standings], mended.warnings) == (
-        [f"v{n}" for n in range(8, 0, -1)],
-        (),
-    )
+def test_the_default_order_is_right_where_bots_meet_only_their_neighbours(club):
+    chain = rate_file(ROOT / "tests/data/chain.jsonl", Rating())  # each version beats the one before
+    assert [row.bot for row in chain.standings] == [f"v{n}" for n in range(8, 0, -1)]
+    for option, method, least, most in (
+        ([], "batch", 0.9, 1),
+        (["--method", "trueskill"], "trueskill", 0, 0.7),
+    ):
+        result = club.json("rate", ROOT / "tests/data/neighbours.jsonl", *option)
+        numbers = [int(row["bot"][1:]) for row in result["standings"]]  # the higher, the stronger
+        assert (result["method"], result["warnings"]) == (method, [])
+        assert least < kendalltau(numbers, range(20, 0, -1))[0] < most
+
+
+def test_only_a_whole_round_robin_gets_the_single_pass_unless_skills_may_drift(rate):
+    whole = [(pair, [1, 2]) for pair in permutations("abc", 2)]
+    assert [rate(matches).method for matches in (whole, whole[1:], whole + whole[:3])] == [
+        "trueskill",
+        "batch",
+        "batch",
+    ]
+    assert rate(whole[1:], tau=0.1).method == "trueskill"
+
+
+def test_a_round_robin_that_is_listed_table_by_table_gets_the_right_order(rate):
+    rng, names = Random(0), [f"{number:02}" for number in range(12)]
+    matches = [
+        (pair, rank([int(bot) / 4 + rng.gauss() for bot in pair]))
+        for table in combinations(names, 2)
+        for pair in [table, table[::-1]] * 60
+    ]
+    standings = rate(matches)
+    assert (standings.method, [row.bot for row in standings.standings]) == ("trueskill", names[::-1])
+
+
+def test_a_bot_that_never_won_cannot_be_near_the_top():
+    rows = rate_file(ROOT / "tests/data/no-wins.jsonl", Rating()).standings
+    winless, (three_wins,) = ([row for row in rows if row.wins == wins] for wins in (0, 3))
+    assert len(winless) == 3
+    assert all(three_wins.rank_low <= row.rank_low and row.rank_high == 28 for row in winless)
+    assert three_wins.rank_low > 5
+
+
+def test_ranges_hold_in_a_large_field_with_few_matches_each():
+    rng = Random(1)
+    skills = {f"{number:03}": rng.gauss() for number in range(600)}
+    tables = list(all_or_sample(list(skills), 2, 1800))
+    matches = [
+        (str(deal), bots, rank([skills[bot] + rng.gauss() for bot in bots]), ())
+        for deal, table in enumerate(tables)
+        for bots in (table, table[::-1])
+    ]
+    true_ranks = dict(zip(skills, rank(list(skills.values()))))
+    rows = tabulate(Outcomes.collect(skills, 2, matches), Rating()).standings
+    assert sum(row.rank_low <= true_ranks[row.bot] <= row.rank_high for row in rows) >= 0.95 * len(rows)
 
 
 @pytest.mark.parametrize("sample", [None, 900])
-def test_that_warning_is_silent_on_a_round_robin(sample):
+def test_luck_alone_gives_no_warning(sample):
     rng = Random(5)
     for _ in range(8):
         skills = {f"{number:02}": rng.gauss() for number in range(60)}
@@ -204,16 +250,24 @@ def test_seat_shares_have_intervals(rate):
 @pytest.mark.slow
 def test_an_export_is_rated_as_its_store_was(club, old_store):
     exported = club.ladder("export", old_store).stdout.splitlines()
+    exported += exported[:5]  # as when two nights' exports are joined
     Random(0).shuffle(exported)
     club.write("m.jsonl", ("\r\n\r\n".join(exported) + "\r\n").encode("utf-8-sig"))
     rows = zip(club.json("rate", "m.jsonl")["standings"], club.json("standings", old_store)["standings"])
     assert all(rated == pytest.approx(stored) for rated, stored in rows)
 
 
-@pytest.mark.parametrize("twin", ["ZOË", " Zoë ", "Zoe\N{COMBINING DIAERESIS}"])
-def test_names_that_look_alike_are_a_warning(rate, twin):
-    (warning,) = rate([(["Zoë", "b"], [1, 2]), ([twin, "b"], [1, 2])]).warnings
-    assert "rated as two bots" in warning
+@pytest.mark.parametrize("twin", [" Zoë ", "Zoe\N{COMBINING DIAERESIS}"])
+def test_two_spellings_that_nobody_could_tell_apart_are_one_bot(rate, twin):
+    rows = rate([(["Zoë", "b"], [1, 2]), ([twin, "b"], [1, 2])]).standings
+    assert [(row.bot, row.wins) for row in rows] == [("Zoë", 2), ("b", 0)]
+
+
+def test_names_that_only_look_alike_are_refused_unless_they_have_met(rate):
+    apart = [(["RED", "b"], [1, 2]), (["red", "b"], [1, 2])]
+    with pytest.raises(UsageError, match="'RED' and 'red' look like the same name"):
+        rate(apart)
+    assert len(rate([*apart, (["RED", "red"], [1, 2])]).standings) == 3
 
 
 def test_bad_lines_are_named_by_number(club):

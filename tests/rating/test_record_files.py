@@ -53,7 +53,10 @@ def test_the_csv_of_export_is_rated_as_its_store_was(tmp_path, exported, save):
     [
         ('[Event "Blitz"]\n[White "a"]\n\n1. e4\n{ best } e5 1-0', "columns id, bot and rank; or JSON Lines"),
         ("white,black,result\na,b,1-0", "columns id, bot and rank; or JSON Lines"),
-        ("id,bot,rank\n1,a,1\n1,b,first", "line 3: .*rank"),
+        ("id,bot,rank\n1,a,1\n1,b,first", "line 3: its rank must be a number;"),
+        ("id,bot,rank\n1,a,1\n1,b,2\nTotal,,3", "line 4: it has no bot; .* remove any totals"),
+        ('{"bots": ["a", "b"], "ranks": [1, "x"]}', "line 1: its ranks must be a list of numbers;"),
+        ("id,game,bot,rank\n1,go,a,1\n1,go,b,2\n2,chess,a,1\n2,chess,b,2", r"2 games \(chess, go\)"),
         ("id,bot,rank\n1,a,1\n1,b,2\n2,a,1", "line 4: match 2: it has only one bot"),
         ("id,bot,rank\n1,Zoë,1\n1,b,2".encode("cp1252"), "line 2: is not UTF-8"),
         ("id,bot,rank\n" + "".join(f"1,{bot},1\n" for bot in range(51)), "over the limit of 50"),
@@ -63,8 +66,3 @@ def test_anything_else_is_told_what_it_takes(tmp_path, content, message):
     (tmp_path / "m").write_bytes(content if isinstance(content, bytes) else content.encode())
     with pytest.raises(UsageError, match=message):
         rate_file(tmp_path / "m", Rating())
-
-
-def test_a_mix_of_games_is_a_warning(tmp_path):
-    (tmp_path / "m").write_text("id,game,bot,rank\n1,go,a,1\n1,go,b,2\n2,chess,a,1\n2,chess,b,2")
-    assert "2 games (chess, go)" in rate_file(tmp_path / "m", Rating()).warnings[0]

@@ -125,18 +125,17 @@ def test_logs_and_standings_explain(rogues):
 def test_the_match_limit_and_threads_are_charged(club):
     spend = "until = time.process_time() + {}\nwhile time.process_time() < until: pass"
     club.bot("steady", spend.format(0.04))
-    club.bot("napper", "time.sleep(0.5)")
     club.coins(1)
     thread = (
         "threading.Thread(target=lambda: [hashlib.sha256(DATA) for _ in iter(int, 1)], daemon=True).start()"
     )
-    club.bot("sly", top="import hashlib, threading\nDATA = bytes(10**6)", init=thread)
+    club.bot("sly", "time.sleep(0.5)", top="import hashlib, threading\nDATA = bytes(10**6)", init=thread)
     rules = {"max_turns": 12, "target": 99}
     club.config(
         bots=["bots/steady.py", "bots/coin0.py"], deals=1, trials=0, rules=rules, limits={"match": 0.1}
     )
     assert club.run()["forfeits"] == {"steady": {"timeout": 2}}
-    club.config(bots=["bots/sly.py", "bots/napper.py"], deals=1, trials=0, rules=rules, limits={"move": 0.03})
+    club.config(bots=["bots/sly.py", "bots/coin0.py"], deals=1, trials=0, rules=rules, limits={"move": 0.03})
     assert club.run()["forfeits"] == {"sly": {"timeout": 2}}
 
 

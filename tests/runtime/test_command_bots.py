@@ -25,7 +25,7 @@ FAULTS = {
     "loops": ("while True: pass", "timeout"),
     "sleeps": ("time.sleep(99)", "timeout"),
     "exits": ("sys.exit(3)", "crash"),
-    "hoards": ("bytearray(10**9)", "crash"),
+    "hoards": ("bytearray(2 * 10**9)", "crash"),
 }
 
 

@@ -49,7 +49,6 @@ def test_a_new_bot_in_each_language_plays_both_games_in_the_sandbox(club, langua
     club.ladder("new", "other", "--game", "sticky-fingers", "--language", language)
     report = club.json("check", "other", "--game", "sticky-fingers", "--set", "players=5", "--matches", 2)
     assert (report["ok"], report["repeatable"]) == (True, True)
-    assert f"{language} yes" in " ".join(club.ladder("doctor").stdout.split())
 
 
 @needs_sandbox
@@ -135,7 +134,8 @@ def test_a_build_is_kept_by_its_sources_and_its_isolation(club):
 
     club.run("--set", "isolation=process")
     unconfined = stamps()
-    assert club.run("--set", "deals=3")["played"] == 2, "what is built is no part of its version"
+    club.run("--set", "deals=3")
+    assert club.stored() == 6, "what is built is no part of its version"
     both = stamps()
     assert both.keys() == {"process", "sandbox"}
     assert both["process"] == unconfined["process"] != both["sandbox"]
@@ -219,10 +219,4 @@ def test_a_run_announces_the_isolation_that_it_reports(club):
     done = club.ladder("run", "cup.yaml")
     assert "isolation: process" in done.stderr
     assert "sandbox" not in done.stderr + done.stdout
-    club.coins(2)
-    club.config(isolation="process")
-    club.run()
-    assert (
-        "stored matches were played with isolation: process"
-        in club.ladder("run", "cup.yaml", "--set", "isolation=sandbox").stderr
-    )
+    assert club.run()["played"] == 0, "no sandbox could hold those matches, so they stand"

@@ -104,7 +104,7 @@ def test_the_code_for_other_systems_gives_the_same_matches_and_faults(club):
     club.run("--output", "linux")
     club.write("site/sitecustomize.py", "import multiprocessing; multiprocessing.set_start_method('spawn')")
     elsewhere = {"LADDER_PORTABLE": "1", "PYTHONPATH": str(club.folder / "site")}
-    result = club.run("--set", "isolation=auto", env=elsewhere)
+    result = club.run("--set", "isolation=best", env=elsewhere)
     assert (result["isolation"], result["forfeits"]) == (
         "process",
         {"dies": {"crash": 3}, "hangs": {"timeout": 3}},

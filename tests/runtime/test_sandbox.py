@@ -277,12 +277,10 @@ def without_landlock():
 def test_where_it_cannot_work_auto_says_so_and_the_rest_refuse(club):
     club.coins(2)
     old = {"preexec_fn": without_landlock}
-    assert "auto gives sandbox" in club.ladder("doctor").stdout
-    assert re.search(r"Landlock +NO.*auto gives process", club.ladder("doctor", **old).stdout, re.DOTALL)
+    doctor = club.ladder("doctor", env={"PATH": ""}, **old).stdout
+    assert re.search(r"Landlock +NO.*auto gives process", doctor, re.DOTALL)
     assert "lacks Landlock" in club.refusal("--set", "isolation=sandbox", **old)
-    assert "seed: secret needs one" in club.refusal(
-        "--set", "seed=secret", env={"LADDER_SEED": SECRET}, **old
-    )
+    assert "lacks Landlock" in club.refusal(**old)
     assert not club.store.exists()
-    assert "Using isolation: process" in club.ladder("run", "cup.yaml", **old).stderr
-    assert club.run()["isolation"] == "process", "the weakest among the matches counted"
+    best = club.ladder("run", "cup.yaml", "--set", "isolation=best", **old)
+    assert "Using isolation: process" in best.stderr

@@ -15,6 +15,7 @@ from ladder.games.codec import view_decoder, view_encoder
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled
+from ladder.runtime.process.neighbours import Neighbours
 from ladder.runtime.python import wire
 from ladder.runtime.python.process_connection import PythonProcessConnection
 
@@ -35,8 +36,9 @@ REPLIES = st.one_of(
 def move_read_from(data):
     """By a real connection, whose process sends that and then ends."""
     game, snapshot = ladder.game("thieves"), BotSnapshot("bot", "", "")
-    connection = PythonProcessConnection(snapshot, game, Mock(), Limits())
+    connection = PythonProcessConnection(snapshot, game, Mock(), Limits(), Neighbours())
     connection._child = Mock(clock_slack=0, **{"cpu.return_value": 0, "kill.return_value": 1})
+    connection._child.kept_waiting.return_value = {}
     connection._child.receive.side_effect = [data, EOFError]
     connection._serial, connection._allowance = SERIAL - 1, 1
     view = game.start(0).view(0)

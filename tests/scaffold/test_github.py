@@ -27,6 +27,7 @@ def repository(club):
     club.release, club.summary = club.folder / "release", club.folder / "summary.md"
     path = os.pathsep.join([str(club.folder / "tools"), os.path.dirname(sys.executable), club.env["PATH"]])
     club.env |= {"PATH": path, "FAKE_RELEASE": str(club.release), "GITHUB_STEP_SUMMARY": str(club.summary)}
+    club.env["LADDER_SEED"] = "the secret of this repository"
     return club
 
 
@@ -65,7 +66,7 @@ def test_strangers_code_gets_no_secret_and_runs_never_overlap():
     assert "secrets" not in str(check)
     assert nightly["concurrency"] == {"group": "ladder", "cancel-in-progress": False}
     (play,) = [each for each in nightly["jobs"]["play"]["steps"] if each.get("name") == "Play"]
-    assert list(play["env"]) == ["LADDER_SEED"]
+    assert list(play["env"]) == ["LADDER_SEED", "NEW_SECRET"]
 
 
 @pytest.mark.slow
@@ -114,6 +115,31 @@ def test_a_broken_save_loses_nothing_and_the_last_three_are_kept(repository, old
     assert "would be lost" in step(repository, "Restore", 1)
     (repository.folder / "results/cup/ladder.db").unlink()
     assert "does not open" in step(repository, "Restore", 1)
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_the_job_draws_no_secret_and_takes_a_new_one_only_when_told(repository):
+    step(repository, "Restore")
+    assert "gh secret set LADDER_SEED" in step(repository, "Play", 1, LADDER_SEED="")
+    step(repository, "Play")
+    assert not (repository.folder / "results/cup/private/secret").exists()
+    other = "another secret, after a leak"
+    assert "still the old one" in step(repository, "Play", 1, NEW_SECRET="true")
+    assert "-f new-secret=true" in step(repository, "Play", 1, LADDER_SEED=other)
+    assert "Reused" not in step(repository, "Play", LADDER_SEED=other, NEW_SECRET="true")
+    assert "Reused 4" in step(repository, "Play", LADDER_SEED=other)
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_what_is_too_large_for_github_is_named_with_a_cure_that_helps(repository):
+    limits = {"nightly": ("10**9", "10**3"), "stores": ("2**31", "2**10")}
+    repository.patch_ladder({f"scaffold/github/{file}.py": change for file, change in limits.items()})
+    step(repository, "Restore")
+    assert "the 1 GB that GitHub Pages allows" in step(repository, "Play", 1)
+    assert "`ladder prune configs/cup.yaml --yes`" in step(repository, "Save", 1)
+    assert assets(repository) == []
 
 
 def test_a_long_summary_is_cut_at_a_line(tmp_path, monkeypatch):

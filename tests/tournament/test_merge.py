@@ -56,7 +56,7 @@ def test_a_bot_that_failed_its_trials_on_one_shard_is_named(club):
     for number in (1, 2):
         club.run("--shard", f"{number}/2", "--output", f"part{number}")
     refusal = club.ladder("merge", "joined", "part1", "part2", status=2).stderr
-    assert "fickle plays in part1/ladder.db, but was excluded from part2/ladder.db (forfeited all" in refusal
+    assert "fickle plays in part1/ladder.db, but was excluded from part2/ladder.db (it forfeited" in refusal
     assert "same config" not in refusal
 
 

@@ -122,3 +122,18 @@ def test_fresh_deletes_the_old_report_and_nothing_of_the_organisers(club, own_fi
     left = {path.name for path in club.folder.glob("out/report/*")}
     assert left == ({*own_files, "made-by-ladder.txt"} if own_files else set())
     club.ladder("report", "out")
+
+
+@pytest.mark.slow
+def test_a_run_says_which_method_rated_it_and_only_a_whole_round_robin_gets_the_single_pass(club):
+    club.coins(5)
+    club.config(isolation="none", trials=0, rules={"max_turns": 2})
+    for options, method in (
+        ("--shard 1/2", "batch"),
+        ("", "trueskill"),
+        ("--set rating=batch", "batch"),
+        ("--set format.tables_per_bot=2", "batch"),
+        ("--set format=swiss", "batch"),
+        ("--set format=swiss --set rating=trueskill", "trueskill"),
+    ):
+        assert club.run(*options.split())["method"] == method, options

@@ -15,8 +15,6 @@ from club import LADDER, needs_mounts, wait_until, with_mounts
 from ladder.runtime.process import fork_server
 from ladder.runtime.process.child import fresh_python
 
-SECRET = {"LADDER_SEED": "sixteen or more characters"}
-
 
 @pytest.fixture
 def gated(club):
@@ -183,22 +181,6 @@ def test_few_open_files_are_enough_for_many_bots(club):
     assert (
         club.run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)))["forfeits"] == {}
     )
-
-
-@pytest.mark.slow
-def test_a_secret_seed_must_be_long_and_the_stores_own(club):
-    club.coins(2)
-    club.config(seed="secret", isolation="process")
-    assert "LADDER_SEED is not set" in club.refusal()
-    assert "only 5 characters" in club.refusal(env={"LADDER_SEED": "short"})
-    assert not club.store.exists()
-    assert "can find the secret" in club.ladder("run", "cup.yaml", env=SECRET).stderr
-    before = club.export()
-    assert "not the seed of" in club.refusal(env={"LADDER_SEED": "another seed, as long as that"})
-    assert "out has a secret seed" in club.refusal("--set", "seed=0", env=SECRET)
-    assert club.run(env=SECRET)["played"] == 0
-    club.run("--fresh", env={"LADDER_SEED": "another seed, as long as that"})
-    assert club.export() != before
 
 
 def test_output_piped_to_head_or_in_ascii(club):

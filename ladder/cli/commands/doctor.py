@@ -1,12 +1,19 @@
 """`ladder doctor`: examine this machine."""
 
+from pathlib import Path
+
 import click
 
+from ladder.cli import options
+from ladder.config.load import load_config
 from ladder.output.terminal.doctor import print_machine
+from ladder.output.terminal.progress import TerminalProgress
 from ladder.runtime import machine
-from ladder.runtime.toolchains import toolchain_findings
+from ladder.scaffold.doctor import try_starter_bots
 
 
-@click.command()
-def doctor() -> None:
-    print_machine(machine.sandbox_findings(), machine.usable_cpus(), toolchain_findings())
+@click.command(epilog="With a CONFIG, the bots play under its limits and toolchains, and beside its output.")
+@click.argument("config", type=options.PATH, required=False)
+def doctor(config: Path | None) -> None:
+    languages = try_starter_bots(load_config(config or {"game": "thieves"}), TerminalProgress())
+    print_machine(machine.sandbox_findings(), machine.usable_cpus(), languages)

@@ -72,9 +72,10 @@ def restore() -> None:
     callback=options.parse_duration,
     help="For all ladders together.",
 )
-def play(stop_after: float) -> None:
+@click.option("--new-secret", is_flag=True, help="Accept a new LADDER_SEED, and play every match anew.")
+def play(stop_after: float, new_secret: bool) -> None:
     """Play each ladder, and write results/_site."""
-    _fail_on(play_ladders(listed_ladders(), stop_after))
+    _fail_on(play_ladders(listed_ladders(), stop_after, new_secret))
 
 
 @github.command()

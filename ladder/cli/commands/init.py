@@ -8,6 +8,7 @@ import click
 from ladder.cli import options
 from ladder.output.formatting import count
 from ladder.output.terminal.layout import show, verbatim
+from ladder.scaffold.github.ladders import SET_SECRET
 from ladder.scaffold.new_ladder import make_ladder
 
 
@@ -26,4 +27,5 @@ def init(folder: Path, github: bool, course: bool) -> None:
     else:
         show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
     if github:
-        show("Then push it, and set the repository's Pages source to GitHub Actions.")
+        show("Then push it, set the repository's Pages source to GitHub Actions, and give it a secret:")
+        show(verbatim(f"  {SET_SECRET}"))

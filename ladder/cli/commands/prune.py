@@ -9,7 +9,7 @@ from ladder.cli import options
 from ladder.core.errors import UsageError
 from ladder.output.streams import write_stderr
 from ladder.output.terminal.prune import print_prunable, print_pruned
-from ladder.store.locate import locate
+from ladder.store.locate import is_config, locate
 from ladder.store.store import open_store
 from ladder.tournament.prune import find_prunable, prune_output
 
@@ -20,6 +20,8 @@ from ladder.tournament.prune import find_prunable, prune_output
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def prune(where: Path, dry_run: bool, yes: bool) -> None:
     output = locate(where)
+    if is_config(where):
+        output.check_config(where)
     with open_store(output.store, briefly=True) as store:
         prunable = find_prunable(store)
     print_prunable(prunable)

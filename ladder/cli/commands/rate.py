@@ -12,7 +12,11 @@ from ladder.output.standings import print_standings
 
 @click.command()
 @click.argument("file", metavar="FILE", type=options.PATH)
-@click.option("--method", type=options.choice("trueskill", "batch"))
+@click.option(
+    "--method",
+    type=options.choice("auto", "trueskill", "batch"),
+    help="By default, the one that suits the matches.",
+)
 @click.option(
     "--set", "overrides", multiple=True, metavar="KEY=VALUE", help="A rating option, as in rating.tau=0.1."
 )

@@ -7,25 +7,32 @@ from pathlib import Path
 import click
 
 from ladder.analysis.transcripts import game_of
-from ladder.authoring.debug import bot_and_seat, config_for, rerun
+from ladder.authoring.debug import bot_and_seat, check_may_debug, config_for, rerun
 from ladder.cli import options
 from ladder.output.terminal.progress import TerminalProgress
 from ladder.output.terminal.replay import print_replay, print_rerun
-from ladder.store.locate import read_store
+from ladder.store.locate import locate, read_store
 
 
 @click.command(epilog=options.BOT_HELP)
 @options.where
 @click.argument("match", metavar="ID")
 @click.option("--seat", type=int, help="Show only what this seat knew; by default, all is revealed.")
+@click.option("--bot", help="Run this bot in that seat, up to its first different move.")
 @click.option(
-    "--bot", help="Run this bot in that seat, up to its first different move. Python runs unconfined."
+    "--break",
+    "break_at",
+    type=int,
+    metavar="STEP",
+    help="With --bot: open the debugger at this step. The bot then runs with no sandbox.",
 )
-@click.option("--break", "break_at", type=int, metavar="STEP", help="With --bot: open the debugger there.")
-def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None) -> None:
-    if break_at is not None and not bot:
-        raise click.UsageError("--break needs --bot, the bot to debug.")
-    if bot:
+@click.option("--trust", is_flag=True, help="Let --break run a student's entry, whose code you have read.")
+def replay(
+    where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None, trust: bool
+) -> None:
+    if break_at is not None:
+        if not bot:
+            raise click.UsageError("--break needs --bot, the bot to debug.")
         _restart_with_fixed_hashes()
     with read_store(where) as store:
         manifest = store.manifest()
@@ -37,6 +44,8 @@ def replay(where: Path, match: str, seat: int | None, bot: str | None, break_at:
         return
     config = config_for(where, manifest.settings, conditions)
     entry, seat = bot_and_seat(bot, config, record, seat)
+    if break_at is not None and not trust:
+        check_may_debug(entry, config, manifest, locate(where))
     outcome = rerun(entry, config, game, record, seat, break_at, TerminalProgress(ticks=True))
     print_rerun(game, record, entry.name, seat, outcome)
     if not outcome.is_same:

@@ -31,7 +31,8 @@ def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
 @options.workers
 @click.option("--output", type=options.PATH, metavar="DIR", help="Keep the results here.")
 @options.overrides
-@click.option("--fresh", is_flag=True, help="Delete the stored matches, history, logs and report first.")
+@click.option("--fresh", is_flag=True, help="Set the stored matches, history and logs aside first.")
+@click.option("--new-secret", is_flag=True, help="Replace a secret that has leaked, and play on new deals.")
 @click.option("--dry-run", is_flag=True, help="Say what would be played, why, and for how long.")
 @click.option(
     "--stop-after",
@@ -48,6 +49,7 @@ def run(
     output: Path | None,
     overrides: tuple[str, ...],
     fresh: bool,
+    new_secret: bool,
     dry_run: bool,
     stop_after: float | None,
     shard: Shard,
@@ -57,7 +59,9 @@ def run(
     tournament = load_tournament(config, options.with_workers(overrides, workers))
     if output:
         tournament = tournament._replace(config=replace(tournament.config, output=output))
-    run_options = RunOptions(fresh=fresh, stop_after=stop_after, shard=shard, dask=dask)
+    run_options = RunOptions(
+        fresh=fresh, new_secret=new_secret, stop_after=stop_after, shard=shard, dask=dask
+    )
     if not dry_run:
         _play(tournament, run_options, "json" if as_json else "table")
     elif as_json:
@@ -70,7 +74,7 @@ def _play(tournament: Tournament, run_options: RunOptions, form: str) -> None:
     try:
         standings = run_tournament(tournament, run_options, TerminalProgress())
     except KeyboardInterrupt as interrupt:
-        caveat = ", without --fresh," if run_options.fresh and isinstance(interrupt, Interrupted) else ""
+        caveat = run_options.to_leave_out() if isinstance(interrupt, Interrupted) else ""
         write_stderr(f"Interrupted. What finished is kept: run the same command again{caveat} to resume.")
         if isinstance(interrupt, Interrupted) and interrupt.played is not None:
             with read_store(tournament.config.output) as store:

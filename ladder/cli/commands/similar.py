@@ -8,10 +8,10 @@ from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.course.similar import find_similar
 from ladder.entrants.find import find_bot
+from ladder.entrants.house_bots import house_bots
 from ladder.output.course import print_similarity
 from ladder.output.terminal.progress import TerminalProgress
 from ladder.scaffold.new_bot import code_for_all
-from ladder.scaffold.starter_files import house_bots
 
 
 @click.command()

@@ -9,22 +9,35 @@ import ladder
 from ladder.output.terminal.layout import show, table, text
 from ladder.runtime.machine import Finding
 
+_WAYS = (
+    "To get a sandbox, run ladder on Linux 5.13 or later:",
+    "  On Windows: in WSL 2, in a folder of Linux's own and not under /mnt/c.",
+    "  On a Mac: in a Linux virtual machine, such as Lima's or Multipass's.",
+    "  From any system: on GitHub (`ladder init --github`), or on a Linux server.",
+    "Of these, ladder has been run only on a Linux server.",
+    "In the manual, docs/organisers/other-systems.md has the steps.",
+)
 
-def print_machine(findings: Sequence[Finding], cpus: int, toolchains: Sequence[Finding]) -> None:
-    show(
-        f"ladder {ladder.__version__}, Python {platform.python_version()}, usable CPUs: {cpus}",
-        "",
-    )
-    show(_table(findings, "bold red"), "", text("Toolchains", "bold"), _table(toolchains, "yellow"), "")
-    if all(finding.holds for finding in findings):
+
+def print_machine(findings: Sequence[Finding], cpus: int, languages: Sequence[Finding]) -> None:
+    """The first of the languages is Python."""
+    show(f"ladder {ladder.__version__}, Python {platform.python_version()}, usable CPUs: {cpus}", "")
+    heading = text("Languages whose starter bot has just played a match", "bold")
+    show(_table(findings, "bold red"), "", heading, _table(languages, "yellow"), "")
+    if not languages[0].holds:
+        show(text("Python bots cannot play here, for the reason above.", "bold red"))
+    elif all(finding.holds for finding in findings):
         show(
             text("isolation: auto gives sandbox.", "bold"),
             "Bots and their builds cannot reach your files, the network or each other.",
         )
-    else:
+    if not all(finding.holds for finding in findings):
         show(
-            text("isolation: auto gives process.", "bold"),
-            "That stops accidents, but not a hostile bot. Run only bots that you trust.",
+            text("isolation: auto gives process, and only to your own bots and the house bots.", "bold"),
+            "That stops accidents, but not a hostile bot, so other people's bots are refused.",
+            "To run them all the same, with all your rights, set `isolation: process`.",
+            "",
+            *_WAYS,
         )
 
 

@@ -42,3 +42,9 @@ def print_move_times(bot: str, times: MoveTimes) -> None:
     if times.moves:
         mean, longest = formatting.duration(times.mean), formatting.duration(times.longest)
         show(verbatim(f"{bot} made {formatting.count(times.moves, 'move')}: mean {mean}, longest {longest}."))
+    if times.idle:
+        show(
+            verbatim(
+                f"Beside its CPU time, {bot} slept or waited for {formatting.duration(times.idle)} in all."
+            )
+        )

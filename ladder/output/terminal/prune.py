@@ -7,13 +7,16 @@ from ladder.tournament.prune import Prunable, Pruned
 
 
 def print_prunable(prunable: Prunable) -> None:
-    name, _, counted, reasons = prunable
-    if not reasons:
-        show(verbatim(f"{name}: nothing to drop; the last run counted every stored match."))
-        return
-    dropped = formatting.matches(reasons.total())
-    show(verbatim(f"{name}: would drop {dropped}, and keep the {counted:,} that count."))
-    show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in reasons.most_common()))
+    name, _, counted, waiting, reasons = prunable
+    if reasons:
+        dropped = formatting.matches(reasons.total())
+        show(verbatim(f"{name}: would drop {dropped}, and keep the {counted:,} that count."))
+        show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in reasons.most_common()))
+    else:
+        every = "" if waiting else "; the last run counted every stored match"
+        show(verbatim(f"{name}: nothing to drop{every}."))
+    if waiting:
+        show(f"It keeps {formatting.matches(waiting)} of excluded bots, for when those are back.")
 
 
 def print_pruned(pruned: Pruned) -> None:

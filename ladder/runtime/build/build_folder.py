@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ladder.core.limits import MB
+from ladder.runtime.bot_files import looks_runnable
 
 MAX_BYTES = 500 * MB
 _MAX_FILES = 50_000
@@ -57,6 +58,15 @@ def drop_links(folder: Path) -> list[str]:
     for path in odd:
         os.unlink(path)
     return [os.path.relpath(path, folder) for path in odd]
+
+
+def mark_programs(folder: Path) -> None:
+    """Make them executable, which on some machines a sandboxed build cannot do itself. It has no links."""
+    for path, status in _walk(folder):
+        if stat.S_ISREG(status.st_mode) and not status.st_mode & stat.S_IXUSR:
+            with open(path, "rb") as file:
+                if looks_runnable(path, file.read(4)):
+                    os.chmod(path, 0o755)
 
 
 def remove_folder(folder: Path) -> None:

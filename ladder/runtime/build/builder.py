@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from ladder.core.errors import RunError
 from ladder.core.records import FaultKind
+from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot, Build
 from ladder.runtime.build import supervisor
-from ladder.runtime.build.build_folder import TooLarge, check_size, drop_links, remove_folder
+from ladder.runtime.build.build_folder import TooLarge, check_size, drop_links, mark_programs, remove_folder
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import fresh_python, scrubbed_environment
 from ladder.runtime.process.process_group import ProcessGroup
@@ -63,6 +64,8 @@ def _build(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: 
         printed = JAVA_NOTICE.sub("", outcome.printed).replace(os.path.join(folder, ""), "")
         if outcome.failure:
             summary = f"its build {outcome.failure}"
+            if tools.sandbox is not None and (why := machine.why_a_sandboxed_build_failed(printed)):
+                raise BotFault(FaultKind.LOAD, f"{summary}, probably because on this machine {why}", printed)
             if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)):
                 raise MissingProgram(FaultKind.LOAD, summary, printed + _TOOLCHAIN_HINT)
             raise BotFault(FaultKind.LOAD, summary, printed)
@@ -98,6 +101,7 @@ def _keep(folder: Path, kept: Path) -> str:
     try:
         check_size(folder)
         links = drop_links(folder)
+        mark_programs(folder)
         folder.rename(kept)
     except TooLarge as too_large:
         raise BotFault(FaultKind.LOAD, f"its build {too_large}") from None

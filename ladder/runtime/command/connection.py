@@ -17,6 +17,7 @@ from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher
 from ladder.runtime.process.clock import Idled
 from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
+from ladder.runtime.process.neighbours import Neighbours
 from ladder.runtime.python.bot_calls import move_index
 from ladder.runtime.toolchains import JAVA_NOTICE
 
@@ -38,11 +39,19 @@ def _line(**message: object) -> bytes:
 class CommandConnection(ProcessConnection):
     """For the `run` of a ladder-bot.yaml, or a config's `command`. Only the first can be sandboxed."""
 
+    _loads_in_begin = True
+
     def __init__(
-        self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits, told: Limits
+        self,
+        snapshot: BotSnapshot,
+        game: AnyGame,
+        launcher: Launcher,
+        limits: Limits,
+        neighbours: Neighbours,
+        told: Limits,
     ) -> None:
         """`told` are the limits that it hears of, which under `none` are not those that hold."""
-        super().__init__(snapshot, game, launcher, limits)
+        super().__init__(snapshot, game, launcher, limits, neighbours)
         self._told = told
         self.isolation = "sandbox" if snapshot.run and launcher.runtime.isolation == "sandbox" else "process"
 
@@ -92,9 +101,13 @@ class CommandConnection(ProcessConnection):
             seed=seed,
             params=json.loads(self._snapshot.params),
         )
+        # A warm program that takes far longer than a new one did is stuck, and is better replaced.
+        limit = (
+            self._limits.load if is_first else min(self._limits.load, self._limits.move + 2 * self.load_time)
+        )
         try:
             self._check_silence()
-            if self._value(self._ask(request, self._limits.load, LOAD_GRACE), "ready") is not True:
+            if self._value(self._ask(request, limit, LOAD_GRACE), "ready") is not True:
                 self._kill()
                 raise BotFault(FaultKind.ERROR, "said that it is not ready")
         except BotFault as fault:

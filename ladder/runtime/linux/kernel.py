@@ -40,8 +40,9 @@ def die_with_parent() -> None:
 
 
 def adopt_orphans() -> None:
-    """So that no descendant can get out of sight by losing its parent."""
-    prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    """So that no descendant can get out of sight by losing its parent. gVisor lacks this, and a sandbox."""
+    with suppress(OSError):
+        prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
 def set_file_times(path: str, times: bytes | None) -> None:

@@ -1,7 +1,7 @@
 """What a process's memory amounts to, and the kernel's limit on it.
 
-A bot is charged the larger of two figures: the private memory that it has allocated, and all that it has
-filled. Code, mapped files and address space that is only reserved are in neither.
+A Python bot is charged the larger of two figures: the private memory that it has allocated, and all that it
+has filled. A program is charged the second. Code, mapped files and reserved address space are in neither.
 """
 
 import os
@@ -13,17 +13,19 @@ from typing import NamedTuple
 from ladder.core.limits import MB
 
 _SIZE = re.compile(rb"\n([VRPS]\w+):\s+(\d+) kB")
+_THREADS = re.compile(rb"\nThreads:\s+(\d+)")
 _KERNELS_OWN = MB // 2  # for a process's page tables, stack and pipes
 
 
 class Usage(NamedTuple):
-    """In bytes."""
+    """In bytes, but for the threads."""
 
     allocated: int = 0
     filled: int = 0
     most_filled: int = 0
     address_space: int = 0
     most_address_space: int = 0
+    threads: int = 1
 
 
 def usage(pid: int) -> Usage | None:
@@ -38,25 +40,37 @@ def usage(pid: int) -> Usage | None:
 
 
 def _read_usage(path: str) -> Usage:
-    size = _sizes(path)
+    """gVisor gives only VmSize, VmRSS and VmData."""
+    status = _read(path)
+    size, threads = _sizes(status), _THREADS.search(status)
+    filled = (
+        size[b"RssAnon"] + size[b"RssShmem"] + size.get(b"VmSwap", 0)
+        if b"RssAnon" in size
+        else size[b"VmRSS"]
+    )
     return Usage(
         allocated=size[b"VmData"],
-        filled=size[b"RssAnon"] + size[b"RssShmem"] + size[b"VmSwap"],
-        most_filled=size[b"VmHWM"] - size[b"RssFile"],
+        filled=filled,
+        most_filled=size.get(b"VmHWM", filled) - size.get(b"RssFile", 0),
         address_space=size[b"VmSize"],
-        most_address_space=size[b"VmPeak"],
+        most_address_space=size.get(b"VmPeak", size[b"VmSize"]),
+        threads=int(threads[1]) if threads else 1,
     )
 
 
-def _sizes(path: str) -> dict[bytes, int]:
+def _read(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:
-        return {name: 1024 * int(number) for name, number in _SIZE.findall(file.read())}
+        return file.read()
+
+
+def _sizes(text: bytes) -> dict[bytes, int]:
+    return {name: 1024 * int(number) for name, number in _SIZE.findall(text)}
 
 
 def private(pid: int) -> int:
     """The bytes that would be freed if it ended; or, where that is hidden, all that it has filled."""
     with suppress(OSError, KeyError):
-        size = _sizes(f"/proc/{pid}/smaps_rollup")
+        size = _sizes(_read(f"/proc/{pid}/smaps_rollup"))
         return size[b"Private_Dirty"] + size[b"Swap"] + _KERNELS_OWN
     return (usage(pid) or Usage()).filled
 

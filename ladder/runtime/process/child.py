@@ -47,10 +47,11 @@ class Launch(Struct, frozen=True, tag=True):
 
 
 class Memory(NamedTuple):
-    """Bytes, counted as the limit counts them."""
+    """Bytes, counted as the limit counts them; and the threads that hold them."""
 
     now: int
     peak: int
+    threads: int
 
 
 class ChildProcess(ABC):
@@ -88,9 +89,9 @@ class ChildProcess(ABC):
         """Bring its log up to date."""
         return
 
-    def kept_waiting(self) -> float:
-        """Seconds for which it was ready to run, but the machine was busy."""
-        return 0.0
+    def kept_waiting(self) -> dict[str, float]:
+        """By thread, the seconds for which it waited for a core. Empty where the system hides that."""
+        return {}
 
     def memory(self) -> Memory | None:
         """None where it cannot be measured."""

@@ -5,7 +5,7 @@ import signal
 import time
 from abc import abstractmethod
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
@@ -13,8 +13,9 @@ from ladder.games.contract import AnyGame
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, Footprint, ProcessLost
 from ladder.runtime.process.child import TICK, ChildProcess, Garbled, Launch, Launcher
-from ladder.runtime.process.clock import IdleMeter, TimeoutWatch, out_of_cpu
+from ladder.runtime.process.clock import Idled, IdleMeter, TimeoutWatch, out_of_cpu
 from ladder.runtime.process.memory import MemoryWatch
+from ladder.runtime.process.neighbours import Neighbours
 
 MOVE_GRACE = 1.0  # seconds that a bot may be idle beyond its limit
 LOAD_GRACE = 0.25
@@ -24,15 +25,21 @@ _CPU_BETWEEN_FOOTPRINTS = 0.02  # seconds; a bot cannot grow without using some
 
 
 class ProcessConnection(BotConnection):
-    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits) -> None:
+    _loads_in_begin = False  # True where starting the process cannot be told from starting its first match
+
+    def __init__(
+        self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits, neighbours: Neighbours
+    ) -> None:
         super().__init__()
+        self._neighbours = neighbours
         self._snapshot, self._game, self._launcher, self._limits = snapshot, game, launcher, limits
         self._child: ChildProcess | None = None
         self._memory = MemoryWatch(limits.memory)
         self._tick = IdleMeter.TICK if limits.match else TICK
         self._cpu = 0.0  # at the last answer: all that it uses from then on is charged to the next
         self._spent = self._idled = 0.0  # on the last request
-        self._match_left = math.inf
+        self._match_left = self._idle_left = math.inf
+        self._has_played = self._is_single_use = False
         self.load_time = 0.0  # CPU seconds
         self._footprint, self._next_footprint = Footprint(), 0.0
 
@@ -51,25 +58,45 @@ class ProcessConnection(BotConnection):
     def _launch(self, launch: Launch) -> None:
         self._kill()
         self._child = self._launcher.launch(self.log, launch)
+        self._neighbours.awake.add(self._child)
+        self._idle_left = (
+            math.inf
+        )  # loading may wait for the disk, and when it happens depends on the workers
         self._memory, self._next_footprint = MemoryWatch(self._limits.memory), 0.0
 
     def start(self, seat: int, seed: int) -> None:
         self._seat, self._match_left = seat, self._limits.match or math.inf
         self._allowance = min(self._limits.move, self._match_left)  # for the next move
         self.start_up = 0.0
-        if self._child:
-            try:
-                return self._begin(seat, seed)
-            except BotFault:
-                if self._child:
-                    raise
-                # It broke between matches, which is no fault in this one.
+        if self._is_single_use:
+            self.close()
+        if self._child and self._begin_warm(seat, seed):
+            return
         began = time.perf_counter()
         try:
             self.load()
-            return self._begin(seat, seed)
+            self._begin_match(seat, seed)
         finally:
             self.start_up = time.perf_counter() - began
+
+    def _begin_warm(self, seat: int, seed: int) -> bool:
+        """False if the process broke between matches, which is no fault in this one."""
+        try:
+            self._begin_match(seat, seed)
+        except BotFault as fault:
+            if self._child:
+                raise
+            if fault.kind == FaultKind.TIMEOUT and self._has_played:  # it would cost as much every time
+                self._is_single_use = True
+                what = "was not ready after its last match, so each now has a new process"
+                self.lapse = BotFault(fault.kind, f"{what}: it {fault.summary}", fault.detail)
+            return False
+        return True
+
+    def _begin_match(self, seat: int, seed: int) -> None:
+        self._idle_left = math.inf if self._loads_in_begin else self._limits.idle
+        self._begin(seat, seed)
+        self._idle_left, self._has_played = min(self._idle_left, self._limits.idle), True
 
     def _ask_move(self, request: bytes) -> bytes:
         """Ask, and take the time off the match's. A hot path, so it calls as little as it can."""
@@ -99,10 +126,10 @@ class ProcessConnection(BotConnection):
             child.send(request)
             reply = child.receive(self._tick)
             if not self._is_whole(reply):
-                for more in self._await_more(child, limit, grace):
-                    if self._is_whole(reply := reply + more):
-                        break
-                self._idled = self._idle_meter.seconds() if self._idle_meter else 0.0
+                with self._waiting_for(child) as meter:
+                    for more in self._await_more(child, meter, limit, grace):
+                        if self._is_whole(reply := reply + more):
+                            break
             cpu = child.cpu()
             self._spent, self._cpu = cpu - self._cpu, cpu
             if self._spent > limit and self._spent > limit + child.clock_slack:
@@ -118,20 +145,38 @@ class ProcessConnection(BotConnection):
             raise
         return reply
 
-    def _await_more(self, child: ChildProcess, limit: float, grace: float) -> Iterator[bytes]:
+    @contextmanager
+    def _waiting_for(self, child: ChildProcess) -> Iterator[IdleMeter]:
+        """While an answer is slow to come: the bot has the core to itself, and its idling is counted."""
+        with self._neighbours.paused_for(child):
+            meter = IdleMeter(child)
+            try:
+                yield meter
+            finally:
+                with suppress(EOFError):
+                    self._idled, surely_idled = meter.seconds()
+                    self._idle_left -= surely_idled
+                    self._idle_seconds += surely_idled
+
+    def _await_more(
+        self, child: ChildProcess, meter: IdleMeter, limit: float, grace: float
+    ) -> Iterator[bytes]:
         """What comes in, tick by tick, for as long as the bot keeps to its limits."""
         watch = TimeoutWatch(child, self._cpu, limit, grace)
-        self._idle_meter = IdleMeter(child) if self._limits.match else None
         while True:
             yield child.receive(self._tick)
-            if self._idle_meter:
-                self._idle_meter.note_no_answer()
+            meter.note_no_answer()
             cpu = child.cpu()
             self._spent = cpu - self._cpu
             if cpu > self._memory.next_look:
                 self._memory.check(child)
             try:
                 watch.check()
+                if meter.may_exceed(self._idle_left) and meter.seconds()[1] > self._idle_left:
+                    summary = (
+                        f"slept or waited for more than limits.idle ({self._limits.idle:.3g} s) in one match"
+                    )
+                    raise Idled(FaultKind.TIMEOUT, summary)
             except BotFault as timeout:
                 raise self._with_place(timeout) from None
 
@@ -164,7 +209,10 @@ class ProcessConnection(BotConnection):
 
     def _kill(self) -> int | None:
         child, self._child, self._cpu = self._child, None, 0.0
-        return child.kill() if child else None
+        if not child:
+            return None
+        self._neighbours.awake.discard(child)
+        return child.kill()
 
     def printed(self) -> str:
         if self._child:
@@ -189,6 +237,10 @@ class ProcessConnection(BotConnection):
     def set_paused(self, paused: bool) -> None:
         if self._child:
             self._child.set_paused(paused)
+            if paused:
+                self._neighbours.awake.discard(self._child)
+            else:
+                self._neighbours.awake.add(self._child)
 
     def close(self) -> None:
         self._kill()

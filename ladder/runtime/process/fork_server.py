@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import msgspec
 
+from ladder.core.limits import MB
 from ladder.core.records import FaultKind
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault
@@ -24,6 +25,7 @@ from ladder.runtime.settings import RuntimeSettings
 
 _LONGEST_ORDER = 2**17
 _MOST_DESCRIPTORS = 2**16
+_UNTOUCHED = 1024 * MB  # that a program may map beyond its limit; Node.js 24 maps half that for its code
 
 
 class Setup(msgspec.Struct):
@@ -141,7 +143,8 @@ class _ForkServer:
 
     def _confine(self, snapshot: BotSnapshot) -> None:
         ours = memory.usage(os.getpid())  # the interpreter, and the libraries that it shares
-        assert ours
+        if not ours:
+            raise BotFault(FaultKind.LOAD, "its memory cannot be measured, since /proc is missing")
         if why := memory.shortfall(self._memory_limit, ours):
             raise BotFault(FaultKind.LOAD, why)
         memory.limit_own(ours.allocated + self._memory_limit)
@@ -156,7 +159,7 @@ def _become_command(order: Launch) -> NoReturn:
     os.chdir(order.folder or "")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     environment = os.environ | order.environment
-    memory.limit_own(order.memory)
+    memory.limit_own(order.memory + _UNTOUCHED)
     if order.sandbox is not None:
         confinement.enter_as_program(order.sandbox, order.is_java)
     os.execvpe(order.command[0], order.command, environment)

@@ -203,12 +203,12 @@ class _Forked(ChildProcess):
     def footprint(self) -> Footprint:
         return Footprint(1, len(self._threads()), memory.private(self._pid))
 
-    def kept_waiting(self) -> float:
-        nanoseconds = 0
+    def kept_waiting(self) -> dict[str, float]:
+        waits = {}
         for thread in self._threads():
             if times := self._proc(f"task/{thread}/schedstat").split():  # running, waiting, and its turns
-                nanoseconds += int(times[1])
-        return nanoseconds / 1e9
+                waits[thread] = int(times[1]) / 1e9
+        return waits
 
     def count_memory_from_now(self) -> None:
         self._ours = memory.usage(self._pid) or self._ours
@@ -216,15 +216,17 @@ class _Forked(ChildProcess):
     def memory(self) -> Memory | None:
         if not (usage := memory.usage(self._pid)):
             return None
+        if self._launch.command:  # its runtime may map far more than it ever touches
+            return Memory(usage.filled, max(usage.filled, usage.most_filled), usage.threads)
         allocated = usage.allocated - self._ours.allocated
         now = max(0, allocated, usage.filled - self._ours.filled)
         peak = max(now, usage.most_filled - self._ours.filled)
         # The kernel keeps no peak of allocations. In Python, address space that was given back mostly
         # was one, unless it is more than the limit would have allowed.
         most_allocated = allocated + usage.most_address_space - usage.address_space
-        if not self._launch.command and most_allocated <= self._launch.memory:
+        if most_allocated <= self._launch.memory:
             peak = max(peak, most_allocated)
-        return Memory(now, peak)
+        return Memory(now, peak, usage.threads)
 
     def signal(self, number: int) -> None:
         with suppress(OSError):

@@ -10,6 +10,7 @@ from ladder.runtime.process.child import ChildProcess
 # Filling memory takes CPU time, so a bot that has used none need not be looked at.
 _CPU_BETWEEN_LOOKS = 0.01
 _NEARLY_ALL = 0.8
+_MOST_THREADS = 256  # more could use up the machine's, and keep another bot from starting one
 # How runtimes and libraries put a failed allocation. This only ever adds advice: a fault keeps its kind.
 _LAST_WORDS = re.compile(
     r"MemoryError|bad_alloc|out of memory|allocate memory|memory allocation (of|fail|still)"
@@ -19,11 +20,11 @@ _LAST_WORDS = re.compile(
 
 
 class MemoryWatch:
-    """For one process. The kernel refuses it private memory past the limit; this catches shared memory."""
+    """For one process. The kernel refuses it private memory past the limit; this catches all the rest."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._last_seen = 0
+        self._last_seen = self._threads = 0
         self.next_look = 0.0  # on the bot's CPU clock
         self.peak: int | None = None
 
@@ -31,11 +32,14 @@ class MemoryWatch:
         self.next_look = child.cpu() + _CPU_BETWEEN_LOOKS
         if memory := child.memory():
             self._last_seen, self.peak = memory.now, max(self.peak or 0, memory.peak)
+            self._threads = memory.threads
         return self._last_seen
 
     def check(self, child: ChildProcess) -> None:
         if self.look(child) > self._limit:
             raise BotFault(FaultKind.MEMORY, f"used more than {self._named_limit()}")
+        if self._threads > _MOST_THREADS:
+            raise BotFault(FaultKind.MEMORY, f"had more than the limit of {_MOST_THREADS} threads")
 
     def explain(self, fault: BotFault, printed: str = "") -> BotFault:
         """Name the limit in a fault that it probably caused."""

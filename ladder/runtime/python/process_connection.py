@@ -1,8 +1,8 @@
 """A Python bot in a process of its own."""
 
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from types import NoneType
 from typing import TypeVar
 
@@ -11,12 +11,13 @@ import msgspec
 from ladder.core.errors import RunError
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.codec import view_encoder
+from ladder.games.codec import view_decoder, view_encoder
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo, ProcessLost
 from ladder.runtime.process.child import Garbled, Launch, Launcher
 from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
+from ladder.runtime.process.neighbours import Neighbours
 from ladder.runtime.python import wire
 from ladder.runtime.python.profile import FunctionTime
 from ladder.runtime.python.stack import ask_for_stack
@@ -30,8 +31,10 @@ _pack_request, _unpack_reply = wire.REQUEST.pack, wire.REPLY.unpack
 
 
 class PythonProcessConnection(ProcessConnection):
-    def __init__(self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits) -> None:
-        super().__init__(snapshot, game, launcher, limits)
+    def __init__(
+        self, snapshot: BotSnapshot, game: AnyGame, launcher: Launcher, limits: Limits, neighbours: Neighbours
+    ) -> None:
+        super().__init__(snapshot, game, launcher, limits, neighbours)
         self.isolation = launcher.runtime.isolation
         self._serial = 0
         self._place = _NO_PLACE  # among the legal moves, if the last reply was a move
@@ -115,18 +118,37 @@ class PythonProcessConnection(ProcessConnection):
         try:
             raise wire.read_fault(reply)
         except (BotFault, Garbled) as error:
+            self._check_readable(body)
             raise self._reported_fault(error, reply) from None
 
+    def _check_readable(self, view: bytes) -> None:
+        """Before a bot is blamed. We try it ourselves, since a bot could claim that it was not."""
+        try:
+            view_decoder(self._game)(view)
+        except (msgspec.DecodeError, LookupError, TypeError) as error:
+            why = f"the game {self._game.name} gave a view that does not fit its own View class ({error})"
+            raise RunError(f"{why}; no bot is at fault, so mend the game and run again") from None
+
+    @contextmanager
+    def _showing(self, view: View) -> Iterator[bytes]:
+        encoded = self._encode_view(view)
+        try:
+            yield encoded
+        except BotFault:
+            self._check_readable(encoded)
+            raise
+
     def move_values(self, view: View) -> list[float]:
-        values = self._call(wire.VALUES, self._encode_view(view), self._limits.move, list[wire.ExpectedScore])
+        with self._showing(view) as encoded:
+            values = self._call(wire.VALUES, encoded, self._limits.move, list[wire.ExpectedScore])
         if len(values) != len(view.legal):
             raise self._garbled_fault(b"")
         return values
 
     def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
         if self._wants_end:
-            view = self._encode_view(state.view(self._seat))
-            self._call(wire.END, (view, ranks), self._limits.move, NoneType)
+            with self._showing(state.view(self._seat)) as encoded:
+                self._call(wire.END, (encoded, ranks), self._limits.move, NoneType)
 
 
 class ProfiledConnection(PythonProcessConnection):

@@ -36,6 +36,8 @@ def start(
     with ours, theirs:
         started = spawn(confine)
         if sandbox is not None:
-            _, (listener,), _, _ = socket.recv_fds(ours, 1, 1)
-            threading.Thread(target=file_attributes.supervise, args=(listener, folder), daemon=True).start()
+            for listener in socket.recv_fds(ours, 1, 1)[1]:
+                threading.Thread(
+                    target=file_attributes.supervise, args=(listener, folder), daemon=True
+                ).start()
     return started

@@ -3,9 +3,12 @@
 Only the calling thread and its later ones are bound, so enter while there is no other.
 """
 
+import errno
 import os
 import socket
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from ladder.runtime.linux.architectures import Architecture, this_architecture
 from ladder.runtime.linux.kernel import prctl
@@ -25,13 +28,62 @@ def enter_as_program(runnable: Iterable[str], is_java: bool) -> None:
 
 
 def enter_as_build(runnable: Iterable[str], folder: str, supervisor: socket.socket) -> None:
-    """The supervisor is sent the descriptor for `file_attributes.supervise`."""
+    """The supervisor is sent the descriptor for `file_attributes.supervise`, where there can be one."""
     writable = dict.fromkeys([folder, os.devnull], landlock.CHANGE)
     architecture = _restrict_files(dict.fromkeys(runnable, landlock.RUN) | writable)
-    listener = seccomp.install_supervision(architecture)
-    socket.send_fds(supervisor, [b"."], [listener])
-    os.close(listener)
+    if (listener := _listener(architecture)) is None:
+        seccomp.install_pretence(architecture)
+        supervisor.send(b".")
+    else:
+        socket.send_fds(supervisor, [b"."], [listener])
+        os.close(listener)
     seccomp.install(seccomp.for_build(architecture))
+
+
+def _listener(architecture: Architecture) -> int | None:
+    """None where a parent holds the only one that the kernel allows, as on WSL 2 with mirrored networking."""
+    try:
+        return seccomp.install_supervision(architecture)
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        return None
+
+
+def can_read(folders: Iterable[str], file: str) -> bool:
+    """Whether a bot that is allowed these folders can open this file in them. Some file systems deny it."""
+
+    def attempt() -> bool:
+        _restrict_files(dict.fromkeys(folders, landlock.READ))
+        with suppress(PermissionError), open(file, "rb"):
+            return True
+        return False
+
+    return _in_a_spare_thread(attempt)
+
+
+def why_a_build_failed(printed: str) -> str | None:
+    """The cause, if it looks as if what this machine's sandbox lacks made a build print this."""
+    if "cross-device" in printed and landlock.version() < 2:
+        return "before Linux 5.19 the sandbox lets no file move to another folder; use a later kernel"
+    if "Permission denied" in printed and not _in_a_spare_thread(_can_supervise):
+        why = (
+            "a build cannot run a program that it has made, since another program holds the seccomp listener"
+        )
+        return f"{why}; on WSL 2, turn mirrored networking off"
+    return None
+
+
+def _can_supervise() -> bool:
+    if (listener := _listener(_restrict_files({}))) is not None:
+        os.close(listener)
+    return listener is not None
+
+
+def _in_a_spare_thread(attempt: Callable[[], bool]) -> bool:
+    """What confines it ends with that thread."""
+    with ThreadPoolExecutor(1) as spare:
+        return spare.submit(attempt).result()
 
 
 def _restrict_files(allowed: dict[str, int]) -> Architecture:
@@ -48,7 +100,11 @@ def findings() -> Iterator[tuple[str, bool, str]]:
     known = this_architecture() is not None
     yield "processor", known, system.machine + ("" if known else "; only 64-bit x86 and arm have a filter")
     try:
-        yield "Landlock", True, f"ABI {landlock.version()}"
+        abi = landlock.version()
+        lacks = (
+            "; Cargo cannot build a bot that has a `path =` dependency before Linux 5.19" if abi < 2 else ""
+        )
+        yield "Landlock", True, f"ABI {abi}{lacks}"
     except OSError as error:
         needs = "it needs Linux 5.13 with landlock in lsm=, and a container that passes its calls"
         yield "Landlock", False, f"{error.strerror}; {needs}"

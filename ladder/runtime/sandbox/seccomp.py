@@ -154,6 +154,11 @@ def install_supervision(architecture: Architecture) -> int:
     return syscall(SECCOMP[architecture.column], _SET_MODE_FILTER, _NEW_LISTENER, program)
 
 
+def install_pretence(architecture: Architecture) -> None:
+    """From now on, the SUPERVISED calls succeed, and do nothing."""
+    install(_filter(architecture, SUPERVISED, {}, listed=_FAIL_WITH | 0, unlisted=_ALLOW))
+
+
 def probe() -> None:
     """Raise OSError where filters cannot be installed. A kernel that has them trips over the null one."""
     try:

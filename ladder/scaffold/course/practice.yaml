@@ -1,4 +1,4 @@
-# Run this as often as you like, and publish its report. Its deals are public.
+# Run this as often as you like, and publish its report.
 game: thieves
 roster: ../roster.csv
 bots: [../entries/*, ../bots/coin.py, ../bots/thieves_greedy.py]

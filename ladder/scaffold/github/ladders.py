@@ -8,6 +8,7 @@ from ladder.config.text_file import read_text
 from ladder.core.errors import LadderError, UsageError
 from ladder.store.folder import OutputFolder
 
+SET_SECRET = 'gh secret set LADDER_SEED --body "$(openssl rand -hex 16)"'
 _LIST = Path(".github/ladders.txt")
 
 

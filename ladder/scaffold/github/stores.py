@@ -19,6 +19,7 @@ from ladder.store.store import open_store
 _TAG = "ladder-stores"
 _NOTES = "The ladder's results. Anyone can audit them with `ladder verify`. Do not delete this release."
 _SAVES_KEPT = 3
+_LARGEST_ASSET = 2**31 - 1  # bytes
 
 Assets = dict[str, bool]  # by name: whether it was uploaded whole
 
@@ -65,6 +66,12 @@ def _save(ladder: Ladder, assets: Assets, progress: ProgressListener) -> None:
     if not _holds_a_run(ladder.output.store):
         progress.notify(f"{ladder.config}: there is no store to save")
         return
+    if ladder.output.store.stat().st_size > _LARGEST_ASSET:
+        why = "its store has reached GitHub's limit of 2 GiB for an asset, so tonight's matches are not saved"
+        cure = (
+            f"add the step `ladder prune {ladder.config} --yes` before the one that saves, or lower `deals`"
+        )
+        raise RunError(f"{why}; {cure}")
     earlier = _saves(ladder, assets)
     number = max(earlier, default=0) + 1
     name = _asset_name(ladder, number)

@@ -14,7 +14,7 @@ from pathlib import Path
 from ladder import __version__
 from ladder.config.text_file import read_text
 from ladder.core.errors import UsageError
-from ladder.scaffold.starter_files import starter_files
+from ladder.core.starter_files import starter_files
 from ladder.scaffold.wheel import repack
 
 _WHEEL_LINE = re.compile(r"\.github/(ladder-([\d.]+)-py3-none-any\.whl)")

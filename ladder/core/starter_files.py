@@ -8,8 +8,6 @@ from pathlib import Path
 
 import ladder
 from ladder.core.errors import RunError
-from ladder.entrants.unpack import Unpacked
-from ladder.runtime.bot_files import BotFile
 
 DATA_FOLDER = "share/ladder"  # under the installation's prefix
 
@@ -26,18 +24,6 @@ def starter_files() -> dict[str, bytes]:
             if path.is_file() and "__pycache__" not in name.parts:
                 files[name.as_posix()] = path.read_bytes()
     return files
-
-
-def house_bots() -> dict[str, Unpacked]:
-    """By name."""
-    found: dict[str, Unpacked] = {}
-    for path, content in starter_files().items():
-        if path.startswith("bots/"):
-            top, _, inner = path.removeprefix("bots/").partition("/")
-            name = top.removesuffix(".py")
-            files = dict(found[name].files) if name in found else {}
-            found[name] = Unpacked(files | {inner or top: BotFile(content, False)}, is_folder=bool(inner))
-    return found
 
 
 def _in_checkout() -> tuple[Path, list[str]] | None:
