@@ -1,6 +1,5 @@
 game: sticky-fingers
-bots:
-  - {name: eager, command: [node, bot.js], files: [bot.js], trusted: true}
-  - ../../bots/coin.py
+bots: [eager, ../../bots/coin.py]
 matches: 100
 seed: 0
+isolation: best

@@ -82,7 +82,7 @@ def check_bot(
             bot=entry.name,
             game=runtime.game,
             players=runtime.players,
-            isolation="process" if entry.command else runtime.isolation,
+            isolation=runtime.isolation,
             move_limit=limits.move,
             memory_limit=limits.memory,
             load_limit=limits.load,

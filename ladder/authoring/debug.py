@@ -61,7 +61,7 @@ def config_for(where: Path, stored: Settings, conditions: MatchConditions) -> Co
 
 def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) -> tuple[Entry, int]:
     """A BOT argument and its seat. Where a config entered that bot in this match, it has the same params."""
-    entered = [entry for entry in find_entries(config).entries if entry.path]
+    entered = find_entries(config).entries
     entry = find_bot(text, entered)
     names = record.bots if seat is None else [record.bots[seat]]
     same_file = [one for one in entered if one.name in names and is_at(one, entry.path)]
@@ -90,9 +90,9 @@ def check_may_debug(entry: Entry, config: Config, manifest: Manifest, output: Ou
 def is_program(entry: Entry) -> bool:
     """By its files, without running it."""
     with suppress(UnusableFiles, UsageError):
-        if entry.path and (description := read_entry(entry).files.get(DESCRIPTION_FILE)):
+        if description := read_entry(entry).files.get(DESCRIPTION_FILE):
             return bool(read_description(description.content).run)
-    return bool(entry.command)
+    return False
 
 
 def rerun(

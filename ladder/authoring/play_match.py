@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 from ladder.analysis.transcripts import transcribe
 from ladder.authoring.own_bot import own_bot
@@ -72,8 +73,8 @@ def _entry(bot: BotSource) -> Entry:
     if isinstance(bot, str | os.PathLike):
         return find_bot(os.fspath(bot))
     if isinstance(bot, Bot):
-        return Entry(type(bot).__name__, where="")
+        return Entry(type(bot).__name__, where="", path=Path())
     if issubclass(bot, Bot) if isinstance(bot, type) else callable(bot):
         maker = bot.func if isinstance(bot, partial) else bot
-        return Entry(getattr(maker, "__name__", "bot").strip("<>"), where="")
+        return Entry(getattr(maker, "__name__", "bot").strip("<>"), where="", path=Path())
     raise TypeError(f"a bot is a Bot, a Bot subclass, a function that makes one, or a path; not {bot!r}")

@@ -11,7 +11,6 @@ from ladder.entrants.place import place_for
 
 def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, list[Path]]:
     """Where the bot goes, and the bots of its name that it replaces."""
-    assert entry.path
     if entry.params:
         raise UsageError("a glob enters a bot without params; make them the defaults of its __init__")
     file_name = _entered_name(entry)
@@ -23,7 +22,7 @@ def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, 
         # Without regard to case, since the folder may be cloned to a system that has none.
         if bot.name.lower() != entry.name.lower():
             continue
-        if not (bot.globbed and bot.path):
+        if not bot.globbed:
             raise UsageError(f"{bot.where}: already enters a bot named {bot.name}; rename yours")
         taken.add(Path(os.path.normpath(bot.path)))
     if taken and not may_replace:
@@ -32,7 +31,6 @@ def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, 
 
 
 def _entered_name(entry: Entry) -> str:
-    assert entry.path
     if not entry.unpacked:
         return os.path.basename(os.path.abspath(entry.path))
     return entry.name if entry.unpacked.is_folder else f"{entry.name}.py"

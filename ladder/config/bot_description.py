@@ -1,12 +1,14 @@
 """Read a ladder-bot.yaml, in which a folder says how it is built and run."""
 
 import os
+import re
+import shlex
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ladder.config.bots import read_words
 from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.text_file import decode_text
@@ -20,6 +22,7 @@ DEFAULT_MAIN = "bot.py"
 _KEYS = ["build", "run", "main", "class", "games"]
 _MAX_BYTES = 16 * 1024
 _SHELL_OPERATORS = {"&&", "||", "|", ";", "<", ">", "2>"}
+_BACKSLASH_IN_A_PATH = re.compile(r"\\[\w.]")  # which a shell would silently drop
 _Word = Annotated[str, Meta(min_length=1, max_length=100)]
 
 
@@ -36,7 +39,7 @@ def read_description(data: bytes) -> BotDescription:
     if len(data) > _MAX_BYTES:
         raise UsageError(f"{DESCRIPTION_FILE}: is over the limit of 16 kB; put a long build in a script")
     problems = Problems()
-    reader = Reader(Path(os.devnull), problems)  # no word of a stranger's is looked up on the disk
+    reader = Reader(Path(os.devnull), problems)  # it names no file to be read
     root = parse(decode_text(data, DESCRIPTION_FILE), DESCRIPTION_FILE, problems)
     given = reader.mapping(root, _KEYS, "")
     games = reader.read(given.get("games"), tuple[_Word, ...], "games")
@@ -60,8 +63,12 @@ def _read_build(node: Node, reader: Reader) -> str:
 
 def _read_run(given: dict[str, Node], reader: Reader) -> tuple[str, ...]:
     node, complain = given["run"], reader.problems.add
-    words = read_words(node, reader, "run")
-    if not words:
+    words = _read_words(node, reader)
+    if isinstance(node.value, str) and _BACKSLASH_IN_A_PATH.search(node.value):
+        complain(
+            node.where, "run", "has a backslash in a word; write paths with /, or give the words as a list"
+        )
+    elif not words:
         complain(node.where, "run", "must give the program and its arguments, as in: node bot.js")
     elif isinstance(node.value, str) and _SHELL_OPERATORS.intersection(words):
         complain(node.where, "run", "is one program, with no shell; put earlier steps under `build`")
@@ -69,6 +76,17 @@ def _read_run(given: dict[str, Node], reader: Reader) -> tuple[str, ...]:
         if key in given:
             complain(given[key].where, key, "is for a Python bot without `run`; remove one of the two")
     return tuple(words)
+
+
+def _read_words(node: Node, reader: Reader) -> list[str]:
+    """From a list, or from a line as a shell splits it. Empty if they cannot be read."""
+    words: list[str] = []
+    if isinstance(node.value, str):
+        with suppress(ValueError):  # a quote is left open
+            words = shlex.split(node.value)
+    else:
+        words = reader.read(node, tuple[str, ...], "run") or []
+    return [] if any("\0" in word for word in words) else words
 
 
 def _read_main(node: Node, reader: Reader) -> str:

@@ -3,19 +3,19 @@
 import math
 import os
 import re
-from contextlib import suppress
+import shlex
+from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
+import yaml
 
-from ladder.config import scalars
 from ladder.config.model import BotSpec, Name
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, parse
 from ladder.core.errors import UsageError
 from ladder.core.limits import MAX_BOTS, Limits
 
-_KEYS = ["path", "name", "params", "grid", "limits", "command", "files", "trusted"]
+_KEYS = ["path", "name", "params", "grid", "limits"]
 
 
 def read_bots(node: Node, reader: Reader) -> tuple[BotSpec, ...]:
@@ -48,24 +48,31 @@ def as_list(node: Node) -> list[Node]:
 
 
 def _read_item(item: Node, reader: Reader) -> BotSpec | None:
+    if isinstance(item.value, dict) and "command" in item.value:
+        reader.problems.add(item.where, "bots.command", _in_place_of(item.value["command"]))
+        return None
     given = {"path": item} if isinstance(item.value, str) else reader.mapping(item, _KEYS, "bots")
+    if "path" not in given:
+        reader.problems.add(item.where, "bots", "give each bot a path")
+    path = reader.path(given.get("path"), "bots.path")
     spec = BotSpec(
         where=item.where,
+        path=path or Path(),
         name=reader.read(given.get("name"), Name, "bots.name"),
         params=reader.read(given.get("params"), dict[str, Any], "bots.params") or {},
         grid=_read_grid(given["grid"], reader) if "grid" in given else {},
         limits=reader.read(given.get("limits"), Limits, "bots.limits") or {},
     )
-    if ("path" in given) == ("command" in given):
-        reader.problems.add(item.where, "bots", "give each bot either a path or a command")
-        return None
-    if "command" in given:
-        return _with_command(spec, given, reader)
-    for key in ("files", "trusted"):
-        if key in given:
-            reader.problems.add(given[key].where, f"bots.{key}", "is only for a command bot; remove it")
-    path = reader.path(given["path"], "bots.path")
-    return replace(spec, path=path) if path else None
+    return spec if path else None
+
+
+def _in_place_of(command: Node) -> str:
+    """How to enter a program that a config gives as a command."""
+    words = [str(word.value) for word in as_list(command)]
+    line = shlex.join(words) if isinstance(command.value, list) else words[0]
+    description = yaml.safe_dump({"run": line[:200]}, width=1000, allow_unicode=True).strip()
+    cure = f"put its files in a folder, with a ladder-bot.yaml that says `{description}`"
+    return f"a config cannot start a program itself; {cure}, and give that folder as the bot's `path`"
 
 
 def _read_grid(node: Node, reader: Reader) -> dict[str, list[Any]]:
@@ -77,29 +84,3 @@ def _read_grid(node: Node, reader: Reader) -> dict[str, list[Any]]:
     if not combinations:
         reader.problems.add(node.where, "bots.grid", "has an empty list; give each parameter a value")
     return grid
-
-
-def _with_command(spec: BotSpec, given: dict[str, Node], reader: Reader) -> BotSpec | None:
-    words = read_words(given["command"], reader, "bots.command")
-    if not words:
-        why = "must list the program and its arguments: [node, bot.js]"
-        reader.problems.add(given["command"].where, "bots.command", why)
-        return None
-    if "name" not in given:
-        reader.problems.add(spec.where, "bots.name", "is missing; a command bot needs one")
-    if "files" in given:
-        paths = [reader.path(item, "bots.files") for item in as_list(given["files"])]
-        spec = replace(spec, files=tuple(path for path in paths if path), files_where=given["files"].where)
-    trusted = bool(reader.read(given.get("trusted"), bool, "bots.trusted"))
-    return replace(spec, command=tuple(words), trusted=trusted)
-
-
-def read_words(node: Node, reader: Reader, key: str) -> list[str]:
-    """A program and its arguments, from a list or a line. Empty if they cannot be read."""
-    words: list[str] = []
-    if not isinstance(node.value, str):
-        words = reader.read(node, tuple[str, ...], key) or []
-    else:
-        with suppress(ValueError):  # a quote is left open
-            words = scalars.command_words(node.value, reader.folder)
-    return [] if any("\0" in word for word in words) else words

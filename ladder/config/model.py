@@ -75,15 +75,11 @@ class BotSpec(Struct, frozen=True):
     """One item under `bots`, as it was written. Its paths are relative to the config's folder."""
 
     where: str  # its place in the config, for messages
+    path: Path  # a file, a folder or a glob
     name: str | None = None
-    path: Path | None = None  # a file, a folder or a glob
     params: dict[str, Any] = {}
     grid: dict[str, list[Any]] = {}
     limits: dict[str, Any] = {}  # those that it has in place of the config's
-    command: tuple[str, ...] = ()
-    files: tuple[Path, ...] | None = None
-    files_where: str = ""
-    trusted: bool = False
 
 
 class Config(Struct, frozen=True):

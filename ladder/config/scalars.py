@@ -1,9 +1,7 @@
 """Read single values the way that people write them. Each raises ValueError with the cure."""
 
 import math
-import os
 import re
-import shlex
 from decimal import Decimal
 from pathlib import Path
 
@@ -21,10 +19,6 @@ _BYTES = {"": Decimal(1), "b": Decimal(1)} | {
     for power, prefix in enumerate("kmgt", 1)
     for ending in ("", "b", "ib")
 }
-# What YAML's double quotes made of the backslashes in a Windows path such as "bots\new.py".
-_UNESCAPE = str.maketrans(
-    {"\\": "/"} | {char: "/" + letter for char, letter in zip("\0\a\b\t\n\v\f\r\x1b", "0abtnvfre")}
-)
 
 
 def _quantity(text: str, units: dict[str, Decimal], wanted: str) -> Decimal:
@@ -75,19 +69,13 @@ def keyword(text: str) -> str:
 
 
 def path(text: str) -> Path:
+    if re.search(r"[\0-\x1f]", text.strip()):
+        cure = "inside double quotes a backslash is an escape, so write the path with /"
+        raise ValueError(f"{text[:60]!r} has a control character; {cure}")
     try:
-        return Path(text.strip().translate(_UNESCAPE)).expanduser()
+        return Path(text.strip().replace("\\", "/")).expanduser()
     except RuntimeError:
         raise ValueError(f"the home folder in {text[:60]!r} is unknown; write the whole path") from None
-
-
-def command_words(text: str, folder: Path) -> list[str]:
-    """Split as a shell would. Backslashes that look like those of Windows paths become slashes first."""
-    has_plain_backslash = re.search(r"""\\(?![ "'()&;])""", text)  # before what needs no escape
-    before_a_space = re.findall(r"""([^\s"']+)\\[ "']""", text)
-    if has_plain_backslash or any(os.path.isdir(folder / name) for name in before_a_space):
-        text = text.replace("\\", "/")
-    return shlex.split(text)
 
 
 def guess(text: str) -> bool | int | float | str:

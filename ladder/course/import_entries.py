@@ -113,9 +113,7 @@ def _reserved_names(config: Config, entries: list[Entry]) -> set[str]:
     """Those of the organiser's own bots: all but what lies where entries go."""
     ours = os.path.abspath(place_for("a.py", config).parent)
     names = [
-        entry.name
-        for entry in entries
-        if not (entry.globbed and entry.path and os.path.abspath(entry.path.parent) == ours)
+        entry.name for entry in entries if not (entry.globbed and os.path.abspath(entry.path.parent) == ours)
     ]
     return {name.lower() for name in (*names, *format_class(config.settings).baselines(config.settings))}
 

@@ -102,10 +102,7 @@ class CourseResults:
         """How many counted matches had less isolation than the config asks for."""
         asked = self.config.settings.isolation
         if asked in ("auto", "sandbox") or (asked == "best" and machine.has_sandbox()):
-            commands = [name for name, entry in self.entries.items() if entry.command and entry.trusted]
-            settings = self.manifest.settings
-            seated = [one for name in commands for one in format_class(settings).seat_names(settings, name)]
-            return len(self.store.unconfined({self._versions.get(name, "") for name in seated}))
+            return len(self.store.unconfined())
         return self.standings.matches if asked != "none" and self.standings.isolation == "none" else 0
 
     @cached_property
@@ -119,8 +116,6 @@ class CourseResults:
         exclusion = self._excluded.get(entry.name)
         if exclusion and exclusion.kind == DISQUALIFIED:
             return True
-        if not entry.path:
-            return entry.name in self._versions
         with suppress(UnusableFiles):
             if not entry.refusal:
                 files, is_folder, _ = read_entry(entry)

@@ -86,9 +86,7 @@ def find_similar(
     pairs = []
     for one, other in np.argwhere(np.triu((source >= _LEAST_SOURCE) | (moves >= _LEAST_MOVES), 1)).tolist():
         bots = entries[one].name, entries[other].name
-        if not house.issuperset(bots) and not (
-            entries[one].path and entries[one].path == entries[other].path
-        ):
+        if not house.issuperset(bots) and entries[one].path != entries[other].path:
             figures = round(float(source[one, other]), 3), round(float(moves[one, other]), 3)
             pairs.append(Pair(bots, (ids[bots[0]], ids[bots[1]]), *figures, int(positions[one, other])))
     pairs.sort(key=lambda pair: (-_likelihood(pair), pair.bots))
@@ -123,7 +121,7 @@ def _read_sources(
             progress.update(done, len(entries))
             files: Files = {}
             with suppress(UnusableFiles):
-                files = read_entry(entry).files if entry.path else {}
+                files = read_entry(entry).files
             prints[entry.name], contents[entry.name] = _fingerprints(files), content_hash(files)
     return prints, contents
 

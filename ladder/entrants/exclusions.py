@@ -45,7 +45,7 @@ def publish_exclusions(entrants: Entrants, is_anonymous: bool) -> Exclusions:
 def _looks_inside(refusal: Refusal) -> bool:
     """Not so a reason that the glob gave from an entry's name and kind, such as that it is a zip."""
     entry = refusal.entry
-    return not entry.refusal or bool(entry.path and os.path.lexists(entry.path / REFUSAL_FILE))
+    return not entry.refusal or os.path.lexists(entry.path / REFUSAL_FILE)
 
 
 def _in_our_words(refusal: Refusal) -> str:
@@ -55,6 +55,6 @@ def _in_our_words(refusal: Refusal) -> str:
 
 def _under_its_entered_name(refusal: Refusal) -> str:
     path, name = refusal.entry.path, refusal.entry.name.partition(":")[0]
-    if path and path.suffix.lower() == ".py" and path.stem != name:
+    if path.suffix.lower() == ".py" and path.stem != name:
         return refusal.reason.replace(path.name, f"{name}.py")
     return refusal.reason

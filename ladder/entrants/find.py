@@ -24,15 +24,12 @@ from ladder.runtime.bot_files import UnusableFiles, read_files
 
 
 class Entry(Struct, frozen=True):
-    """One bot that was found: a Python file, a folder, or a command."""
+    """One bot that was found: a Python file or a folder."""
 
     name: str
     where: str  # the place in the config, for messages
-    path: Path | None = None
+    path: Path
     params: dict[str, Any] = {}
-    command: tuple[str, ...] = ()
-    files: tuple[Path, ...] = ()
-    trusted: bool = False
     globbed: bool = False  # so it is an entrant's, whose mistakes must not stop the run
     refusal: str | None = None  # why a globbed entry cannot play
     limits: dict[str, Any] = {}  # those that it has in place of the config's
@@ -67,7 +64,7 @@ def find_entries(config: Config, problems: Problems | None = None) -> Found:
 
 def _misfits(passed_over: list[Path], entries: list[Entry], config: Config) -> list[Entry]:
     """Not a zip beside its unpacked bot, nor what holds, or is part of, something that the config uses."""
-    used = {Path(os.path.abspath(path)) for entry in entries for path in (entry.path, *entry.files) if path}
+    used = {Path(os.path.abspath(entry.path)) for entry in entries}
     ours = used | {Path(os.path.abspath(path)) for path in (config.output, config.source)}
     around = ours.union(*(path.parents for path in ours))
     taken = {entry.name.partition(":")[0] for entry in entries}
@@ -104,22 +101,21 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
 
 
 def read_entry(entry: Entry) -> Unpacked:
-    """The files of a bot that has a path. Raises UnusableFiles."""
+    """Raises UnusableFiles."""
     if entry.unpacked:
         return entry.unpacked
-    assert entry.path
     path = Path(os.path.abspath(entry.path))
     base = path if path.is_dir() else path.parent
     return Unpacked(read_files(base, [path], follow_links=not entry.globbed), is_folder=base == path)
 
 
-def is_at(entry: Entry, path: str | Path | None) -> bool:
-    return bool(entry.path and path and os.path.abspath(entry.path) == os.path.abspath(path))
+def is_at(entry: Entry, path: str | Path) -> bool:
+    return os.path.abspath(entry.path) == os.path.abspath(path)
 
 
 def globs_of(config: Config) -> list[Path]:
     """As they were written, relative to the config's folder."""
-    return [spec.path for spec in config.bots if spec.path and _is_glob(spec.path, config.folder)]
+    return [spec.path for spec in config.bots if _is_glob(spec.path, config.folder)]
 
 
 def _is_glob(written: Path, folder: Path) -> bool:
@@ -138,9 +134,7 @@ class _Finder:
         self.passed_over: list[Path] = []
 
     def entries(self, spec: BotSpec) -> Iterator[Entry]:
-        if not spec.path:
-            found = [self._command(spec)]
-        elif _is_glob(spec.path, self._folder):
+        if _is_glob(spec.path, self._folder):
             found = self._glob(spec, spec.path)
         else:
             found = self._file_or_folder(spec, spec.path)
@@ -192,24 +186,6 @@ class _Finder:
             self.problems.add(spec.where, "bots", why)
         return entries
 
-    def _command(self, spec: BotSpec) -> Entry:
-        if spec.files is None:
-            named = [self._folder / word for word in spec.command if not os.path.isabs(word)]
-            files = [path for path in named if os.path.isfile(path)]
-        else:
-            files = [self._folder / path for path in spec.files]
-        for file in files:
-            if not os.path.exists(file):
-                self.problems.add(spec.files_where, "bots.files", f"there is no {file}; correct or remove it")
-        return Entry(
-            name=spec.name or "",
-            where=spec.where,
-            params=spec.params,
-            command=spec.command,
-            files=tuple(files),
-            trusted=spec.trusted,
-        )
-
 
 def _each_of_grid(entry: Entry, grid: dict[str, list[Any]]) -> Iterator[Entry]:
     if not grid:
@@ -236,7 +212,7 @@ def _settle_names(entries: list[Entry], problems: Problems) -> list[Entry]:
         globbed = {
             os.path.abspath(entry.path): entry
             for entry in namesakes
-            if entry.globbed and entry.path and not any(is_at(other, entry.path) for other in named)
+            if entry.globbed and not any(is_at(other, entry.path) for other in named)
         }
         for path, entry in sorted(globbed.items()):
             if named or len(globbed) > 1:

@@ -16,7 +16,7 @@ from ladder.runtime.bot_snapshot import BotSnapshot
 
 def in_place(entry: Entry) -> BotSnapshot | None:
     """Without a version. None if it must be unpacked, built or started, all of which takes admission."""
-    if not entry.path or entry.unpacked:
+    if entry.unpacked:
         return None
     path = Path(os.path.abspath(entry.path))
     is_folder = path.is_dir()

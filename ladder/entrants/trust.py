@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ladder.config.model import Config
-from ladder.config.problems import Problems
 from ladder.core.errors import UsageError, listed
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry, read_entry
@@ -18,9 +17,7 @@ def check_trust(
     entries: Sequence[Entry], config: Config, runtime: RuntimeSettings, progress: ProgressListener
 ) -> None:
     """Raise UsageError unless each of these is confined, or may run without that."""
-    if runtime.isolation == "sandbox":
-        _check_commands(entries)
-    elif config.settings.isolation in ("auto", "best"):
+    if runtime.isolation != "sandbox" and config.settings.isolation in ("auto", "best"):
         strangers = [entry.name for entry in entries if not _may_run_unconfined(entry, config)]
         if strangers:
             why = f"{why_no_sandbox()}, so nothing would keep these bots from your files"
@@ -30,21 +27,11 @@ def check_trust(
 
 def is_unchanged_house_bot(entry: Entry) -> bool:
     with suppress(UnusableFiles):
-        return bool(entry.path) and is_house_bot(read_entry(entry).files)
+        return is_house_bot(read_entry(entry).files)
     return False
 
 
 def _may_run_unconfined(entry: Entry, config: Config) -> bool:
-    is_vouched_for = config.settings.isolation == "best" or entry.is_given_by_path or entry.trusted
+    is_vouched_for = config.settings.isolation == "best" or entry.is_given_by_path
     never_runs = bool(entry.refusal)
     return is_vouched_for or never_runs or is_unchanged_house_bot(entry)
-
-
-def _check_commands(entries: Sequence[Entry]) -> None:
-    problems = Problems()
-    for entry in entries:
-        if entry.command and not entry.trusted:
-            why = f"{entry.name} is a command, which no sandbox holds"
-            cure = "add `trusted: true` if you trust it with this machine"
-            problems.add(entry.where, "bots.trusted", f"{why}; {cure}")
-    problems.check()

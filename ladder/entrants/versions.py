@@ -31,7 +31,8 @@ def as_hashed(files: Files) -> Files:
 def version_of(entry: Entry, content: str, config: Config) -> str:
     """`content` is the hash of its files."""
     limits = limits_of_play(replace(config.settings.limits, **entry.limits))
-    parts = [entry.version_name or entry.name, entry.params, entry.command, content]
+    # Every stored version has the empty list in its hash.
+    parts = [entry.version_name or entry.name, entry.params, [], content]
     if limits != limits_of_play(config.settings.limits):  # a match's id has only the config's
         parts.append(hashed_form(limits))
     return digest(*parts)

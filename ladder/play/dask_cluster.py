@@ -95,10 +95,7 @@ class DaskExecutor(Executor):
 
     def _submit(self, job: Job, thread: _Thread) -> None:
         roots = {snapshot.root for snapshot in job.snapshots} - self._has_files[thread.worker]
-        files = {
-            root: read_files(Path(root), [Path(root)], follow_links=False, with_environments=True)
-            for root in roots
-        }
+        files = {root: read_files(Path(root), [Path(root)], follow_links=False) for root in roots}
         task = Task(self._run, self._runtime, self._threads[thread], thread.number, job, files)
         order = msgspec.msgpack.encode(task)
         where = {"workers": [thread.worker], "allow_other_workers": True}  # another only if that one dies

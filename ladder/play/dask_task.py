@@ -144,13 +144,12 @@ class _Run:
                 runner.close()
 
     def _moved(self, snapshot: BotSnapshot) -> BotSnapshot:
-        """To this machine, where a command's original files are out of reach."""
-        command = replace(snapshot.command, stamps=None) if snapshot.command else None
+        """To this machine."""
         build = snapshot.build
         if build:
             sources = re.split(r"[\\/]", build.kept_in)[-1]
             build = replace(build, kept_in=str(_scratch_folder() / "ladder-builds" / sources))
-        return replace(snapshot, root=str(self._roots[snapshot.root]), command=command, build=build)
+        return replace(snapshot, root=str(self._roots[snapshot.root]), build=build)
 
 
 def _scratch_folder() -> Path:

@@ -54,7 +54,7 @@ def check_path(name: str) -> None:
         raise UnusableFiles(f"a path in it is over the limit of {LONGEST_PATH} bytes; shorten the names")
 
 
-def walk_files(path: Path, follow_links: bool, with_environments: bool = False) -> Iterator[Path]:
+def walk_files(path: Path, follow_links: bool) -> Iterator[Path]:
     def walk(inner: Path, depth: int) -> Iterator[Path]:
         check_path(str(inner)[len(str(path)) + 1 :])
         if inner.is_symlink() and not follow_links:
@@ -68,7 +68,7 @@ def walk_files(path: Path, follow_links: bool, with_environments: bool = False) 
             yield inner
             return
         for child in inner.iterdir():
-            if not is_clutter(child.name) and (with_environments or not is_environment_at(child)):
+            if not is_clutter(child.name) and not is_environment_at(child):
                 yield from walk(child, depth + 1)
 
     return walk(path, 0)
@@ -81,11 +81,11 @@ def check_room(files: int, size: int) -> None:
         raise UnusableFiles(f"it has more than the limit of {MAX_FILES:,} files; remove some")
 
 
-def read_files(base: Path, paths: list[Path], follow_links: bool, with_environments: bool = False) -> Files:
+def read_files(base: Path, paths: list[Path], follow_links: bool) -> Files:
     files: dict[str, BotFile] = {}
     size = 0
     try:
-        for file in (file for path in paths for file in walk_files(path, follow_links, with_environments)):
+        for file in (file for path in paths for file in walk_files(path, follow_links)):
             status, name = file.stat(), file.relative_to(base).as_posix()
             if not stat.S_ISREG(status.st_mode) or name != name.encode(errors="replace").decode():
                 raise UnusableFiles(f"{file.name!a} is not an ordinary file with a UTF-8 name; remove it")

@@ -7,13 +7,6 @@ from ladder.core.hashing import digest
 from ladder.core.limits import Limits
 
 
-class Command(Struct, frozen=True):
-    words: tuple[str, ...]
-    folder: str  # the config's
-    mirror: str  # that folder's place in the copy, relative to its root
-    stamps: dict[str, tuple[int, int]] | None  # of the original files; None where they are out of reach
-
-
 class Build(Struct, frozen=True):
     script: str  # for a shell
     kept_in: str  # a folder that is named after the sources
@@ -29,8 +22,6 @@ class BotSnapshot(Struct, frozen=True):
     is_folder: bool = False
     params: str = "{}"  # JSON, which unlike MessagePack holds any whole number
     limits: Limits | None = None  # its own, in place of the run's
-    command: Command | None = None  # the organiser's, which no sandbox holds
-
     # From its ladder-bot.yaml
     build: Build | None = None
     run: tuple[str, ...] = ()
@@ -43,7 +34,7 @@ class BotSnapshot(Struct, frozen=True):
 
     @property
     def is_python(self) -> bool:
-        return not (self.run or self.command)
+        return not self.run
 
 
 def named_copy(snapshot: BotSnapshot, name: str) -> BotSnapshot:

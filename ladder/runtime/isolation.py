@@ -42,7 +42,7 @@ def _check_out_of_reach(config: Config, toolchains: tuple[str, ...]) -> None:
             raise UsageError(
                 f"{config.output} is inside {shared}, which bots may read; choose another output"
             )
-    private = [config.folder, Path.home(), *(config.folder / spec.path for spec in config.bots if spec.path)]
+    private = [config.folder, Path.home(), *(config.folder / spec.path for spec in config.bots)]
     for toolchain in toolchains:
         for path in private:
             if path.resolve().is_relative_to(toolchain):

@@ -61,7 +61,7 @@ def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:
     """Those of these house bots that the config has otherwise than the kit."""
     house = house_bots()
     for entry in find_entries(config).entries:
-        if entry.name in names and entry.path:
+        if entry.name in names:
             with suppress(UnusableFiles):
                 if entry.params or content_hash(read_entry(entry).files) != content_hash(
                     house[entry.name].files

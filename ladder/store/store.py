@@ -268,10 +268,9 @@ class Store:
 
     # Matches that are to be played again
 
-    def unconfined(self, commands: Collection[str] = ()) -> list[str]:
-        """The counted matches that no sandbox held, but for those of these versions, which none can."""
-        rows = self._db.execute(f"SELECT id, versions FROM {_COUNTED} WHERE isolation != 'sandbox'")
-        return [identity for identity, versions in rows if set(_names(versions)).isdisjoint(commands)]
+    def unconfined(self) -> list[str]:
+        """The ids of the counted matches that no sandbox held."""
+        return [one for (one,) in self._db.execute(f"SELECT id FROM {_COUNTED} WHERE isolation != 'sandbox'")]
 
     def isolations(self) -> Iterator[tuple[str, str]]:
         """Every match's id and isolation."""

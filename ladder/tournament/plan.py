@@ -72,8 +72,7 @@ class Plan:
 
     def unconfined(self) -> list[str]:
         """The counted matches that were played with less isolation than this run would give them."""
-        commands = {snapshot.version for snapshot in self._snapshots.values() if snapshot.command}
-        return self._store.unconfined(commands) if self._is_sandboxed else []
+        return self._store.unconfined() if self._is_sandboxed else []
 
     def missing(self, tables: list[TableDeals]) -> list[TableDeals]:
         """Only the deals of which the store lacks a match."""

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ladder.config.model import Config, Settings
 from ladder.core.errors import RunError, UsageError, listed
 from ladder.core.hashing import digest, hashed_form
-from ladder.core.limits import Isolation, weakest
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
 from ladder.entrants.admission import Entrants, admit
@@ -150,7 +149,7 @@ def prepare(
                 rules_version=game.version,
                 limits=limits,
             ),
-            isolation=_weakest_isolation(runtime, entrants),
+            isolation=runtime.isolation,
             seed_fingerprint=factory.fingerprint,
             planned=format.total,
             roster={name: snapshot.version for name, snapshot in snapshots.items()},
@@ -197,11 +196,6 @@ def _check_plan(tournament: Tournament, options: RunOptions) -> None:
     format = make_format(settings, {entry.name for entry in tournament.entries})
     if format.needs_results and options.shard.of > 1:
         raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
-
-
-def _weakest_isolation(runtime: RuntimeSettings, entrants: Entrants) -> Isolation:
-    has_command = any(snapshot.command for snapshot in entrants.admitted.values())
-    return weakest([runtime.isolation, "process"]) if has_command else runtime.isolation
 
 
 def _read_stored(output: OutputFolder, is_fresh: bool) -> _Stored:

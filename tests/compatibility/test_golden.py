@@ -1,4 +1,4 @@
-"""Ids, versions, checksums and exports are what the first release gave, for its own configs and bots.
+"""Ids, versions, checksums and exports are what earlier releases gave, for the first one's configs and bots.
 
 A failure here means that stored matches would be orphaned. Mend the code: golden.json only ever gains cases.
 """
@@ -55,11 +55,11 @@ CASES = {
         "bots": FIELD[:2],
         "isolation": "none",
     },
-    "a folder, a grid, a command and a forfeit": {
+    "a folder, a grid, a program and a forfeit": {
         "rules": {"max_turns": 12},
         "bots": [
             {"path": "bots/ismcts", "params": {"iterations": 1}, "grid": {"c": [0.5, 1]}},
-            {"name": "shell", "command": "sh first.sh"},
+            "bots/shell",
             "faulty.py",
         ],
         "trials": 0,
@@ -94,7 +94,7 @@ def released(club):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_each_game_and_format(released, name):
-    released.write("first.sh", SHELL_BOT)
+    released.described("shell", {"bot.sh": SHELL_BOT}, run="sh bot.sh")
     released.write("faulty.py", "import ladder\nclass Faulty(ladder.Bot): pass\n")
     method = "batch" if name == "a benchmark" else "trueskill"  # which were the defaults
     released.config(**{"isolation": "process", "rating": method} | CASES[name])

@@ -5,10 +5,11 @@ import math
 import resource
 
 import pytest
-from club import ROOT, SHELL_BOT, bot_source, by_bot
+from club import ROOT, bot_source, by_bot
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from ladder.config.bot_description import read_description
 from ladder.config.load import load_config
 from ladder.core.errors import UsageError
 from ladder.tournament.load import load_tournament
@@ -217,25 +218,26 @@ def test_any_bytes_give_a_config_or_our_own_error(config_file, data):
     [
         (r"sh my\ bot.sh", ["sh", "my bot.sh"]),
         (r"sh bot\(2\).sh it\'s", ["sh", "bot(2).sh", "it's"]),
-        (r'sh "my bots\new.sh"', ["sh", "my bots/new.sh"]),
-        (r".\bin\bot.exe --data ..\data", ["./bin/bot.exe", "--data", "../data"]),
-        (r'bot.exe "C:\a\" "D:\b\"', ["bot.exe", "C:/a/", "D:/b/"]),
-        (r"node b\(old)\bot.js", ["node", "b/(old)/bot.js"]),
-        (r"node bot.js data\ --fast", ["node", "bot.js", "data/", "--fast"]),
+        (r"[node, 'data\new']", ["node", r"data\new"]),
     ],
 )
-def test_a_command_in_one_line_has_the_words_that_its_writer_meant(written, words, tmp_path, monkeypatch):
-    (tmp_path / "data").mkdir()
-    monkeypatch.chdir(tmp_path)
-    (bot,) = load_config({"game": "thieves", "bots": {"name": "a", "command": written}}).bots
-    assert list(bot.command) == words
+def test_a_run_line_is_split_as_a_shell_would_split_it(written, words):
+    assert list(read_description(f"run: {written}".encode()).run) == words
 
 
-def test_params_and_a_command_reach_the_bot_as_they_were_meant(club):
+def test_a_backslash_that_would_be_lost_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="write paths with /"):
+        read_description(rb"run: .\bin\bot.exe")
+    (tmp_path / "cup.yaml").write_text('game: thieves\noutput: "results\\new"')
+    with pytest.raises(UsageError, match=r"line 2: output: .* write the path with /"):
+        load_config(tmp_path / "cup.yaml")
+
+
+def test_params_reach_the_bot_as_they_were_meant(club):
     check = "assert math.isnan(a) and math.isnan(b) and (c, d, e, f) == (-math.inf, '0xFF', 10, '.nan')"
     source = bot_source(top="import math", init=check)
     club.write("my bot.py", source.replace("__init__(self)", "__init__(self, a, b, c, d, e, f)"))
-    club.write("my bot.sh", SHELL_BOT)
+    club.coins(1)
     club.write(
         "cup.yaml",
         r"""
@@ -243,7 +245,7 @@ def test_params_and_a_command_reach_the_bot_as_they_were_meant(club):
         deals: 1
         bots:
           - {path: my bot.py, params: {a: .nan, b: .NaN, c: -.inf, d: 0xFF, e: 010, f: ".nan"}}
-          - {name: shell, command: 'sh my\ bot.sh', trusted: true}
+          - bots/coin0.py
         """,
     )
     result = club.run()

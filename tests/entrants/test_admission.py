@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from club import bot_source, by_bot, needs_sandbox, reasons
+from club import SHELL_BOT, bot_source, by_bot, reasons
 
 
 @pytest.mark.slow
@@ -78,24 +78,15 @@ def test_too_few_left_is_a_config_error_that_deletes_nothing(club):
     assert club.stored() == 4
 
 
-@pytest.mark.slow
-@needs_sandbox
-@pytest.mark.parametrize("isolation", ["sandbox", "auto"])
-@pytest.mark.parametrize(
-    "command",
-    [
-        "run cup.yaml",
-        "run cup.yaml --dry-run",
-        "check stranger --config cup.yaml",
-        "compare stranger coin0 --config cup.yaml",
-        "play stranger --config cup.yaml",
-    ],
-)
-def test_no_command_starts_an_untrusted_program_where_the_sandbox_is_on(club, command, isolation):
-    club.coins(1)
-    club.config(bots=["bots/*", {"name": "stranger", "command": ["touch", "started"]}], isolation=isolation)
-    assert "trusted: true" in club.ladder(*command.split(), status=2).stderr
-    assert not (club.folder / "started").exists()
+def test_a_command_in_a_config_is_refused_with_the_description_to_write(club):
+    club.coins(2)
+    club.config(bots=["bots/*", {"name": "own", "command": ["sh", "my bot.sh"], "trusted": True}])
+    refusal = club.refusal()
+    assert "a ladder-bot.yaml that says `run: sh 'my bot.sh'`" in refusal
+    club.write("bots/own/ladder-bot.yaml", refusal.split("`")[1])
+    club.write("bots/own/my bot.sh", SHELL_BOT)
+    club.config(deals=1)
+    assert by_bot(club.run())["own"]["matches"] == 4
 
 
 @pytest.mark.slow

@@ -68,11 +68,11 @@ def test_folders_zips_builds_and_programs(club):
     assert "no semicolon" in club.log("unbuilt")
 
 
-def test_a_command_that_cannot_start_is_only_excluded(club):
+def test_a_program_that_cannot_start_is_only_excluded(club):
     club.coins(2)
-    club.write("junk.exe", "This is no program.").chmod(0o755)
-    commands = [{"name": name, "command": f"./{name}.exe"} for name in ("junk", "missing")]
-    club.config(bots=["bots/*", *commands], deals=1)
+    club.described("junk", {"junk.exe": b"\x7fELF is no program."}, run="./junk.exe")
+    club.described("missing", run="./missing.exe")
+    club.config(deals=1)
     assert [(one["bot"], one["kind"]) for one in club.run()["excluded"]] == [
         ("junk", "load"),
         ("missing", "load"),
@@ -80,13 +80,12 @@ def test_a_command_that_cannot_start_is_only_excluded(club):
 
 
 @only_on_windows
-def test_an_exe_is_found_beside_its_config_and_in_its_folder(club):
+def test_an_exe_is_found_in_its_folder(club):
     shell = open(os.environ["COMSPEC"], "rb").read()  # noqa: SIM115
     files = {"program.py": PROGRAM, "go.cmd": f'@"{PYTHON}" program.py'}
     club.described("folder", files | {"bot.exe": shell}, run=["./bot", "/c", "go.cmd"])
-    for name, content in (files | {"bot.exe": shell}).items():
-        club.write(name, content)
-    club.config(bots=["bots/*", {"name": "beside", "command": ["./bot.exe", "/c", "go.cmd"]}], deals=1)
+    club.described("suffixed", files | {"bot.exe": shell}, run=["./bot.exe", "/c", "go.cmd"])
+    club.config(deals=1)
     result = club.json("run", club.folder / "cup.yaml", cwd=club.folder / "bots")
     assert (result["matches"], result["excluded"], result["forfeits"]) == (2, [], {})
 

@@ -209,14 +209,3 @@ def test_a_build_ends_with_the_run(club, number):
         os.kill(runner.pid, number)
         assert "Traceback" not in runner.communicate()[1]
     wait_until(lambda: not running(f"{number}86"), 10)
-
-
-@needs_sandbox
-def test_a_run_announces_the_isolation_that_it_reports(club):
-    club.coins(1)
-    club.write("bot.sh", SHELL_BOT)
-    club.config(bots=["bots/*", {"name": "own", "command": "sh bot.sh", "trusted": True}])
-    done = club.ladder("run", "cup.yaml")
-    assert "isolation: process" in done.stderr
-    assert "sandbox" not in done.stderr + done.stdout
-    assert club.run()["played"] == 0, "no sandbox could hold those matches, so they stand"

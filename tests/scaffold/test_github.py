@@ -204,26 +204,21 @@ def test_a_pull_request_is_annotated_at_the_line_that_fails(repository):
 
 @needs_sandbox
 def test_the_check_follows_the_configs_and_fails_what_could_never_play(repository):
-    command = "{name: shell, command: [sh, first.sh]}"
-    repository.write("configs/cup.yaml", f"game: thieves\nbots: [../entries/*, {command}]")
-    repository.write("configs/first.sh", "")
+    repository.write("configs/cup.yaml", "game: thieves\nbots: ../entries/*")
     repository.write("entries/gutted/bot.py", bot_source())
     repository.write("entries/gutted/data.txt", "")
     commit(repository)
     for name in ("sound.py", "notebook.ipynb", "team/agent.py", "README.md", ".gitkeep"):
         repository.write(f"entries/{name}", bot_source())
     repository.write("entries/other.py", bot_source() + "    games = ('sticky-fingers',)")
-    repository.write("configs/first.sh", "touch started")
     (repository.folder / "entries/gutted/bot.py").unlink()
     assert check_pull_request(repository, 1) == [
-        "::error file=configs/first.sh,line=1::configs/cup.yaml, line 2",
         "::error file=entries/gutted,line=1::No ladder would enter this",
         "::error file=entries/notebook.ipynb,line=1::No ladder would enter this",
         "::error file=entries/other.py,line=1::Its `games` names none of the games that are played here.",
         "::error file=entries/team,line=1::No ladder would enter this",
-        "Bots checked: 6. Failed: 5.",
+        "Bots checked: 5. Failed: 4.",
     ]
-    assert not (repository.folder / "configs/started").exists()
     assert workflow("check-bots.yml")[True] == {"pull_request": None}, "whichever folders it touches"
 
 

@@ -37,7 +37,7 @@ def _line(**message: object) -> bytes:
 
 
 class CommandConnection(ProcessConnection):
-    """For the `run` of a ladder-bot.yaml, or a config's `command`. Only the first can be sandboxed."""
+    """For the `run` of a ladder-bot.yaml."""
 
     _loads_in_begin = True
 
@@ -53,7 +53,7 @@ class CommandConnection(ProcessConnection):
         """`told` are the limits that it hears of, which under `none` are not those that hold."""
         super().__init__(snapshot, game, launcher, limits, neighbours)
         self._told = told
-        self.isolation = "sandbox" if snapshot.run and launcher.runtime.isolation == "sandbox" else "process"
+        self.isolation = "sandbox" if launcher.runtime.isolation == "sandbox" else "process"
 
     def _is_whole(self, reply: bytes) -> bool:
         _, newline, extra = reply.lstrip().partition(b"\n")

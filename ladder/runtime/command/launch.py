@@ -5,23 +5,18 @@ import shutil
 
 from ladder.core.records import FaultKind
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.command.working_folder import command_line
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import Launch
 from ladder.runtime.settings import RuntimeSettings
-from ladder.runtime.toolchains import Tools, tools_for
+from ladder.runtime.toolchains import tools_for
 
 _RUN_BY = {".js": "node", ".mjs": "node", ".jar": "java -jar"}
 
 
 def launch_for(snapshot: BotSnapshot, runtime: RuntimeSettings, memory: int, planned_memory: int) -> Launch:
     """`planned_memory` is what a runtime should size itself by. Raises BotFault."""
-    if snapshot.command:
-        (program, *arguments), folder = command_line(snapshot)
-        tools = Tools(environment={}, sandbox=None)
-    else:
-        (program, *arguments), folder = snapshot.run, snapshot.root
-        tools = tools_for(runtime, planned_memory)
+    (program, *arguments), folder = snapshot.run, snapshot.root
+    tools = tools_for(runtime, planned_memory)
     found = _find_program(program, folder, tools.environment.get("PATH"))
     if not found:
         raise BotFault(

@@ -67,10 +67,9 @@ def find_submissions(configs: Sequence[Config], changed: Changes) -> list[Submis
     entered: set[Path] = set()
     for config in configs:
         for entry in find_entries(config).entries:
-            paths = [_from_root(path) for path in ([entry.path] if entry.path else entry.files)]
-            entered.update(paths)
-            if touched.intersection(paths):
-                entries[paths[0]].append((config, entry))
+            entered.add(path := _from_root(entry.path))
+            if path in touched:
+                entries[path].append((config, entry))
     unentered = [file for file in changed if entered.isdisjoint((file, *file.parents))]
     folders = _entry_folders(configs)
     strays = {stray for file in unentered for stray in _strays(file, folders, entered)}

@@ -1,10 +1,9 @@
 """Bots in any language, under the same clock and fault rules."""
 
 import shutil
-import sys
 
 import pytest
-from club import ROOT, by_bot, needs_sandbox
+from club import HAS_SANDBOX, ROOT, by_bot
 
 SCRIPT = """
 import json, os, sys, time
@@ -29,8 +28,9 @@ FAULTS = {
 }
 
 
-def entry(name, act, **more):
-    return {"name": name, "command": [sys.executable, "-S", "bot.py"], "params": {"act": act}, **more}
+def entry(club, name, act):
+    club.described(name, {"bot.py": SCRIPT}, run="python -S bot.py")
+    return {"path": f"bots/{name}", "params": {"act": act}}
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
@@ -39,7 +39,7 @@ def test_the_javascript_example_plays_and_repeats(club):
     config = ROOT / "examples/javascript/javascript.yaml"
     for output, workers in (("out", 1), ("again", 2)):
         result = club.json("run", config, "--output", output, "--workers", workers, "--set", "matches=8")
-    assert (result["isolation"], result["forfeits"]) == ("process", {})
+    assert (result["isolation"], result["forfeits"]) == ("sandbox" if HAS_SANDBOX else "process", {})
     assert by_bot(result)["eager"]["rank"] == 1
     assert club.export() == club.export("again")
     assert club.ladder("logs", "out", "eager").stdout.count("playing from seat") >= 8
@@ -48,9 +48,9 @@ def test_the_javascript_example_plays_and_repeats(club):
 
 @pytest.mark.slow
 def test_faults_are_those_of_a_python_bot(club):
-    club.write("bot.py", SCRIPT)
-    bots = [entry(name, act) for name, (act, _) in FAULTS.items()]
-    bots += [entry("sound", "pass"), {"name": "missing", "command": "./nothing"}]
+    bots = [entry(club, name, act) for name, (act, _) in FAULTS.items()]
+    club.described("missing", run="./nothing")
+    bots += [entry(club, "sound", "pass"), "bots/missing"]
     format = {"kind": "gauntlet", "challengers": "sound"}
     club.config(bots=bots, format=format, deals=1, trials=0, isolation="process", limits={"move": 0.2})
     result = club.run("--workers", 4)
@@ -58,32 +58,16 @@ def test_faults_are_those_of_a_python_bot(club):
     assert [(one["bot"], one["kind"]) for one in result["excluded"]] == [("missing", "load")]
 
 
-@pytest.mark.slow
-@needs_sandbox
-def test_beside_the_sandbox_a_command_must_be_trusted_and_its_files_are_its_version(club):
-    club.write("bot.py", SCRIPT)
-    club.write("weights", "1")
-    club.coins(1)
-    club.config(bots=["bots/*", entry("other", "pass")])
-    assert "trusted: true" in club.refusal()
-    club.config(bots=["bots/*", entry("other", "open('weights')", trusted=True, files=["bot.py", "weights"])])
-    assert club.run()["isolation"] == "process"
-    club.write("weights", "2")
-    assert club.run()["played"] == 4
-
-
 def test_a_late_second_answer_never_counts_for_the_next_question(club):
-    club.write("bot.py", SCRIPT)
     club.bot("slow", "time.sleep(0.3)")
-    twice = entry("twice", "print(json.dumps({'move': 'pawn 1'}), flush=True); time.sleep(0.05)")
+    twice = entry(club, "twice", "print(json.dumps({'move': 'pawn 1'}), flush=True); time.sleep(0.05)")
     rules = {"max_rounds": 1}
     club.config(game="sticky-fingers", rules=rules, bots=["bots/*", twice], deals=1, isolation="process")
     assert club.run("--set", "trials=0")["forfeits"] == {"twice": {"illegal": 2}}
 
 
-def test_under_none_no_limit_holds_for_a_command_either(club):
-    club.write("bot.py", SCRIPT)
+def test_under_none_no_limit_holds_for_a_program_either(club):
     club.coins(1)
-    slow = entry("slow", "assert message['time_left'] == 0.001; sum(range(10**6))")
+    slow = entry(club, "slow", "assert message['time_left'] == 0.001; sum(range(10**6))")
     club.config(bots=["bots/*", slow], isolation="none", limits={"move": "1ms"}, rules={"max_turns": 2})
     assert [row["forfeits"] for row in club.run()["standings"]] == [0, 0]

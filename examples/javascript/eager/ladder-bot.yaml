@@ -1,0 +1,2 @@
+run: node bot.js
+games: [sticky-fingers]
