@@ -1,7 +1,6 @@
 """What a bot author imports."""
 
 from random import Random
-from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ladder.games import Move
@@ -14,19 +13,13 @@ if TYPE_CHECKING:
     from ladder.games.contract import AnyGame
 
     GameT = TypeVar("GameT", bound=AnyGame, default=Any)
-
-    class _OfGame(Generic[GameT]): ...
-
 else:
-    GameT = Any
+    from typing import TypeVar
 
-    class _OfGame:
-        """Not a real Generic, which a bot could then no longer list before Bot among its own bases."""
-
-        __class_getitem__ = classmethod(GenericAlias)
+    GameT = TypeVar("GameT")
 
 
-class Bot(_OfGame[GameT]):
+class Bot(Generic[GameT]):
     """Subclass this and define `act`. A new instance plays each match.
 
     Subclass `Bot[Game]`, with the `Game` of its game's module, to give `self.game` that type.

@@ -21,7 +21,7 @@ from ladder.runtime import machine
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "bots"
-RELEASED = ROOT / "tests/data/released/1.0.0"  # the bots, configs and GitHub files that it wrote
+RELEASED = ROOT / "tests/data/released/1.0.0"  # the bots and configs that it wrote
 COIN = BOTS / "coin.py"
 GREEDY = BOTS / "thieves_greedy.py"
 THIEVES = ["--game", "thieves"]

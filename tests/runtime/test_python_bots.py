@@ -111,3 +111,10 @@ def test_the_code_for_other_systems_gives_the_same_matches_and_faults(club):
     )
     assert club.export() == club.export("linux")
     assert "exited with status 3" in club.ladder("logs", "out", "dies").stdout
+
+
+@pytest.mark.parametrize("bases", ["Bot, Generic[T]", "ABC, Bot"])
+def test_a_bot_may_have_other_bases(club, bases):
+    top = "from abc import ABC\nfrom typing import Generic, TypeVar\nT = TypeVar('T')"
+    club.write("mine.py", bot_source(top=top).replace("Player(Bot)", f"Player({bases})"))
+    assert club.json("check", "mine.py", "--game", "thieves", "--matches", 1)["ok"]

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 import yaml
-from club import RELEASED, ROOT, bot_source, needs_sandbox
+from club import ROOT, bot_source, needs_sandbox
 
 import ladder
 from ladder.scaffold.github.nightly import add_to_summary
@@ -251,32 +251,15 @@ def test_a_pull_request_that_would_stop_a_run_fails_and_the_other_ladders_are_st
 
 @pytest.fixture
 def old_repository(repository):
-    """As the first release's `init --github` left it, with a package added for the bots."""
-    github, wheel = repository.folder / ".github", "ladder-1.0.0-py3-none-any.whl"
+    """As release 1.3's `init --github` left it, with a package added for the bots."""
+    github, wheel = repository.folder / ".github", "ladder-1.3.0-py3-none-any.whl"
     next(github.glob("*.whl")).unlink()
-    shutil.copytree(RELEASED / "github", github, dirs_exist_ok=True)
     with zipfile.ZipFile(github / wheel, "w") as archive:
-        for path in (RELEASED / "github").glob("*/*.*"):
-            archive.write(path, f"ladder/starter/files/.github/{path.relative_to(RELEASED / 'github')}")
+        for path in ROOT.glob("tests/data/released/1.3.0/workflows/*"):
+            shutil.copy(path, github / "workflows")
+            archive.write(path, f"ladder-1.3.0.data/data/share/ladder/.github/workflows/{path.name}")
     repository.write(".github/requirements.txt", f"./.github/{wheel}\nnumba\n")
     return repository
-
-
-@needs_sandbox
-@pytest.mark.slow
-def test_the_first_releases_scripts_work_with_this_one_and_their_saves_go_on(old_repository):
-    club = old_repository
-    for line in ("stores.py restore", "play.py 270", "stores.py save"):
-        shell(club, f"python .github/scripts/{line}")
-    assert (club.folder / "results/_site/cup/index.html").exists()
-    commit(club)
-    club.bot("rash", "1 / 0")
-    commit(club)
-    assert "::error file=bots/rash.py,line=6::" in shell(
-        club, "python .github/scripts/check_bots.py HEAD^1", 1
-    )
-    shutil.rmtree(club.folder / "results")  # the next night's machine
-    assert "restored save 1" in step(club, "Restore")
 
 
 def test_one_command_upgrades_a_repository_and_keeps_the_organisers_edits(old_repository):
@@ -300,16 +283,13 @@ def test_one_command_upgrades_a_repository_and_keeps_the_organisers_edits(old_re
     assert after == {path.name: path.read_bytes() for path in github.rglob("*") if path.is_file()}
 
 
-def test_an_edit_that_clashes_is_kept_with_the_scripts_that_it_needs(old_repository):
+def test_an_edit_that_clashes_is_kept_with_the_new_workflow_beside_it(old_repository):
     nightly = old_repository.folder / ".github/workflows/ladder.yml"
-    edited = nightly.read_text().replace("play.py 270", "play.py 60")
+    edited = nightly.read_text().replace("--stop-after 270m", "--stop-after 60m")
     nightly.write_text(edited)
     assert "your edits clash" in old_repository.ladder("github", "upgrade").stdout
     assert nightly.read_text() == edited
-    assert "ladder github play" in nightly.with_name("ladder.yml.new").read_text()
-    assert (old_repository.folder / ".github/scripts/play.py").exists()
-    nightly.with_name("ladder.yml.new").replace(nightly)
-    assert "No workflow calls .github/scripts" in old_repository.ladder("github", "upgrade").stdout
+    assert "--new-secret" in nightly.with_name("ladder.yml.new").read_text()
 
 
 def test_upgrade_refuses_to_go_back_or_to_guess(club):

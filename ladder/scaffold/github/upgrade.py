@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import tempfile
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 from ladder import __version__
@@ -43,7 +42,6 @@ def upgrade_repository(root: Path) -> list[str]:
     for name, content in starters.items():
         if name.startswith(".github/workflows/"):
             done += _upgrade_workflow(root / name, originals.get(name), content.decode())
-    done += _remove_scripts(root, originals)
     # The wheel goes last, so that an upgrade that broke off can be run again.
     (root / ".github" / wheel.name).write_bytes(wheel.content)
     requirements.write_text(listed.replace(old_wheel.name, wheel.name), "utf-8", newline="")
@@ -84,7 +82,7 @@ def _upgrade_workflow(path: Path, original: str | None, new: str) -> list[str]:
         beside = path.with_name(f"{path.name}.new")
         beside.write_text(new, "utf-8")
         cure = f"to finish, make your edits in {beside.name} and move that over it"
-        return [f"Kept {path}, which still works, since your edits clash with ours; {cure}."]
+        return [f"Kept {path}, since your edits clash with ours; {cure}."]
     if merged == current:
         return []
     path.write_text(merged, "utf-8")
@@ -102,23 +100,3 @@ def _merge(current: str, original: str, new: str) -> str | None:
         command = ["git", "merge-file", "--stdout", *versions]
         result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     return None if result.returncode else result.stdout.decode()
-
-
-def _remove_scripts(root: Path, originals: dict[str, str]) -> list[str]:
-    """Those that the first release's workflows called."""
-    folder = root / ".github/scripts"
-    if not (folder / "ladders.py").exists():
-        return []
-    workflows = [*root.glob(".github/workflows/*.yml"), *root.glob(".github/workflows/*.yaml")]
-    if any(".github/scripts" in read_text(workflow) for workflow in workflows):
-        return [f"Kept {folder}, which a workflow still calls."]
-    scripts = {root / name: text for name, text in originals.items() if (root / name).parent == folder}
-    are_ours = all(path.exists() and _lines(read_text(path)) == text for path, text in scripts.items())
-    if not (scripts and are_ours):
-        return [f"No workflow calls {folder} any more. Delete it, unless you need something there."]
-    for path in scripts:
-        path.unlink()
-    shutil.rmtree(folder / "__pycache__", ignore_errors=True)
-    with suppress(OSError):  # the organiser has other files there
-        folder.rmdir()
-    return [f"Removed the old scripts from {folder}."]

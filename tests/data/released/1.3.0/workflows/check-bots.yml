@@ -3,8 +3,7 @@
 name: Check bots
 
 on:
-  pull_request:
-    paths: ["bots/**"]
+  pull_request: # any, since the configs say where the bots are
 
 permissions:
   contents: read
@@ -26,4 +25,4 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install -r .github/requirements.txt
-      - run: python .github/scripts/check_bots.py HEAD^1
+      - run: ladder github check HEAD^1

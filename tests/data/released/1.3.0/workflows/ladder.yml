@@ -19,6 +19,8 @@ jobs:
     timeout-minutes: 350
     permissions:
       contents: write # the stores are kept as the assets of a release
+    outputs:
+      site: ${{ steps.upload.outcome }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -29,26 +31,31 @@ jobs:
       - run: pip install -r .github/requirements.txt
       - name: Restore the stores
         id: restore
-        run: python .github/scripts/stores.py restore
+        run: ladder github restore
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+      # A ladder that fails makes the job fail, but the others are still played, saved and published.
       - name: Play
-        run: python .github/scripts/play.py 270 # minutes of play, for all ladders together
+        if: ${{ !cancelled() && steps.restore.outcome != 'skipped' }}
+        run: ladder github play --stop-after 270m # for all ladders together
         env:
           LADDER_SEED: ${{ secrets.LADDER_SEED }}
       - name: Save the stores
-        if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
-        run: python .github/scripts/stores.py save
+        if: ${{ !cancelled() && steps.restore.outcome != 'skipped' }}
+        run: ladder github save
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-      - uses: actions/upload-pages-artifact@v4
+      - id: upload
+        if: ${{ !cancelled() && hashFiles('results/_site/index.html') != '' }}
+        uses: actions/upload-pages-artifact@v5
         with:
           path: results/_site
 
   publish:
     needs: play
+    if: ${{ !cancelled() && needs.play.outputs.site == 'success' }}
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
@@ -59,4 +66,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
