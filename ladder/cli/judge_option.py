@@ -14,7 +14,7 @@ from ladder.entrants.house_bots import house_bots
 
 
 def judge_option(purpose: str, required: bool = False) -> Callable[[F], F]:
-    words = f"A bot that has move_values, such as thieves_solver or sticky_net, {purpose}."
+    words = f"Use this bot {purpose}. It must define move_values, as thieves_solver and sticky_net do."
     return click.option("--with", "judge", metavar="BOT", required=required, help=words)
 
 

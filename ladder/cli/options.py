@@ -13,25 +13,38 @@ from ladder.games.registry import find_game
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-BOT_HELP = "A bot is a path, with params if wanted: search.py:c=0.7,depth=3"
-WHERE_HELP = "WHERE is an output folder, its ladder.db, or a config."
+BOT_HELP = (
+    "Give a bot by its path. To set its parameters, add them after a colon, as in search.py:c=0.7,depth=3."
+)
+WHERE_HELP = (
+    "WHERE says which results to use. Give the config, its output folder, or the ladder.db in that folder."
+)
 PATH = click.Path(path_type=Path, readable=False)
 
 where = click.argument("where", type=PATH)
 config = click.argument("config", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 form = click.option(
-    "--format", "form", type=click.Choice(("table", "markdown", "csv", "json"), False), default="table"
+    "--format",
+    "form",
+    type=click.Choice(("table", "markdown", "csv", "json"), False),
+    default="table",
+    show_default=True,
+    help="Print the result in this format.",
 )
-match = click.option("--match", metavar="ID", help="Only this match; the start of its id will do.")
+match = click.option(
+    "--match", metavar="ID", help="Use only this match. The first few characters of its id are enough."
+)
 overrides = click.option(
     "--set",
     "overrides",
     multiple=True,
     metavar="KEY=VALUE",
-    help="Override a config key, as in limits.move=2s.",
+    help="Override a key of the config, as in limits.move=2s. You can repeat this option.",
 )
-workers = click.option("--workers", metavar="N", help="Matches at once; by default, one for each usable CPU.")
+workers = click.option(
+    "--workers", metavar="N", help="Run this many worker processes. The default is one for each usable CPU."
+)
 
 
 def choice(*words: str) -> click.Choice[str]:
@@ -40,19 +53,23 @@ def choice(*words: str) -> click.Choice[str]:
 
 def match_filters(command: F) -> F:
     """`--bot`, `--against` and `--result`, for a `MatchFilter`."""
-    bot = click.option("--bot", metavar="NAME", help="Only this bot's matches.")
-    against = click.option("--against", metavar="NAME", help="Only those against this bot.")
+    bot = click.option("--bot", metavar="NAME", help="Keep only the matches that this bot played.")
+    against = click.option("--against", metavar="NAME", help="Keep only the matches against this bot.")
     result = click.option(
         "--result",
         type=choice("won", "drawn", "lost", "forfeited"),
-        help="Only those that ended so for --bot.",
+        help="Keep only the matches in which the bot named by --bot had this result.",
     )
     return bot(against(result(command)))
 
 
 def game_or_config(command: F) -> F:
     """`--game`, `--config` and `--set`, for `load_game_or_config`."""
-    game = click.option("--game", help="The game, with its defaults; for more seats, add --set players=4.")
+    game = click.option(
+        "--game",
+        metavar="GAME",
+        help="Use this game with its default rules and limits. For more seats, add --set players=4.",
+    )
     config = click.option("--config", type=PATH, help="Take the game, rules and limits from this config.")
     return game(config(overrides(command)))
 

@@ -7,6 +7,8 @@ import sys
 import pytest
 from club import ROOT
 
+from ladder.cli import main
+
 
 def test_help_lists_every_command_under_who_uses_it(club):
     sections = re.findall(r"^(For .*):\n((?:  .*\n)+)", club.ladder("--help").stdout, re.MULTILINE)
@@ -15,7 +17,15 @@ def test_help_lists_every_command_under_who_uses_it(club):
     assert "check" in listed["For bot authors"]
     modules = [path.stem.removesuffix("_") for path in (ROOT / "ladder/cli/commands").glob("[!_]*.py")]
     assert sorted(name for names in listed.values() for name in names) == sorted(modules)
-    assert "Try a bot as the ladder would." in club.ladder("check", "--help").stdout
+    assert "Test a bot under the limits of a real ladder." in club.ladder("check", "--help").stdout
+
+
+def test_every_option_is_explained():
+    commands = [main.get_command(None, name) for name in main.list_commands(None)]
+    commands += main.get_command(None, "github").commands.values()
+    options = [(command.name, one) for command in commands for one in command.params if one.opts[0][0] == "-"]
+    assert len(options) > len(commands)
+    assert [(name, one.opts) for name, one in options if len((one.help or "").split()) < 4] == []
 
 
 def test_a_misspelt_command_is_corrected(club):

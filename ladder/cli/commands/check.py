@@ -17,8 +17,17 @@ from ladder.output.terminal.progress import TerminalProgress
 @click.command(epilog=options.BOT_HELP)
 @click.argument("bot")
 @options.game_or_config
-@click.option("--matches", type=click.IntRange(1), default=DEFAULT_MATCHES, show_default=True, metavar="N")
-@click.option("--profile", is_flag=True, help="Also show its slowest functions, and its time to load.")
+@click.option(
+    "--matches",
+    type=click.IntRange(1),
+    default=DEFAULT_MATCHES,
+    show_default=True,
+    metavar="N",
+    help="Play this many matches against random rivals. A slow bot stops after about 30 seconds.",
+)
+@click.option(
+    "--profile", is_flag=True, help="Also show the bot's slowest functions, and how long it takes to load."
+)
 @options.as_json
 def check(
     bot: str,

@@ -30,9 +30,14 @@ def _weights(text: str | None, ladders: int) -> list[float]:
 
 @click.command(epilog=options.WHERE_HELP)
 @click.argument("places", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
-@click.option("--weights", metavar="W,W", help="One for each ladder, as in 2,1; by default, all are equal.")
 @click.option(
-    "--out", type=options.PATH, metavar="DIR", help="Also write it as a page, above each one's report."
+    "--weights", metavar="W,W", help="Give each ladder a weight, as in 2,1. By default they count equally."
+)
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="Also write the table as a web page in this folder, with each ladder's report.",
 )
 @options.form
 @options.as_json

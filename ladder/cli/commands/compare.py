@@ -16,20 +16,48 @@ from ladder.rating.sprt import Model, SequentialTest
 _ELO = click.FloatRange(-100, 100)
 
 
-@click.command(epilog=options.BOT_HELP)
+@click.command(epilog=f"The exit status is 0 only if NEW passes the test against OLD.\n\n{options.BOT_HELP}")
 @click.argument("new")
 @click.argument("old")
 @options.game_or_config
-@click.option("--elo0", type=_ELO, default=0.0, show_default=True, help="A gain too small to count.")
-@click.option("--elo1", type=_ELO, default=20.0, show_default=True, help="A gain worth finding.")
 @click.option(
-    "--model", type=click.Choice(["normalised", "logistic"]), default="normalised", help="Of those two."
+    "--elo0", type=_ELO, default=0.0, show_default=True, help="A gain of this many Elo is too small to count."
 )
 @click.option(
-    "--error-rate", type=click.FloatRange(1e-6, 0.4), default=0.05, show_default=True, help="Of each kind."
+    "--elo1",
+    type=_ELO,
+    default=20.0,
+    show_default=True,
+    help="A gain of this many Elo is large enough that the test should find it.",
 )
-@click.option("--max-deals", type=click.IntRange(1), default=5000, show_default=True, metavar="N")
-@click.option("--output", type=options.PATH, metavar="DIR", help="Keep the matches there, to replay them.")
+@click.option(
+    "--model",
+    type=click.Choice(["normalised", "logistic"]),
+    default="normalised",
+    show_default=True,
+    help="Measure --elo0 and --elo1 in this kind of Elo.",
+)
+@click.option(
+    "--error-rate",
+    type=click.FloatRange(1e-6, 0.4),
+    default=0.05,
+    show_default=True,
+    help="Accept this chance of a wrong verdict, in each direction.",
+)
+@click.option(
+    "--max-deals",
+    type=click.IntRange(1),
+    default=5000,
+    show_default=True,
+    metavar="N",
+    help="Stop without a verdict after this many deals.",
+)
+@click.option(
+    "--output",
+    type=options.PATH,
+    metavar="DIR",
+    help="Keep the matches in this folder, so that you can replay them.",
+)
 @options.workers
 @options.as_json
 def compare(

@@ -12,7 +12,12 @@ from ladder.runtime import machine
 from ladder.scaffold.doctor import try_starter_bots
 
 
-@click.command(epilog="With a CONFIG, the bots play under its limits and toolchains, and beside its output.")
+@click.command(
+    epilog=(
+        "With a CONFIG, the test bots play with that config's limits and toolchains, on the disk that"
+        " holds its output."
+    )
+)
 @click.argument("config", type=options.PATH, required=False)
 def doctor(config: Path | None) -> None:
     languages = try_starter_bots(load_config(config or {"game": "thieves"}), TerminalProgress())

@@ -13,11 +13,15 @@ from ladder.store.locate import read_store
 
 @click.command(epilog=options.WHERE_HELP)
 @options.where
-@click.option("--steps", is_flag=True, help="Add each match's chance and moves.")
+@click.option("--steps", is_flag=True, help="Include how the cards lay in each match, and every move.")
 @options.match_filters
 @options.match
 @click.option(
-    "--format", "form", type=options.choice("jsonl", "csv"), default="jsonl", help="CSV has a row a seat."
+    "--format",
+    "form",
+    type=options.choice("jsonl", "csv"),
+    default="jsonl",
+    help="JSON Lines has one line for each match, and CSV has one row for each seat.",
 )
 def export(
     where: Path,

@@ -15,7 +15,13 @@ from ladder.output.terminal.progress import TerminalProgress
 
 @click.command()
 @options.config
-@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="It gets a folder for each id.")
+@click.option(
+    "--out",
+    type=options.PATH,
+    required=True,
+    metavar="DIR",
+    help="Write the students' folders here. Each is named after the student's id.",
+)
 @options.overrides
 def feedback(config: Path, out: Path, overrides: tuple[str, ...]) -> None:
     progress = TerminalProgress()

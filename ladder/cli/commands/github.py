@@ -70,7 +70,7 @@ def restore() -> None:
     default="270m",
     show_default=True,
     callback=options.parse_duration,
-    help="For all ladders together.",
+    help="Stop after this much play, which all the ladders share.",
 )
 @click.option("--new-secret", is_flag=True, help="Accept a new LADDER_SEED, and play every match anew.")
 def play(stop_after: float, new_secret: bool) -> None:

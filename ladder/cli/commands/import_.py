@@ -10,13 +10,21 @@ from ladder.course.import_entries import import_entries
 from ladder.output.course import print_import
 from ladder.output.terminal.progress import TerminalProgress
 
-_SOURCE_HELP = "SOURCE is from Moodle, Canvas, Gradescope or GitHub Classroom, or has files named after ids."
+_SOURCE_HELP = (
+    "SOURCE is a download from Moodle, Canvas, Gradescope or GitHub Classroom. It can also be a "
+    "folder or zip file in which each submission is named after the student's id."
+)
 
 
 @click.command("import", epilog=_SOURCE_HELP)
 @click.argument("sources", metavar="SOURCE...", type=options.PATH, nargs=-1, required=True)
 @click.option(
-    "--to", "config", type=options.PATH, required=True, metavar="CONFIG", help="The ladder to enter."
+    "--to",
+    "config",
+    type=options.PATH,
+    required=True,
+    metavar="CONFIG",
+    help="Enter the bots in the ladder that this config describes.",
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
 @click.option("--keep-working", is_flag=True, help="Keep a student's earlier entry if the new one is broken.")

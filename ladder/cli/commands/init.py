@@ -15,7 +15,9 @@ from ladder.scaffold.new_ladder import make_ladder
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
 @click.option("--github", is_flag=True, help="Add workflows that check, play and publish on GitHub.")
-@click.option("--course", is_flag=True, help="Set up a course: a roster, and configs for practice and marks.")
+@click.option(
+    "--course", is_flag=True, help="Set up a course, with a roster and configs for practice and for marking."
+)
 def init(folder: Path, github: bool, course: bool) -> None:
     written, kept = make_ladder(folder, github, course)
     for path in kept:

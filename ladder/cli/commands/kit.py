@@ -13,9 +13,15 @@ from ladder.scaffold.kit import edited_bots, write_kit
 
 @click.command()
 @options.config
-@click.option("--out", type=options.PATH, required=True, metavar="FILE.zip", help="Where to write it.")
 @click.option(
-    "--with", "with_bots", metavar="NAME", multiple=True, help="Add this house bot, with its source."
+    "--out", type=options.PATH, required=True, metavar="FILE.zip", help="Write the kit to this file."
+)
+@click.option(
+    "--with",
+    "with_bots",
+    metavar="NAME",
+    multiple=True,
+    help="Include this house bot and its source code. You can repeat this option.",
 )
 @options.overrides
 def kit(config: Path, out: Path, with_bots: tuple[str, ...], overrides: tuple[str, ...]) -> None:

@@ -10,7 +10,7 @@ from ladder.output.streams import write_stderr
 from ladder.tournament.merge import merge_shards
 
 
-@click.command()
+@click.command(epilog="OUT is the folder for the joined results. Each WHERE is one shard's output folder.")
 @click.argument("out", type=options.PATH)
 @click.argument("shards", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
 def merge(out: Path, shards: tuple[Path, ...]) -> None:

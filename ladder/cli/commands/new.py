@@ -14,12 +14,14 @@ from ladder.scaffold.new_bot import write_bot
 
 @click.command()
 @click.argument("name")
-@click.option("--game", required=True, help="See `ladder games`.")
+@click.option(
+    "--game", metavar="GAME", required=True, help="Write a bot for this game. `ladder games` lists the games."
+)
 @click.option(
     "--language",
     type=options.choice("python", *LANGUAGES),
     default="python",
-    help="Python gives NAME.py, and any other a folder.",
+    help="Write the bot in this language. A Python bot is the file NAME.py, and any other is a folder.",
 )
 def new(name: str, game: str, language: str) -> None:
     kind = find_game(game)

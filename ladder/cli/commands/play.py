@@ -24,8 +24,18 @@ from ladder.output.terminal.progress import TerminalProgress
 @click.command(epilog=options.BOT_HELP)
 @click.argument("bots", metavar="BOT...", nargs=-1, required=True)
 @options.game_or_config
-@click.option("--seat", type=int, default=0, show_default=True, help="Yours.")
-@click.option("--seed", type=int, help="The same seed gives the same deal; by default, a new one.")
+@click.option(
+    "--seat",
+    type=int,
+    default=0,
+    show_default=True,
+    help="Take this seat yourself. Seats are numbered from 0.",
+)
+@click.option(
+    "--seed",
+    type=int,
+    help="Deal from this seed, so that you can play the same cards again. By default each deal is new.",
+)
 @judge_option("to give you hints")
 def play(
     bots: tuple[str, ...],

@@ -16,8 +16,8 @@ from ladder.tournament.prune import find_prunable, prune_output
 
 @click.command(epilog=options.WHERE_HELP)
 @options.where
-@click.option("--dry-run", is_flag=True, help="Only say what would be dropped.")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--dry-run", is_flag=True, help="Say what would be deleted, and delete nothing.")
+@click.option("--yes", is_flag=True, help="Delete without asking first.")
 def prune(where: Path, dry_run: bool, yes: bool) -> None:
     output = locate(where)
     if is_config(where):

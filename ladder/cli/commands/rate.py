@@ -15,10 +15,14 @@ from ladder.output.standings import print_standings
 @click.option(
     "--method",
     type=options.choice("auto", "trueskill", "batch"),
-    help="By default, the one that suits the matches.",
+    help="Rate with this method. The default, auto, chooses the one that suits the matches.",
 )
 @click.option(
-    "--set", "overrides", multiple=True, metavar="KEY=VALUE", help="A rating option, as in rating.tau=0.1."
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set a rating option, as in rating.tau=0.1. You can repeat this option.",
 )
 @options.as_json
 def rate(file: Path, method: str | None, overrides: tuple[str, ...], as_json: bool) -> None:

@@ -17,16 +17,22 @@ from ladder.store.locate import locate, read_store
 @click.command(epilog=options.BOT_HELP)
 @options.where
 @click.argument("match", metavar="ID")
-@click.option("--seat", type=int, help="Show only what this seat knew; by default, all is revealed.")
-@click.option("--bot", help="Run this bot in that seat, up to its first different move.")
+@click.option(
+    "--seat", type=int, help="Show only what this seat knew. By default the hidden cards are shown too."
+)
+@click.option(
+    "--bot",
+    metavar="BOT",
+    help="Run this bot in the seat given by --seat, until it chooses a move that differs from the record.",
+)
 @click.option(
     "--break",
     "break_at",
     type=int,
     metavar="STEP",
-    help="With --bot: open the debugger at this step. The bot then runs with no sandbox.",
+    help="Open the debugger at this step, in the bot given by --bot. The bot then runs with no sandbox.",
 )
-@click.option("--trust", is_flag=True, help="Let --break run a student's entry, whose code you have read.")
+@click.option("--trust", is_flag=True, help="Allow --break to run a student's entry. Read its code first.")
 def replay(
     where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None, trust: bool
 ) -> None:

@@ -22,14 +22,19 @@ _SHOWN = 10
 
 @click.command(epilog=f"{options.WHERE_HELP}\n\n{options.BOT_HELP}")
 @options.where
-@click.option("--bot", metavar="NAME", required=True, help="Whose moves, by its name in the standings.")
-@judge_option("to judge them", required=True)
+@click.option(
+    "--bot",
+    metavar="NAME",
+    required=True,
+    help="Review the moves of the bot that has this name in the standings.",
+)
+@judge_option("to judge the moves", required=True)
 @options.match
 @click.option(
     "--top",
     type=click.IntRange(0),
     metavar="N",
-    help=f"List so many moves; by default {_SHOWN}, or in JSON all.",
+    help=f"List this many moves. The default is {_SHOWN}, or every move with --json.",
 )
 @options.as_json
 def review(where: Path, bot: str, judge: str, match: str | None, top: int | None, as_json: bool) -> None:

@@ -29,19 +29,34 @@ def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
 @click.command()
 @click.argument("config", type=options.PATH)
 @options.workers
-@click.option("--output", type=options.PATH, metavar="DIR", help="Keep the results here.")
+@click.option(
+    "--output",
+    type=options.PATH,
+    metavar="DIR",
+    help="Keep the results in this folder, in place of the config's own.",
+)
 @options.overrides
-@click.option("--fresh", is_flag=True, help="Set the stored matches, history and logs aside first.")
+@click.option(
+    "--fresh",
+    is_flag=True,
+    help="Start again. The stored matches, history and logs are set aside, and not deleted.",
+)
 @click.option("--new-secret", is_flag=True, help="Replace a secret that has leaked, and play on new deals.")
 @click.option("--dry-run", is_flag=True, help="Say what would be played, why, and for how long.")
 @click.option(
     "--stop-after",
     metavar="TIME",
     callback=options.parse_duration,
-    help="Stop after this much play, as in 5h.",
+    help="Stop after this much play, as in 5h. The next run goes on from there.",
 )
-@click.option("--shard", metavar="I/N", default="1/1", callback=_shard, help="Play the I-th of N parts.")
-@click.option("--dask", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+@click.option(
+    "--shard",
+    metavar="I/N",
+    default="1/1",
+    callback=_shard,
+    help="Split the matches into N parts, and play only part I. `ladder merge` joins the parts.",
+)
+@click.option("--dask", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler has this address.")
 @options.as_json
 def run(
     config: Path,

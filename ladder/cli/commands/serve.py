@@ -12,12 +12,21 @@ from ladder.output.terminal.progress import TerminalProgress
 from ladder.serve.server import serve_ladder
 
 
-@click.command(epilog=f"{options.WHERE_HELP} With a config, you can also play against its bots.")
+@click.command(epilog=f"{options.WHERE_HELP} To play against the bots, give the config.")
 @options.where
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="Listen on this port. Give 0 to take any free port.",
 )
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="Listen on this address. Give 0.0.0.0 to let other machines connect.",
+)
 @options.overrides
 @judge_option("to draw the expected score along each replay")
 def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: str | None) -> None:

@@ -17,7 +17,11 @@ from ladder.scaffold.new_bot import code_for_all
 @click.command()
 @options.config
 @click.option(
-    "--template", "templates", metavar="BOT", multiple=True, help="Starter code of your own, to leave out."
+    "--template",
+    "templates",
+    metavar="BOT",
+    multiple=True,
+    help="Ignore whatever the bots share with this starter code. You can repeat this option.",
 )
 @options.workers
 @options.overrides

@@ -17,9 +17,16 @@ from ladder.store.locate import read_store
     "--by",
     type=options.choice("bot", "seat", "opponent"),
     default="bot",
-    help="By seat: are the seats fair? By opponent: the crosstable.",
+    help="Give seat to see how often each seat wins, or opponent to see how each pair of bots did.",
 )
-@click.option("--run", type=int, metavar="N", help="An earlier finished run; -1 is the one before the last.")
+@click.option(
+    "--run",
+    type=int,
+    metavar="N",
+    help=(
+        "Show the standings of an earlier finished run. Give its number, or -1 for the run before the last."
+    ),
+)
 @options.as_json
 def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -> None:
     form = "json" if as_json else form
