@@ -4,23 +4,44 @@ import importlib as _importlib
 import typing as _typing
 
 __version__ = "1.4.0"
-__all__ = ["Bot", "Standings", "Transcript", "game", "play_match", "run"]
+__all__ = [
+    "Bot",
+    "IllegalMoveError",
+    "ImpossiblePositionError",
+    "RunError",
+    "Standings",
+    "Transcript",
+    "UsageError",
+    "game",
+    "play_match",
+    "run",
+]
 
 if _typing.TYPE_CHECKING:
     from ladder import fast as fast
     from ladder import learn as learn
     from ladder._api import game, play_match, run
     from ladder.bot import Bot
+    from ladder.core.errors import RunError, UsageError
     from ladder.core.standings import Standings
     from ladder.core.transcript import Transcript
+    from ladder.games.contract import IllegalMoveError, ImpossiblePositionError
 else:
+    _OUTSIDE_API = {
+        "Bot": "bot",
+        "IllegalMoveError": "games.contract",
+        "ImpossiblePositionError": "games.contract",
+        "RunError": "core.errors",
+        "UsageError": "core.errors",
+    }
+
     # Loaded on first use, so that `ladder --help` and a bot's process start fast.
     def __getattr__(name: str) -> object:
         if name in ("fast", "learn"):
             return _importlib.import_module(f"ladder.{name}")
         if name not in __all__:
             raise AttributeError(f"module 'ladder' has no attribute {name!r}")
-        return getattr(_importlib.import_module("ladder.bot" if name == "Bot" else "ladder._api"), name)
+        return getattr(_importlib.import_module(f"ladder.{_OUTSIDE_API.get(name, '_api')}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

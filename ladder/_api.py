@@ -27,7 +27,11 @@ def game(
 @overload
 def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame: ...
 def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame:
-    """A game with its options fixed. Wrong ones are a ValueError."""
+    """Return the game with this name, for this many players.
+
+    `rules` takes the same options as `rules` in a config. An unknown game or a wrong option raises
+    `UsageError`.
+    """
     settings = load_config({"game": name, "players": players, "rules": rules}).settings
     return make_game(settings.game, settings.players, settings.rules)
 
@@ -38,14 +42,27 @@ def play_match(
     rules: Mapping[str, Any] | None = None,
     seed: int = 0,
 ) -> Transcript:
-    """Play one match in this process, with no limits. A bot's exceptions pass."""
+    """Play one match of the named game, and return its record with every move.
+
+    `bots` has one bot for each seat. Each may be a path, a subclass of `Bot`, an instance of one, or a
+    function that returns one. The deal is that of `game.start(seed)`.
+
+    Python bots run in this process with no sandbox and no limits, so give only code that you trust.
+    An exception in a bot is raised to you, and is not turned into a forfeit.
+    """
     from ladder.authoring.play_match import play_one
 
     return play_one(load_config({"game": game, "players": len(bots), "rules": rules}), bots, seed)
 
 
 def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:
-    """As `ladder run`, but silent. A wrong config is a ValueError, and a failed run a RuntimeError."""
+    """Do what `ladder run` does, but print nothing and return the standings.
+
+    Give the path of a config, or a dict with the same keys, whose paths are relative to the current
+    folder. A wrong config raises `UsageError`, and a run that cannot finish raises `RunError`.
+
+    On macOS and Windows, call this under `if __name__ == "__main__":`, since the workers import your script.
+    """
     from ladder.tournament.load import load_tournament
     from ladder.tournament.loop import run_tournament
     from ladder.tournament.prepare import RunOptions

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from random import Random
 
 import msgspec
 import pytest
@@ -17,9 +18,33 @@ class First(ladder.Bot):
 
 
 def test_the_public_names():
-    assert ladder.__all__ == ["Bot", "Standings", "Transcript", "game", "play_match", "run"]
+    assert {"Bot", "Standings", "Transcript", "game", "play_match", "run"} <= set(ladder.__all__)
     assert thieves.__all__ == ["Ban", "Combination", "Event", "Game", "Move", "State", "View"]
     assert sticky_fingers.__all__ == ["Area", "Event", "Game", "Move", "State", "View"]
+
+
+@pytest.mark.parametrize("module", [ladder, thieves, sticky_fingers])
+def test_every_public_name_has_a_docstring_of_its_own(module):
+    assert [name for name in module.__all__ if not getattr(module, name).__doc__] == []
+
+
+def test_errors_have_names_and_are_still_the_built_in_kinds():
+    duel, burglary = ladder.game("thieves"), ladder.game("sticky-fingers")
+    rng = Random(0)
+    mistakes = [
+        (ladder.UsageError, lambda: ladder.game("chess")),
+        (ladder.IllegalMoveError, lambda: duel.start().play("flip 0")),
+        (ladder.ImpossiblePositionError, lambda: duel.sample(duel.start().view(0), rng, faces={0: ""})),
+        (
+            ladder.ImpossiblePositionError,
+            lambda: burglary.sample(burglary.start().view(0), rng, {1: {"map": 9}}),
+        ),
+    ]
+    for named, mistake in mistakes:
+        with pytest.raises(named) as raised:
+            mistake()
+        assert isinstance(raised.value, ValueError)
+    assert issubclass(ladder.RunError, RuntimeError)
 
 
 def test_play_match_gives_a_record_with_steps_that_repeats():

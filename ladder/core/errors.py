@@ -13,7 +13,7 @@ class LadderError(Exception):
 
 
 class RunError(LadderError, RuntimeError):
-    """The work could not be done."""
+    """The request was valid, but the work could not be done. The message gives the cause."""
 
 
 class UnreadableData(RunError):
@@ -21,7 +21,7 @@ class UnreadableData(RunError):
 
 
 class UsageError(LadderError, ValueError):
-    """A config, argument or input file is wrong."""
+    """A config, argument or input file is wrong. The message says what to change."""
 
 
 @contextmanager

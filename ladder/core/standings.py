@@ -66,6 +66,11 @@ Rounds = tuple[tuple[RoundTable, ...], ...]
 
 
 class Standings(Struct, frozen=True, kw_only=True):
+    """The result of a tournament, with the same fields as `ladder run --json` prints.
+
+    `standings` has one row for each bot, the best first. docs/reference/output.md describes every field.
+    """
+
     name: str = ""
     game: str | None = None  # this and isolation are None for records from elsewhere
     isolation: Isolation | None = None

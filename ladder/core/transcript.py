@@ -34,7 +34,11 @@ class MatchSummary(Struct, frozen=True):
 
 
 class Transcript(MatchSummary, frozen=True):
-    """A match with its deal and every move."""
+    """The record of one match, with the same fields as `ladder export --steps` prints.
+
+    `bots`, `scores` and `ranks` are in seat order. `chance` says how the cards lay, and `steps` has
+    every move.
+    """
 
     chance: dict[str, Any]
     steps: tuple[Step, ...]

@@ -42,7 +42,11 @@ class Kernel:
         self.dtype: np.dtype[np.void] = self._packer.dtype
 
     def pack(self, state: AnyState, seed: int = 0) -> Any:
-        """The state as a record of `dtype`. `seed` is for its generator, which also reshuffles its decks."""
+        """Return the state as a NumPy record of `dtype`, for the kernel's functions to work on.
+
+        The record has its own random generator, which `seed` starts. It chooses the moves of a
+        playout, and reshuffles the decks.
+        """
         if _pack.rules_of(state) != (self.game.name, self.game.players, self.game.rules):
             raise ValueError("this state is of other rules than the kernel's; make a kernel of its own game")
         packed = np.zeros(1, self.dtype)[0]
@@ -52,7 +56,7 @@ class Kernel:
 
 
 def kernel(game: AnyGame) -> Kernel:
-    """It is made once for each set of rules, so this is cheap to call."""
+    """Return the compiled rules of a game. They are made only once, so this call is cheap."""
     game = made_game(game)
     return _kernel_of(_pack.SameRules(game.name, game.players, game.rules, game))
 
@@ -63,7 +67,10 @@ def _kernel_of(same: _pack.SameRules) -> Kernel:
 
 
 def playouts(state: AnyState, count: int, seed: int = 0) -> NDArray[np.int32]:
-    """The ranks after so many random playouts: a row for each, and a column a seat."""
+    """Play `count` random matches to the end from this state, which is left unchanged.
+
+    The result has one row for each playout, and in it each seat's rank.
+    """
     if not 0 <= index(count) <= _MAX_PLAYOUTS:
         raise ValueError(f"count is {count}; give 0 to {_MAX_PLAYOUTS:,}")
     compiled = _kernel_of(_pack.SameRules(*_pack.rules_of(state)))

@@ -12,6 +12,7 @@ from numba.types import Record
 from ladder.fast import _sticky_fingers, _sticky_observation, _sticky_records, _thieves
 from ladder.fast._compiling import compiled, kept
 from ladder.fast._random import below, draw, reseed
+from ladder.games.contract import IllegalMoveError
 
 NO_ACTION = -1
 
@@ -62,16 +63,17 @@ def _is_legal(state: Any, action: int) -> bool:
 
 @register_jitable  # type: ignore[untyped-decorator,unused-ignore]
 def legal(state: Any) -> Any:
-    """The legal actions, as places in `game.actions`, in no set order. The next move overwrites them."""
+    """Return the legal moves' indexes in `game.actions`, in any order. The next move overwrites the array."""
     # Python runs this as it stands, so that its slice keeps the record alive; a compiled one would not.
     return state["legal"][: state["legal_count"]]
 
 
 @kept
 def play(rules: Any, state: Any, action: Any) -> None:
+    """Make one move, given by its index in `game.actions`. An illegal one raises `IllegalMoveError`."""
     _check(rules, state)
     if not _is_legal(state, action):
-        raise ValueError("that action is not legal now")
+        raise IllegalMoveError("that action is not legal now")
     _play_legal(rules, state, np.int64(action))
 
 
@@ -83,14 +85,14 @@ def _play_legal(rules: Any, state: Any, action: Any) -> None:
 
 @kept
 def copy(rules: Any, source: Any, target: Any) -> None:
-    """With its generator, so `reseed` a copy that is to go its own way."""
+    """Copy `source` over `target`. Its generator is copied too, so `reseed` a copy that should differ."""
     _check(rules, source)
     _copy(rules, source, target)
 
 
 @kept
 def playout(rules: Any, state: Any) -> Any:
-    """Play on at random to the end, and give the number of steps."""
+    """Play random moves until the match ends, and return how many were played."""
     _check(rules, state)
     steps = 0
     while state.legal_count:

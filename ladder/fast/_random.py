@@ -25,12 +25,13 @@ def draw(state: Any) -> Any:
 
 @kept
 def reseed(state: Any, seed: Any) -> None:
+    """Start the state's random generator again from this seed."""
     state.random = _mixed(np.uint64(seed))
 
 
 @kept
 def below(state: Any, bound: int) -> Any:
-    """A whole number from 0 to `bound` - 1, for a `bound` from 1 to 2**32."""
+    """Draw a whole number from 0 to `bound` - 1 from the state's generator. `bound` may be 1 to 2**32."""
     return np.int64(((draw(state) >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
 
 

@@ -16,9 +16,10 @@ from ladder.core.hashing import hashed_form
 
 
 class Move(str):
-    """A move's notation, with named fields.
+    """A move, which is a string that holds its notation, such as `"flip 4"`.
 
-    As a string it hashes fast, and alike in every seat process, so sets of moves keep one order.
+    Each game adds named fields, such as `move.verb`. A move cannot be changed. Because it is a string,
+    it hashes alike in every bot's process, so a set of moves keeps one order from run to run.
     """
 
     def __new__(cls, notation: str, **fields: object) -> Self:
@@ -33,14 +34,18 @@ class Move(str):
 
 
 class Event(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """One move, with what came of it as far as the viewing seat saw."""
+    """A move that `seat` made. Each game adds what came of it, as far as the viewing seat saw."""
 
     seat: int
     move: Move
 
 
 class View(Struct, frozen=True, array_like=True, gc=False):
-    """The position as one seat may know it. `legal` is empty unless that seat is to move."""
+    """The position as one seat may know it. A view cannot be changed.
+
+    `legal` lists that seat's moves, and is empty unless it is to move. `scores` has each seat's points.
+    `events` lists every move since this seat was last asked, starting with its own.
+    """
 
     seat: int
     legal: tuple[Move, ...]
@@ -68,6 +73,14 @@ class Row(NamedTuple):
 KeyPath = tuple[str | int, ...]
 
 
+class IllegalMoveError(ValueError):
+    """A move was played that is not legal in the position. The position has not changed."""
+
+
+class ImpossiblePositionError(ValueError):
+    """No position fits what was given to a game's `sample` or `position`. The message says why."""
+
+
 class RulesError(ValueError):
     """Options that are each well-formed, but make no playable game."""
 
@@ -82,7 +95,11 @@ T = TypeVar("T")
 
 
 class State(ABC, Generic[M, V]):
-    """A whole position, hidden parts included."""
+    """A whole position, including the parts that are hidden from the seats.
+
+    `seat` is the seat to move, `legal` lists its moves, and `scores` has each seat's points. `ranks` is
+    None until the match ends. Then it has each seat's place, with 1 as best and ties as in 1, 2, 2, 4.
+    """
 
     seat: int
     legal: tuple[M, ...]
@@ -106,13 +123,16 @@ class State(ABC, Generic[M, V]):
 
     @final
     def play(self, move: M | str) -> None:
-        """Make one move in place. Anything but a legal move or its notation is a ValueError."""
+        """Make one move, which changes this state. To keep the position, call `copy` first.
+
+        Give one of `legal`, or its notation. Anything else raises `IllegalMoveError`.
+        """
         legal = self.legal
         try:
             chosen = legal[legal.index(move)]
         except ValueError:
             why = f"legal now: {', '.join(legal)}" if legal else "the match is over"
-            raise ValueError(f"illegal move {move!r}; {why}") from None
+            raise IllegalMoveError(f"illegal move {move!r}; {why}") from None
         log = self._log
         if len(legal) > 1:
             self._asked_at[self.seat] = len(log)
@@ -136,7 +156,10 @@ class State(ABC, Generic[M, V]):
 
     @final
     def playout(self, rng: Random) -> tuple[int, ...]:
-        """Play on at random to the end, in place, and give the ranks. Each move takes one `rng.random()`."""
+        """Play random moves until the match ends, and return the ranks. This changes the state.
+
+        Each move calls `rng.random()` once, so the same generator gives the same playout.
+        """
         log, asked_at, apply, random = self._log, self._asked_at, self._apply, rng.random
         while legal := self.legal:
             if len(legal) > 1:
@@ -146,12 +169,19 @@ class State(ABC, Generic[M, V]):
         return self.ranks
 
     def key(self) -> Hashable:
-        """Equal where the positions are, however they were reached. A game may give a quicker one."""
+        """Return a value to look this position up by, as in a table of positions already searched.
+
+        Two states have equal keys when their positions are the same, however they were reached.
+        The hidden cards and the turn or round are part of the position.
+        """
         views = [plain(replace(self.view(seat), events=())) for seat in range(len(self.scores))]
         return json.dumps([self.seat, views, self.hidden()], sort_keys=True)
 
     def copy(self) -> Self:
-        """An independent state. A subclass with mutable fields copies those too."""
+        """Return a copy, which you can play on without changing this state.
+
+        A game whose state has mutable fields must extend this method to copy them.
+        """
         twin = object.__new__(type(self))
         twin.__dict__ = {**self.__dict__}
         twin._log = self._log[:]
@@ -169,7 +199,7 @@ class State(ABC, Generic[M, V]):
 
     @abstractmethod
     def view(self, seat: int) -> V:
-        """What `seat` may know."""
+        """Return the position as `seat` may know it, which is what its bot is given."""
 
     @abstractmethod
     def _apply(self, move: M) -> Event:
@@ -189,7 +219,10 @@ class State(ABC, Generic[M, V]):
 
 
 class Game(ABC, Generic[M, V]):
-    """A game with its number of players and its options fixed."""
+    """A game with its number of `players` and its `rules` fixed.
+
+    A bot finds its game in `self.game`. Elsewhere, `ladder.game` makes one.
+    """
 
     name: ClassVar[str]
     summary: ClassVar[str]
@@ -210,16 +243,22 @@ class Game(ABC, Generic[M, V]):
 
     @cached_property
     def actions(self) -> tuple[M, ...]:
-        """Every move, in the order of its notation, which never changes for these rules."""
+        """Every possible move, sorted by notation.
+
+        The order never changes for these rules, so a trained bot can know a move by its index.
+        """
         return tuple(sorted(self.moves.values()))
 
     @abstractmethod
     def start(self, seed: int = 0) -> State[M, V]:
-        """A fresh state, with all chance fixed by `seed`."""
+        """Deal a new match and return its first state. The same seed gives the same cards."""
 
     @abstractmethod
     def sample(self, view: V, rng: Random) -> State[M, V]:
-        """A full state that fits `view`, its hidden parts drawn at random."""
+        """Return a whole state that fits `view`, with the hidden parts drawn at random from `rng`.
+
+        Only the position is used, and not what earlier moves revealed.
+        """
 
     def restore(self, chance: Mapping[str, Any]) -> State[M, V]:
         """The fresh state of a recorded match."""

@@ -39,7 +39,12 @@ def env(
     seat: int | None = None,
     render_mode: str | None = None,
 ) -> "TurnByTurn | OneLearner":
-    """PettingZoo's AEC environment; or with `rivals`, Gymnasium's for one learner."""
+    """Return an environment in which to train a bot for the named game.
+
+    Without `rivals` it is a PettingZoo AEC environment, in which you play every seat. With `rivals`,
+    which are the bots for the other seats, it is a Gymnasium environment for one learner. The learner
+    takes `seat`, or a random seat in each match if that is None.
+    """
     from ladder._api import game as make_game
 
     with needs_the_learn_extra("ladder.learn.env"):
@@ -63,7 +68,10 @@ def batch(
     seed: int = 0,
     threads: int | None = 1,
 ) -> "Batch":
-    """So many matches, stepped at once. `threads=None` uses every core, for the same matches."""
+    """Return `size` matches of the named game, which compiled code steps all at once.
+
+    Give `threads=None` to use every core. The matches are the same with any number of threads.
+    """
     from ladder._api import game as make_game
 
     with needs_the_learn_extra("ladder.learn.batch"):

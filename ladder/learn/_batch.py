@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ladder.fast import _loops, kernel
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, IllegalMoveError
 from ladder.learn._observer import Observer
 from ladder.runtime import machine
 
@@ -24,7 +24,11 @@ def _pool(process: int, threads: int) -> ThreadPoolExecutor:
 
 
 class Batch:
-    """`seat`, `mask`, `observation` and `scores` have a row a match. Each step makes them anew."""
+    """Many matches that are stepped together.
+
+    The arrays `seat`, `mask`, `observation` and `scores` have one row for each match. Each step makes
+    new arrays, so you may keep the old ones.
+    """
 
     def __init__(self, game: AnyGame, size: int, seed: int, threads: int | None) -> None:
         if not 1 <= size <= _MAX_SIZE:
@@ -42,7 +46,11 @@ class Batch:
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """The rewards by seat, and which matches ended. Those start anew. An error changes nothing."""
+        """Make one move in each match, and return each seat's reward and whether each match ended.
+
+        A match that ends is replaced by a new one. If any action is illegal, this raises
+        `IllegalMoveError`, and no match moves.
+        """
         chosen = np.asarray(actions)
         if chosen.shape != (self.size,) or chosen.dtype.kind not in "iu":
             raise ValueError(
@@ -50,7 +58,7 @@ class Batch:
             )
         chosen = chosen.astype(np.int64)
         if (row := _loops.first_illegal(self._states, chosen)) >= 0:
-            raise ValueError(
+            raise IllegalMoveError(
                 f"action {chosen[row]} is not legal in match {row}; choose one that its mask allows"
             )
         return self._step(chosen)

@@ -44,7 +44,11 @@ _MEMORIES = {"thieves": ThievesMemory, "sticky-fingers": StickyFingersMemory}
 
 
 class Observer:
-    """Call it with each of one seat's views of a match, in turn, and it remembers what that seat has seen."""
+    """Turns one seat's views into vectors of numbers, such as a neural network takes.
+
+    Call it with each of that seat's views in turn, since it remembers what the seat has seen so far.
+    Each vector has `size` numbers, and `layout` maps the name of each part to its slice.
+    """
 
     def __init__(self, game: AnyGame) -> None:
         self._game = made_game(game)
@@ -56,7 +60,7 @@ class Observer:
             self.size = self.layout[name].stop
 
     def reset(self) -> None:
-        """For a new match."""
+        """Forget all that was seen. Call this before a new match."""
         make: Any = _MEMORIES.get(self._game.name, _PlugInMemory)
         self._memory: _Memory = make(self._game)
         self._last: View | None = None

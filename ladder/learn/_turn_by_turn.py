@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, IllegalMoveError
 from ladder.learn._match import LearningMatch
 
 
@@ -59,7 +59,7 @@ class TurnByTurn(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         if action is None or not (move := self._match.legal_move(action)):
-            raise ValueError(f"action {action} is not legal now; choose one that action_mask allows")
+            raise IllegalMoveError(f"action {action} is not legal now; choose one that action_mask allows")
         self._match.play(move)
         self._take_stock()
 

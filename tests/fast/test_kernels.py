@@ -188,7 +188,7 @@ def test_an_illegal_action_or_a_state_of_other_rules_changes_nothing():
         packed, foreign = ours.pack(game.start()), kernel(ladder.game(other_game))
         before, first = packed.tobytes(), int(ours.legal(packed)[0])
         for action in (0, -1, len(game.actions), 2**16 + first, 2**32 + first):
-            with pytest.raises(ValueError, match="not legal"):
+            with pytest.raises(ladder.IllegalMoveError, match="not legal"):
                 ours.play(ours.rules, packed, action)
         with pytest.raises(ValueError, match="other rules"):
             ours.play(theirs.rules, packed, first)

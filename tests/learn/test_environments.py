@@ -30,7 +30,7 @@ def test_an_agent_sees_what_a_bot_would_and_is_rewarded_by_its_rank():
     env, rng = ladder.learn.env("sticky-fingers", 3, {"target": 5}), np.random.default_rng(0)
     env.reset(seed=3)
     state, observers, rewards = env.game.start(3), [ladder.learn.Observer(env.game) for _ in range(3)], {}
-    with pytest.raises(ValueError, match="not legal"):
+    with pytest.raises(ladder.IllegalMoveError, match="not legal"):
         env.step(0)
     for agent in env.agent_iter():
         seen, rewards[agent], is_over, _, _ = env.last()

@@ -17,6 +17,8 @@ from ladder.games.sticky_fingers._types import Event, Move, View
 
 
 class Game(games.Game[Move, View]):
+    """Sticky Fingers, a game of worker placement for two to five burglars."""
+
     name = "sticky-fingers"
     rules: Rules
     summary = "Worker placement and hand management for burglars."
@@ -49,11 +51,15 @@ class Game(games.Game[Move, View]):
         return State(self.rules, self._tables, specialities, values, decks, hands)
 
     def sample(self, view: View, rng: Random, hands: Hands | None = None) -> State:
-        """`hands` gives, by seat, tools that it holds at least."""
+        """Return a whole state that fits `view`, with hands, values and decks drawn at random from `rng`.
+
+        Pass what your bot remembers as `hands`, which maps a seat to tools that it is known to hold,
+        as in `{1: {"map": 2}}`. If no deal fits, this raises `ImpossiblePositionError`.
+        """
         return sample(self.rules, self._tables, view, rng, hands or {})
 
     def price(self, view: View, loot: int) -> tuple[str, ...]:
-        """The tools that the viewing seat would pay for this loot."""
+        """Return the tools that the viewing seat would pay for this loot id, after its speciality."""
         spent = view.seat in view.discounted and loot in view.areas[(view.area or 0) - 1].loot
         return self._tables.prices[None if spent else view.specialities[view.seat]][loot].tools
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ladder.core.errors import suggest
 from ladder.games import shuffled
+from ladder.games.contract import ImpossiblePositionError
 from ladder.games.sticky_fingers._decks import Decks
 from ladder.games.sticky_fingers._rules import Cards, Rules
 from ladder.games.sticky_fingers._state import State
@@ -62,16 +63,24 @@ def _hinted_hands(view: View, hints: Hands, unseen: dict[str, int]) -> list[list
     hands[view.seat] = list(view.hand)
     for seat, wanted in hints.items():
         if seat not in range(len(hands)):
-            raise ValueError(f"hands: there is no seat {seat!r}; seats are 0 to {len(hands) - 1}")
+            raise ImpossiblePositionError(
+                f"hands: there is no seat {seat!r}; seats are 0 to {len(hands) - 1}"
+            )
         for tool, count in Counter(wanted).items():
             if tool not in unseen:
-                raise ValueError(f"hands: there is no tool {tool!r}; {suggest(str(tool), unseen)}")
+                raise ImpossiblePositionError(
+                    f"hands: there is no tool {tool!r}; {suggest(str(tool), unseen)}"
+                )
             most = view.hand.count(tool) if seat == view.seat else unseen[tool]
             if not 0 <= count <= most:
-                raise ValueError(f"hands is impossible: seat {seat} can hold 0 to {most} {tool}, not {count}")
+                raise ImpossiblePositionError(
+                    f"hands is impossible: seat {seat} can hold 0 to {most} {tool}, not {count}"
+                )
             if seat != view.seat:
                 unseen[tool] -= count
                 hands[seat] += [tool] * count
         if len(hands[seat]) > view.hand_sizes[seat]:
-            raise ValueError(f"hands is impossible: seat {seat} holds only {view.hand_sizes[seat]} tools")
+            raise ImpossiblePositionError(
+                f"hands is impossible: seat {seat} holds only {view.hand_sizes[seat]} tools"
+            )
     return hands

@@ -33,6 +33,8 @@ def _without(items: tuple[Any, ...], item: Any) -> tuple[Any, ...]:
 
 
 class State(games.State[Move, View]):
+    """A whole position of Sticky Fingers, with every hand, every value and the order of the decks."""
+
     def __init__(
         self,
         rules: Rules,

@@ -11,6 +11,8 @@ AreaKind = Literal["tools", "loot", "trades", "fences"]
 
 
 class Move(games.Move):
+    """A move of Sticky Fingers. A field that does not apply to its `verb` is None."""
+
     verb: Literal["pawn", "take", "steal", "trade", "burn", "sell", "skip"]
     area: int | None = None  # pawn: 1 to 5
     tool: str | None = None  # take, burn
@@ -21,6 +23,8 @@ class Move(games.Move):
 
 
 class Area(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """One of the five areas, with the pawns in it and the cards that it shows."""
+
     number: int  # 1 to 5
     kind: AreaKind
     pawns: tuple[int, ...]  # their owners' seats, in the order that they came
@@ -30,6 +34,8 @@ class Area(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
 
 
 class Event(games.Event, frozen=True):
+    """A move that was made, with as much of its outcome as the viewing seat saw."""
+
     move: Move
     area: int
     paid: tuple[str, ...] = ()  # steal: the tools discarded
@@ -40,6 +46,8 @@ class Event(games.Event, frozen=True):
 
 
 class View(games.View, frozen=True):
+    """The table as one seat sees it, with its own hand and the values of loot that it knows."""
+
     legal: tuple[Move, ...]
     events: tuple[Event, ...]
     mover: int

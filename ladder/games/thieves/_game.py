@@ -7,7 +7,7 @@ from typing import Any
 
 from ladder import games
 from ladder.games import Cell, Row, shuffled
-from ladder.games.contract import Colour
+from ladder.games.contract import Colour, ImpossiblePositionError
 from ladder.games.thieves._moves import CARDS, MOVES
 from ladder.games.thieves._state import State
 from ladder.games.thieves._types import Event, Move, Rules, View
@@ -34,6 +34,8 @@ def _lower_faces(upper: str, possible: tuple[str, ...]) -> list[str]:
 
 
 class Game(games.Game[Move, View]):
+    """Thieves, a duel of memory and logic on six double-sided cards."""
+
     name = "thieves"
     rules: Rules
     summary = "A memory and logic duel on six double-sided cards."
@@ -57,17 +59,23 @@ class Game(games.Game[Move, View]):
         return State(self.rules, both[::2], both[1::2])
 
     def sample(self, view: View, rng: Random, faces: Mapping[int, Iterable[str]] | None = None) -> State:
-        """`faces` gives, by card number, the lower faces still possible."""
+        """Return a whole state that fits `view`, with the lower faces drawn at random from `rng`.
+
+        Pass what your bot remembers as `faces`, which maps a card's number to the lower faces that it
+        may still have, as in `{3: "W"}`. If no deck fits, this raises `ImpossiblePositionError`.
+        """
         possible = [_FACES] * len(CARDS)
         for card, allowed in (faces or {}).items():
             if card not in CARDS:
-                raise ValueError(f"faces: there is no card {card!r}; cards are numbered 0 to 5")
+                raise ImpossiblePositionError(f"faces: there is no card {card!r}; cards are numbered 0 to 5")
             possible[card] = "".join(allowed)
             if possible[card].strip(_FACES):
-                raise ValueError(f"faces: {allowed!r} is not made of B, W, H and D")
+                raise ImpossiblePositionError(f"faces: {allowed!r} is not made of B, W, H and D")
         fitting = _lower_faces(view.faces, tuple(possible))
         if not fitting:
-            raise ValueError(f"faces={faces!r} is impossible: no deck fits it under the faces {view.faces}")
+            raise ImpossiblePositionError(
+                f"faces={faces!r} is impossible: no deck fits it under the faces {view.faces}"
+            )
         return State(self.rules, view.faces, fitting[int(rng.random() * len(fitting))], view)
 
     def describe(self, view: View, hidden: Mapping[str, Any] | None) -> Iterable[Row]:

@@ -18,7 +18,9 @@ def _combinations_at(row_faces: str) -> tuple[int, ...]:
 
 
 class State(games.State[Move, View]):
-    """Every field is immutable, so the inherited shallow copy is independent."""
+    """A whole position of Thieves, lower faces included."""
+
+    # Every field is immutable, so the inherited shallow copy is independent.
 
     def __init__(self, rules: Rules, upper: str, lower: str, view: View | None = None) -> None:
         super().__init__(2, view)

@@ -18,6 +18,8 @@ class Rules(games.Rules, frozen=True):
 
 
 class Move(games.Move):
+    """A move of Thieves. A field that does not apply to its `verb` is None, or False for `flip`."""
+
     verb: Literal["place", "pass", "carry", "swap", "flip"]
     card: int | None = None  # place: the card's number
     end: End | None = None  # place: where it goes; carry: where it comes from
@@ -26,6 +28,8 @@ class Move(games.Move):
 
 
 class Combination(Struct, frozen=True, array_like=True, gc=False):
+    """Three neighbouring cards that scored."""
+
     position: int  # of its first card, before any middle card left
     cards: tuple[int, ...]
     faces: str
@@ -34,11 +38,15 @@ class Combination(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Ban(Struct, frozen=True, array_like=True, gc=False):
+    """The rearrangement that was just made, which the next seat may not repeat."""
+
     verb: Literal["carry", "swap", "flip"]
     cards: tuple[int, ...]  # in rising order
 
 
 class Event(games.Event, frozen=True):
+    """A move that was made, with any card that it turned over and any points that it scored."""
+
     move: Move
     cards: tuple[int, ...]  # the cards moved or turned
     face: str | None = None  # the face that came up, if a card was turned
@@ -47,6 +55,8 @@ class Event(games.Event, frozen=True):
 
 
 class View(games.View, frozen=True):
+    """The table as both seats see it, which is everything but the cards' lower faces."""
+
     legal: tuple[Move, ...]
     events: tuple[Event, ...]
     mover: int
