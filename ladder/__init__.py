@@ -13,6 +13,7 @@ __all__ = [
     "Transcript",
     "UsageError",
     "game",
+    "make_bot",
     "play_match",
     "run",
 ]
@@ -20,7 +21,7 @@ __all__ = [
 if _typing.TYPE_CHECKING:
     from ladder import fast as fast
     from ladder import learn as learn
-    from ladder._api import game, play_match, run
+    from ladder._api import game, make_bot, play_match, run
     from ladder.bot import Bot
     from ladder.core.errors import RunError, UsageError
     from ladder.core.standings import Standings

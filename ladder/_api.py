@@ -1,19 +1,23 @@
 """The functions that `ladder` exports. Each imports what it needs, so that `ladder.game` stays light."""
 
+import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ladder.bot import Bot
 from ladder.config.load import load_config
+from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Standings
 from ladder.core.transcript import Transcript
 from ladder.games.contract import AnyGame
-from ladder.games.registry import make_game
+from ladder.games.registry import made_game, make_game
 
 if TYPE_CHECKING:
     from ladder.games import sticky_fingers, thieves
+
+B = TypeVar("B", bound=Bot)
 
 
 @overload
@@ -34,6 +38,28 @@ def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) ->
     """
     settings = load_config({"game": name, "players": players, "rules": rules}).settings
     return make_game(settings.game, settings.players, settings.rules)
+
+
+def make_bot(
+    bot_class: type[B],
+    game: AnyGame,
+    seat: int = 0,
+    *,
+    params: Mapping[str, Any] | None = None,
+    seed: int = 0,
+) -> B:
+    """Return a bot that is ready to play in this seat, so that a unit test can call its `act`.
+
+    As in a match, it has its `seat`, `game` and `rng` before its `__init__` is called with `params`.
+    `seed` starts its `rng`. It has no limits, so its `time_left()` is infinite.
+    """
+    from ladder.runtime.python.bot_calls import match_members, new_bot
+
+    game = made_game(game)
+    if seat not in range(game.players):
+        raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {game.players - 1}")
+    members = match_members(game, seat, seed, lambda: math.inf, lambda: math.inf)
+    return new_bot(bot_class, dict(params or {}), members)
 
 
 def play_match(

@@ -58,6 +58,43 @@ class Game(games.Game[Move, View]):
         """
         return sample(self.rules, self._tables, view, rng, hands or {})
 
+    def position(
+        self,
+        *,
+        mover: int = 0,
+        area: int | None = None,
+        scores: Sequence[int] | None = None,
+        specialities: Mapping[int, str] | None = None,
+        hands: Mapping[int, Sequence[str]] | None = None,
+        goods: Mapping[int, Sequence[int]] | None = None,
+        shown: Mapping[int, Sequence[str] | Sequence[int]] | None = None,
+        values: Mapping[int, int] | None = None,
+        seed: int = 0,
+    ) -> State:
+        """Return a state in round 1 with the cards that you choose, for a unit test.
+
+        `mover` is about to place the round's first pawn. If you give an `area`, from 1 to 5, the mover
+        is instead acting there, with the round's only pawn.
+
+        `specialities`, `hands` and `goods` go by seat. `shown` maps an area's number to the tools, loot
+        ids or fence ids that it shows, and `values` maps a loot id to its value. `seed` deals whatever
+        you leave out. If the cards allow no such position, this raises `ImpossiblePositionError`.
+        """
+        from ladder.games.sticky_fingers._position import Wanted, position  # noqa: PLC0415 (no match needs it)
+
+        opening = self.start().view(0)
+        wanted = Wanted(
+            mover=mover,
+            area=area,
+            scores=opening.scores if scores is None else scores,
+            specialities=specialities or {},
+            hands=hands or {},
+            goods=goods or {},
+            shown=shown or {},
+            values=values or {},
+        )
+        return position(self.rules, self._tables, opening, wanted, Random(seed))
+
     def price(self, view: View, loot: int) -> tuple[str, ...]:
         """Return the tools that the viewing seat would pay for this loot id, after its speciality."""
         spent = view.seat in view.discounted and loot in view.areas[(view.area or 0) - 1].loot

@@ -13,7 +13,7 @@ from ladder.games.sticky_fingers._types import Area, AreaKind, Event, Move, Phas
 
 PAWNS_PER_SEAT = 3
 PAWNS_PER_AREA = 5
-_PHASES: dict[AreaKind, Phase] = {"loot": "steal", "trades": "trade", "fences": "sell"}
+PHASES: dict[AreaKind, Phase] = {"loot": "steal", "trades": "trade", "fences": "sell"}
 
 
 # An event's place in the log, the event as the other seats see it, and the secret before it.
@@ -268,7 +268,7 @@ class State(games.State[Move, View]):
             self._phase, self._due = "take", self._rules.tools_per_pawn
             self.legal = self._tables.takes(area.tools)
         else:
-            self._phase = _PHASES[area.kind]
+            self._phase = PHASES[area.kind]
             self._offer(area)
 
     def _offer(self, area: Area) -> None:

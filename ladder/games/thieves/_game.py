@@ -1,6 +1,6 @@
 """Dealing, sampling and describing Thieves."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -8,11 +8,10 @@ from typing import Any
 from ladder import games
 from ladder.games import Cell, Row, shuffled
 from ladder.games.contract import Colour, ImpossiblePositionError
-from ladder.games.thieves._moves import CARDS, MOVES
+from ladder.games.thieves._moves import CARDS, DECK, MOVES
 from ladder.games.thieves._state import State
 from ladder.games.thieves._types import Event, Move, Rules, View
 
-_DECK = ("BW", "BH", "BD", "WH", "WD", "HD")
 _FACES = "BWHD"
 _PICTURES = {"B": "black thief", "W": "white thief", "H": "bounty hunter", "D": "diamond"}
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white", "H": "red", "D": "green"}
@@ -47,10 +46,10 @@ class Game(games.Game[Move, View]):
 
     def start(self, seed: int = 0) -> State:
         rng = Random(seed)
-        return self._deal([card[::-1] if rng.random() < 0.5 else card for card in shuffled(_DECK, rng)])
+        return self._deal([card[::-1] if rng.random() < 0.5 else card for card in shuffled(DECK, rng)])
 
     def restore(self, chance: Mapping[str, Any]) -> State:
-        if sorted(map(sorted, chance["cards"])) != sorted(map(sorted, _DECK)):
+        if sorted(map(sorted, chance["cards"])) != sorted(map(sorted, DECK)):
             raise ValueError("the recorded cards are not the deck")
         return self._deal(chance["cards"])
 
@@ -77,6 +76,29 @@ class Game(games.Game[Move, View]):
                 f"faces={faces!r} is impossible: no deck fits it under the faces {view.faces}"
             )
         return State(self.rules, view.faces, fitting[int(rng.random() * len(fitting))], view)
+
+    def position(
+        self,
+        row: Sequence[str] = (),
+        *,
+        held: Sequence[str] = (),
+        mover: int = 0,
+        scores: tuple[int, int] = (0, 0),
+        turn: int = 1,
+        pass_left: bool = True,
+        seed: int = 0,
+    ) -> State:
+        """Return a state at the start of `mover`'s turn, with the cards that you choose, for a unit test.
+
+        `row` lists the cards from the left. Give each as its upper face, such as `"B"`, or as its upper
+        and lower face, such as `"BW"`. `held` lists the cards that the mover has to put back, and the
+        rest are scattered. Cards are numbered in that order, and `seed` decides the faces that you leave out.
+
+        If the rules allow no such position, this raises `ImpossiblePositionError`.
+        """
+        from ladder.games.thieves._position import position  # noqa: PLC0415 (no match needs it)
+
+        return position(self.rules, row, held, mover, scores, turn, pass_left, Random(seed))
 
     def describe(self, view: View, hidden: Mapping[str, Any] | None) -> Iterable[Row]:
         def cells(cards: Iterable[int]) -> list[Cell]:

@@ -5,7 +5,8 @@ from functools import cache
 
 from ladder.games.thieves._types import Move
 
-CARDS = range(6)
+DECK = ("BW", "BH", "BD", "WH", "WD", "HD")
+CARDS = range(len(DECK))
 _ENDS = ("left", "right")
 
 

@@ -6,7 +6,7 @@ import reprlib
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from ladder.bot import Bot
 from ladder.core.records import FaultKind
@@ -14,6 +14,8 @@ from ladder.games.contract import AnyGame
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault
 from ladder.runtime.python.hints import hint_for, hint_for_timeout
+
+B = TypeVar("B", bound=Bot)
 
 _OUR_FOLDER = os.path.dirname(__file__)
 _LONGEST_DETAIL = 8000
@@ -37,7 +39,7 @@ def match_members(
     }
 
 
-def new_bot(bot_class: type[Bot], params: dict[str, Any], members: dict[str, object]) -> Bot:
+def new_bot(bot_class: type[B], params: dict[str, Any], members: dict[str, object]) -> B:
     """Its members are set first, so that its `__init__` can use them without calling ours."""
     bot = bot_class.__new__(bot_class)
     for name, value in members.items():
