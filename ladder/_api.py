@@ -55,6 +55,10 @@ def make_bot(
     """
     from ladder.runtime.python.bot_calls import match_members, new_bot
 
+    if not isinstance(bot_class, type):
+        raise TypeError(
+            f"make_bot takes the bot's class, such as `Mine` and not `Mine()`; it got {bot_class!r}"
+        )
     game = made_game(game)
     if seat not in range(game.players):
         raise UsageError(f"there is no seat {seat!r}; the seats are 0 to {game.players - 1}")

@@ -100,6 +100,8 @@ def test_the_seed_deals_what_is_left_out(game):
         (STICKY, {"goods": {0: [CHEST]}}, "is a chest"),
         (STICKY, {"goods": {0: [99]}}, "do not include 99"),
         (STICKY, {"scores": (0, 0)}, "give 3 numbers"),
+        (STICKY, {"scores": (21, 0, 0)}, "no round begins"),
+        (STICKY, {"hands": {0: "keys"}}, "as a list"),
         (STICKY, {"area": 0}, "no area 0"),
         (STICKY, {"shown": {3: []}}, "is for trades"),
         (STICKY, {"shown": {5: [0, 1, 2, 3]}}, "3 cards at most"),
@@ -121,3 +123,5 @@ def test_a_bot_is_made_as_a_match_would_make_it():
     assert bot.seen == (3, 2, STICKY, Random(5).random(), float("inf"))
     with pytest.raises(ladder.UsageError, match="no seat 2"):
         ladder.make_bot(Early, THIEVES, 2)
+    with pytest.raises(TypeError, match="the bot's class"):
+        ladder.make_bot(bot, THIEVES)

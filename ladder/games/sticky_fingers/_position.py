@@ -98,6 +98,13 @@ def _check(rules: Rules, opening: View, wanted: Wanted) -> None:
             raise ImpossiblePositionError(f"there is no seat {seat!r}; the seats are 0 to {players - 1}")
     if len(wanted.scores) != players or min(wanted.scores) < 0:
         raise ImpossiblePositionError(f"scores is {wanted.scores!r}; give {players} numbers of 0 or more")
+    if wanted.area is None and max(wanted.scores) >= rules.target:
+        cure = "give fewer points, or give the `area` in which the mover is acting"
+        raise ImpossiblePositionError(f"no round begins once a seat has {rules.target} points; {cure}")
+    if words := [
+        cards for cards in (*wanted.hands.values(), *wanted.shown.values()) if isinstance(cards, str)
+    ]:
+        raise ImpossiblePositionError(f"give the tools as a list, such as [{words[0]!r}]")
     for number in (wanted.area, *wanted.shown):
         if number is not None and number not in numbers:
             raise ImpossiblePositionError(f"there is no area {number!r}; the areas are 1 to {len(numbers)}")
