@@ -12,6 +12,8 @@ from club import ROOT, needs
 WINDOWS = ROOT / ".cache/windows"
 # This ends Wine's services with the test, and keeps its signals from every other process.
 APART = ["unshare", "--pid", "--fork", "--mount-proc", "--kill-child"]
+# Debian's Wine has no preloader, so a heap at a random address can lie on pages that Windows needs.
+SAME_ADDRESSES = ["setarch", "--addr-no-randomize"]
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 SCRIPT = """
 wine wineboot
@@ -40,12 +42,12 @@ def home():
 
 
 @pytest.mark.slow
-@needs("wine", "unshare", "setpriv")
+@needs("wine", "unshare", "setpriv", "setarch")
 @pytest.mark.skipif(not (WINDOWS / "installed").exists(), reason="run .ci/install-windows-python first")
 def test_the_portable_tests_pass(home):
-    apart = [*APART, *(AS_NOBODY if os.geteuid() == 0 else ["--map-current-user"])]
+    apart = [*SAME_ADDRESSES, *APART, *(AS_NOBODY if os.geteuid() == 0 else ["--map-current-user"])]
     if subprocess.run([*apart, "true"], capture_output=True).returncode:
-        pytest.skip("this machine allows no PID namespace")
+        pytest.skip("this machine allows no PID namespace, or no fixed addresses")
     env = {
         "PATH": os.defpath,
         "HOME": str(home),
