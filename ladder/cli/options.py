@@ -23,6 +23,14 @@ PATH = click.Path(path_type=Path, readable=False)
 
 where = click.argument("where", type=PATH)
 config = click.argument("config", type=PATH)
+to_config = click.option(
+    "--to",
+    "config",
+    type=PATH,
+    required=True,
+    metavar="CONFIG",
+    help="Enter the ladder that this config describes.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 form = click.option(
     "--format",

@@ -18,14 +18,7 @@ _SOURCE_HELP = (
 
 @click.command("import", epilog=_SOURCE_HELP)
 @click.argument("sources", metavar="SOURCE...", type=options.PATH, nargs=-1, required=True)
-@click.option(
-    "--to",
-    "config",
-    type=options.PATH,
-    required=True,
-    metavar="CONFIG",
-    help="Enter the bots in the ladder that this config describes.",
-)
+@options.to_config
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
 @click.option("--keep-working", is_flag=True, help="Keep a student's earlier entry if the new one is broken.")
 @options.overrides

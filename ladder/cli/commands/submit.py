@@ -15,14 +15,7 @@ from ladder.output.terminal.layout import show, verbatim
 
 @click.command()
 @click.argument("bot")
-@click.option(
-    "--to",
-    "config",
-    type=options.PATH,
-    required=True,
-    metavar="CONFIG",
-    help="Enter the bot in the ladder that this config describes.",
-)
+@options.to_config
 @click.option("--replace", is_flag=True, help="Replace an entry that has the same name.")
 def submit(bot: str, config: Path, replace: bool) -> None:
     entry = find_bot(bot)

@@ -8,10 +8,11 @@ from typing import Any
 from ladder import games
 from ladder.games import Cell, Row, shuffled
 from ladder.games.contract import Colour, ImpossiblePositionError
-from ladder.games.thieves._moves import CARDS, DECK, MOVES
+from ladder.games.thieves._moves import CARDS, MOVES
 from ladder.games.thieves._state import State
 from ladder.games.thieves._types import Event, Move, Rules, View
 
+_DECK = ("BW", "BH", "BD", "WH", "WD", "HD")
 _FACES = "BWHD"
 _PICTURES = {"B": "black thief", "W": "white thief", "H": "bounty hunter", "D": "diamond"}
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white", "H": "red", "D": "green"}
@@ -46,10 +47,10 @@ class Game(games.Game[Move, View]):
 
     def start(self, seed: int = 0) -> State:
         rng = Random(seed)
-        return self._deal([card[::-1] if rng.random() < 0.5 else card for card in shuffled(DECK, rng)])
+        return self._deal([card[::-1] if rng.random() < 0.5 else card for card in shuffled(_DECK, rng)])
 
     def restore(self, chance: Mapping[str, Any]) -> State:
-        if sorted(map(sorted, chance["cards"])) != sorted(map(sorted, DECK)):
+        if sorted(map(sorted, chance["cards"])) != sorted(map(sorted, _DECK)):
             raise ValueError("the recorded cards are not the deck")
         return self._deal(chance["cards"])
 
@@ -98,7 +99,8 @@ class Game(games.Game[Move, View]):
         """
         from ladder.games.thieves._position import position  # noqa: PLC0415 (no match needs it)
 
-        return position(self.rules, row, held, mover, scores, turn, pass_left, Random(seed))
+        deck = self.start(seed).chance()["cards"]
+        return position(self.rules, deck, row, held, mover, scores, turn, pass_left)
 
     def describe(self, view: View, hidden: Mapping[str, Any] | None) -> Iterable[Row]:
         def cells(cards: Iterable[int]) -> list[Cell]:
@@ -137,9 +139,8 @@ class Game(games.Game[Move, View]):
                 words = f"turns {cards} over"
         if event.face:
             words += f": a {_PICTURES[event.face]}"
-        if (
-            event.face_down and move.verb == "place"
-        ):  # on the first move, the other seat has seen no board yet
+        # On the first move, the other seat has seen no board yet.
+        if event.face_down and move.verb == "place":
             words += f", with a {_PICTURES[event.face_down]} below"
         for made in event.combinations:
             words += f". {made.faces} scores {made.points} for {_SIDES[made.seat]}"

@@ -5,8 +5,7 @@ from functools import cache
 
 from ladder.games.thieves._types import Move
 
-DECK = ("BW", "BH", "BD", "WH", "WD", "HD")
-CARDS = range(len(DECK))
+CARDS = range(6)
 _ENDS = ("left", "right")
 
 

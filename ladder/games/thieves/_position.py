@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import permutations
-from random import Random
 
 from msgspec.structs import replace
 
-from ladder.games import shuffled
 from ladder.games.contract import ImpossiblePositionError
-from ladder.games.thieves._moves import CARDS, DECK
+from ladder.games.thieves._moves import CARDS
 from ladder.games.thieves._state import State
 from ladder.games.thieves._types import Rules
 
@@ -17,13 +15,13 @@ _MOST_HELD = 2  # one move makes no more combinations than this
 
 def position(
     rules: Rules,
+    deck: list[str],
     row: Sequence[str],
     held: Sequence[str],
     mover: int,
     scores: tuple[int, int],
     turn: int,
     pass_left: bool,
-    rng: Random,
 ) -> State:
     if mover not in (0, 1):
         raise ImpossiblePositionError(f"mover is {mover!r}; give 0 or 1")
@@ -33,7 +31,7 @@ def position(
         raise ImpossiblePositionError(f"turn is {turn!r}; give 1 to {rules.max_turns}")
     if len(held) > _MOST_HELD:
         raise ImpossiblePositionError(f"held has {len(held)} cards; a seat holds {_MOST_HELD} at most")
-    cards = "".join(_fit_to_deck([*row, *held], rng))
+    cards = "".join(_fit_to_deck([*row, *held], deck))
     upper, lower = cards[::2], cards[1::2]
     in_hand = tuple(CARDS[len(row) : len(row) + len(held)])
     view = replace(
@@ -50,11 +48,10 @@ def position(
     return State(rules, upper, lower, view)
 
 
-def _fit_to_deck(wanted: list[str], rng: Random) -> list[str]:
+def _fit_to_deck(wanted: list[str], deck: list[str]) -> list[str]:
     """All six cards, each as its upper and lower face. The first ones begin as `wanted` does."""
-    if len(wanted) > len(DECK):
-        raise ImpossiblePositionError(f"{len(wanted)} cards are given, but the deck has {len(DECK)}")
-    deck = [card[::-1] if rng.random() < 0.5 else card for card in shuffled(DECK, rng)]
+    if len(wanted) > len(deck):
+        raise ImpossiblePositionError(f"{len(wanted)} cards are given, but the deck has {len(deck)}")
     for faces in wanted:
         if not faces or not any(_lying_as(card, faces) for card in deck):
             cure = "give one of B, W, H and D, or two different ones for the upper and lower face"

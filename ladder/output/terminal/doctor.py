@@ -24,14 +24,15 @@ def print_machine(findings: Sequence[Finding], cpus: int, languages: Sequence[Fi
     show(f"ladder {ladder.__version__}, Python {platform.python_version()}, usable CPUs: {cpus}", "")
     heading = text("Languages whose starter bot has just played a match", "bold")
     show(_table(findings, "bold red"), "", heading, _table(languages, "yellow"), "")
+    has_sandbox = all(finding.holds for finding in findings)
     if not languages[0].holds:
         show(text("Python bots cannot play here, for the reason above.", "bold red"))
-    elif all(finding.holds for finding in findings):
+    elif has_sandbox:
         show(
             text("isolation: auto gives sandbox.", "bold"),
             "Bots and their builds cannot reach your files, the network or each other.",
         )
-    if not all(finding.holds for finding in findings):
+    if not has_sandbox:
         show(
             text("isolation: auto gives process, and only to your own bots and the house bots.", "bold"),
             "That stops accidents, but not a hostile bot, so other people's bots are refused.",

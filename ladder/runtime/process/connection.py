@@ -59,9 +59,8 @@ class ProcessConnection(BotConnection):
         self._kill()
         self._child = self._launcher.launch(self.log, launch)
         self._neighbours.awake.add(self._child)
-        self._idle_left = (
-            math.inf
-        )  # loading may wait for the disk, and when it happens depends on the workers
+        # Loading may wait for the disk, and when it happens depends on the workers.
+        self._idle_left = math.inf
         self._memory, self._next_footprint = MemoryWatch(self._limits.memory), 0.0
 
     def start(self, seat: int, seed: int) -> None:
