@@ -1,5 +1,6 @@
 """One overall table for several ladders."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,12 @@ from ladder.rating.outcomes import Floats
 from ladder.rating.uncertainty import rank_ranges
 from ladder.rating.warnings import unlinked_groups
 from ladder.store.locate import locate, read_store
+
+OWN_COLUMNS = ("#", "Range", "Bot", "Overall", "rank", "bot", "score", "rank_low", "rank_high")
+LEGEND = (
+    "A ladder's column is the bot's expected score against that field, a tie counting half. Overall is their"
+    " weighted mean, with 0 where it did not play. Range holds the true rank with 95% confidence."
+)
 
 
 class Part(Struct, frozen=True):
@@ -108,3 +115,10 @@ def _score(where: Path, weight: float) -> _Scored:
     kept = [at for at, bot in enumerate(played) if outcomes.names[bot] in ranked]
     by_name = {outcomes.names[played[at]]: float(scores[at]) for at in kept}
     return _Scored(part, by_name, errors[:, kept], warnings)
+
+
+def column_names(overall: Overall) -> list[str]:
+    """A name that would stand twice gets its ladder's number."""
+    uses = Counter([*OWN_COLUMNS, *(part.name for part in overall.ladders)])
+    numbered = enumerate(overall.ladders, 1)
+    return [part.name if uses[part.name] == 1 else f"{part.name} {number}" for number, part in numbered]

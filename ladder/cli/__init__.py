@@ -100,7 +100,7 @@ class _Ladder(click.Group):
         except KeyboardInterrupt:
             messages, status = [], 130
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        from ladder.output.streams import write_stderr  # noqa: PLC0415 (`--help` does without it)
+        from ladder.terminal.streams import write_stderr  # noqa: PLC0415 (`--help` does without it)
 
         write_stderr(*(f"Error: {message}" for message in messages))
         raise SystemExit(status)

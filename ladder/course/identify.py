@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ladder.core.errors import listed
 from ladder.course.roster import Student, squeezed, words
-from ladder.course.submissions import Sender, Submission
+from ladder.submissions.platforms import Sender, Submission
 
 _SUFFIXES = (".py", ".zip", ".ipynb", ".7z", ".gz", ".rar", ".tar", ".tgz", ".txt", ".pdf")
 _SHORTEST_ID_IN_A_NAME = 4  # or the 1 of hw_1 would be somebody

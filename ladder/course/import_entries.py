@@ -18,19 +18,19 @@ from ladder.course.aliases import complete_aliases, save_aliases
 from ladder.course.import_notes import update_notes
 from ladder.course.owners import Owners, by_file_names, by_roster
 from ladder.course.roster import Roster, Student, read_roster
-from ladder.course.submissions import Submission
-from ladder.course.submitted_bot import submitted_bot
 from ladder.entrants.admission import admit
 from ladder.entrants.find import Entry, find_entries, read_entry
-from ladder.entrants.layout import REFUSAL_FILE
 from ladder.entrants.place import place_for, put_in_place, tidy_after_a_kill
-from ladder.entrants.unpack import Unpacked
 from ladder.entrants.versions import content_hash
 from ladder.entrants.work_folders import WorkFolders, temporary_work_folders
 from ladder.formats.registry import format_class
 from ladder.play.local_workers import LocalExecutor
 from ladder.runtime.bot_files import BotFile, UnusableFiles, write_files
 from ladder.runtime.isolation import choose_runtime
+from ladder.submissions.bot_layout import REFUSAL_FILE
+from ladder.submissions.platforms import Submission
+from ladder.submissions.submitted_bot import submitted_bot
+from ladder.submissions.unpack import Unpacked
 
 Status = Literal["new", "changed", "same", "broken", "missing", "unmatched"]
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from ladder.course.aliases import is_fit_for_a_file
 from ladder.course.identify import Identifier, Unclear, stem
 from ladder.course.roster import Student
-from ladder.course.submissions import Sender, Submission, read_submissions
-from ladder.entrants.layout import why_file_is_no_bot
+from ladder.submissions.bot_layout import why_file_is_no_bot
+from ladder.submissions.platforms import Sender, Submission, read_submissions
 
 
 @dataclass

@@ -17,7 +17,6 @@ from ladder.course.fingerprints import fingerprints
 from ladder.course.roster import read_roster
 from ladder.entrants.admission import Cause, Entrants, admit
 from ladder.entrants.find import Entry, find_entries, read_entry
-from ladder.entrants.unpack import Unpacked
 from ladder.entrants.versions import content_hash
 from ladder.entrants.work_folders import temporary_work_folders
 from ladder.play.jobs import PositionsJob, PositionsResult
@@ -26,6 +25,7 @@ from ladder.play.positions import NO_ANSWER
 from ladder.rating.outcomes import Floats
 from ladder.runtime.bot_files import Files, UnusableFiles
 from ladder.runtime.isolation import choose_runtime
+from ladder.submissions.unpack import Unpacked
 
 _MAX_BOTS = 2000
 _SECONDS_FOR_A_BOT = 8

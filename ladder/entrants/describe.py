@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from ladder.config.bot_description import DESCRIPTION_FILE, BotDescription, read_description
 from ladder.core.errors import UsageError
-from ladder.entrants.layout import misnamed_description
 from ladder.runtime.bot_files import Files, UnusableFiles
 from ladder.runtime.bot_snapshot import BotSnapshot, Build
 from ladder.runtime.python.libraries import imported_names, libraries_among
+from ladder.submissions.bot_layout import misnamed_description
 
 
 def with_description(snapshot: BotSnapshot, files: Files, builds: str = "") -> BotSnapshot:

@@ -8,7 +8,7 @@ from ladder.core.logs import LOADING, LogEntry
 from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.entrants.admission import Cause, Entrants, Refusal
-from ladder.entrants.layout import REFUSAL_FILE
+from ladder.submissions.bot_layout import REFUSAL_FILE
 
 _IN_OUR_WORDS = {
     Cause.FILES: "its files make no bot",

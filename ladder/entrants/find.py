@@ -18,9 +18,9 @@ from ladder.config.reader import Reader
 from ladder.config.yaml_tree import MAX_CHARACTERS
 from ladder.core.errors import UsageError, nearest
 from ladder.core.limits import MAX_BOTS
-from ladder.entrants.layout import can_unpack, is_bot, why_no_bot
-from ladder.entrants.unpack import Unpacked, unpack
 from ladder.runtime.bot_files import UnusableFiles, read_files
+from ladder.submissions.bot_layout import can_unpack, is_bot, why_no_bot
+from ladder.submissions.unpack import Unpacked, unpack
 
 
 class Entry(Struct, frozen=True):

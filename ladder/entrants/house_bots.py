@@ -3,9 +3,9 @@
 from functools import cache
 
 from ladder.core.starter_files import starter_files
-from ladder.entrants.unpack import Unpacked
 from ladder.entrants.versions import content_hash
 from ladder.runtime.bot_files import BotFile, Files
+from ladder.submissions.unpack import Unpacked
 
 
 def house_bots() -> dict[str, Unpacked]:

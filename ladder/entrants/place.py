@@ -9,9 +9,9 @@ from pathlib import Path
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.entrants.find import globs_of
-from ladder.entrants.unpack import Unpacked
 from ladder.runtime import machine
 from ladder.runtime.bot_files import write_files
+from ladder.submissions.unpack import Unpacked
 
 # No glob sees these.
 _DRAFT, _EARLIER = ".ladder-draft-", ".ladder-earlier-"

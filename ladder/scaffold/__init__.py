@@ -1,1 +1,1 @@
-"""Files for a new ladder and a new bot, and running a ladder on GitHub."""
+"""Files for a new ladder and a new bot, and a test of the machine that they are to run on."""

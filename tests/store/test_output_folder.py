@@ -86,7 +86,7 @@ def test_a_kill_leaves_the_old_pages_or_the_new(club, command, folder):
     new = files_in(pages)
     assert (old != new, pages.stat().st_ino) == (True, identity)
     for function in (
-        "ladder.output.html.rendering.render",
+        "ladder.web.rendering.render",
         "ladder.runtime.machine.swap_paths",
         "shutil.move",
     ):

@@ -9,9 +9,9 @@ from ladder.cli import options
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.entrants.find import Entry, find_bot, find_entries
-from ladder.output.streams import write_json
-from ladder.output.terminal.check import print_check
-from ladder.output.terminal.progress import TerminalProgress
+from ladder.terminal.check import print_check
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_json
 
 
 @click.command(epilog=options.BOT_HELP)

@@ -7,10 +7,10 @@ import click
 from ladder.analysis.combine import combine_ladders
 from ladder.cli import options
 from ladder.config import scalars
-from ladder.output.html.site import write_overall_site
-from ladder.output.overall import print_overall
-from ladder.output.streams import write_stderr
-from ladder.output.terminal.progress import TerminalProgress
+from ladder.terminal.overall import print_overall
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_stderr
+from ladder.web.site import write_overall_site
 
 
 def _weights(text: str | None, ladders: int) -> list[float]:

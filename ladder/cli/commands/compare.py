@@ -8,10 +8,10 @@ import click
 from ladder.authoring.compare import compare_bots
 from ladder.cli import options
 from ladder.entrants.find import find_bot, find_entries
-from ladder.output.streams import write_json, write_stderr
-from ladder.output.terminal.compare import print_comparison
-from ladder.output.terminal.progress import TerminalProgress
 from ladder.rating.sprt import Model, SequentialTest
+from ladder.terminal.compare import print_comparison
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_json, write_stderr
 
 _ELO = click.FloatRange(-100, 100)
 

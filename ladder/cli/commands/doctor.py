@@ -6,10 +6,10 @@ import click
 
 from ladder.cli import options
 from ladder.config.load import load_config
-from ladder.output.terminal.doctor import print_machine
-from ladder.output.terminal.progress import TerminalProgress
 from ladder.runtime import machine
 from ladder.scaffold.doctor import try_starter_bots
+from ladder.terminal.doctor import print_machine
+from ladder.terminal.progress import TerminalProgress
 
 
 @click.command(

@@ -7,8 +7,8 @@ import click
 from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.analysis.transcripts import export_matches
 from ladder.cli import options
-from ladder.output.export import print_matches
 from ladder.store.locate import read_store
+from ladder.terminal.export import print_matches
 
 
 @click.command(epilog=options.WHERE_HELP)

@@ -6,11 +6,11 @@ import click
 
 from ladder.cli import options
 from ladder.config.load import load_config
+from ladder.core.formatting import count
 from ladder.course.results import course_results
-from ladder.output.formatting import count
-from ladder.output.html.feedback import write_feedback
-from ladder.output.terminal.layout import show, verbatim
-from ladder.output.terminal.progress import TerminalProgress
+from ladder.terminal.layout import show, verbatim
+from ladder.terminal.progress import TerminalProgress
+from ladder.web.feedback import write_feedback
 
 
 @click.command()

@@ -4,8 +4,8 @@ import click
 
 from ladder.core.errors import UsageError
 from ladder.games.registry import find_game, game_names
-from ladder.output.streams import write_stderr
-from ladder.output.terminal.games import print_game
+from ladder.terminal.games import print_game
+from ladder.terminal.streams import write_stderr
 
 
 @click.command()

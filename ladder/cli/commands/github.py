@@ -6,21 +6,21 @@ import click
 
 from ladder.cli import options
 from ladder.core.errors import RunError
-from ladder.output.escaping import github_error
-from ladder.output.streams import write_data
-from ladder.output.terminal.layout import show, verbatim
-from ladder.output.terminal.progress import TerminalProgress
-from ladder.scaffold.github.ladders import LadderFailure, listed_ladders
-from ladder.scaffold.github.nightly import play_ladders
-from ladder.scaffold.github.pull_request import (
+from ladder.core.escaping import github_error
+from ladder.github.ladders import LadderFailure, listed_ladders
+from ladder.github.nightly import play_ladders
+from ladder.github.pull_request import (
     Failure,
     changes_since,
     check_submission,
     find_submissions,
     read_configs,
 )
-from ladder.scaffold.github.stores import restore_stores, save_stores
-from ladder.scaffold.github.upgrade import upgrade_repository
+from ladder.github.stores import restore_stores, save_stores
+from ladder.github.upgrade import upgrade_repository
+from ladder.terminal.layout import show, verbatim
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_data
 
 
 @click.group(epilog="Run these in the repository's root. They work on the configs in .github/ladders.txt.")

@@ -7,7 +7,7 @@ import click
 from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.course.grades import grade_course
-from ladder.output.course import print_grades
+from ladder.terminal.course import print_grades
 
 
 @click.command()

@@ -7,8 +7,8 @@ import click
 from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.course.import_entries import import_entries
-from ladder.output.course import print_import
-from ladder.output.terminal.progress import TerminalProgress
+from ladder.terminal.course import print_import
+from ladder.terminal.progress import TerminalProgress
 
 _SOURCE_HELP = (
     "SOURCE is a download from Moodle, Canvas, Gradescope or GitHub Classroom. It can also be a "

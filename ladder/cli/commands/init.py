@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from ladder.cli import options
-from ladder.output.formatting import count
-from ladder.output.terminal.layout import show, verbatim
-from ladder.scaffold.github.ladders import SET_SECRET
+from ladder.core.formatting import count
+from ladder.github.ladders import SET_SECRET
 from ladder.scaffold.new_ladder import make_ladder
+from ladder.terminal.layout import show, verbatim
 
 
 @click.command()

@@ -6,9 +6,9 @@ import click
 
 from ladder.cli import options
 from ladder.config.load import load_config
-from ladder.output.streams import write_stderr
-from ladder.output.terminal.layout import show, verbatim
-from ladder.scaffold.kit import edited_bots, write_kit
+from ladder.course.kit import edited_bots, write_kit
+from ladder.terminal.layout import show, verbatim
+from ladder.terminal.streams import write_stderr
 
 
 @click.command()

@@ -6,8 +6,8 @@ import click
 
 from ladder.analysis.bot_logs import read_bot_logs, read_move_times
 from ladder.cli import options
-from ladder.output.terminal.logs import print_logs, print_move_times
 from ladder.store.locate import locate
+from ladder.terminal.logs import print_logs, print_move_times
 
 
 @click.command(epilog=options.WHERE_HELP)

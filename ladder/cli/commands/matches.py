@@ -7,8 +7,8 @@ import click
 from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.analysis.transcripts import list_matches
 from ladder.cli import options
-from ladder.output.match_list import print_match_list
 from ladder.store.locate import read_store
+from ladder.terminal.match_list import print_match_list
 
 
 @click.command(epilog=options.WHERE_HELP)

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from ladder.cli import options
-from ladder.output.standings import print_standings
-from ladder.output.streams import write_stderr
+from ladder.terminal.standings import print_standings
+from ladder.terminal.streams import write_stderr
 from ladder.tournament.merge import merge_shards
 
 

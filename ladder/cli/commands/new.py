@@ -6,10 +6,10 @@ import click
 
 from ladder.cli import options
 from ladder.games.registry import find_game
-from ladder.output.streams import write_stderr
-from ladder.output.terminal.layout import show, verbatim
 from ladder.runtime.toolchains import LANGUAGES, find_toolchain
 from ladder.scaffold.new_bot import write_bot
+from ladder.terminal.layout import show, verbatim
+from ladder.terminal.streams import write_stderr
 
 
 @click.command()

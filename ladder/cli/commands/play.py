@@ -14,11 +14,11 @@ from ladder.cli import options
 from ladder.cli.judge_option import find_judge, judge_option
 from ladder.config.model import Config
 from ladder.entrants.find import find_bot, find_entries
-from ladder.output.terminal.board import result_lines
-from ladder.output.terminal.human_player import HumanPlayer, Quit
-from ladder.output.terminal.layout import show
-from ladder.output.terminal.logs import print_logs
-from ladder.output.terminal.progress import TerminalProgress
+from ladder.terminal.board import result_lines
+from ladder.terminal.human_player import HumanPlayer, Quit
+from ladder.terminal.layout import show
+from ladder.terminal.logs import print_logs
+from ladder.terminal.progress import TerminalProgress
 
 
 @click.command(epilog=options.BOT_HELP)

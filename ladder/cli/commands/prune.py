@@ -7,10 +7,10 @@ import click
 
 from ladder.cli import options
 from ladder.core.errors import UsageError
-from ladder.output.streams import write_stderr
-from ladder.output.terminal.prune import print_prunable, print_pruned
 from ladder.store.locate import is_config, locate
 from ladder.store.store import open_store
+from ladder.terminal.prune import print_prunable, print_pruned
+from ladder.terminal.streams import write_stderr
 from ladder.tournament.prune import find_prunable, prune_output
 
 

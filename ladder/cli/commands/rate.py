@@ -7,7 +7,7 @@ import click
 from ladder.analysis.read_records import rate_file
 from ladder.cli import options
 from ladder.config.load import load_rating
-from ladder.output.standings import print_standings
+from ladder.terminal.standings import print_standings
 
 
 @click.command()

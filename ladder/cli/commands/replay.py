@@ -9,9 +9,9 @@ import click
 from ladder.analysis.transcripts import game_of
 from ladder.authoring.debug import bot_and_seat, check_may_debug, config_for, rerun
 from ladder.cli import options
-from ladder.output.terminal.progress import TerminalProgress
-from ladder.output.terminal.replay import print_replay, print_rerun
 from ladder.store.locate import locate, read_store
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.replay import print_replay, print_rerun
 
 
 @click.command(epilog=options.BOT_HELP)

@@ -10,11 +10,11 @@ from ladder.authoring.debug import config_for
 from ladder.authoring.judge import judge_in_workers
 from ladder.cli import options
 from ladder.cli.judge_option import find_judge, judge_option
-from ladder.output.html.site import write_site
-from ladder.output.terminal.layout import show, verbatim
-from ladder.output.terminal.progress import TerminalProgress
 from ladder.store.locate import locate
 from ladder.store.store import open_store
+from ladder.terminal.layout import show, verbatim
+from ladder.terminal.progress import TerminalProgress
+from ladder.web.site import write_site
 
 
 @click.command(epilog=options.WHERE_HELP)

@@ -12,10 +12,10 @@ from ladder.authoring.judge import judge_in_workers
 from ladder.cli import options
 from ladder.cli.judge_option import find_judge, judge_option
 from ladder.entrants.find import find_entries
-from ladder.output.streams import write_json
-from ladder.output.terminal.progress import TerminalProgress
-from ladder.output.terminal.review import print_review
 from ladder.store.locate import read_store
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.review import print_review
+from ladder.terminal.streams import write_json
 
 _SHOWN = 10
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ladder.analysis.standings import read_standings
 from ladder.cli import options
-from ladder.output.standings import print_standings
-from ladder.output.streams import write_json, write_stderr
-from ladder.output.terminal.forecast import print_forecast
-from ladder.output.terminal.progress import TerminalProgress
 from ladder.store.locate import read_store
+from ladder.terminal.forecast import print_forecast
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.standings import print_standings
+from ladder.terminal.streams import write_json, write_stderr
 from ladder.tournament.forecast import forecast
 from ladder.tournament.load import Tournament, load_tournament
 from ladder.tournament.loop import Interrupted, run_tournament

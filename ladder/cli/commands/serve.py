@@ -7,9 +7,9 @@ import click
 
 from ladder.cli import options
 from ladder.cli.judge_option import find_judge, judge_option
-from ladder.output.streams import write_data, write_stderr
-from ladder.output.terminal.progress import TerminalProgress
-from ladder.serve.server import serve_ladder
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_data, write_stderr
+from ladder.web.server import serve_ladder
 
 
 @click.command(epilog=f"{options.WHERE_HELP} To play against the bots, give the config.")

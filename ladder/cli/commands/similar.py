@@ -9,9 +9,9 @@ from ladder.config.load import load_config
 from ladder.course.similar import find_similar
 from ladder.entrants.find import find_bot
 from ladder.entrants.house_bots import house_bots
-from ladder.output.course import print_similarity
-from ladder.output.terminal.progress import TerminalProgress
 from ladder.scaffold.new_bot import code_for_all
+from ladder.terminal.course import print_similarity
+from ladder.terminal.progress import TerminalProgress
 
 
 @click.command()

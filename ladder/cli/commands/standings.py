@@ -6,8 +6,8 @@ import click
 
 from ladder.analysis.standings import past_standings, read_standings
 from ladder.cli import options
-from ladder.output.standings import print_standings
 from ladder.store.locate import read_store
+from ladder.terminal.standings import print_standings
 
 
 @click.command(epilog=options.WHERE_HELP)
@@ -36,7 +36,7 @@ def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -
         found = read_standings(store) if run is None else past_standings(store, run)
         if by == "opponent":  # which needs NumPy and SciPy
             from ladder.analysis.crosstable import crosstable  # noqa: PLC0415
-            from ladder.output.crosstable import print_crosstable  # noqa: PLC0415
+            from ladder.terminal.crosstable import print_crosstable  # noqa: PLC0415
 
             print_crosstable(found, crosstable(store, found), form)
         else:

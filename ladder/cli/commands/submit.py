@@ -10,7 +10,7 @@ from ladder.cli.commands.check import check_or_exit
 from ladder.config.load import load_config
 from ladder.entrants.find import find_bot, read_entry
 from ladder.entrants.place import put_in_place
-from ladder.output.terminal.layout import show, verbatim
+from ladder.terminal.layout import show, verbatim
 
 
 @click.command()

@@ -6,10 +6,10 @@ import click
 
 from ladder.analysis.audit import audit_store
 from ladder.cli import options
-from ladder.output.streams import write_stderr
-from ladder.output.terminal.audit import print_audit
-from ladder.output.terminal.progress import TerminalProgress
 from ladder.store.locate import read_store
+from ladder.terminal.audit import print_audit
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_stderr
 
 
 @click.command(epilog=options.WHERE_HELP)

@@ -1,0 +1,140 @@
+"""Phrases that the terminal, Markdown and HTML have in common."""
+
+import math
+from collections.abc import Iterator
+
+from ladder.core.logs import LOADING, TRIAL
+from ladder.core.standings import Movement, PastRun, RoundTable, Row, Standings, has_bracket, rating_margin
+
+_METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
+_ORDERS = {"trueskill": "Score = Mu - 3 Sigma sets the rank.", "batch": "Bots are ranked by Mu."}
+
+
+def count(number: int, singular: str, plural: str | None = None) -> str:
+    if number == 1:
+        return f"1 {singular}"
+    return f"{number:,} {plural or singular + 's'}"
+
+
+def matches(number: int) -> str:
+    return count(number, "match", "matches")
+
+
+def duration(seconds: float) -> str:
+    if 0 < seconds < 0.0001:
+        return f"{seconds * 1000:.3f} ms"
+    if seconds < 0.01:
+        return f"{seconds * 1000:.1f} ms"
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    if seconds < 10:
+        return f"{seconds:.1f} s"
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    if seconds < 6000:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} h"
+
+
+def percent(part: float, whole: float = 1) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if not whole:
+        return "-"
+    rounded = round(100 * part / whole)
+    if part not in (0, whole):
+        rounded = min(99, max(1, rounded))
+    return f"{rounded}%"
+
+
+def exact_percent(share: float) -> str:
+    """Rounded down, so that a score just under a threshold never looks as if it had reached it."""
+    return f"{math.floor(share * 1000 + 1e-6) / 10:.1f}%"
+
+
+def rating(row: Row) -> str:
+    return f"{row.mu:.1f} ± {rating_margin(row):.1f}"
+
+
+def rank_range(row: Row) -> str:
+    return span(row.rank_low, row.rank_high)
+
+
+def span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"
+
+
+def movement(moved: Movement | None) -> str:
+    if not moved:
+        return ""
+    places = f"{moved.places:+}" if moved.places else ""
+    return places if moved.status == "same" else f"{moved.status} {places}".strip()
+
+
+def facts(standings: Standings) -> str:
+    played = matches(standings.matches)
+    if not standings.complete:
+        played = f"{standings.matches:,} of {matches(standings.planned)} so far"
+    method = _METHODS.get(standings.method) if standings.standings else standings.format
+    isolation = standings.isolation and f"isolation: {standings.isolation}"
+    run = _named(standings.run) if standings.run else None
+    return ", ".join(filter(None, [run, standings.game, played, method, isolation]))
+
+
+def legend(standings: Standings) -> str:
+    order = _ORDERS.get(standings.method, "Score = Mu - 3 Sigma.")
+    change = f" Change is since {compared_run(standings)}." if has_movement(standings) else ""
+    ranges = "Range holds the true rank with 95% confidence."
+    if has_bracket(standings):
+        still_in = "" if standings.complete else ", and all who are still in share first place"
+        order = f"Bots are ranked by how far they got{still_in}."
+        return f"{order} Mu is the skill shown here, and Sigma its uncertainty.{change}"
+    return f"Mu is the estimated skill and Sigma its uncertainty. {order} {ranges}{change}"
+
+
+def compared_run(standings: Standings) -> str:
+    return _named(standings.compared_with) if standings.compared_with else "an earlier run"
+
+
+def _named(run: PastRun) -> str:
+    return f"run {run.number} of {run.time[:10]} {run.time[11:16]} UTC"
+
+
+def has_movement(standings: Standings) -> bool:
+    return any(map(movement, standings.movement.values()))
+
+
+def seat_legend(standings: Standings) -> str:
+    fair = f" A fair seat's interval holds {1 / len(standings.seats):.1%}." if standings.seats else ""
+    return f"Share counts first places, a shared one in part.{fair}"
+
+
+def forfeits(kinds: dict[str, int]) -> str:
+    return ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
+
+
+def footnotes(standings: Standings) -> Iterator[str]:
+    for bot, kinds in standings.forfeits.items():
+        yield f"{bot} forfeited {matches(sum(kinds.values()))}: {forfeits(kinds)}"
+    for one in standings.excluded:
+        yield f"{one.bot} is excluded ({one.kind}): {one.reason}"
+    for warning in standings.warnings:
+        yield f"Warning: {warning}"
+
+
+def points_text(table: RoundTable, at: int) -> str:
+    points = f"{table.points[at]:.10g}"
+    return f"{points} ({table.play_off[at]:.10g})" if table.play_off else points
+
+
+def round_name(standings: Standings, number: int) -> str:
+    first, *others = standings.rounds[number - 1]
+    still_in = {row.bot for row in standings.standings if row.rank == 1}
+    is_final = number == len(standings.rounds) and not others and still_in <= set(first.bots)
+    return "Final" if is_final else f"Round {number}"
+
+
+def log_heading(match: str, seat: int | None, step: int | None) -> str:
+    if match == LOADING:
+        return "on loading"
+    name = match if match.startswith(TRIAL) else f"match {match}".strip()
+    return f"{name}, seat {seat}" + ("" if step is None else f", step {step}")

@@ -1,0 +1,110 @@
+"""One zip with all that a student needs. Only what is listed here goes in: no roster, secret or entry."""
+
+import os
+import posixpath
+import re
+import zipfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from string import Template
+
+import msgspec
+import yaml
+
+from ladder.config.model import Config, Settings
+from ladder.core.errors import UsageError, suggest
+from ladder.core.limits import MB
+from ladder.core.starter_files import starter_files
+from ladder.entrants.find import find_entries, read_entry
+from ladder.entrants.house_bots import house_bots
+from ladder.entrants.versions import content_hash
+from ladder.runtime.bot_files import UnusableFiles
+from ladder.scaffold.wheel import repack
+
+_README = Path(__file__).parent / "kit-readme.txt"
+_AUTHORS = "docs/authors"
+_LINK = re.compile(r"\[([^\]]*)\]\((?!http)([^)#]+)[^)]*\)")
+
+
+def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[str]:
+    """The names of the bots in it."""
+    if target.suffix.lower() != ".zip" or target.is_dir():
+        raise UsageError(f"--out {target}: name a file that ends in .zip")
+    game, starters = config.settings.game, starter_files()
+    names = list(dict.fromkeys(["coin", *(Path(name).name.removesuffix(".py") for name in with_bots)]))
+    bots = _bot_files(names)
+    manual = {name: page for name, page in starters.items() if name.startswith("docs/")}
+    manual = {name: _without_dead_links(name, page, manual) for name, page in manual.items()}
+    wheel = repack(bots | manual)  # and so without the other house bots
+    rules, config_name = f"{_AUTHORS}/{game}.md", f"configs/{game}.yaml"
+    readme = Template(_README.read_text("utf-8")).substitute(
+        game=game,
+        wheel=wheel.name,
+        rules=f"[the rules]({rules})"
+        if rules in manual
+        else "the rules, and install the game, as your course says",
+        config=config_name,
+        rival=f"bots/{names[-1]}" + ("" if house_bots()[names[-1]].is_folder else ".py"),
+    )
+    files = {"README.md": readme.encode(), wheel.name: wheel.content, config_name: _config(config.settings)}
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.new")
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
+        for name, content in (files | bots | manual).items():
+            kit.writestr(name, content)
+    os.replace(draft, target)
+    return names
+
+
+def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:
+    """Those of these house bots that the config has otherwise than the kit."""
+    house = house_bots()
+    for entry in find_entries(config).entries:
+        if entry.name in names:
+            with suppress(UnusableFiles):
+                if entry.params or content_hash(read_entry(entry).files) != content_hash(
+                    house[entry.name].files
+                ):
+                    yield entry.name
+
+
+def _bot_files(names: list[str]) -> dict[str, bytes]:
+    house, files = house_bots(), dict[str, bytes]()
+    for name in names:
+        if name not in house:
+            raise UsageError(f"--with: no house bot is named {name!r}; {suggest(name, house)}")
+        folder = f"bots/{name}" if house[name].is_folder else "bots"
+        files |= {f"{folder}/{inner}": file.content for inner, file in house[name].files.items()}
+    return files
+
+
+def _without_dead_links(name: str, page: bytes, manual: Collection[str]) -> bytes:
+    def mended(link: re.Match[str]) -> str:
+        return (
+            link[0]
+            if posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2])) in manual
+            else link[1]
+        )
+
+    parts = re.split(r"(?ms)(^```.*?^```)", page.decode())  # every second one is code
+    return "".join(part if at % 2 else _LINK.sub(mended, part) for at, part in enumerate(parts)).encode()
+
+
+def _config(settings: Settings) -> bytes:
+    """For a student's own bots, on any laptop."""
+    limits = {key: value for key, value in msgspec.to_builtins(settings.limits).items() if value}
+    if not settings.limits.memory % MB:
+        limits["memory"] = f"{settings.limits.memory // MB}MB"
+    keys = {
+        "game": settings.game,
+        "players": settings.players,
+        "rules": msgspec.json.decode(msgspec.json.encode(settings.rules)),
+        "limits": limits,
+        "bots": "../bots/*",
+        "deals": 20,
+        "seed": 0,
+        "isolation": "best",
+    }
+    heading = "# The course's rules and limits. Times are in seconds.\n"
+    return (heading + yaml.safe_dump(keys, sort_keys=False, allow_unicode=True)).encode()

@@ -1,1 +1,0 @@
-"""What each command shows in a terminal."""

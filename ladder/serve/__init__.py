@@ -1,1 +1,0 @@
-"""`ladder serve`: the report's pages from a local server, live, and matches for a person to play."""

@@ -1,0 +1,105 @@
+"""What `import`, `grade` and `similar` found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ladder.core import formatting
+from ladder.course.grades import GradeRow, Grades
+from ladder.course.import_entries import Imported
+from ladder.course.similar import Pair, Similarity
+from ladder.terminal.grids import Grid, print_page
+from ladder.terminal.streams import write_csv, write_json, write_stderr
+
+_MOST_PAIRS = 40
+_GRADE_LEGEND = (
+    "A score is the share of rivals outranked, a tie counting half, with its 95% interval. Borderline: a"
+    " threshold lies inside an interval, so other deals might give other points."
+)
+_SIMILAR_LEGEND = (
+    "Source is how much of the shorter bot's code is also in the other, whatever its names, comments and"
+    " layout, without the templates. Moves is how often they chose alike in the same positions."
+)
+
+
+def _warn(warnings: Sequence[str]) -> None:
+    write_stderr(*(f"Warning: {warning}" for warning in warnings))
+
+
+def print_import(imported: Imported, as_json: bool) -> None:
+    if as_json:
+        write_json(imported)
+    else:
+        counts = Counter(row.status for row in imported.rows)
+        facts = ", ".join(f"{number:,} {status}" for status, number in counts.most_common())
+        headers = ("Id", "Bot", "Status", "Remark")
+        rows = [
+            (
+                row.id or "-",
+                row.bot or "-",
+                row.status + ", late" * row.late,
+                row.reason or f"from {row.source}",
+            )
+            for row in imported.rows
+        ]
+        title = (
+            f"Would import into {imported.folder}" if imported.dry_run else f"Imported into {imported.folder}"
+        )
+        print_page("table", title, facts, [Grid(headers, rows, "", left=headers, unbroken=headers[:3])], [])
+    _warn(imported.warnings)
+
+
+def print_grades(grades: Grades, form: str) -> None:
+    if form == "json":
+        write_json(grades)
+    elif form == "csv":
+        scores = (f"{name}{part}" for name in grades.baselines for part in (" score", " low", " high"))
+        write_csv(("id", "bot", "points", *scores, "borderline", "reason", "remark"), _csv_rows(grades))
+    else:
+        headers = ("Id", "Bot", "Points", *(f"v {name}" for name in grades.baselines), "Remark")
+        rows = [
+            (
+                row.id,
+                row.bot or "-",
+                f"{row.points:g}",
+                *(_score(row, name) for name in grades.baselines),
+                "; ".join(filter(None, [row.reason, "borderline" * row.borderline, row.remark])),
+            )
+            for row in grades.rows
+        ]
+        facts = f"{formatting.count(len(rows), 'row')}, out of {grades.most_points:g} points"
+        grid = Grid(headers, rows, _GRADE_LEGEND, left=("Id", "Bot", "Remark"), unbroken=("Id", "Bot"))
+        print_page(form, grades.name, facts, [grid], [])
+    _warn(grades.warnings)
+
+
+def _score(row: GradeRow, baseline: str) -> str:
+    if baseline not in row.intervals:
+        return "-"
+    low, high = row.intervals[baseline]
+    return f"{formatting.exact_percent(row.scores[baseline])} ({100 * low:.0f}-{100 * high:.0f})"
+
+
+def _csv_rows(grades: Grades) -> Iterator[tuple[object, ...]]:
+    for row in grades.rows:
+        figures = [(row.scores[name], *row.intervals.get(name, (None, None))) for name in grades.baselines]
+        rounded = (None if figure is None else round(figure, 4) for three in figures for figure in three)
+        points = int(row.points) if row.points.is_integer() else row.points
+        yield row.id, row.bot, points, *rounded, "yes" if row.borderline else "no", row.reason, row.remark
+
+
+def print_similarity(similarity: Similarity, as_json: bool) -> None:
+    if as_json:
+        write_json(similarity)
+    else:
+        pairs = similarity.pairs
+        facts = f"{formatting.count(len(pairs), 'pair')} among {formatting.count(similarity.bots, 'bot')}"
+        headers = ("Source", "Moves", "Bot", "And")
+        grid = Grid(headers, list(map(_pair_cells, pairs[:_MOST_PAIRS])), _SIMILAR_LEGEND, left=headers[2:])
+        more = [f"These are the first {_MOST_PAIRS}; --json has them all."] if pairs[_MOST_PAIRS:] else []
+        print_page("table", "Alike", facts, [grid] if pairs else [], [*more, similarity.caution])
+    _warn(similarity.warnings)
+
+
+def _pair_cells(pair: Pair) -> tuple[str, ...]:
+    named = (f"{bot} ({', '.join(ids)})" if ids else bot for bot, ids in zip(pair.bots, pair.ids))
+    return formatting.percent(pair.source), formatting.percent(pair.moves) if pair.positions else "-", *named

@@ -1,0 +1,51 @@
+"""What `doctor` found."""
+
+import platform
+from collections.abc import Sequence
+
+from rich.table import Table
+
+import ladder
+from ladder.runtime.machine import Finding
+from ladder.terminal.layout import show, table, text
+
+_WAYS = (
+    "To get a sandbox, run ladder on Linux 5.13 or later:",
+    "  On Windows: in WSL 2, in a folder of Linux's own and not under /mnt/c.",
+    "  On a Mac: in a Linux virtual machine, such as Lima's or Multipass's.",
+    "  From any system: on GitHub (`ladder init --github`), or on a Linux server.",
+    "Of these, ladder has been run only on a Linux server.",
+    "In the manual, docs/organisers/other-systems.md has the steps.",
+)
+
+
+def print_machine(findings: Sequence[Finding], cpus: int, languages: Sequence[Finding]) -> None:
+    """The first of the languages is Python."""
+    show(f"ladder {ladder.__version__}, Python {platform.python_version()}, usable CPUs: {cpus}", "")
+    heading = text("Languages whose starter bot has just played a match", "bold")
+    show(_table(findings, "bold red"), "", heading, _table(languages, "yellow"), "")
+    has_sandbox = all(finding.holds for finding in findings)
+    if not languages[0].holds:
+        show(text("Python bots cannot play here, for the reason above.", "bold red"))
+    elif has_sandbox:
+        show(
+            text("isolation: auto gives sandbox.", "bold"),
+            "Bots and their builds cannot reach your files, the network or each other.",
+        )
+    if not has_sandbox:
+        show(
+            text("isolation: auto gives process, and only to your own bots and the house bots.", "bold"),
+            "That stops accidents, but not a hostile bot, so other people's bots are refused.",
+            "To run them all the same, with all your rights, set `isolation: process`.",
+            "",
+            *_WAYS,
+        )
+
+
+def _table(findings: Sequence[Finding], style_if_lacking: str) -> Table:
+    rows = table("", "", "", left=[""])
+    for subject, holds, detail in findings:
+        rows.add_row(
+            text(subject), text("yes", "green") if holds else text("NO", style_if_lacking), text(detail)
+        )
+    return rows

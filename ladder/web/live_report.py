@@ -1,0 +1,136 @@
+"""Keep a store's pages up to date while a run writes to it, without taking the run's processor."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from time import monotonic, thread_time
+from typing import NamedTuple
+
+from ladder.core import formatting
+from ladder.core.errors import LadderError
+from ladder.core.progress import ProgressListener
+from ladder.store.store import open_store
+from ladder.web.pages import ReportPages
+
+_TICK = 0.5
+_MANY_MATCHES = 20_000
+_REST_AFTER_COUNTING, _REST_AFTER_RATING = 100, 30  # times the CPU time that each took
+
+_Stamp = tuple[tuple[int, int, int], ...]
+
+
+class Progress(NamedTuple):
+    edition: str  # changes with the pages
+    matches: int
+    planned: int
+    words: str  # empty where there is nothing to tell
+
+
+@dataclass
+class _Chore:
+    work: Callable[[], None]
+    rest: int
+    done_for: _Stamp
+    rested_at: float = 0.0
+    failure: str = ""
+
+
+class LiveReport:
+    def __init__(self, store: Path, organiser: ProgressListener) -> None:
+        self._path, self._organiser = store, organiser
+        self._lock = threading.Lock()  # for the pages, whose copy of the store is one connection
+        self._pages: ReportPages | None = None
+        self._open = ExitStack()
+        self._edition = ""
+        self._counted = 0, 0
+        self._is_stuck = False
+        self._is_closed = threading.Event()
+
+    def start(self) -> None:
+        """Raises LadderError if the store is there, and cannot be read."""
+        import_module("ladder.rating.ranking")  # now, or its time would count as an update's
+        stamp = self._stamp()
+        if stamp:
+            self._count()
+            if self._counted[0] > _MANY_MATCHES:
+                self._organiser.notify(f"Reading {formatting.matches(self._counted[0])}.")
+            self._rebuild()
+        threading.Thread(target=self._follow, args=(stamp,), daemon=True).start()
+
+    def close(self) -> None:
+        self._is_closed.set()
+
+    @contextmanager
+    def pages(self) -> Iterator[ReportPages | None]:
+        """None before the first run."""
+        with self._lock:
+            yield self._pages
+
+    def progress(self) -> Progress:
+        pages, (matches, planned) = self._pages, self._counted
+        rated = pages.standings if pages else None
+        planned = max(planned, matches, rated.planned if rated and rated.rounds else 0)
+        words = f"{matches:,} of {formatting.matches(planned)} played." if planned else ""
+        if rated and rated.matches != matches:
+            words += f" The figures are from the first {rated.matches:,}."
+        elif rated and rated.complete:
+            words = ""
+        if self._is_stuck:
+            words = "The store cannot be read just now, so these pages may be out of date."
+        return Progress(self._edition, matches, planned, words)
+
+    def _stamp(self) -> _Stamp:
+        """Changes whenever the store may have. It has a second part while a run is writing."""
+        parts = []
+        for file in (self._path, Path(f"{self._path}-wal")):
+            with suppress(OSError):
+                if (status := file.stat()).st_size:
+                    parts.append((status.st_ino, status.st_size, status.st_mtime_ns))
+        return tuple(parts)
+
+    def _follow(self, stamp: _Stamp) -> None:
+        """One thread does all the reading, since closing a file drops all its process's locks on it."""
+        chores = [
+            _Chore(self._count, _REST_AFTER_COUNTING, stamp),
+            _Chore(self._rebuild, _REST_AFTER_RATING, stamp),
+        ]
+        while not self._is_closed.wait(_TICK):
+            for chore in chores:
+                stamp = self._stamp()
+                must_rest = len(stamp) > 1 or chore.failure
+                if stamp and stamp != chore.done_for and not (must_rest and monotonic() < chore.rested_at):
+                    self._do(chore, stamp)
+            self._is_stuck = any(chore.failure for chore in chores)
+
+    def _do(self, chore: _Chore, stamp: _Stamp) -> None:
+        began = thread_time()
+        try:
+            chore.work()
+            chore.done_for, chore.failure = stamp, ""
+        except (LadderError, OSError) as error:
+            # Not if the store has changed meanwhile, as when --fresh removes it.
+            if stamp == self._stamp() and chore.failure != str(error):
+                chore.failure = str(error)
+                self._organiser.notify(f"Warning: {error}")
+        chore.rested_at = monotonic() + chore.rest * (thread_time() - began)
+
+    def _count(self) -> None:
+        with open_store(self._path, briefly=True) as store:
+            if manifest := store.last_manifest():
+                self._counted = store.count(), manifest.planned
+
+    def _rebuild(self) -> None:
+        with ExitStack() as stack:
+            store = stack.enter_context(open_store(self._path))
+            if not store.last_manifest():
+                return
+            pages = ReportPages(store)
+            self._counted = store.count(), pages.manifest.planned
+            edition = f"{store.plan_digest()}-{pages.standings.matches}-{store.history.count()}"
+            with self._lock:
+                old = self._open
+                self._pages, self._edition, self._open = pages, edition, stack.pop_all()
+            old.close()

@@ -1,0 +1,89 @@
+"""Turn a page's template and values into HTML."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from ladder.analysis.fairness import seat_edge
+from ladder.core import formatting
+from ladder.core.escaping import json_line, printable, printable_lines
+from ladder.core.review import BLUNDER
+from ladder.core.standings import Standings, has_bracket, rating_interval
+from ladder.web import charts, names
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+class Site(NamedTuple):
+    """What stands around every page."""
+
+    name: str
+    links: Sequence[tuple[str, str]] = ()  # each page's path, and its label
+    unfinished: str | None = None
+
+
+class Page(NamedTuple):
+    path: str
+    template: str
+    values: Mapping[str, object]
+
+
+def unfinished_words(standings: Standings) -> str | None:
+    if standings.complete:
+        return None
+    return f"{standings.matches:,} of {formatting.matches(standings.planned)} have been played."
+
+
+def render(page: Page, common: Mapping[str, object]) -> str:
+    place = {"root": "../" * page.path.count("/"), "path": page.path}
+    return _environment().get_template(page.template).render({**place, **common, **page.values})
+
+
+def write_page(page: Page, common: Mapping[str, object], folder: Path) -> None:
+    (folder / page.path).write_text(render(page, common), "utf-8")
+
+
+def copy_assets(folder: Path) -> None:
+    shutil.copytree(ASSETS, folder / "assets", copy_function=shutil.copyfile, dirs_exist_ok=True)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters |= {
+        "bot_page": names.bot_page,
+        "match_page": names.match_page,
+        "name_key": names.name_key,
+        "breakable": names.breakable,
+        "script_data": _script_data,
+        "grouped": "{:,}".format,
+        "lines": printable_lines,
+    }
+    environment.globals |= {
+        "live": None,  # under `ladder serve`, the run's progress
+        "rated": (),  # the bots that have a page
+        "least_blunder": BLUNDER,
+        "formatting": formatting,
+        "charts": charts,
+        "is_long": names.is_long,
+        "rating_interval": rating_interval,
+        "has_bracket": has_bracket,
+        "seat_edge": seat_edge,
+    }
+    return environment
+
+
+def _script_data(value: object) -> Markup:
+    return Markup(json_line(value).replace("<", "\\u003c"))

@@ -1,0 +1,317 @@
+"""`ladder serve`, over HTTP and in a browser."""
+
+import json
+import re
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from random import Random
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from club import BOTS, HOSTILE_NAMES, LADDER, bot_source, needs_sandbox, wait_until
+from layout import layout_problems
+from playwright.sync_api import expect
+
+from ladder.config.load import load_config
+from ladder.web import human_match, lobby
+from ladder.web.refused import Refused
+
+pytestmark = pytest.mark.slow
+
+SECRET = "a secret that is never served"
+
+
+class Server:
+    def __init__(self, process):
+        self.process = process
+        self.url = process.stdout.readline().strip().removesuffix("/")
+        assert self.url.startswith("http://127.0.0.1:"), process.stderr.read()
+
+    def ask(self, path, body=None, **headers):
+        connection = HTTPConnection(urlsplit(self.url).netloc, timeout=60)
+        headers = {"Content-Type": "application/json"} | {
+            key.replace("_", "-"): value for key, value in headers.items()
+        }
+        connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)
+        with connection.getresponse() as response:
+            answer = response.status, response.read().decode()
+        connection.close()
+        return answer
+
+    def json(self, path, body=None):
+        status, text = self.ask(path, body)
+        assert status == 200, text
+        return json.loads(text)
+
+    def begin(self, *rivals, seat=0):
+        return "/" + self.json("/play", {"rivals": rivals, "seat": seat})["page"].removesuffix(".html")
+
+    def turn(self, match):
+        """The match's state, once the person is asked or it is over."""
+        return wait_until(
+            lambda: ((state := self.json(f"{match}/state.json"))["legal"] or state["ranks"]) and state
+        )
+
+
+@contextmanager
+def serving(club, where="cup.yaml", *more):
+    command, pipe = [*LADDER, "serve", where, "--port", "0", *more], subprocess.PIPE
+    env = club.env | {"LADDER_SEED": SECRET}
+    with psutil.Popen(command, cwd=club.folder, env=env, stdout=pipe, stderr=pipe, text=True) as process:
+        try:
+            yield Server(process)
+        finally:
+            process.send_signal(signal.SIGTERM)
+            said = process.communicate(timeout=60)[1]
+    assert "Traceback" not in said, said
+
+
+@pytest.fixture(scope="module")
+def served(new_club):
+    club = new_club()
+    club.coins(1)
+    club.bot("chatty", "print('a private line')")
+    club.write("bots/typo.py", "import a_private_name")
+    hostile = {"path": "bots/coin0.py", "name": HOSTILE_NAMES[-1]}
+    club.config(bots=["bots/*", hostile], deals=12, seed="secret", isolation="process", roster="away.csv")
+    club.run(env={"LADDER_SEED": SECRET})
+    with serving(club) as server:
+        server.club = club
+        yield server
+
+
+def ids_on(server, path):
+    status, page = server.ask(path)
+    assert status == 200
+    return re.findall(r'href="/matches/(\w+).html"', page)
+
+
+def test_every_match_is_listed_and_has_a_replay(served):
+    listed = ids_on(served, "/matches.html") + ids_on(served, "/matches.html?page=2")
+    assert listed == [record["id"] for record in served.club.records()]
+    assert {served.ask(f"/matches/{one}.html")[0] for one in listed} == {200}
+    lost = served.club.records("--bot", "chatty", "--against", "coin0", "--result", "lost")
+    assert ids_on(served, "/matches.html?bot=chatty&against=coin0&result=lost") == [one["id"] for one in lost]
+    assert ids_on(served, "/matches.html?page=99999999999999999999") == listed[60:]
+    for query in ("bot=nobody", "result=won", "bot=coin0&against=coin0"):
+        assert ids_on(served, f"/matches.html?{query}") == []
+
+
+def test_it_serves_nothing_private(served):
+    for path in (
+        "/private/logs.db",
+        "/ladder.db",
+        "/assets/../templates/page.html",
+        "/assets/%2e%2e/site.py",
+        "/matches/0.x",
+    ):
+        assert served.ask(path)[0] == 404
+    seen, waiting = set(), ["/"]
+    while waiting:
+        status, page = served.ask(waiting.pop())
+        assert (status, re.search(f"a.private|{SECRET}", page)) == (200, None)
+        links = set(re.findall(r'(?:href|src)="(/[^"#]+)"', page)) - seen
+        seen |= links
+        waiting += links
+    assert {"/play.html", "/fairness.html"} < seen
+    with socket.socket() as other_address, pytest.raises(ConnectionRefusedError):
+        other_address.connect(("127.0.0.2", urlsplit(served.url).port))
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "another.example"},
+        {"Origin": "http://another.example"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Sec_Fetch_Site": "cross-site"},
+        {"Sec_Fetch_Site": "same-site", "Sec_Fetch_Dest": "iframe"},
+    ],
+)
+def test_another_sites_page_is_refused(served, headers):
+    assert served.ask("/", **headers)[0] == served.ask("/play", {"rivals": ["coin0"]}, **headers)[0] == 403
+
+
+def test_a_link_from_another_site_is_followed_but_its_form_is_not(served):
+    assert served.ask("/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document")[0] == 200
+    assert served.ask("/play", {"rivals": ["coin0"]}, Content_Type="text/plain")[0] == 403
+
+
+def test_it_follows_a_store_that_was_there_before_it_and_outlives_a_damaged_one(club):
+    club.coins(2)
+    club.run()
+    with serving(club, "out") as server:
+        club.run("--set", "deals=3")
+        wait_until(lambda: len(ids_on(server, "/matches.html")) == 6)
+        whole = club.store.read_bytes()
+        club.store.write_bytes(b"not a store")
+        wait_until(lambda: "cannot be read" in server.json("/status.json")["words"])
+        assert len(ids_on(server, "/matches.html")) == 6
+        club.store.write_bytes(whole)
+        wait_until(lambda: not server.json("/status.json")["words"])
+
+
+def test_a_match_that_nobody_plays_or_watches_ends(club, monkeypatch):
+    club.coins(1)
+    monkeypatch.setattr(lobby, "_MOST_IN_PLAY", 1)
+    monkeypatch.setattr(lobby, "_UNWATCHED_SECONDS", 0)
+    room = lobby.Lobby(load_config(club.folder / "cup.yaml"))
+    first = room.find(room.begin(["coin0"], 0, None))
+    wait_until(lambda: first.state(0)["legal"])
+    monkeypatch.setattr(human_match, "IDLE_MINUTES", 0.001)
+    second = room.find(room.begin(["coin0"], 0, None))
+    second.thread.join(60)
+    for match, why in ((first, "was left"), (second, "without a move")):
+        with pytest.raises(Refused, match=why):
+            match.state(0)
+
+
+def test_a_port_that_is_taken_is_named(served):
+    port = urlsplit(served.url).port
+    assert "another --port" in served.club.ladder("serve", "out", "--port", port, status=2).stderr
+
+
+def test_a_person_is_sent_only_their_own_seats_view_and_every_move_is_checked(club):
+    club.house("sticky_greedy")
+    club.bot("flaky", "assert view.round < 3, 'a private reason'")
+    club.config(game="sticky-fingers", players=3, rules={"max_rounds": 6})
+    with serving(club) as server:
+        for wrong in ({"rivals": ["flaky"]}, {"rivals": ["flaky", "bots/flaky.py"]}, {"rivals": 3}):
+            assert server.ask("/play", wrong)[0] == 400
+        match, rng = server.begin("sticky_greedy", "flaky", seat=1), Random(1)
+        while (state := server.turn(match))["legal"]:
+            step, move = len(state["steps"]) - 1, rng.choice(state["legal"])["notation"]
+            assert server.ask(f"{match}/move", {"step": step, "move": "resign"})[0] == 409
+            server.json(f"{match}/move", {"step": step, "move": move})
+            assert server.ask(f"{match}/move", {"step": step, "move": move})[0] == 409
+    assert ([fault["seat"] for fault in state["faults"]], state["ranks"][2]) == ([2], 3)
+    assert not re.search("hidden|private|seed", json.dumps(state))
+    for step in state["steps"][1:]:
+        view, event = step["view"], step["event"]
+        assert len(view["hand"]) == view["hand_sizes"][1]
+        known = {loot for loot, value in enumerate(view["values"]) if value is not None}
+        assert known <= {*view["goods"][1], *view["revealed"]}
+        assert event["seat"] == 1 or not event["drawn"]
+
+
+def test_matches_in_play_are_bounded_and_leave_no_process(club):
+    club.coins(1)
+    with serving(club) as server:
+        matches = [server.begin("coin0") for _ in range(8)]
+        assert server.ask("/play", {"rivals": ["coin0"]})[0] == 429
+        for match in matches:
+            server.turn(match)
+            server.json(f"{match}/leave", {"": ""})
+        wait_until(lambda: not server.process.children())
+        assert server.ask(f"{matches[0]}/state.json")[0] == 410
+        server.turn(server.begin("coin0"))
+        assert server.process.children()
+    club.assert_nothing_is_left()
+
+
+@needs_sandbox
+def test_a_rival_is_sandboxed_and_one_that_cannot_load_gives_no_reason_away(club):
+    club.bot("spy", f"open({str(club.folder / 'spied')!r}, 'w')")
+    club.write("bots/typo.py", "import a_private_name")
+    with serving(club) as server:
+        state = server.turn(server.begin("spy", seat=1))
+        assert (state["ranks"], state["legal"], (club.folder / "spied").exists()) == ([2, 1], [], False)
+        match = server.begin("typo")
+        wait_until(lambda: server.ask(f"{match}/state.json")[0] == 410)
+        assert "private" not in server.ask(f"{match}/state.json")[1]
+
+
+def test_the_standings_and_the_progress_follow_a_run(club, visit):
+    club.bot("slow", "time.sleep(0.003)")
+    club.coins(1)
+    club.config(deals=60)
+    with serving(club) as server:
+        page = visit(server.url, "")
+        expect(page.locator("main")).to_contain_text("No run has been stored yet")
+        with club.start() as runner:
+            expect(page.locator("#progress")).to_contain_text("of 120 matches played", timeout=60_000)
+            page.get_by_label("Find a bot").fill("slow")
+            assert runner.wait(120) == 0
+        expect(page.locator("#standings tbody tr:visible")).to_contain_text("120", timeout=30_000)
+        expect(page.locator("#progress")).to_be_hidden()
+        expect(page.locator("main")).not_to_contain_text("Not final")
+        club.run("--fresh", "--set", "deals=2")
+        expect(page.locator(".facts")).to_contain_text("Matches4", timeout=30_000)
+        page.close()
+    assert not (club.folder / "out/ladder.db-wal").exists()
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"game": "thieves", "rules": {"target": 2, "max_turns": 40}},
+        {"game": "sticky-fingers", "players": 5, "rules": {"max_rounds": 4}},
+        {"game": "connect-four"},
+    ],
+    ids=lambda keys: keys["game"],
+)
+def test_a_person_plays_a_whole_match_by_clicking(club, visit, plug_in, keys):
+    club.env |= plug_in
+    club.coins(1)
+    club.config(**keys)
+    rng = Random(0)
+    with serving(club) as server:
+        page = visit(server.url, "play.html")
+        page.emulate_media(reduced_motion="reduce")
+        assert layout_problems(page) == {}
+        page.get_by_role("button", name="Start").click()
+        prompt = page.locator("#choices b")
+        expect(prompt).to_have_text("Your move.", timeout=60_000)
+        assert layout_problems(page) == {}
+        while prompt.inner_text() == "Your move.":
+            pieces = page.locator("#board .offered").all()
+            assert pieces or keys["game"] == "connect-four"
+            if pieces:
+                rng.choice(pieces).click()
+            if not pieces or page.locator(".selected").count():
+                rng.choice(
+                    [one for one in page.locator("#choices button").all() if one.inner_text() != "Pass"]
+                ).click()
+        expect(page.locator("#words")).to_contain_text("the final score is")
+        page.close()
+
+
+def test_the_list_of_matches_filters_in_a_browser(served, visit):
+    page = visit(served.url, "matches.html")
+    assert layout_problems(page) == {}
+    page.get_by_label("Bot").select_option(index=3)
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator(".matches li")).to_have_count(48)
+    page.locator(".matches a").first.click()
+    expect(page.locator("#words")).to_have_text("The match begins.")
+
+
+@pytest.mark.parametrize("where", ["cup.yaml", "out"])
+def test_with_a_judge_every_replay_has_its_expected_scores(club, visit, where):
+    club.coins(2)
+    club.run()
+    with serving(club, where, "--with", BOTS / "thieves_solver") as server:
+        for match in club.records():
+            page = visit(server.url, f"matches/{match['id']}.html#step=9999")
+            expect(page.locator(".score-line output")).to_have_text(
+                ["100%" if rank == 1 else "0%" for rank in match["ranks"]]
+            )
+        assert server.ask("/matches/0000000000.html")[0] == 404
+
+
+def test_a_replay_is_served_though_its_judge_fails(club):
+    club.coins(2)
+    club.run()
+    with serving(club, "out", "--with", club.write("broken.py", bot_source(move_values="pass"))) as server:
+        status, page = server.ask(f"/matches/{club.records()[0]['id']}.html")
+        assert (status, "score-lines" in page) == (200, False)
+        assert any("move_values failed" in server.process.stderr.readline() for _ in range(2))
+    assert (
+        "no move_values"
+        in club.ladder("serve", "out", "--port", 0, "--with", "bots/coin0.py", status=2).stderr
+    )
