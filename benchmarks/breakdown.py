@@ -20,8 +20,7 @@ from ladder.core.records import Outcome, Record
 from ladder.entrants.find import find_entries
 from ladder.entrants.take_snapshot import take_snapshot
 from ladder.entrants.work_folders import WorkFolders
-from ladder.games.codec import view_decoder, view_encoder
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, view_decoder, view_encoder
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import MatchJob, MatchResult
 from ladder.play.match_factory import MatchFactory

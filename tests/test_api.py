@@ -89,3 +89,11 @@ def test_run_takes_a_dict_and_gives_the_fields_of_json(club, capfd):
 def test_help_and_a_bots_process_load_nothing_heavy(module):
     code = f"import sys, {module}; print(*{{'numpy', 'scipy', 'rich', 'jinja2', 'yaml'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
+
+
+@pytest.mark.parametrize(("game", "most"), [("thieves", 10), ("sticky_fingers", 15)])
+def test_a_games_types_come_without_its_other_parts(game, most):
+    code = f"import sys, ladder.games.{game}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "numba"} & set(loaded)
+    assert len([name for name in loaded if name.startswith("ladder")]) <= most

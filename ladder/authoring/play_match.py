@@ -10,6 +10,7 @@ from ladder.analysis.transcripts import transcribe
 from ladder.authoring.own_bot import own_bot
 from ladder.bot import Bot
 from ladder.config.model import Config
+from ladder.core.errors import UsageError
 from ladder.core.hashing import digest
 from ladder.core.ids import match_id
 from ladder.core.progress import ProgressListener
@@ -50,7 +51,7 @@ def play_one(config: Config, bots: Sequence[BotSource], seed: int) -> Transcript
 def seat_own_bots(bots: Sequence[BotSource], config: Config, game: AnyGame) -> Iterator[list[BotConnection]]:
     ready_made = [id(bot) for bot in bots if isinstance(bot, Bot)]
     if len(set(ready_made)) < len(ready_made):
-        raise ValueError("one bot object cannot have two seats; give two, or a function that makes one")
+        raise UsageError("one bot object cannot have two seats; give two, or a function that makes one")
     limits = config.settings.limits
     connect = partial(UnguardedConnection, game=game, limits=limits)
     with ExitStack() as stack:

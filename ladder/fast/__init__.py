@@ -4,15 +4,17 @@ from functools import lru_cache
 from operator import index
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.core.errors import needs_the_learn_extra
-from ladder.games.contract import AnyGame, AnyState
-from ladder.games.registry import made_game
+from ladder.core.errors import UsageError, needs_the_learn_extra
+from ladder.games.contract import AnyGame, AnyState, Rules
+from ladder.games.registry import BUILT_IN_GAMES, made_game, make_game
 
 with needs_the_learn_extra("ladder.fast"):
-    from ladder.fast import _loops, _pack, _random
+    from ladder.fast import _loops
+    from ladder.games import kernel_tools
 
 __all__ = ["Kernel", "kernel", "playouts"]
 
@@ -30,16 +32,16 @@ class Kernel:
     play = staticmethod(_loops.play)
     copy = staticmethod(_loops.copy)
     playout = staticmethod(_loops.playout)
-    reseed = staticmethod(_random.reseed)
-    below = staticmethod(_random.below)
+    reseed = staticmethod(kernel_tools.reseed)
+    below = staticmethod(kernel_tools.below)
 
     def __init__(self, game: AnyGame) -> None:
-        if game.name not in _pack.PACKERS:
-            raise ValueError(f"{game.name} has no kernel; only {' and '.join(_pack.PACKERS)} have")
+        if game.name not in _loops.KERNELS:
+            raise UsageError(f"{game.name} has no kernel; only {' and '.join(_loops.KERNELS)} have")
         self.game = game
-        self._packer = _pack.PACKERS[game.name](game)
+        self._packer = _loops.KERNELS[game.name].Packer(game)
         self.rules: Any = self._packer.rules
-        self.dtype: np.dtype[np.void] = self._packer.dtype
+        self.dtype: np.dtype[np.void] = _loops.KERNELS[game.name].STATE
 
     def pack(self, state: AnyState, seed: int = 0) -> Any:
         """Return the state as a NumPy record of `dtype`, for the kernel's functions to work on.
@@ -47,22 +49,48 @@ class Kernel:
         The record has its own random generator, which `seed` starts. It chooses the moves of a
         playout, and reshuffles the decks.
         """
-        if _pack.rules_of(state) != (self.game.name, self.game.players, self.game.rules):
-            raise ValueError("this state is of other rules than the kernel's; make a kernel of its own game")
+        if _rules_of(state) != (self.game.name, self.game.players, self.game.rules):
+            raise UsageError("this state is of other rules than the kernel's; make a kernel of its own game")
         packed = np.zeros(1, self.dtype)[0]
         self._packer.pack(state, packed)
-        _random.reseed(packed, _loops.as_seed(seed))
+        kernel_tools.reseed(packed, _loops.as_seed(seed))
         return packed
 
 
 def kernel(game: AnyGame) -> Kernel:
     """Return the compiled rules of a game. They are made only once, so this call is cheap."""
     game = made_game(game)
-    return _kernel_of(_pack.SameRules(game.name, game.players, game.rules, game))
+    return _kernel_of(_SameRules(game.name, game.players, game.rules, game))
+
+
+class _SameRules:
+    """A key that is equal for equal rules, which hold dicts and so cannot be one themselves."""
+
+    def __init__(self, name: str, players: int, rules: Rules, game: AnyGame | None = None) -> None:
+        self._parts, self._game = (name, players, rules), game
+
+    def __hash__(self) -> int:
+        return hash(self._parts[:2])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _SameRules) and self._parts == other._parts
+
+    def game(self) -> AnyGame:
+        name, players, rules = self._parts
+        return self._game or make_game(name, players, msgspec.to_builtins(rules))
+
+
+def _rules_of(state: AnyState) -> tuple[str, int, Rules]:
+    """Return the name of the state's game, its number of players and its options."""
+    for name in _loops.KERNELS:
+        if type(state).__module__.startswith(f"{BUILT_IN_GAMES[name]}."):
+            return name, len(state.scores), vars(state)["_rules"]
+    games = " or ".join(_loops.KERNELS)
+    raise UsageError(f"there is no kernel for a {type(state).__name__}; give a state of {games}")
 
 
 @lru_cache(maxsize=16)
-def _kernel_of(same: _pack.SameRules) -> Kernel:
+def _kernel_of(same: _SameRules) -> Kernel:
     return Kernel(same.game())
 
 
@@ -72,8 +100,8 @@ def playouts(state: AnyState, count: int, seed: int = 0) -> NDArray[np.int32]:
     The result has one row for each playout, and in it each seat's rank.
     """
     if not 0 <= index(count) <= _MAX_PLAYOUTS:
-        raise ValueError(f"count is {count}; give 0 to {_MAX_PLAYOUTS:,}")
-    compiled = _kernel_of(_pack.SameRules(*_pack.rules_of(state)))
+        raise UsageError(f"count is {count}; give 0 to {_MAX_PLAYOUTS:,}")
+    compiled = _kernel_of(_SameRules(*_rules_of(state)))
     ranks = np.empty((count, compiled.game.players), np.int32)
     _loops.playouts(compiled.rules, compiled.pack(state, seed), np.zeros(1, compiled.dtype)[0], ranks)
     return ranks

@@ -4,10 +4,9 @@ import numpy as np
 
 from ladder import fast
 from ladder.fast import _loops
-from ladder.fast._pack import PACKERS
 from ladder.games.registry import make_game
 
-for _name in PACKERS:
+for _name in _loops.KERNELS:
     _game = make_game(_name, 2, {})
     _kernel = fast.kernel(_game)
     _state = _kernel.pack(_game.start())

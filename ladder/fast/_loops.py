@@ -1,4 +1,4 @@
-"""What works on either game's records. Numba picks the game by the record's type, as it compiles."""
+"""What works on any game's records. Numba picks the game by the record's type, as it compiles."""
 
 from collections.abc import Callable
 from operator import index
@@ -9,26 +9,28 @@ from numba import from_dtype
 from numba.extending import overload, register_jitable
 from numba.types import Record
 
-from ladder.fast import _sticky_fingers, _sticky_observation, _sticky_records, _thieves
-from ladder.fast._compiling import compiled, kept
-from ladder.fast._random import below, draw, reseed
 from ladder.games.contract import IllegalMoveError
+from ladder.games.kernel_tools import below, compiled, draw, kept, reseed
+from ladder.games.registry import BUILT_IN_GAMES, game_module
 
 NO_ACTION = -1
 
-_THIEVES = from_dtype(_thieves.RULES), from_dtype(_thieves.STATE)
-_STICKY_FINGERS = from_dtype(_sticky_records.RULES), from_dtype(_sticky_records.STATE)
+# A game's kernel has the record types RULES and STATE, a Packer, and the four functions named below.
+KERNELS = {name: module for name in BUILT_IN_GAMES if (module := game_module(name, "_kernel"))}
 _OTHER_RULES = "this state is of other rules than these; pack it with the kernel that has them"
 
 
-def _by_game(of_thieves: Any, of_sticky_fingers: Any) -> Callable[..., None]:
-    """Its first two arguments are the rules and a state."""
+def _by_game(name: str) -> Callable[..., None]:
+    """Stand for the function of this name in every kernel. Its first arguments are the rules and a state."""
+    by_types = {
+        (from_dtype(one.RULES), from_dtype(one.STATE)): getattr(one, name) for one in KERNELS.values()
+    }
 
     def either(rules: Any, state: Any, *rest: Any) -> None:
         raise NotImplementedError("only compiled code calls this")
 
     def choose(rules: Any, state: Any, *rest: Any) -> Any:
-        chosen = {_THIEVES: of_thieves, _STICKY_FINGERS: of_sticky_fingers}.get((rules, state))
+        chosen = by_types.get((rules, state))
         if not chosen or any(isinstance(one, Record) and one != state for one in rest):
             raise TypeError(_OTHER_RULES)
         return lambda rules, state, *rest: chosen(rules, state, *rest)
@@ -37,10 +39,10 @@ def _by_game(of_thieves: Any, of_sticky_fingers: Any) -> Callable[..., None]:
     return either
 
 
-_start = _by_game(_thieves.start, _sticky_fingers.start)
-_copy = _by_game(_thieves.copy, _sticky_fingers.copy)
-_apply = _by_game(_thieves.apply, _sticky_fingers.apply)
-_observe = _by_game(_thieves.observe, _sticky_observation.observe)
+_start = _by_game("start")
+_copy = _by_game("copy")
+_apply = _by_game("apply")
+_observe = _by_game("observe")
 
 
 def as_seed(seed: int) -> np.uint64:

@@ -6,8 +6,7 @@ from random import Random
 
 import msgspec
 
-from ladder.games.codec import view_decoder, view_encoder
-from ladder.games.contract import AnyGame, AnyState, View, plain, rank
+from ladder.games.contract import AnyGame, AnyState, View, plain, rank, view_decoder, view_encoder
 
 __all__ = ["check_game"]
 

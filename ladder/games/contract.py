@@ -317,3 +317,14 @@ def shuffled(items: Iterable[T], rng: Random) -> list[T]:
         pick = floor(random() * (last + 1))
         order[last], order[pick] = order[pick], order[last]
     return order
+
+
+def view_encoder(game: AnyGame) -> Callable[[View], bytes]:
+    """A move is sent as its number, which is much quicker to write and read than its notation."""
+    numbers = {move: number for number, move in enumerate(sorted(game.moves.values()))}
+    return msgspec.msgpack.Encoder(enc_hook=numbers.__getitem__).encode
+
+
+def view_decoder(game: AnyGame) -> Callable[[bytes], View]:
+    moves = sorted(game.moves.values())  # not `actions`, which a plug-in may have its own use for
+    return msgspec.msgpack.Decoder(game.view_type, dec_hook=lambda _, number: moves[number]).decode

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any
 
 from ladder.core.errors import UsageError, suggest
 from ladder.games.contract import AnyGame, Game
 
-_BUILT_IN = {
-    "thieves": "ladder.games.thieves:Game",
-    "sticky-fingers": "ladder.games.sticky_fingers:Game",
-}
+BUILT_IN_GAMES = {"thieves": "ladder.games.thieves", "sticky-fingers": "ladder.games.sticky_fingers"}
 _ALIASES = {"blue-lion": "thieves", "langfinger": "sticky-fingers"}
 
 
@@ -24,7 +25,7 @@ def _plug_ins() -> dict[str, str]:
 
 
 def game_names() -> list[str]:
-    return [*_BUILT_IN, *sorted(_plug_ins().keys() - _BUILT_IN.keys())]
+    return [*BUILT_IN_GAMES, *sorted(_plug_ins().keys() - BUILT_IN_GAMES.keys())]
 
 
 def canonical(name: str) -> str:
@@ -35,7 +36,7 @@ def canonical(name: str) -> str:
 
 def find_game(name: str) -> type[AnyGame]:
     key = canonical(name)
-    target = _BUILT_IN.get(key) or _plug_ins().get(key)
+    target = f"{BUILT_IN_GAMES[key]}:Game" if key in BUILT_IN_GAMES else _plug_ins().get(key)
     if target is None:
         raise UsageError(f"unknown game {name!r}; {suggest(key, game_names())}")
     try:
@@ -50,6 +51,21 @@ def find_game(name: str) -> type[AnyGame]:
 def make_game(name: str, players: int, options: Mapping[str, Any]) -> AnyGame:
     """The game of options that were checked before, such as a store's."""
     return find_game(name)(players, options)
+
+
+def game_module(name: str, module: str) -> ModuleType | None:
+    """Import an optional part of a game, such as its `_kernel`. Return None if the game has no such part."""
+    if name not in BUILT_IN_GAMES or not find_spec(path := f"{BUILT_IN_GAMES[name]}.{module}"):
+        return None
+    return import_module(path)
+
+
+def game_file(name: str, file: str) -> Path | None:
+    """Find an optional file in a game's folder, such as its `rules.html`."""
+    if name not in BUILT_IN_GAMES:
+        return None
+    path = Path(import_module(BUILT_IN_GAMES[name]).__path__[0], file)
+    return path if path.exists() else None
 
 
 def seat_range(game: type[AnyGame]) -> str:

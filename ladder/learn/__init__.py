@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from ladder.core.errors import needs_the_learn_extra
+from ladder.core.errors import UsageError, needs_the_learn_extra
 from ladder.learn._observer import Observer
 
 if TYPE_CHECKING:
@@ -52,11 +52,11 @@ def env(
         from ladder.learn._turn_by_turn import TurnByTurn
 
     if render_mode not in (None, "ansi"):
-        raise ValueError(f'render_mode is {render_mode!r}; give "ansi", or None')
+        raise UsageError(f'render_mode is {render_mode!r}; give "ansi", or None')
     if rivals is not None:
         return OneLearner(make_game(game, players, rules), rivals, seat, render_mode)
     if seat is not None:
-        raise ValueError("`seat` is the one learner's; name its `rivals` too")
+        raise UsageError("`seat` is the one learner's; name its `rivals` too")
     return TurnByTurn(make_game(game, players, rules), render_mode)
 
 

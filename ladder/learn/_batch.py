@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ladder.core.errors import UsageError
 from ladder.fast import _loops, kernel
 from ladder.games.contract import AnyGame, IllegalMoveError
 from ladder.learn._observer import Observer
@@ -32,9 +33,9 @@ class Batch:
 
     def __init__(self, game: AnyGame, size: int, seed: int, threads: int | None) -> None:
         if not 1 <= size <= _MAX_SIZE:
-            raise ValueError(f"size is {size}; give 1 to {_MAX_SIZE:,}")
+            raise UsageError(f"size is {size}; give 1 to {_MAX_SIZE:,}")
         if threads is not None and threads < 1:
-            raise ValueError(f"threads is {threads}; give at least 1, or None for every core")
+            raise UsageError(f"threads is {threads}; give at least 1, or None for every core")
         self.game, self.size = game, size
         self._kernel, self._width = kernel(game), Observer(game).size
         self._states = np.zeros(size, self._kernel.dtype)
@@ -53,7 +54,7 @@ class Batch:
         """
         chosen = np.asarray(actions)
         if chosen.shape != (self.size,) or chosen.dtype.kind not in "iu":
-            raise ValueError(
+            raise UsageError(
                 f"actions must be {self.size} whole numbers, not {chosen.dtype} of shape {chosen.shape}"
             )
         chosen = chosen.astype(np.int64)

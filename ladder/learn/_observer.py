@@ -7,10 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ladder.core.errors import UsageError
 from ladder.games.contract import AnyGame, View
-from ladder.games.registry import made_game
-from ladder.learn._sticky_fingers import StickyFingersMemory
-from ladder.learn._thieves import ThievesMemory
+from ladder.games.registry import game_module, made_game
 
 Vector = NDArray[np.float32]
 
@@ -32,15 +31,12 @@ class _PlugInMemory:
                 "observation": (len(game.observe(game.start().view(0))),)
             }
         except NotImplementedError:
-            raise ValueError(
+            raise UsageError(
                 f"{game.name} gives no observation; its Game must define observe(view)"
             ) from None
 
     def write(self, view: View, new_events: tuple[Any, ...], parts: Mapping[str, Vector]) -> None:
         parts["observation"][:] = self._game.observe(view)
-
-
-_MEMORIES = {"thieves": ThievesMemory, "sticky-fingers": StickyFingersMemory}
 
 
 class Observer:
@@ -61,18 +57,18 @@ class Observer:
 
     def reset(self) -> None:
         """Forget all that was seen. Call this before a new match."""
-        make: Any = _MEMORIES.get(self._game.name, _PlugInMemory)
-        self._memory: _Memory = make(self._game)
+        own = game_module(self._game.name, "_observation")
+        self._memory: _Memory = (own.Memory if own else _PlugInMemory)(self._game)
         self._last: View | None = None
 
     def __call__(self, view: View) -> Vector:
         game, last = self._game, self._last
         if not isinstance(view, game.view_type) or len(view.scores) != game.players:
-            raise ValueError(
+            raise UsageError(
                 f"this Observer takes views of {game.name} for {game.players}; make one of the view's game"
             )
         if last and last.seat != view.seat:
-            raise ValueError(
+            raise UsageError(
                 f"this Observer has seat {last.seat}'s views; make one for each seat, or reset() it"
             )
         self._last = view

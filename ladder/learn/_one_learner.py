@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ladder.authoring.play_match import BotSource, seat_own_bots
 from ladder.config.load import load_config
-from ladder.core.errors import suggest
+from ladder.core.errors import UsageError, suggest
 from ladder.entrants.house_bots import house_bots
 from ladder.games.contract import AnyGame
 from ladder.learn._match import LearningMatch
@@ -34,9 +34,9 @@ class OneLearner(gymnasium.Env[Vector, Any]):
     ) -> None:
         listed = list(rivals) if isinstance(rivals, Sequence) and not isinstance(rivals, str) else [rivals]
         if not 0 < len(listed) < game.players:
-            raise ValueError(f"{len(listed)} rivals are named; give at least 1, and fewer than the players")
+            raise UsageError(f"{len(listed)} rivals are named; give at least 1, and fewer than the players")
         if seat not in (None, *range(game.players)):
-            raise ValueError(f"the seats are 0 to {game.players - 1}")
+            raise UsageError(f"the seats are 0 to {game.players - 1}")
         self.game, self.render_mode, self._wanted_seat = game, render_mode, seat
         self._match, self._is_over, self.seat = LearningMatch(game), True, 0
         self.action_space = gymnasium.spaces.Discrete(len(game.actions))
@@ -55,7 +55,7 @@ class OneLearner(gymnasium.Env[Vector, Any]):
         if not name.isidentifier() or os.path.exists(name) or os.path.isabs(rival):
             return rival
         if not (bot := house_bots().get(name)):
-            raise ValueError(f"{name} is neither a file nor a house bot; {suggest(name, house_bots())}")
+            raise UsageError(f"{name} is neither a file nor a house bot; {suggest(name, house_bots())}")
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")), name)
         write_files(folder, bot.files)
         path = folder if bot.is_folder else folder / f"{name}.py"
@@ -64,7 +64,7 @@ class OneLearner(gymnasium.Env[Vector, Any]):
     def _check_rivals(self, listed: list[Rival]) -> None:
         for rival, connection in zip(listed, self._rivals):
             if not connection.load().plays(self.game.name):
-                raise ValueError(f"{rival} does not play {self.game.name}; name another rival")
+                raise UsageError(f"{rival} does not play {self.game.name}; name another rival")
         restore_caller()
 
     def reset(
@@ -76,7 +76,7 @@ class OneLearner(gymnasium.Env[Vector, Any]):
             if self._match.state.legal:
                 self._is_over = False
                 return self._match.observe(self.seat), self._info()
-        raise ValueError("the matches end before the learner's first move; change the rules or its seat")
+        raise UsageError("the matches end before the learner's first move; change the rules or its seat")
 
     def _deal(self) -> None:
         self._is_over = True

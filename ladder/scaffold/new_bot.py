@@ -10,8 +10,10 @@ from ladder.config.bot_description import DESCRIPTION_FILE
 from ladder.core.errors import UsageError
 from ladder.core.starter_files import starter_files
 from ladder.games.contract import AnyGame
+from ladder.games.registry import BUILT_IN_GAMES, game_file
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_FOR_ANY_GAME = _TEMPLATES / "starter.txt"
 
 
 def write_bot(name: str, game: type[AnyGame], language: str = "python", parent: Path = Path()) -> Path:
@@ -34,7 +36,7 @@ def code_for_all() -> Iterator[dict[str, bytes]]:
     """The files of each template, and each example in the authors' manual."""
     for language in filter(Path.is_dir, _TEMPLATES.iterdir()):
         yield {file.name: file.read_bytes() for file in language.iterdir() if file.is_file()}
-    for template in _TEMPLATES.glob("*.txt"):
+    for template in (_FOR_ANY_GAME, *map(_starter, BUILT_IN_GAMES)):
         yield {"bot.py": template.read_bytes().replace(b"$", b"")}
     for name, page in starter_files().items():
         examples = re.findall(rb"^```python.*?\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
@@ -51,11 +53,12 @@ def _write_folder(folder: Path, game: type[AnyGame], language: str) -> Path:
     return folder
 
 
+def _starter(game: str) -> Path:
+    return game_file(game, "starter.txt") or _FOR_ANY_GAME
+
+
 def _write_python(path: Path, game: type[AnyGame]) -> Path:
-    template = _TEMPLATES / f"{game.name}.txt"
-    if not template.exists():
-        template = _TEMPLATES / "any-game.txt"
-    source = Template(template.read_text("utf-8")).substitute(
+    source = Template(_starter(game.name).read_text("utf-8")).substitute(
         name=_class_name(path.stem, taken={"Bot", "Move", game.__name__, game.view_type.__name__}),
         game=game.name,
         game_module=game.__module__,

@@ -14,6 +14,7 @@ from ladder.core import formatting
 from ladder.core.escaping import json_line, printable, printable_lines
 from ladder.core.review import BLUNDER
 from ladder.core.standings import Standings, has_bracket, rating_interval
+from ladder.games.registry import game_file
 from ladder.web import charts, names
 
 ASSETS = Path(__file__).parent / "assets"
@@ -55,7 +56,12 @@ def copy_assets(folder: Path) -> None:
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=jinja2.ChoiceLoader(
+            [
+                jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+                jinja2.FunctionLoader(_short_rules),
+            ]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -87,3 +93,9 @@ def _environment() -> jinja2.Environment:
 
 def _script_data(value: object) -> Markup:
     return Markup(json_line(value).replace("<", "\\u003c"))
+
+
+def _short_rules(template: str) -> str | None:
+    """The template "rules/GAME" is the rules.html in that game's folder."""
+    file = game_file(template.removeprefix("rules/"), "rules.html")
+    return file.read_text("utf-8") if file else None

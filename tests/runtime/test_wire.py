@@ -11,7 +11,7 @@ from msgspec.structs import replace
 import ladder
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.codec import view_decoder, view_encoder
+from ladder.games.contract import view_decoder, view_encoder
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from ladder.games.codec import view_decoder
+from ladder.games.contract import view_decoder
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
 from ladder.runtime.python import wire

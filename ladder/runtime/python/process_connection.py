@@ -11,8 +11,7 @@ import msgspec
 from ladder.core.errors import RunError
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.codec import view_decoder, view_encoder
-from ladder.games.contract import AnyGame, AnyState, View
+from ladder.games.contract import AnyGame, AnyState, View, view_decoder, view_encoder
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo, ProcessLost
 from ladder.runtime.process.child import Garbled, Launch, Launcher

@@ -1,4 +1,4 @@
-"""The observation of Thieves. fast/_thieves.py writes the same."""
+"""The observation of Thieves. The kernel writes the same vector for a packed state."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ _PHASES = ("build", "rearrange", "put-back", "over")
 _BANS = ("carry", "swap", "flip")
 
 
-class ThievesMemory:
+class Memory:
     def __init__(self, game: Game) -> None:
         self._rules = game.rules
         self._seen: list[set[str]] = [set() for _ in range(6)]

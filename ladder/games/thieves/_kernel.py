@@ -1,11 +1,11 @@
-"""The kernel of Thieves. It follows games/thieves/_state.py, and learn/_thieves.py."""
+"""The kernel of Thieves. It follows _state.py and _observation.py."""
 
 from typing import Any
 
 import numpy as np
 
-from ladder.fast._compiling import compiled
-from ladder.fast._random import below, shuffle
+from ladder.games.kernel_tools import below, bits, compiled, new_rules, pack_common_fields, put, shuffle
+from ladder.games.thieves import Game, State
 
 FACES = "BWHD"
 PHASES = ("build", "rearrange", "put-back", "over")
@@ -294,3 +294,23 @@ def _observe_faces(state: Any, seat: int, card: int, vector: Any, at: int) -> No
     upper, lower = state.upper[card], state.lower[card]
     vector[at + (upper ^ seat & (upper < 2))] = 1  # seat 1 has the two thieves the other way round
     vector[at + 4 + (lower ^ seat & (lower < 2))] = state.known[seat] >> card & 1
+
+
+class Packer:
+    def __init__(self, game: Game) -> None:
+        self._actions = {str(move): number for number, move in enumerate(game.actions)}
+        self.rules = new_rules(game, RULES)
+        self.rules["max_turns"] = game.rules.max_turns
+
+    def pack(self, state: State, packed: Any) -> None:
+        view = state.view(0)
+        pack_common_fields(state, self._actions, self.rules, packed)
+        packed["turn"], packed["phase"] = view.turn, PHASES.index(view.phase)
+        packed["upper"] = [FACES.index(face) for face in view.faces]
+        packed["lower"] = [FACES.index(face) for face in state.hidden()["lower"]]
+        packed["length"] = put(packed["row"], view.row)
+        packed["scattered"], packed["pass_left"] = bits(view.scattered), view.pass_left
+        packed["held"] = [bits(cards) for cards in view.held]
+        if view.ban:
+            packed["ban"], packed["banned"] = BANS.index(view.ban.verb), bits(view.ban.cards)
+        packed["known"] = [bits(one.cards[0] for one in state._log[seat:] if one.face) for seat in range(2)]

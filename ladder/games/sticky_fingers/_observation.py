@@ -1,4 +1,4 @@
-"""The observation of Sticky Fingers. fast/_sticky_observation.py writes the same."""
+"""The observation of Sticky Fingers. The kernel writes the same vector for a packed state."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ _PHASES = ("pawn", "take", "steal", "trade", "burn", "sell", "over")
 _COUNT = 4  # cards and points are divided by this, which keeps most figures near 1
 
 
-class StickyFingersMemory:
+class Memory:
     def __init__(self, game: Game) -> None:
         self._game, self._cards = game, game.rules.cards
         self._tools = sorted(self._cards.tools)

@@ -1,4 +1,4 @@
-"""The observation of a packed Sticky Fingers state. It follows learn/_sticky_fingers.py.
+"""The observation of a packed Sticky Fingers state.
 
 Short loops run to a fixed length where they can, since a wrong guess at one's end costs more than the loop.
 """
@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ladder.fast._compiling import compiled
-from ladder.fast._sticky_fingers import price
-from ladder.fast._sticky_records import AREAS, BURN, FENCES, LOOT, PAWNS_PER_AREA, TOOLS
+from ladder.games.kernel_tools import compiled
+from ladder.games.sticky_fingers._kernel.records import AREAS, BURN, FENCES, LOOT, PAWNS_PER_AREA, TOOLS
+from ladder.games.sticky_fingers._kernel.rules import price
 
 _COUNT = np.float32(4)
 _PAWNS_AT, _PROSPECTS = 22, 5

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ladder.fast._compiling import compiled
-from ladder.fast._random import shuffle
-from ladder.fast._sticky_records import TOOLS
+from ladder.games.kernel_tools import compiled, shuffle
+from ladder.games.sticky_fingers._kernel.records import TOOLS
 
 
 @compiled

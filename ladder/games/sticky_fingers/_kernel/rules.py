@@ -1,13 +1,12 @@
-"""The kernel of Sticky Fingers. It follows games/sticky_fingers/_state.py."""
+"""The rules of Sticky Fingers, for a packed state."""
 
 from typing import Any
 
 import numpy as np
 
-from ladder.fast._compiling import compiled
-from ladder.fast._random import below
-from ladder.fast._sticky_decks import discard, draw_card, draw_tool, remove
-from ladder.fast._sticky_records import (
+from ladder.games.kernel_tools import below, compiled
+from ladder.games.sticky_fingers._kernel.decks import discard, draw_card, draw_tool, remove
+from ladder.games.sticky_fingers._kernel.records import (
     AREAS,
     BURN,
     FENCES,
