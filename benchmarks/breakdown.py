@@ -18,8 +18,7 @@ from ladder.config.load import load_config
 from ladder.config.model import Rating
 from ladder.core.records import Outcome, Record
 from ladder.entrants.find import find_entries
-from ladder.entrants.take_snapshot import take_snapshot
-from ladder.entrants.work_folders import WorkFolders
+from ladder.entrants.snapshot import WorkFolders, read_snapshot
 from ladder.games.contract import AnyGame, view_decoder, view_encoder
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import MatchJob, MatchResult
@@ -27,6 +26,7 @@ from ladder.play.match_factory import MatchFactory
 from ladder.play.replay import replay
 from ladder.rating import true_skill
 from ladder.rating.outcomes import Outcomes
+from ladder.runtime.bot_files import write_files
 from ladder.runtime.settings import RuntimeSettings
 
 ROUNDS = 100
@@ -60,7 +60,10 @@ def parts_of(game: AnyGame, seeds: Sequence[int], records: Sequence[Record], vie
 def microseconds(name: str, players: int, deals: int, work: Path) -> dict[str, float]:
     config = load_config({"game": name, "players": players, "bots": copies("coin.py", players)})
     folders = WorkFolders(copies=work, builds=work)
-    snapshots = tuple(take_snapshot(entry, config, folders) for entry in find_entries(config).entries)
+    read = [read_snapshot(entry, config, folders) for entry in find_entries(config).entries]
+    for snapshot, files in read:
+        write_files(Path(snapshot.root), files)
+    snapshots = tuple(snapshot for snapshot, _ in read)
     with ExitStack() as stack:
         inline, sandbox = (
             stack.enter_context(

@@ -24,8 +24,8 @@ if _typing.TYPE_CHECKING:
     from ladder._api import game, make_bot, play_match, run
     from ladder.bot import Bot
     from ladder.core.errors import RunError, UsageError
+    from ladder.core.records import Transcript
     from ladder.core.standings import Standings
-    from ladder.core.transcript import Transcript
     from ladder.games.contract import IllegalMoveError, ImpossiblePositionError
 else:
     _OUTSIDE_API = {

@@ -9,8 +9,8 @@ from ladder.bot import Bot
 from ladder.config.load import load_config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
+from ladder.core.records import Transcript
 from ladder.core.standings import Standings
-from ladder.core.transcript import Transcript
 from ladder.games.contract import AnyGame
 from ladder.games.registry import made_game, make_game
 
@@ -80,7 +80,7 @@ def play_match(
     Python bots run in this process with no sandbox and no limits, so give only code that you trust.
     An exception in a bot is raised to you, and is not turned into a forfeit.
     """
-    from ladder.authoring.play_match import play_one
+    from ladder.authoring.own_bots import play_one
 
     return play_one(load_config({"game": game, "players": len(bots), "rules": rules}), bots, seed)
 

@@ -33,7 +33,7 @@ def read_move_times(output: OutputFolder, bot: str) -> MoveTimes:
         manifest = store.manifest()
     with open_logs(output.logs) as logs:
         by_version = logs.move_times()
-    versions = [manifest.roster.get(name, "") for name in seat_names(manifest, bot)]
+    versions = [manifest.lineup.get(name, "") for name in seat_names(manifest, bot)]
     return MoveTimes.total([by_version[version] for version in versions if version in by_version])
 
 

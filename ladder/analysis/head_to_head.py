@@ -1,34 +1,57 @@
-"""How each bot did against each other."""
+"""How each bot did against each other bot, and what the batch fit expects of them."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import asdict
 
+from ladder.analysis.standings import counted_outcomes
+from ladder.core.errors import UsageError
+from ladder.core.standings import Standings
+from ladder.rating.chances import chances_of_winning
 from ladder.rating.outcomes import Outcomes
+from ladder.store.store import Store
+
+_MAX_BOTS = 1000
 
 
-class Meeting(NamedTuple):
-    """All the matches of one bot with one rival."""
+class PairRecord(Struct, frozen=True, gc=False):
+    """In how many of their matches a bot finished ahead of, level with and behind one opponent."""
 
-    rival: str
-    ahead: int
-    level: int
-    behind: int
+    bot: str
+    opponent: str
+    ahead: int = 0
+    level: int = 0
+    behind: int = 0
 
     @property
     def share(self) -> float:
         return (self.ahead + self.level / 2) / (self.ahead + self.level + self.behind)
 
 
-def meetings(outcomes: Outcomes) -> dict[str, dict[str, Meeting]]:
-    """By bot and then by rival, for those that have met."""
+class Pairing(PairRecord, frozen=True, gc=False):
+    chance: float = 0.0  # of finishing ahead next time, by the batch fit
+
+
+def pair_records(outcomes: Outcomes) -> dict[str, dict[str, PairRecord]]:
+    """By bot and then by opponent, for those that have met."""
     ahead, level = outcomes.head_to_head()
-    found: dict[str, dict[str, Meeting]] = {name: {} for name in outcomes.names}
-    bots, rivals = (ahead + ahead.T + level).nonzero()
-    for bot, rival in zip(bots.tolist(), rivals.tolist()):
-        meeting = Meeting(
-            rival=outcomes.names[rival],
-            ahead=int(ahead[bot, rival]),
-            level=int(level[bot, rival]),
-            behind=int(ahead[rival, bot]),
-        )
-        found[outcomes.names[bot]][meeting.rival] = meeting
+    found: dict[str, dict[str, PairRecord]] = {name: {} for name in outcomes.names}
+    bots, opponents = (ahead + ahead.T + level).nonzero()
+    for i, j in zip(bots.tolist(), opponents.tolist()):
+        bot, opponent = outcomes.names[i], outcomes.names[j]
+        found[bot][opponent] = PairRecord(bot, opponent, int(ahead[i, j]), int(level[i, j]), int(ahead[j, i]))
     return found
+
+
+def crosstable(store: Store, standings: Standings) -> list[Pairing]:
+    """Of the bots that have played, in the order of the standings."""
+    if len(standings.standings) > _MAX_BOTS:
+        raise UsageError(f"--by opponent takes at most {_MAX_BOTS:,} bots; work from `ladder export` instead")
+    if not (ranked := [row.bot for row in standings.standings if row.matches]):
+        raise UsageError(f"{store.path} rates no bots against each other; use --by seat, or play it first")
+    outcomes = counted_outcomes(store, store.manifest())
+    place = {name: at for at, name in enumerate(outcomes.names)}
+    records, chances = pair_records(outcomes), chances_of_winning(outcomes).tolist()
+    met = (
+        records[bot].get(other, PairRecord(bot, other)) for bot in ranked for other in ranked if other != bot
+    )
+    return [Pairing(**asdict(one), chance=chances[place[one.bot]][place[one.opponent]]) for one in met]

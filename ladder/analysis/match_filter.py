@@ -14,7 +14,7 @@ Result = Literal["won", "drawn", "lost", "forfeited"]
 
 def seat_names(manifest: Manifest, bot: str) -> list[str]:
     """The names under which a bot sits, which some formats make those of its copies."""
-    known = [*manifest.roster, *(one.bot for one in manifest.excluded)]
+    known = [*manifest.lineup, *(one.bot for one in manifest.excluded)]
     candidates = dict.fromkeys([bot, *format_class(manifest.settings).seat_names(manifest.settings, bot)])
     names = [name for name in candidates if name in known]
     if not names:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from ladder.core.errors import UsageError
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import weakest
 from ladder.core.progress import ProgressListener
-from ladder.core.standings import Movement, PastRun, Row, Standings, has_bracket
+from ladder.core.standings import BotRow, Movement, PastRun, Standings, has_bracket
 from ladder.formats.registry import format_class
 from ladder.store.schema import CachedStandings, FinishedRun, Manifest
 from ladder.store.store import Store
@@ -28,26 +28,28 @@ _SILENT = ProgressListener()
 def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
     from ladder.rating.outcomes import Outcomes  # noqa: PLC0415
 
-    return Outcomes.collect(manifest.roster, manifest.conditions.players, store.outcomes())
+    return Outcomes.collect(manifest.lineup, manifest.conditions.players, store.outcomes())
 
 
 def rating_for(manifest: Manifest, matches: int) -> Rating:
     """The config's options, with the method that suits its plan once so many matches are played."""
     settings = manifest.settings
-    is_whole = format_class(settings).seats_every_table(settings, len(manifest.roster))
+    is_whole = format_class(settings).seats_every_table(settings, len(manifest.lineup))
     return settings.rating.settled(is_whole and matches == manifest.planned)
 
 
 def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _SILENT) -> Standings:
     """From the matches, whatever is cached."""
-    from ladder.analysis.event import Event, read_event  # noqa: PLC0415
+    from ladder.analysis.rounds import PlayedRounds, read_rounds  # noqa: PLC0415
     from ladder.rating.ranking import tabulate  # noqa: PLC0415
 
     settings = manifest.settings
     if (matches := store.count()) > _MANY_MATCHES:
         progress.notify(f"Rating {matches:,} matches.")
     format = format_class(settings)
-    event = read_event(store, manifest) if format.has_rounds else Event((), None, manifest.planned)
+    event = (
+        read_rounds(store, manifest) if format.has_rounds else PlayedRounds((), None, manifest.planned, {})
+    )
     outcomes = counted_outcomes(store, manifest)
     rated = tabulate(
         outcomes,
@@ -82,7 +84,7 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
         number, run = earlier[-1]
         rated = replace(
             rated,
-            movement=_movement(rated.standings, manifest.roster, run),
+            movement=_movement(rated.standings, manifest.lineup, run),
             compared_with=PastRun(number, run.time),
         )
     else:
@@ -110,7 +112,7 @@ def save_standings(store: Store, progress: ProgressListener = _SILENT) -> Standi
             plan=store.plan_digest(),
             time=datetime.now(UTC).isoformat(timespec="seconds"),
             matches=standings.matches,
-            roster=store.manifest().roster,
+            lineup=store.manifest().lineup,
             standings=standings.standings,
             method=standings.method,
             bracket=standings.rounds if has_bracket(standings) else (),
@@ -123,7 +125,7 @@ def standings_fingerprint(store: Store) -> str:
     """Between two withdrawals, a plan's matches are only added to, so their number says which they are."""
     manifest = store.manifest()
     matches = store.count()
-    parts = [store.plan_digest(), matches, hashed_form(rating_for(manifest, matches)), manifest.roster]
+    parts = [store.plan_digest(), matches, hashed_form(rating_for(manifest, matches)), manifest.lineup]
     if manifest.seeding:  # which also places the bots that play no match
         parts += [manifest.seeding, hashed_form(manifest.settings.format), manifest.planned]
     if withdrawals := store.withdrawals():
@@ -153,20 +155,40 @@ def past_standings(store: Store, wanted: int) -> Standings:
         seats=(),
         forfeits={},
         warnings=() if run.method else (_OLD_RANGES,),
-        movement=_movement(run.standings, run.roster, before) if before else {},
+        movement=_movement(run.standings, run.lineup, before) if before else {},
         compared_with=PastRun(number - 1, before.time) if before else None,
         run=PastRun(number, run.time),
         rounds=run.bracket,
     )
 
 
-def _movement(now: Sequence[Row], roster: dict[str, str], before: FinishedRun) -> dict[str, Movement]:
+def _movement(now: Sequence[BotRow], lineup: dict[str, str], before: FinishedRun) -> dict[str, Movement]:
     old_ranks = {row.bot: row.rank for row in before.standings}
     movement = {}
     for row in now:
         if row.bot not in old_ranks:
             movement[row.bot] = Movement("new", 0)
         else:
-            is_same = before.roster[row.bot] == roster[row.bot]
+            is_same = before.lineup[row.bot] == lineup[row.bot]
             movement[row.bot] = Movement("same" if is_same else "changed", old_ranks[row.bot] - row.rank)
     return movement
+
+
+class PastResult(NamedTuple):
+    time: str
+    version: str
+    is_new_version: bool
+    row: BotRow
+    field_size: int
+
+
+def results_by_bot(history: Sequence[FinishedRun]) -> dict[str, list[PastResult]]:
+    """Oldest first."""
+    found: dict[str, list[PastResult]] = {}
+    for run in history:
+        for row in run.standings:
+            results = found.setdefault(row.bot, [])
+            version = run.lineup[row.bot]
+            is_new_version = not results or results[-1].version != version
+            results.append(PastResult(run.time, version, is_new_version, row, field_size=len(run.standings)))
+    return found

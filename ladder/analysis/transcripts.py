@@ -7,8 +7,7 @@ from msgspec.structs import asdict
 
 from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.core.errors import RunError
-from ladder.core.records import MatchBrief, Record
-from ladder.core.transcript import Forfeit, MatchSummary, Step, Transcript
+from ladder.core.records import MatchBrief, MatchSummary, Record, Step, Transcript
 from ladder.games.contract import AnyGame
 from ladder.play.replay import replay
 from ladder.store.schema import MatchConditions
@@ -32,7 +31,7 @@ def summarise(record: Record, game_name: str, rules: dict[str, Any]) -> MatchSum
         versions=record.versions,
         scores=record.scores,
         ranks=record.ranks,
-        faults=tuple(Forfeit(fault.seat, fault.kind, fault.step) for fault in record.faults),
+        faults=record.faults,
     )
 
 

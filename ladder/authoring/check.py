@@ -1,13 +1,12 @@
 """Load and play a bot as a ladder would, and measure it."""
 
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from time import monotonic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.load_bots import load_bots
-from ladder.authoring.profile import profile_bot
 from ladder.config.model import Config
 from ladder.core.errors import UsageError, listed
 from ladder.core.logs import LOADING, LogEntry
@@ -15,14 +14,17 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import FaultKind, Record, share_outranked
 from ladder.entrants.admission import Cause, Refusal
 from ladder.entrants.find import Entry
-from ladder.games.contract import AnyGame, Row
-from ladder.play.job_runner import JobRunner
+from ladder.entrants.set_up import load_bots
+from ladder.games.contract import AnyGame, Row, View
+from ladder.play.job_runner import JobRunner, trial_match
 from ladder.play.jobs import MatchResult
+from ladder.play.referee import Referee
 from ladder.play.replay import replay
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.connection import BotConnection
+from ladder.runtime.connection import BotConnection, BotFault
 from ladder.runtime.process.connection import ProcessConnection
 from ladder.runtime.python.profile import FunctionTime
+from ladder.runtime.stand_in import StandIn
 
 DEFAULT_MATCHES = 40
 
@@ -31,6 +33,9 @@ _MAX_LEFT_OUT = 5
 _MAX_PRINTED = 1000  # characters
 _REPEATS = 4
 _ENOUGH_SECONDS = 30  # a slow bot plays fewer matches, but always one in each seat
+
+_MATCHES_TO_PROFILE = 10
+_SECONDS_TO_PROFILE = 10
 
 
 class FaultDetail(Struct, frozen=True):
@@ -76,7 +81,8 @@ def check_bot(
     entry: Entry, config: Config, matches: int, progress: ProgressListener, with_profile: bool = False
 ) -> CheckReport:
     """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed."""
-    with load_bots([entry], config, progress, raise_for_named=False) as (runtime, entrants, job_runner):
+    with load_bots([entry], config, progress, raise_for_named=False) as bots:
+        runtime, entrants, job_runner = bots.runtime, bots.entrants, bots.executor.job_runner
         limits = replace(runtime.limits, **entry.limits)
         report = CheckReport(
             bot=entry.name,
@@ -206,3 +212,40 @@ def _with_position(fault: FaultDetail, game: AnyGame, record: Record) -> FaultDe
             view = state.view(fault.seat)
             return replace(fault, position=list(game.describe(view, None)), legal=list(view.legal))
     return fault
+
+
+class _Enough(Exception):
+    pass
+
+
+class _Timekeeper(StandIn):
+    """A rival that breaks off the match, since one match of a slow bot can take minutes."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__()
+        self._deadline = deadline
+
+    def act(self, view: View) -> int:
+        if monotonic() > self._deadline:
+            raise _Enough
+        return super().act(view)
+
+
+def profile_bot(
+    job_runner: JobRunner, bot: BotSnapshot, matches: int, progress: ProgressListener
+) -> Sequence[FunctionTime]:
+    """Its slowest functions, up to its first fault."""
+    matches = min(matches, _MATCHES_TO_PROFILE)
+    with closing(job_runner.pool.profiled(bot)) as profiled, progress.step("matches profiled"):
+        with suppress(_Enough, BotFault):
+            profiled.load()
+            deadline = monotonic() + _SECONDS_TO_PROFILE
+            for done in range(matches):
+                progress.update(done, matches)
+                match, seating = trial_match(bot, done + 1, job_runner.game.players)
+                connections: list[BotConnection] = [
+                    profiled if each else _Timekeeper(deadline) for each in seating
+                ]
+                if Referee(job_runner.game, match, connections).play().record.faults:
+                    break
+        return profiled.slowest_functions

@@ -1,8 +1,8 @@
 """Play a new bot against an old one until a sequential test can say whether it is stronger."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
@@ -10,21 +10,25 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.kept_comparison import comparison_settings, kept_comparison
-from ladder.config.model import Config
+from ladder.analysis.standings import save_standings
+from ladder.config.model import Config, Format, Rating, Settings
+from ladder.core.errors import UsageError
 from ladder.core.ids import copy_names
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record, share_outranked
-from ladder.entrants.admission import admit
 from ladder.entrants.find import Entry
-from ladder.entrants.work_folders import temporary_work_folders
+from ladder.entrants.set_up import load_bots_in_workers
 from ladder.formats.registry import format_class
-from ladder.play.jobs import MatchJob, MatchResult, Result
-from ladder.play.local_workers import LocalExecutor
+from ladder.play.jobs import JobResult, MatchJob, MatchResult
 from ladder.play.match_factory import MatchFactory, public_seed
 from ladder.rating.sprt import SequentialTest, elo_interval
-from ladder.runtime.bot_snapshot import named_copy
-from ladder.runtime.isolation import choose_runtime
+from ladder.runtime.bot_snapshot import BotSnapshot, named_copy
+from ladder.runtime.settings import RuntimeSettings
+from ladder.store.folder import OutputFolder
+from ladder.store.logs import open_logs
+from ladder.store.schema import Manifest, MatchConditions
+from ladder.store.store import open_store
+from ladder.tournament.times import add_up
 
 _NEW, _OLD = "NEW", "OLD"
 
@@ -61,7 +65,7 @@ def compare_bots(
 ) -> Comparison:
     """With an `output` folder, the matches are kept there."""
     if config.settings.seed == "secret":  # a comparison may be shown to anyone
-        config = replace(config, settings=replace(config.settings, seed=0))
+        config = config.with_settings(seed=0)
     players = config.settings.players
     half_points_per_deal = 2 * players * (players - 1)
     counts = [0] * (half_points_per_deal + 1)
@@ -107,16 +111,11 @@ def _play_deals(
     new: Entry, old: Entry, config: Config, max_deals: int, progress: ProgressListener, output: Path | None
 ) -> Generator[list[tuple[Record, int]], None, None]:
     """NEW against copies of OLD: the matches of one deal at a time, each with NEW's seat."""
-    runtime = choose_runtime(config)
     names = (f"{new.name} (new)", f"{old.name} (old)") if new.name == old.name else (new.name, old.name)
     # Their versions, and so the deals, do not depend on what the files are called.
     entries = [replace(new, name=names[0], version_name=_NEW), replace(old, name=names[1], version_name=_OLD)]
-    with (
-        kept_comparison(output) as kept,
-        temporary_work_folders() as work,
-        closing(LocalExecutor(runtime, config.workers)) as executor,
-    ):
-        entrants = admit(entries, config, runtime, executor, work, progress)
+    with kept_comparison(output) as kept, load_bots_in_workers(entries, config, progress) as bots:
+        runtime, entrants = bots.runtime, bots.entrants
         entrants.require_all()
         settings = comparison_settings(config.settings, *names)
         old_names = format_class(settings).seat_names(settings, names[1])
@@ -133,13 +132,13 @@ def _play_deals(
             MatchJob(table, list(factory.matches(table, range(deal, deal + 1)))) for deal in range(max_deals)
         )
         with progress.step("deals"):
-            for results in _in_order(executor.run(jobs), runtime.players):
+            for results in _in_order(bots.executor.run(jobs), runtime.players):
                 if kept:
                     kept.add(results)
                 yield [(one.record, one.record.versions.index(table[0].version)) for one in results]
 
 
-def _in_order(batches: Iterator[list[Result]], matches_per_deal: int) -> Iterator[list[MatchResult]]:
+def _in_order(batches: Iterator[list[JobResult]], matches_per_deal: int) -> Iterator[list[MatchResult]]:
     """Not in the order of finishing, which would favour whichever bot wins faster."""
     finished = defaultdict[int, list[MatchResult]](list)
     next_deal = 0
@@ -150,3 +149,74 @@ def _in_order(batches: Iterator[list[Result]], matches_per_deal: int) -> Iterato
         while len(finished[next_deal]) == matches_per_deal:
             yield finished.pop(next_deal)
             next_deal += 1
+
+
+def comparison_settings(settings: Settings, new: str, old: str) -> Settings:
+    return replace(
+        settings,
+        name=f"{new} against {old}"[:200],
+        format=Format("benchmark", baselines=(old[:200],)),
+        rating=Rating("batch"),
+    )
+
+
+class KeptComparison:
+    """How many matches it takes is known only at the end, so all are written then."""
+
+    def __init__(self, output: OutputFolder) -> None:
+        self._output = output
+        self._manifest: Manifest | None = None
+        self._results: list[MatchResult] = []
+
+    def begin(
+        self, settings: Settings, runtime: RuntimeSettings, seed: str, table: Sequence[BotSnapshot]
+    ) -> None:
+        version = runtime.make_game().version
+        self._manifest = Manifest(
+            settings=settings,
+            conditions=MatchConditions(runtime.game, runtime.players, runtime.rules, version, runtime.limits),
+            isolation=runtime.isolation,
+            seed_fingerprint=seed,
+            planned=0,
+            lineup={bot.name: bot.version for bot in table},
+            excluded=(),
+            excluded_versions={},
+            is_comparison=True,
+        )
+
+    def add(self, deal: list[MatchResult]) -> None:
+        self._results += deal
+
+    def save(self) -> None:
+        if not (self._manifest and self._results):
+            return
+        records = [result.record for result in self._results]
+        self._output.erase()  # or an earlier one's match could have the same id under other names
+        with open_logs(self._output.logs, writing=True) as logs:
+            logs.add(entry for result in self._results for entry in result.log_entries)
+            logs.add_move_times(add_up(self._results, crowding=1)[0])
+        with open_store(self._output.store, writing=True) as store:
+            store.write_plan((record.id for record in records), replace(self._manifest, planned=len(records)))
+            store.add(records, self._manifest.conditions)
+            save_standings(store)
+
+
+@contextmanager
+def kept_comparison(folder: Path | None) -> Iterator[KeptComparison | None]:
+    """It takes the place of an earlier comparison there, also if it is interrupted."""
+    if not folder:
+        yield None
+        return
+    output = OutputFolder(folder)
+    with output.locked():
+        if output.store.exists():
+            with open_store(output.store, briefly=True) as store:
+                if (earlier := store.last_manifest()) and not earlier.is_comparison:
+                    raise UsageError(
+                        f"{folder} holds the ladder {earlier.settings.name}; name another --output"
+                    )
+        kept = KeptComparison(output)
+        try:
+            yield kept
+        finally:
+            kept.save()

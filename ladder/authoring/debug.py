@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ladder.authoring.own_bot import confined_bot, own_bot
+from ladder.authoring.own_bots import confined_bot, own_bot
 from ladder.config.bot_description import DESCRIPTION_FILE, read_description
 from ladder.config.load import load_config
 from ladder.config.model import Config, Settings
@@ -19,8 +19,8 @@ from ladder.core.errors import UsageError
 from ladder.core.ids import seat_seed
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
+from ladder.entrants.admission import is_unchanged_house_bot
 from ladder.entrants.find import Entry, find_bot, find_entries, is_at, read_entry
-from ladder.entrants.trust import is_unchanged_house_bot
 from ladder.games.contract import AnyGame, View
 from ladder.play.replay import Decision, decisions_of
 from ladder.runtime.bot_files import UnusableFiles
@@ -80,7 +80,7 @@ def check_may_debug(entry: Entry, config: Config, manifest: Manifest, output: Ou
     if not config.bots and (own := output.own_config()):
         with suppress(UsageError):
             config = load_config(own)
-    names = {*manifest.roster, *(one.bot for one in manifest.excluded)}
+    names = {*manifest.lineup, *(one.bot for one in manifest.excluded)}
     is_entered = entry.name in names or any(is_at(one, entry.path) for one in find_entries(config).entries)
     if (config.roster or manifest.is_anonymous) and is_entered and not is_unchanged_house_bot(entry):
         why = f"--break would run {entry.name}, a student's entry, with no sandbox"

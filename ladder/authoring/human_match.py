@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from ladder.authoring.load_bots import load_bots
 from ladder.config.model import Config
 from ladder.core.hashing import digest
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Match
 from ladder.entrants.find import Entry
+from ladder.entrants.set_up import load_bots
 from ladder.games.contract import AnyGame
 from ladder.play.jobs import MatchResult
-from ladder.play.referee import Referee
+from ladder.play.referee import Referee, StepWatcher
 from ladder.runtime.connection import BotConnection
 
 _HUMAN = "human"
@@ -26,28 +26,31 @@ def play_with_human(
     seed: int,
     make_human: Callable[[AnyGame, list[str]], BotConnection],
     progress: ProgressListener,
-    watch: Callable[[Referee], None] = lambda referee: None,
+    on_step: StepWatcher | None = None,
 ) -> MatchResult:
-    """`rivals` fill the other seats in order. `watch` is given the referee before play."""
-    rivals = with_distinct_names(rivals)
-    with load_bots(rivals, config, progress) as (_, entrants, job_runner):
+    """`rivals` fill the other seats in order."""
+    names, rivals = names_by_seat(rivals, seat), _with_distinct_names(rivals)
+    with load_bots(rivals, config, progress) as loaded:
+        entrants, job_runner = loaded.entrants, loaded.executor.job_runner
         entrants.require_all()
-        names = [rival.name for rival in rivals]
         connections = [
-            job_runner.pool.connection(entrants.admitted[name], at) for at, name in enumerate(names)
+            job_runner.pool.connection(entrants.admitted[rival.name], at) for at, rival in enumerate(rivals)
         ]
-        names.insert(seat, _HUMAN)
         connections.insert(seat, make_human(job_runner.game, names))
         deal = digest("sparring", seed)
         match = Match(
             id="", deal=0, deal_id=digest(deal), seed=deal.encode(), bots=tuple(names), versions=tuple(names)
         )
-        referee = Referee(job_runner.game, match, connections)
-        watch(referee)
-        return referee.play()
+        return Referee(job_runner.game, match, connections, on_step=on_step).play()
 
 
-def with_distinct_names(rivals: Sequence[Entry]) -> list[Entry]:
+def names_by_seat(rivals: Sequence[Entry], seat: int) -> list[str]:
+    names = [rival.name for rival in _with_distinct_names(rivals)]
+    names.insert(seat, _HUMAN)
+    return names
+
+
+def _with_distinct_names(rivals: Sequence[Entry]) -> list[Entry]:
     """A bot that sits twice gets a number."""
     totals = Counter(rival.name for rival in rivals)
     seen = Counter[str]()

@@ -14,7 +14,8 @@ from ladder.games.registry import find_game
 F = TypeVar("F", bound=Callable[..., Any])
 
 BOT_HELP = (
-    "Give a bot by its path. To set its parameters, add them after a colon, as in search.py:c=0.7,depth=3."
+    "Give a bot by its path, or by the name of a house bot or of a bot that the config enters. To set its"
+    " parameters, add them after a colon, as in search.py:c=0.7,depth=3."
 )
 WHERE_HELP = (
     "WHERE says which results to use. Give the config, its output folder, or the ladder.db in that folder."
@@ -123,3 +124,8 @@ def parse_duration(context: click.Context, option: click.Parameter, text: str | 
     if value < 0:
         raise click.BadParameter("it cannot be negative")
     return value
+
+
+def judge(purpose: str, required: bool = False) -> Callable[[F], F]:
+    words = f"Use this bot {purpose}. It must define move_values, as thieves_solver and sticky_net do."
+    return click.option("--with", "judge", metavar="BOT", required=required, help=words)

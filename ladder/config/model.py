@@ -101,6 +101,9 @@ class Config(Struct, frozen=True):
         """None for a config that was given as a dict."""
         return None if self.source == NO_FILE else Path(self.source)
 
+    def with_settings(self, **changes: Any) -> "Config":
+        return replace(self, settings=replace(self.settings, **changes))
+
     def where(self, key: str) -> str:
         """The line of a key, or else of the key above it, for messages."""
         return self.places.get(key) or self.places.get(key.partition(".")[0], self.source)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ladder.core.logs import LOADING, TRIAL
-from ladder.core.standings import Movement, PastRun, RoundTable, Row, Standings, has_bracket, rating_margin
+from ladder.core.standings import BotRow, Movement, PastRun, RoundTable, Standings, has_bracket, rating_margin
 
 _METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
 _ORDERS = {"trueskill": "Score = Mu - 3 Sigma sets the rank.", "batch": "Bots are ranked by Mu."}
@@ -51,11 +51,11 @@ def exact_percent(share: float) -> str:
     return f"{math.floor(share * 1000 + 1e-6) / 10:.1f}%"
 
 
-def rating(row: Row) -> str:
+def rating(row: BotRow) -> str:
     return f"{row.mu:.1f} ± {rating_margin(row):.1f}"
 
 
-def rank_range(row: Row) -> str:
+def rank_range(row: BotRow) -> str:
     return span(row.rank_low, row.rank_high)
 
 

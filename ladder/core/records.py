@@ -1,4 +1,4 @@
-"""A match before and after it is played."""
+"""A match: before it is played, as it is stored, and as it is exported."""
 
 import zlib
 from collections.abc import Sequence
@@ -102,3 +102,36 @@ def share_outranked(ranks: Sequence[int], seat: int) -> float:
     behind = sum(rank > ranks[seat] for rank in ranks)
     level = ranks.count(ranks[seat]) - 1
     return (behind + level / 2) / (len(ranks) - 1)
+
+
+class Step(Struct, frozen=True):
+    seat: int
+    legal: tuple[str, ...]
+    move: str
+    scores: tuple[int, ...]  # after the move
+
+
+class MatchSummary(Struct, frozen=True):
+    """A match as it is exported. Scripts read these fields, so none may be renamed or removed."""
+
+    id: str
+    game: str
+    rules: dict[str, Any]
+    deal: int
+    deal_id: str
+    bots: tuple[str, ...]
+    versions: tuple[str, ...]
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...]
+
+
+class Transcript(MatchSummary, frozen=True):
+    """The record of one match, with the same fields as `ladder export --steps` prints.
+
+    `bots`, `scores` and `ranks` are in seat order. `chance` says how the cards lay, and `steps` has
+    every move.
+    """
+
+    chance: dict[str, Any]
+    steps: tuple[Step, ...]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from ladder.core.limits import Isolation
 
 
-class Row(Struct, frozen=True):
+class BotRow(Struct, frozen=True):
     rank: int
     bot: str
     mu: float
@@ -79,7 +79,7 @@ class Standings(Struct, frozen=True, kw_only=True):
     matches: int
     played: int = 0
     decisions: int = 0
-    standings: tuple[Row, ...]
+    standings: tuple[BotRow, ...]
     excluded: tuple[Exclusion, ...] = ()
     planned: int
     format: str | None = None
@@ -97,10 +97,10 @@ def has_bracket(standings: Standings) -> bool:
     return bool(standings.rounds) and standings.rounds[0][0].through is not None
 
 
-def rating_margin(row: Row) -> float:
+def rating_margin(row: BotRow) -> float:
     """The true skill is usually within this much of `mu`."""
     return 2 * row.sigma
 
 
-def rating_interval(row: Row) -> tuple[float, float]:
+def rating_interval(row: BotRow) -> tuple[float, float]:
     return row.mu - rating_margin(row), row.mu + rating_margin(row)

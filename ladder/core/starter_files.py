@@ -26,6 +26,12 @@ def starter_files() -> dict[str, bytes]:
     return files
 
 
+def starter_folder() -> Path:
+    """Return the folder in which those files lie."""
+    checkout = _in_checkout()
+    return checkout[0] if checkout else _installed_folder()
+
+
 def _in_checkout() -> tuple[Path, list[str]] | None:
     """An editable install has the originals, which its pyproject.toml lists."""
     root = _PACKAGE.parent

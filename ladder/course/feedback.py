@@ -11,7 +11,7 @@ from ladder.core.hashing import digest
 from ladder.core.limits import Limits
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import Record
-from ladder.core.standings import Row
+from ladder.core.standings import BotRow
 from ladder.course.aliases import is_fit_for_a_file
 from ladder.course.grades import Earned, marks_earned
 from ladder.course.results import CourseResults
@@ -34,7 +34,7 @@ class Feedback(NamedTuple):
     bot: str | None
     absent: str | None  # why it did not play
     remark: str | None  # from its import
-    row: Row | None
+    row: BotRow | None
     scores: dict[str, Score]  # by baseline
     marks: list[Earned]  # none until the run is finished
     faults: list[SameFaults]

@@ -124,9 +124,9 @@ def _warnings(results: CourseResults) -> Iterator[str]:
 
 def _late_on_old_deals(results: CourseResults) -> Iterator[str]:
     """The bots that changed or came after a store's first run, and before it had cohorts."""
-    first, roster = results.store.first_versions(), results.manifest.roster
+    first, lineup = results.store.first_versions(), results.manifest.lineup
     cohorts = results.store.cohorts.under(results.manifest.seed_fingerprint)
     for bot in results.entrants:
-        version = roster.get(bot, "")
+        version = lineup.get(bot, "")
         if first and version != first.get(bot) and cohorts.get(version) == UNNAMED_COHORT:
             yield bot

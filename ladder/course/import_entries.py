@@ -1,8 +1,9 @@
 """Turn downloads into a config's entries. Nothing is written until all have been read and tried."""
 
 import os
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,7 +11,6 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.authoring.load_bots import for_author
 from ladder.config.model import Config
 from ladder.core.errors import listed
 from ladder.core.progress import ProgressListener
@@ -18,15 +18,12 @@ from ladder.course.aliases import complete_aliases, save_aliases
 from ladder.course.import_notes import update_notes
 from ladder.course.owners import Owners, by_file_names, by_roster
 from ladder.course.roster import Roster, Student, read_roster
-from ladder.entrants.admission import admit
 from ladder.entrants.find import Entry, find_entries, read_entry
 from ladder.entrants.place import place_for, put_in_place, tidy_after_a_kill
+from ladder.entrants.set_up import in_own_processes, load_bots_in_workers
 from ladder.entrants.versions import content_hash
-from ladder.entrants.work_folders import WorkFolders, temporary_work_folders
 from ladder.formats.registry import format_class
-from ladder.play.local_workers import LocalExecutor
 from ladder.runtime.bot_files import BotFile, UnusableFiles, write_files
-from ladder.runtime.isolation import choose_runtime
 from ladder.submissions.bot_layout import REFUSAL_FILE
 from ladder.submissions.platforms import Submission
 from ladder.submissions.submitted_bot import submitted_bot
@@ -88,9 +85,9 @@ def import_entries(
     newly_named = complete_aliases(roster, reserved, in_use) if roster else []
     with ExitStack() as stack:
         owners = by_roster(sources, roster.students, stack) if roster else by_file_names(sources, stack)
-        work = stack.enter_context(temporary_work_folders())
-        candidates = _read_all(owners, reserved, config, work.copies / "submitted", progress)
-        _try_all(candidates, config, work, progress)
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")))
+        candidates = _read_all(owners, reserved, config, scratch, progress)
+        _try_all(candidates, config, progress)
         if roster and newly_named and not dry_run:
             save_aliases(roster, newly_named)  # first, or an entry could be left without its student
         decided = {name: _decide(candidate, keep_working) for name, candidate in candidates.items()}
@@ -182,16 +179,11 @@ def _the_one_bot(name: str, submissions: list[Submission]) -> tuple[Unpacked, st
     return bot, remark or "".join(problems[:1])
 
 
-def _try_all(
-    candidates: dict[str, _Candidate], config: Config, work: WorkFolders, progress: ProgressListener
-) -> None:
-    """As a run would admit them."""
-    config = for_author(config)
-    config = replace(config, settings=replace(config.settings, trials=config.settings.trials or 1))
-    runtime = choose_runtime(config)
+def _try_all(candidates: dict[str, _Candidate], config: Config, progress: ProgressListener) -> None:
+    config = in_own_processes(config).with_settings(trials=config.settings.trials or 1)
     entries = [candidate.entry for candidate in candidates.values() if candidate.is_bot]
-    with closing(LocalExecutor(runtime, config.workers)) as executor:
-        for refusal in admit(entries, config, runtime, executor, work, progress).refused:
+    with load_bots_in_workers(entries, config, progress) as bots:
+        for refusal in bots.entrants.refused:
             candidates[refusal.entry.name].problem = refusal.reason
 
 

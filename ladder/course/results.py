@@ -14,14 +14,12 @@ from ladder.core.records import share_outranked
 from ladder.course.import_notes import read_notes
 from ladder.course.roster import Student, read_roster
 from ladder.entrants.admission import DISQUALIFIED
-from ladder.entrants.describe import with_description
-from ladder.entrants.find import Entry, find_entries, read_entry
-from ladder.entrants.versions import as_hashed, content_hash, version_of
+from ladder.entrants.find import Entry, find_entries, is_excluded
+from ladder.entrants.snapshot import read_snapshot
 from ladder.formats.registry import format_class
 from ladder.rating.score_interval import Score, score_with_interval
 from ladder.runtime import machine
 from ladder.runtime.bot_files import UnusableFiles
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.store import Store, open_store
@@ -42,7 +40,7 @@ class CourseResults:
         self._excluded = {one.bot: one for one in self.manifest.excluded}
         self._versions = self.manifest.versions()
         others = {*self.baselines, *format_class(settings).fillers(settings)}
-        self.entrants = sorted({*self.manifest.roster, *self._excluded} - others)
+        self.entrants = sorted({*self.manifest.lineup, *self._excluded} - others)
         self.students = self.roster.students if self.roster else [Student(id=bot) for bot in self.entrants]
 
     @cached_property
@@ -75,7 +73,7 @@ class CourseResults:
         bot = student.bot
         if bot in self.baselines:
             return f"the alias {bot} is a baseline's name"
-        if bot in self.manifest.roster:
+        if bot in self.manifest.lineup:
             return None
         if exclusion := self._excluded.get(bot):
             summaries = [entry.summary for entry in self.log(bot) if entry.kind]
@@ -95,7 +93,7 @@ class CourseResults:
             if getattr(asked, key) != getattr(played, key):
                 return key
         barred = {bot for bot, one in self._excluded.items() if one.kind == DISQUALIFIED}
-        to_bar = {bot for bot in self.entrants if {bot, bot.partition(":")[0]} & set(self.config.exclude)}
+        to_bar = {bot for bot in self.entrants if is_excluded(bot, self.config)}
         return "exclude" if barred != to_bar else None
 
     def unconfined_matches(self) -> int:
@@ -117,12 +115,8 @@ class CourseResults:
         if exclusion and exclusion.kind == DISQUALIFIED:
             return True
         with suppress(UnusableFiles):
-            if not entry.refusal:
-                files, is_folder, _ = read_entry(entry)
-                if is_folder:  # a wrong ladder-bot.yaml is turned away before the bot has a version
-                    with_description(BotSnapshot(entry.name, "", ""), as_hashed(files))
-                version = version_of(entry, content_hash(files), self.config)
-                return version == self._versions.get(entry.name) or version in self.manifest.passed_over
+            version = read_snapshot(entry, self.config)[0].version
+            return version == self._versions.get(entry.name) or version in self.manifest.passed_over
         return bool(exclusion)
 
     def warnings(self) -> Iterator[str]:

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 from scipy import sparse
 
 from ladder.config.model import Config
@@ -15,16 +14,14 @@ from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.course.fingerprints import fingerprints
 from ladder.course.roster import read_roster
-from ladder.entrants.admission import Cause, Entrants, admit
+from ladder.entrants.admission import Cause, Entrants
 from ladder.entrants.find import Entry, find_entries, read_entry
+from ladder.entrants.set_up import load_bots_in_workers
 from ladder.entrants.versions import content_hash
-from ladder.entrants.work_folders import temporary_work_folders
+from ladder.play.asking import NO_ANSWER
 from ladder.play.jobs import PositionsJob, PositionsResult
-from ladder.play.local_workers import LocalExecutor
-from ladder.play.positions import NO_ANSWER
 from ladder.rating.outcomes import Floats
 from ladder.runtime.bot_files import Files, UnusableFiles
-from ladder.runtime.isolation import choose_runtime
 from ladder.submissions.unpack import Unpacked
 
 _MAX_BOTS = 2000
@@ -129,24 +126,14 @@ def _read_sources(
 def _ask_positions(
     entries: list[Entry], config: Config, progress: ProgressListener
 ) -> tuple[Entrants, dict[str, list[int]]]:
-    config = replace(config, settings=replace(config.settings, trials=0))
-    runtime = choose_runtime(config)
+    config = config.with_settings(trials=0)
     choices: dict[str, list[int]] = {}
-    with temporary_work_folders() as work, closing(LocalExecutor(runtime, config.workers)) as executor:
-        entrants = admit(
-            entries,
-            config,
-            runtime,
-            executor,
-            work,
-            progress,
-            disqualified=config.exclude,
-            raise_for_named=False,
-        )
+    with load_bots_in_workers(entries, config, progress, raise_for_named=False, obeys_exclude=True) as bots:
+        entrants = bots.entrants
         names = {bot.version: name for name, bot in entrants.admitted.items()}
         jobs = [PositionsJob((bot,), _SECONDS_FOR_A_BOT) for bot in entrants.admitted.values()]
         with progress.step("bots asked for their moves"):
-            for results in executor.run(jobs):
+            for results in bots.executor.run(jobs):
                 choices |= {
                     names[one.version]: one.choices for one in results if isinstance(one, PositionsResult)
                 }

@@ -2,27 +2,29 @@
 
 import math
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import chain
+from pathlib import Path
 from time import monotonic
 
 from ladder.config.model import Config
 from ladder.config.problems import Problems
-from ladder.core.errors import UsageError, nearest
+from ladder.core.errors import UsageError, listed, nearest
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.logs import LogEntry
 from ladder.core.progress import ProgressListener
 from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
-from ladder.entrants.find import Entry
-from ladder.entrants.take_snapshot import take_snapshot
-from ladder.entrants.trust import check_trust
-from ladder.entrants.work_folders import WorkFolders
+from ladder.entrants.find import Entry, is_excluded, read_entry
+from ladder.entrants.house_bots import is_house_bot
+from ladder.entrants.snapshot import WorkFolders, read_snapshot
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
-from ladder.runtime.bot_files import UnusableFiles
+from ladder.runtime.bot_files import UnusableFiles, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.isolation import CURES, why_no_sandbox
 from ladder.runtime.settings import RuntimeSettings
 
 DISQUALIFIED = "disqualified"  # an exclusion's kind, beside those of faults
@@ -103,7 +105,7 @@ def admit(
     progress: ProgressListener,
     *,
     passed_trials: Container[str] = (),
-    disqualified: Container[str] = (),
+    obeys_exclude: bool = False,
     raise_for_named: bool = True,
     refused_before: Container[str] = (),
     seconds_for_newcomers: float = math.inf,
@@ -117,13 +119,11 @@ def admit(
     rest are left untried, and the executor is good only for closing. Timing the others could starve play.
     """
     entrants = Entrants(runtime.game)
-    why = "the config's `exclude` names it"
-    entrants.refused += [
-        Refusal(entry, Cause.DISQUALIFIED, why, DISQUALIFIED)
-        for entry in entries
-        if entry.name in disqualified
-    ]
-    entries = [entry for entry in entries if entry.name not in disqualified]
+    if obeys_exclude:
+        why = "the config's `exclude` names it"
+        barred = [entry for entry in entries if is_excluded(entry.name, config)]
+        entrants.refused += [Refusal(entry, Cause.DISQUALIFIED, why, DISQUALIFIED) for entry in barred]
+        entries = [entry for entry in entries if not is_excluded(entry.name, config)]
     check_trust(entries, config, runtime, progress)
     candidates = _take_snapshots(entries, config, work, entrants, progress)
     if raise_for_named:
@@ -175,7 +175,9 @@ def _take_snapshots(
         for done, entry in enumerate(entries):
             progress.update(done, len(entries))
             try:
-                candidates.append((entry, take_snapshot(entry, config, work)))
+                snapshot, files = read_snapshot(entry, config, work)
+                write_files(Path(snapshot.root), files)
+                candidates.append((entry, snapshot))
             except UnusableFiles as unusable:
                 entrants.refused.append(Refusal(entry, Cause.FILES, str(unusable)))
     return candidates
@@ -230,3 +232,27 @@ def _check_named(refused: list[Refusal]) -> None:
 
 def _is_misspelt(declared: tuple[str, ...], game: str) -> bool:
     return any(nearest(name, [game]) and name not in game_names() for name in declared)
+
+
+def check_trust(
+    entries: Sequence[Entry], config: Config, runtime: RuntimeSettings, progress: ProgressListener
+) -> None:
+    """Raise UsageError if other people's code would run unconfined, and nobody has said that it may."""
+    if runtime.isolation != "sandbox" and config.settings.isolation in ("auto", "best"):
+        strangers = [entry.name for entry in entries if not _may_run_unconfined(entry, config)]
+        if strangers:
+            why = f"{why_no_sandbox()}, so nothing would keep these bots from your files"
+            raise UsageError(f"{config.source}: {why}: {listed(strangers, 5)}", *CURES)
+        progress.notify(f"Using isolation: process, since {why_no_sandbox()}.")
+
+
+def is_unchanged_house_bot(entry: Entry) -> bool:
+    with suppress(UnusableFiles):
+        return is_house_bot(read_entry(entry).files)
+    return False
+
+
+def _may_run_unconfined(entry: Entry, config: Config) -> bool:
+    is_vouched_for = config.settings.isolation == "best" or entry.is_given_by_path
+    never_runs = bool(entry.refusal)
+    return is_vouched_for or never_runs or is_unchanged_house_bot(entry)

@@ -3,7 +3,7 @@
 import glob
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,8 +16,9 @@ from ladder.config.model import BotSpec, Config
 from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import MAX_CHARACTERS
-from ladder.core.errors import UsageError, nearest
+from ladder.core.errors import UsageError, nearest, suggest
 from ladder.core.limits import MAX_BOTS
+from ladder.entrants.house_bots import house_bot_path, house_bots
 from ladder.runtime.bot_files import UnusableFiles, read_files
 from ladder.submissions.bot_layout import can_unpack, is_bot, why_no_bot
 from ladder.submissions.unpack import Unpacked, unpack
@@ -83,21 +84,47 @@ def _misfits(passed_over: list[Path], entries: list[Entry], config: Config) -> l
 
 
 def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
-    """The bot that a BOT argument means. One of `entered` is taken by its name, or by its path if globbed."""
-    if not os.path.lexists(text):
-        for entry in entered:
-            if entry.name == text:
-                return entry
+    """Find the bot that a BOT argument means: a path, or else one of `entered`, or else a house bot.
+
+    Params may follow any of the three, as in `ismcts:iterations=50`.
+    """
+    by_name = {entry.name: entry for entry in reversed(entered)}
+    if text in by_name and not os.path.lexists(text):
+        return by_name[text]
     for entry in entered:
         if entry.globbed and is_at(entry, text):
             return replace(entry, is_given_by_path=True)
+
     problems = Problems()
     spec = read_bot_argument(text, Reader(Path(), problems))
-    entries = list(_Finder(Path(), problems, unpacks=True).entries(spec)) if spec else []
+    if spec and not os.path.lexists(name := str(spec.path)):
+        problems.check()
+        if name in by_name:
+            return replace(by_name[name], params=by_name[name].params | spec.params)
+        # Beside a NAME.py, the bare name is more likely a slip than a wish for the house bot.
+        if name.isidentifier() and not os.path.lexists(f"{name}.py"):
+            spec = replace(spec, path=_house_bot(name, by_name))
+    entries = list(_Finder(Path(), problems, is_argument=True).entries(spec)) if spec else []
     problems.check()
     if len(entries) != 1:
         raise UsageError(f"{text}: matches {len(entries)} bots; name one")
     return replace(entries[0], globbed=False, refusal=None, is_given_by_path=True)
+
+
+def _house_bot(name: str, other_names: Iterable[str]) -> Path:
+    if not (path := house_bot_path(name)):
+        known = dict.fromkeys([*glob.glob("*.py"), *other_names, *house_bots()])
+        raise UsageError(f"there is no file, folder or known bot called {name}; {suggest(name, known)}")
+    return path
+
+
+def is_called(bot: str, name: str) -> bool:
+    """A name in `exclude` stands for that bot, or for every bot of that grid."""
+    return bot == name or (bot.startswith(f"{name}:") and "=" in bot)
+
+
+def is_excluded(bot: str, config: Config) -> bool:
+    return any(is_called(bot, name) for name in config.exclude)
 
 
 def read_entry(entry: Entry) -> Unpacked:
@@ -128,8 +155,8 @@ def _default_name(path: Path) -> str:
 
 
 class _Finder:
-    def __init__(self, folder: Path, problems: Problems, unpacks: bool = False) -> None:
-        self._folder, self._unpacks = folder, unpacks
+    def __init__(self, folder: Path, problems: Problems, is_argument: bool = False) -> None:
+        self._folder, self._is_argument = folder, is_argument
         self.problems = problems
         self.passed_over: list[Path] = []
 
@@ -148,7 +175,7 @@ class _Finder:
             why = f"there is no {path}; {self._cure_for_missing(path)}"
         elif is_bot(path):
             return [entry]
-        elif self._unpacks and can_unpack(path):
+        elif self._is_argument and can_unpack(path):
             try:
                 return [replace(entry, unpacked=unpack(Path(os.path.abspath(path))))]
             except UnusableFiles as unusable:
@@ -157,7 +184,7 @@ class _Finder:
             why = f"{written} has no bot.py; for the bots in it write {written}/*, or add a ladder-bot.yaml"
         else:
             why = f"{written}: {why_no_bot(path) or 'it is not a .py file; name one, or a folder'}"
-        self.problems.add(spec.where, "bots", why)
+        self.problems.add(spec.where, "" if self._is_argument else "bots", why)
         return []
 
     def _cure_for_missing(self, path: Path) -> str:

@@ -1,8 +1,9 @@
 """The bots that come with ladder."""
 
 from functools import cache
+from pathlib import Path
 
-from ladder.core.starter_files import starter_files
+from ladder.core.starter_files import starter_files, starter_folder
 from ladder.entrants.versions import content_hash
 from ladder.runtime.bot_files import BotFile, Files
 from ladder.submissions.unpack import Unpacked
@@ -18,6 +19,11 @@ def house_bots() -> dict[str, Unpacked]:
             files = dict(found[name].files) if name in found else {}
             found[name] = Unpacked(files | {inner or top: BotFile(content, False)}, is_folder=bool(inner))
     return found
+
+
+def house_bot_path(name: str) -> Path | None:
+    bot = house_bots().get(name)
+    return starter_folder() / "bots" / (name if bot.is_folder else f"{name}.py") if bot else None
 
 
 def is_house_bot(files: Files) -> bool:

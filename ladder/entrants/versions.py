@@ -2,6 +2,7 @@
 
 import codecs
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,8 +10,10 @@ from ladder.config.bot_description import DESCRIPTION_FILE
 from ladder.config.model import Config
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import limits_of_play
-from ladder.entrants.find import Entry
 from ladder.runtime.bot_files import BotFile, Files
+
+if TYPE_CHECKING:
+    from ladder.entrants.find import Entry
 
 
 def content_hash(files: Files) -> str:
@@ -28,7 +31,7 @@ def as_hashed(files: Files) -> Files:
     return {name: BotFile(_plain_source(name, files[name].content), False) for name in sorted(files)}
 
 
-def version_of(entry: Entry, content: str, config: Config) -> str:
+def version_of(entry: "Entry", content: str, config: Config) -> str:
     """`content` is the hash of its files."""
     limits = limits_of_play(replace(config.settings.limits, **entry.limits))
     # Every stored version has the empty list in its hash.

@@ -1,7 +1,8 @@
-"""What a format provides. It starts no process and runs no SQL."""
+"""What a format provides, and how it is led through its batches. It starts no process and runs no SQL."""
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
@@ -17,6 +18,9 @@ Table = tuple[str, ...]  # sorted names
 Batch = list[tuple[Table, int]]  # each table with its number of deals
 Points = Mapping[Table, Mapping[str, float]]  # by table and bot, as `RoundTable` counts them
 Problem = tuple[str, str]  # a config's key, and what is wrong with it
+
+if TYPE_CHECKING:
+    from ladder.rating.outcomes import Outcomes
 
 
 def points_at(bots: Sequence[str], points: Points) -> tuple[float, ...]:
@@ -128,3 +132,36 @@ class OneBatch(TournamentFormat):
             return []
         self._is_over = True
         return self._tables()
+
+
+class FormatProgress:
+    def __init__(self, format: TournamentFormat) -> None:
+        self._format = format
+        self._latest: list[Table] = []
+        self._points_before: Points = {}
+
+    def batches(self) -> Iterator[list[tuple[Table, range]]]:
+        dealt = Counter[Table]()  # a table that meets again goes on with its deal numbers
+        while batch := self._format.next_batch():
+            numbered = []
+            for table, deals in batch:
+                numbered.append((table, range(dealt[table], dealt[table] + deals)))
+                dealt[table] += deals
+            self._latest = [table for table, _ in batch]
+            yield numbered
+
+    def take_results(self, outcomes: "Outcomes") -> None:
+        """All so far, once the latest batch has been played."""
+        if self._format.has_rounds:
+            totals = outcomes.points_by_table()
+            self._format.take_points(self.latest_points(totals))
+            self._points_before = totals
+        self._format.take_results(outcomes)
+
+    def latest_points(self, totals: Points) -> Points:
+        """The part of these that is from the latest batch."""
+        return {
+            table: {bot: totals[table][bot] - self._points_before.get(table, {}).get(bot, 0) for bot in table}
+            for table in self._latest
+            if table in totals
+        }

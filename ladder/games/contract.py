@@ -138,7 +138,13 @@ class State(ABC, Generic[M, V]):
             self._asked_at[self.seat] = len(log)
         log.append(self._apply(chosen))
 
-    def _play_on(self, deciders: Sequence[Callable[[V], int]], choices: list[int], asked: list[int]) -> None:
+    def _play_on(
+        self,
+        deciders: Sequence[Callable[[V], int]],
+        choices: list[int],
+        asked: list[int],
+        after_move: Callable[[], None] | None,
+    ) -> None:
         """The referee's hot path: play to the end, or until a seat's decider raises.
 
         It notes each move's place among the legal ones, and counts how often each seat is asked.
@@ -153,6 +159,8 @@ class State(ABC, Generic[M, V]):
                 asked_at[seat] = len(log)
             choices.append(choice)
             log.append(apply(legal[choice]))
+            if after_move:
+                after_move()
 
     @final
     def playout(self, rng: Random) -> tuple[int, ...]:

@@ -38,7 +38,7 @@ class Failure(NamedTuple):
     message: str
 
 
-class Submission(NamedTuple):
+class OfferedBot(NamedTuple):
     """A file or folder that the pull request offers as a bot, and each way that a config enters it."""
 
     path: Path
@@ -61,7 +61,7 @@ def read_configs(ladders: Sequence[Ladder], changed: Changes) -> tuple[list[Conf
     return configs, failures
 
 
-def find_submissions(configs: Sequence[Config], changed: Changes) -> list[Submission]:
+def find_offered_bots(configs: Sequence[Config], changed: Changes) -> list[OfferedBot]:
     touched = {path for file in changed for path in (file, *file.parents)}
     entries: dict[Path, list[tuple[Config, Entry]]] = defaultdict(list)
     entered: set[Path] = set()
@@ -75,22 +75,22 @@ def find_submissions(configs: Sequence[Config], changed: Changes) -> list[Submis
     strays = {stray for file in unentered for stray in _strays(file, folders, entered)}
     elsewhere = [file for file in unentered if changed[file] == _ADDED and folders.isdisjoint(file.parents)]
     strays.update(file for file in elsewhere if _is_misplaced_bot(file))
-    return [Submission(path, entries.get(path, [])) for path in sorted({*entries, *strays})]
+    return [OfferedBot(path, entries.get(path, [])) for path in sorted({*entries, *strays})]
 
 
-def check_submission(
-    submission: Submission, configs: Sequence[Config], progress: ProgressListener
+def check_offered_bot(
+    offer: OfferedBot, configs: Sequence[Config], progress: ProgressListener
 ) -> list[Failure]:
-    main = submission.path
+    main = offer.path
     main = next((main / name for name in (DESCRIPTION_FILE, DEFAULT_MAIN) if (main / name).exists()), main)
-    if not submission.entries:
+    if not offer.entries:
         globs = sorted(
             {_from_root(config.folder / one).as_posix() for config in configs for one in globs_of(config)}
         )
         return [Failure(main, 1, f"{_NOT_A_BOT} {' or '.join(globs) or 'a path in a config'}.")]
     failures = []
     plays_a_game = False
-    for config, entry in submission.entries:
+    for config, entry in offer.entries:
         try:
             report = check_bot(entry, config, DEFAULT_MATCHES, progress)
         except UsageError as error:

@@ -1,28 +1,23 @@
 """Gymnasium's environment, for one learner among bots. Those run in this process, as in `play_match`."""
 
-import os
-import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import cycle, islice
-from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.authoring.play_match import BotSource, seat_own_bots
+from ladder.authoring.own_bots import BotSource, seat_own_bots
 from ladder.config.load import load_config
-from ladder.core.errors import UsageError, suggest
-from ladder.entrants.house_bots import house_bots
+from ladder.core.errors import UsageError
 from ladder.games.contract import AnyGame
 from ladder.learn._match import LearningMatch
 from ladder.learn._observer import Vector
-from ladder.runtime.bot_files import write_files
 from ladder.runtime.python.inline_connection import restore_caller
 
-Rival = BotSource  # or a house bot's name
+Rival = BotSource
 _MAX_DEALS = 100
 
 
@@ -43,23 +38,10 @@ class OneLearner(gymnasium.Env[Vector, Any]):
         self.observation_space = self._match.observation_space()
         config = load_config({"game": game.name, "players": game.players, "rules": game.options()})
         with ExitStack() as self._stack:
-            sources = list(islice(cycle(map(self._source, listed)), game.players - 1))
+            sources = list(islice(cycle(listed), game.players - 1))
             self._rivals = self._stack.enter_context(seat_own_bots(sources, config, game))
             self._check_rivals(listed)
             self._stack = self._stack.pop_all()
-
-    def _source(self, rival: Rival) -> BotSource:
-        if not isinstance(rival, str) or os.path.exists(rival):
-            return rival
-        name, colon, params = rival.partition(":")
-        if not name.isidentifier() or os.path.exists(name) or os.path.isabs(rival):
-            return rival
-        if not (bot := house_bots().get(name)):
-            raise UsageError(f"{name} is neither a file nor a house bot; {suggest(name, house_bots())}")
-        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="ladder-")), name)
-        write_files(folder, bot.files)
-        path = folder if bot.is_folder else folder / f"{name}.py"
-        return f"{path}{colon}{params}"
 
     def _check_rivals(self, listed: list[Rival]) -> None:
         for rival, connection in zip(listed, self._rivals):

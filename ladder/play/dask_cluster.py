@@ -15,7 +15,7 @@ import msgspec
 import ladder
 from ladder.core.errors import RunError, UsageError
 from ladder.play.dask_task import Answer, Task, end_run, run_task
-from ladder.play.jobs import Executor, Job, JobSource, Result, unreadable_result
+from ladder.play.jobs import Executor, Job, JobResult, JobSource, unreadable_result
 from ladder.runtime.bot_files import read_files
 from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
@@ -75,10 +75,10 @@ class DaskExecutor(Executor):
         elif self._counted_at - self._had_workers_at > _EMPTY_CLUSTER_SECONDS:
             raise RunError("the Dask scheduler has no workers; start some, and run again to go on")
 
-    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
+    def run_from(self, source: JobSource) -> Iterator[list[JobResult]]:
         self._hand_out(source)
         while self._running or self._unclaimed:
-            results: list[Result] = []
+            results: list[JobResult] = []
             with suppress(queue.Empty):
                 results = self._collect(self._finished.get(timeout=_TICK))
             self._hand_out(source)
@@ -104,7 +104,7 @@ class DaskExecutor(Executor):
             future.add_done_callback(lambda _: self._finished.put(thread))
         self._running[thread] = job, future
 
-    def _collect(self, thread: _Thread) -> list[Result]:
+    def _collect(self, thread: _Thread) -> list[JobResult]:
         job, future = self._running.pop(thread)
         with self._explained():
             sent = future.result()

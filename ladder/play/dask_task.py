@@ -15,7 +15,7 @@ from msgspec.structs import replace
 import ladder
 from ladder.core.errors import RunError
 from ladder.play.job_runner import JobRunner
-from ladder.play.jobs import Job, Result
+from ladder.play.jobs import Job, JobResult
 from ladder.runtime import machine
 from ladder.runtime.bot_files import Files, write_files
 from ladder.runtime.bot_snapshot import BotSnapshot
@@ -41,7 +41,7 @@ class Task(msgspec.Struct):
 
 
 class Answer(msgspec.Struct):
-    results: list[Result]  # none if the worker lacks some bot's files
+    results: list[JobResult]  # none if the worker lacks some bot's files
     kept: tuple[str, ...] = ()
 
 

@@ -12,21 +12,20 @@ from ladder.core.errors import RunError, listed
 from ladder.core.hashing import digest
 from ladder.core.logs import LOADING, TRIAL, LogEntry
 from ladder.core.records import FaultKind, Match
+from ladder.play.asking import SEAT, choices_in_common_positions, values_in_match
 from ladder.play.jobs import (
     AdmissionJob,
     AdmissionResult,
     Executor,
     Job,
+    JobResult,
     JobSource,
     MatchJob,
     MatchResult,
     PositionsJob,
     PositionsResult,
-    Result,
-    ReviewJob,
+    ValuesJob,
 )
-from ladder.play.judging import judge_match
-from ladder.play.positions import SEAT, choices_in_common_positions
 from ladder.play.referee import Referee
 from ladder.runtime import machine
 from ladder.runtime.bot_snapshot import BotSnapshot
@@ -69,7 +68,7 @@ class JobRunner:
         self.pool = ConnectionPool(runtime, self.game, sharing)
         self._kills_for_memory = machine.kills_for_memory()
 
-    def run(self, job: Job) -> Generator[Result, None, None]:
+    def run(self, job: Job) -> Generator[JobResult, None, None]:
         with ExitStack() as stack:
             if self._runtime.isolation == "none":
                 stack.enter_context(output_to_logs())
@@ -78,10 +77,10 @@ class JobRunner:
                 yield self._try_bot(job.snapshots[0], job.trials)
             elif isinstance(job, PositionsJob):
                 yield self._ask_positions(job.snapshots[0], job.seconds)
-            elif isinstance(job, ReviewJob):
+            elif isinstance(job, ValuesJob):
                 self.pool.set_table([job.snapshots[0].version])
                 connect = partial(self.pool.connection, job.snapshots[0])
-                yield judge_match(self.game, job.record, job.seats, connect)
+                yield values_in_match(self.game, job.record, job.seats, connect)
             else:
                 yield from self._play_tables(job)
 
@@ -224,16 +223,16 @@ def _load_once(snapshot: BotSnapshot, connection: BotConnection) -> BotInfo:
 
 
 class InlineExecutor(Executor):
-    """No workers: the jobs go to a runner in this process, which stays its owner's to close."""
+    """Carries out the jobs in this process, with no workers."""
 
     workers = 1
 
-    def __init__(self, job_runner: JobRunner) -> None:
-        self._job_runner = job_runner
+    def __init__(self, runtime: RuntimeSettings) -> None:
+        self.job_runner = JobRunner(runtime)
 
-    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
-        while job := source(self._job_runner.pool.kept()):
-            yield list(self._job_runner.run(job))
+    def run_from(self, source: JobSource) -> Iterator[list[JobResult]]:
+        while job := source(self.job_runner.pool.kept()):
+            yield list(self.job_runner.run(job))
 
     def close(self) -> None:
-        return
+        self.job_runner.close()

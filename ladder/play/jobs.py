@@ -8,7 +8,6 @@ from msgspec import Struct
 from ladder.core.errors import RunError
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import FaultKind, Match, Record
-from ladder.core.review import JudgedMove
 from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
 
@@ -44,14 +43,14 @@ class PositionsJob(Struct, frozen=True, tag=True):
         return None if done else self
 
 
-class ReviewJob(Struct, frozen=True, tag=True):
+class ValuesJob(Struct, frozen=True, tag=True):
     """Ask a judge about the moves of some seats in one match."""
 
     snapshots: tuple[BotSnapshot]
     record: Record
     seats: tuple[int, ...]
 
-    def after(self, done: int) -> "ReviewJob | None":
+    def after(self, done: int) -> "ValuesJob | None":
         return None if done else self
 
 
@@ -76,15 +75,23 @@ class PositionsResult(Struct, frozen=True, array_like=True, tag=True):
     choices: list[int]
 
 
-class ReviewResult(Struct, frozen=True, array_like=True, tag=True):
+class ValuedMove(Struct, frozen=True, array_like=True, gc=False):
+    step: int  # the number of moves made before it
+    seat: int
+    legal: tuple[str, ...]
+    values: list[float]  # of each legal move
+    played: str
+
+
+class ValuesResult(Struct, frozen=True, array_like=True, tag=True):
     match: str
-    moves: list[JudgedMove]
+    moves: list[ValuedMove]
     failure: str = ""  # where the judge failed, and how
     detail: str = ""
 
 
-Job = MatchJob | AdmissionJob | PositionsJob | ReviewJob
-Result = MatchResult | AdmissionResult | PositionsResult | ReviewResult
+Job = MatchJob | AdmissionJob | PositionsJob | ValuesJob
+JobResult = MatchResult | AdmissionResult | PositionsResult | ValuesResult
 # Gives the next job for a worker that keeps these versions warm, as `ConnectionPool.kept` has them.
 JobSource = Callable[[Sequence[str]], Job | None]
 
@@ -105,10 +112,10 @@ class Executor(ABC):
         return self.workers
 
     @abstractmethod
-    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
+    def run_from(self, source: JobSource) -> Iterator[list[JobResult]]:
         """Results in any order, several times a second even if none. To stop early, call `close`."""
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[list[Result]]:
+    def run(self, jobs: Iterable[Job]) -> Iterator[list[JobResult]]:
         """As `run_from`, where any worker will do."""
         waiting = iter(jobs)
         return self.run_from(lambda kept: next(waiting, None))

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from ladder.core.errors import RunError
-from ladder.play.jobs import Executor, Job, JobSource, MatchJob, Result, unreadable_result
+from ladder.play.jobs import Executor, Job, JobResult, JobSource, MatchJob, unreadable_result
 from ladder.play.run_log import WorkerLog
 from ladder.play.worker_process import Report, hold_interrupts, work
 from ladder.runtime import machine
@@ -88,7 +88,7 @@ class LocalExecutor(Executor):
     def cores(self) -> int:
         return min(self.workers, self._usable_cpus)
 
-    def run_from(self, source: JobSource) -> Iterator[list[Result]]:
+    def run_from(self, source: JobSource) -> Iterator[list[JobResult]]:
         self._hand_out(source)
         while busy := {worker.pipe: number for number, worker in self._running.items() if worker.job}:
             results = [result for pipe in _ready(list(busy)) for result in self._collect(busy[pipe])]
@@ -108,7 +108,7 @@ class LocalExecutor(Executor):
         self._running[number] = worker = _Worker(number, self._runtime, self._cores, self._run_log)
         return worker
 
-    def _collect(self, number: int) -> list[Result]:
+    def _collect(self, number: int) -> list[JobResult]:
         worker = self._running[number]
         assert worker.job
         try:

@@ -1,6 +1,6 @@
 """One match in, one record out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
 
@@ -8,10 +8,12 @@ from ladder.core.ids import seat_seed
 from ladder.core.limits import weakest
 from ladder.core.logs import LogEntry
 from ladder.core.records import Fault, Match, Record, pack_script
-from ladder.games.contract import AnyGame, rank
+from ladder.games.contract import AnyGame, AnyState, rank
 from ladder.play.jobs import MatchResult
 from ladder.runtime.connection import BotConnection, BotFault, ProcessLost
 from ladder.runtime.stand_in import StandIn
+
+StepWatcher = Callable[[AnyState, Sequence[Fault]], None]  # it is given the state, and the forfeits so far
 
 
 def final_ranks(by_the_game: Sequence[int] | None, players: int, forfeited: set[int]) -> tuple[int, ...]:
@@ -23,26 +25,31 @@ def final_ranks(by_the_game: Sequence[int] | None, players: int, forfeited: set[
 
 
 class Referee:
-    """Unless `is_final`, a process that vanishes raises ProcessLost instead of forfeiting."""
+    """Plays one match between these connections, which are in seat order.
+
+    Unless `is_final`, a process that vanishes raises ProcessLost instead of forfeiting. `on_step` is called
+    with the first position, and then after every move.
+    """
 
     def __init__(
-        self, game: AnyGame, match: Match, connections: Sequence[BotConnection], is_final: bool = True
+        self,
+        game: AnyGame,
+        match: Match,
+        connections: Sequence[BotConnection],
+        is_final: bool = True,
+        on_step: StepWatcher | None = None,
     ) -> None:
         self._began = perf_counter()
         self._match = match
         self._connections = connections  # by seat
         self._is_final = is_final
-        self.first_state = partial(game.start, int.from_bytes(match.seed))
-        self._state = self.first_state()
+        self._state = game.start(int.from_bytes(match.seed))
         self._deciders = [connection.act for connection in connections]
         self._choices: list[int] = []
         self._faults: list[Fault] = []
         self._forfeited: set[int] = set()
         self._log_entries: list[LogEntry] = []
-
-    def so_far(self) -> tuple[list[int], list[Fault]]:
-        """Each move's place among the legal ones, and the forfeits. Another thread may ask."""
-        return self._choices[:], self._faults[:]
+        self._tell_watcher = partial(on_step, self._state, self._faults) if on_step else None
 
     def play(self) -> MatchResult:
         match, state = self._match, self._state
@@ -54,6 +61,8 @@ class Referee:
             lapse, connection.lapse = connection.lapse, None
             if lapse and seat not in self._forfeited:
                 self._log_fault(seat, lapse, step=None)
+        if self._tell_watcher:
+            self._tell_watcher()
         decisions = self._play_steps()
         if state.ranks and not self._forfeited:
             ranks = state.ranks
@@ -89,7 +98,7 @@ class Referee:
         while state.legal and len(deciders) - len(forfeited) > 1:
             asked, fault = [0] * len(deciders), None
             try:
-                state._play_on(deciders, self._choices, asked)
+                state._play_on(deciders, self._choices, asked, self._tell_watcher)
             except BotFault as raised:
                 fault = raised
             decisions += sum([count for seat, count in enumerate(asked) if seat not in forfeited])

@@ -17,7 +17,7 @@ import msgspec
 from ladder.core.errors import LadderError
 from ladder.core.signals import STOP_SIGNALS, ignore_stop_signals
 from ladder.play.job_runner import JobRunner, log
-from ladder.play.jobs import Job, MatchResult, Result
+from ladder.play.jobs import Job, JobResult, MatchResult
 from ladder.runtime import machine
 from ladder.runtime.room import Sharing
 from ladder.runtime.settings import RuntimeSettings
@@ -26,7 +26,7 @@ _BATCH_SECONDS = 0.1
 
 
 class Report(msgspec.Struct, array_like=True):
-    results: list[Result]
+    results: list[JobResult]
     kept: tuple[str, ...] = ()  # as `ConnectionPool.kept` has them
     failure: str | None = None  # ours or the machine's, never a bot's
 
@@ -83,7 +83,7 @@ def work(
 
 
 def _run_job(job: Job, job_runner: JobRunner, runner: Connection) -> None:
-    batch: list[Result] = []
+    batch: list[JobResult] = []
     began = sent = monotonic()
     matches = forfeits = 0
     for result in job_runner.run(job):

@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping
 from msgspec.structs import replace
 
 from ladder.config.model import Rating
-from ladder.core.standings import Row, Standings
+from ladder.core.standings import BotRow, Standings
 from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Outcomes
@@ -50,7 +50,7 @@ def _rated(
     with_seats: bool,
     placings: Mapping[str, int] | None,
     unlisted: Container[str],
-) -> tuple[list[Row], list[str]]:
+) -> tuple[list[BotRow], list[str]]:
     """The rows in the order of their names, and the warnings."""
     names, warnings = outcomes.names, [] if placings else find_warnings(outcomes)
     listed = [bot for bot, name in enumerate(names) if name not in unlisted]
@@ -87,7 +87,7 @@ def _rated(
     for bot in listed:
         name = names[bot]
         low, high = ranges.get(bot, (1, len(listed)))
-        row = Row(
+        row = BotRow(
             rank=ranks[bot],
             bot=name,
             mu=mu[bot],

@@ -65,9 +65,7 @@ def _why_it_cannot_play(language: str, config: Config, scratch: Path) -> str | N
     output = OutputFolder(scratch / f"{language}-results")
     trial = replace(config, settings=settings, output=output.folder, workers=1, roster=None)
     try:
-        standings = run_tournament(
-            Tournament(trial, [entry], [], set(), []), RunOptions(), ProgressListener()
-        )
+        standings = run_tournament(Tournament(trial, [entry], [], []), RunOptions(), ProgressListener())
     except LadderError as error:
         return str(error.args[0]).removesuffix("; see `ladder doctor`")
     if not standings.forfeits:

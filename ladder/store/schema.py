@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
 from ladder.core.limits import Isolation, Limits
-from ladder.core.standings import Exclusion, Rounds, Row, Standings
+from ladder.core.standings import BotRow, Exclusion, Rounds, Standings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
 from ladder.store.database import Schema
@@ -100,7 +100,7 @@ class Manifest(Struct, frozen=True):
     isolation: Isolation
     seed_fingerprint: str
     planned: int  # the plan table holds fewer until a format that plans from results ends
-    roster: dict[str, str]  # the version of each bot that plays
+    lineup: dict[str, str] = field(name="roster")  # the version of each bot that plays
     excluded: tuple[Exclusion, ...]
     excluded_versions: dict[str, str]
     seeding: tuple[str, ...] = ()  # best first, with those that cannot play for now
@@ -112,7 +112,7 @@ class Manifest(Struct, frozen=True):
 
     def versions(self) -> dict[str, str]:
         """Of the bots that play, and of the excluded ones that have one."""
-        return self.excluded_versions | self.roster
+        return self.excluded_versions | self.lineup
 
     def secret_fingerprint(self) -> str | None:
         """That of the latest secret that the store was played with."""
@@ -135,8 +135,8 @@ class FinishedRun(Struct, frozen=True):
     plan: str  # a digest of its ids
     time: str
     matches: int
-    roster: dict[str, str]
-    standings: tuple[Row, ...]
+    lineup: dict[str, str] = field(name="roster")
+    standings: tuple[BotRow, ...]
     method: str | None = None  # None from releases that did not keep it
     bracket: Rounds = ()
 

@@ -324,7 +324,7 @@ class Store:
         """Earlier exclusions may name a student, so they must go from the file's unused room too."""
         last = self.last_manifest()
         if last and not set(last.excluded) <= set(coming.excluded):
-            still = tuple(one for one in coming.excluded if one.bot not in last.roster)
+            still = tuple(one for one in coming.excluded if one.bot not in last.lineup)
             with transaction(self._db):
                 self._set_meta("manifest", replace(last, excluded=still))
                 self._set_meta("is clean", False)

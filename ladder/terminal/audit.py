@@ -1,6 +1,6 @@
 """What `verify` found."""
 
-from ladder.analysis.match_audit import Audit
+from ladder.analysis.audit import Audit
 from ladder.core import formatting
 from ladder.terminal.layout import show, verbatim
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import asdict, astuple
 
-from ladder.analysis.crosstable import Pairing
+from ladder.analysis.head_to_head import Pairing
 from ladder.core import formatting
 from ladder.core.standings import Standings
 from ladder.terminal.grids import Grid, print_page

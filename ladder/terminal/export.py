@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ladder.core.escaping import json_line
-from ladder.core.transcript import MatchSummary
+from ladder.core.records import MatchSummary
 from ladder.terminal.streams import write_csv, write_data
 
 _HEADER = ("id", "game", "deal", "deal_id", "seat", "bot", "version", "score", "rank", "fault", "fault_step")

@@ -7,8 +7,8 @@ from ladder.core.errors import RunError
 from ladder.games.contract import AnyGame, AnyState, View
 from ladder.runtime.connection import BotConnection
 from ladder.terminal.board import board, event_line, score_row
-from ladder.terminal.hints import Hints
 from ladder.terminal.layout import show, text
+from ladder.terminal.review import Hints
 from ladder.terminal.streams import write
 
 

@@ -15,10 +15,10 @@ from ladder.terminal.layout import show, text, verbatim
 from ladder.terminal.logs import quoted
 from ladder.terminal.streams import write
 
-Page = list[RenderableType]
+Screen = list[RenderableType]
 
 
-def _pages(game: AnyGame, record: Record, seat: int | None) -> Iterator[Page]:
+def _pages(game: AnyGame, record: Record, seat: int | None) -> Iterator[Screen]:
     """The position before each step, and the move made there."""
     for step, (state, move) in enumerate(replay(game, record)):
         view = state.view(seat or 0)
@@ -26,7 +26,7 @@ def _pages(game: AnyGame, record: Record, seat: int | None) -> Iterator[Page]:
             *game.describe(view, state.hidden() if seat is None else None),
             score_row(record.bots, view.scores),
         ]
-        page: Page = ["", board(rows)]
+        page: Screen = ["", board(rows)]
         page += [
             text(f"{record.bots[fault.seat]} forfeits here ({fault.kind})", "bold red")
             for fault in record.faults

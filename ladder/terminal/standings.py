@@ -3,7 +3,7 @@
 from msgspec.structs import astuple
 
 from ladder.core import formatting
-from ladder.core.standings import Row, SeatRow, Standings, has_bracket
+from ladder.core.standings import BotRow, SeatRow, Standings, has_bracket
 from ladder.terminal.bracket import drawn_bracket
 from ladder.terminal.grids import Grid, print_page, show_footnotes, show_grid, show_title
 from ladder.terminal.layout import show, text
@@ -81,7 +81,7 @@ def _write_csv(standings: Standings, by_seat: bool) -> None:
     if by_seat:
         write_csv(SeatRow.__struct_fields__, map(astuple, standings.seats))
         return
-    fields = Row.__struct_fields__
+    fields = BotRow.__struct_fields__
     rated = [(*astuple(row), "") for row in standings.standings]
     blank = [""] * (len(fields) - 2)
     excluded = [("", one.bot, *blank, f"{one.kind}: {one.reason}") for one in standings.excluded]

@@ -28,11 +28,11 @@ _ENOUGH_SHARE = 0.1  # of the matches to play, likewise
 _MOST_SECONDS = 60
 _MATCHES_TO_RATE = 200
 
-Table = tuple[BotSnapshot, ...]
+Seating = tuple[BotSnapshot, ...]
 
 
 class MissingTable(NamedTuple):
-    bots: Table
+    bots: Seating
     matches: int
 
 
@@ -70,7 +70,7 @@ def play_seconds(
     return seconds / min(workers, prepared.executor.cores)
 
 
-def _tables_to_time(missing: Sequence[MissingTable], timed: Collection[str]) -> list[Table]:
+def _tables_to_time(missing: Sequence[MissingTable], timed: Collection[str]) -> list[Seating]:
     """Enough to seat every bot that has no times."""
     seated, tables = set(timed), []
     for bots, _ in missing:
@@ -81,7 +81,7 @@ def _tables_to_time(missing: Sequence[MissingTable], timed: Collection[str]) -> 
 
 
 def _time_trials(
-    prepared: PreparedRun, tables: list[Table], to_play: int, progress: ProgressListener
+    prepared: PreparedRun, tables: list[Seating], to_play: int, progress: ProgressListener
 ) -> dict[str, PlayTimes]:
     """The bots meet each other, since a match against a random player may be far shorter."""
     results = _play_trials(prepared, tables, to_play, progress) if tables else []
@@ -94,7 +94,7 @@ def _time_trials(
 
 
 def _play_trials(
-    prepared: PreparedRun, tables: list[Table], to_play: int, progress: ProgressListener
+    prepared: PreparedRun, tables: list[Seating], to_play: int, progress: ProgressListener
 ) -> list[MatchResult]:
     factory = MatchFactory(TRIAL, prepared.runtime.make_game(), None)  # so that no bot sees a real deal
     rotates, began = prepared.plan.format.rotates, monotonic()

@@ -66,7 +66,7 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
         stored=stored,
         to_play=reasons.total(),
         reasons={reason: count for reason, count in reasons.most_common() if count > 0},
-        removed=sorted(previous.roster.keys() - manifest.roster.keys()) if previous else [],
+        removed=sorted(previous.lineup.keys() - manifest.lineup.keys()) if previous else [],
         excluded=prepared.excluded,
         seconds=seconds,
         workers=prepared.executor.workers,
@@ -93,12 +93,12 @@ def _reason(table: Sequence[BotSnapshot], prepared: PreparedRun, is_fresh: bool)
     if change := now.conditions.change_from(before.conditions):
         return change
     for name in (snapshot.name for snapshot in table):
-        if name not in before.roster:
+        if name not in before.lineup:
             return f"{name} is new"
-        if before.roster[name] != now.roster[name]:
+        if before.lineup[name] != now.lineup[name]:
             return f"{name} changed"
     if prepared.plan.withdrawn:
         return "they were played with no sandbox"
-    if now.settings == before.settings and now.roster == before.roster:
+    if now.settings == before.settings and now.lineup == before.lineup:
         return "the last run did not get to them"
     return "the schedule has new tables or deals"

@@ -7,7 +7,7 @@ from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.config.problems import Problems
 from ladder.core.errors import listed, suggest
-from ladder.entrants.find import Entry, Found, find_entries, globs_of
+from ladder.entrants.find import Entry, Found, find_entries, globs_of, is_called
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems
 
@@ -16,7 +16,6 @@ class Tournament(NamedTuple):
     config: Config
     entries: list[Entry]
     misfits: list[Entry]  # what a glob matched that is no bot, but looks like someone's entry
-    disqualified: set[str]
     notices: list[str]
 
 
@@ -28,7 +27,7 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     unknown = [
         f"no bot is named {name!r}; {suggest(name, names)}"
         for name in config.exclude
-        if not _called(name, names)
+        if not any(is_called(bot, name) for bot in names)
     ]
     mistakes = [*format_problems(config.settings), *mark_problems(config)]
     if not bot_problems.found:  # or a missing file would also count as a missing bot
@@ -39,11 +38,10 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
         problems.add(config.where(key), key, why)
     problems.found += bot_problems.found
     problems.check()
-    disqualified = {name for excluded in config.exclude for name in _called(excluded, names)}
     notices = [f"exclude: {why}" for why in unknown]
     if passed_over := _passed_over_names(found):
         notices.append(f"Passed over, since they are no bots: {listed(passed_over)}")
-    return Tournament(config, found.entries, found.misfits, disqualified, notices)
+    return Tournament(config, found.entries, found.misfits, notices)
 
 
 def mark_problems(config: Config) -> Iterator[Problem]:
@@ -56,11 +54,6 @@ def mark_problems(config: Config) -> Iterator[Problem]:
 def _passed_over_names(found: Found) -> list[str]:
     excluded = {entry.path for entry in found.misfits}  # the standings name those
     return [path.name for path in dict.fromkeys(found.passed_over) if path not in excluded]
-
-
-def _called(name: str, names: list[str]) -> list[str]:
-    """That bot, or all of that grid."""
-    return [each for each in names if each == name or (each.startswith(f"{name}:") and "=" in each)]
 
 
 def _field_problems(settings: Settings, names: list[str], misfits: list[Entry]) -> Iterator[Problem]:

@@ -65,7 +65,7 @@ class _MatchLoop:
 
     def run(self) -> None:
         store, manifest = self._prepared.store, self._prepared.manifest
-        bots = manifest.roster.keys() - self._prepared.plan.format.fillers(manifest.settings)
+        bots = manifest.lineup.keys() - self._prepared.plan.format.fillers(manifest.settings)
         self._progress.notify(
             f"Running {manifest.settings.name}: {len(bots):,} bots, {manifest.planned:,} matches, "
             f"isolation: {manifest.isolation}"

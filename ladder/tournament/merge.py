@@ -68,7 +68,7 @@ def _check_same_plan(one: Store, other: Store) -> None:
 def _bots_apart(playing: Store, lacking: Store) -> Iterator[str]:
     manifest = lacking.manifest()
     exclusions = {one.bot: one for one in manifest.excluded}
-    for bot in sorted(playing.manifest().roster.keys() - manifest.roster.keys()):
+    for bot in sorted(playing.manifest().lineup.keys() - manifest.lineup.keys()):
         if exclusion := exclusions.get(bot):
             why = f"was excluded from {lacking.path} ({exclusion.reason})"
             cure = "run that shard again, or name the bot in `exclude` and run them all again"
@@ -78,8 +78,8 @@ def _bots_apart(playing: Store, lacking: Store) -> Iterator[str]:
 
 
 def _versions_apart(one: Store, other: Store) -> Iterator[str]:
-    others = other.manifest().roster
-    for bot, version in one.manifest().roster.items():
+    others = other.manifest().lineup
+    for bot, version in one.manifest().lineup.items():
         if others.get(bot, version) != version:
             yield f"{bot} differs in {one.path} and {other.path}; give all the same files and params"
 
@@ -103,7 +103,7 @@ def _check_same_cohorts(whole: Store, shard: Store) -> None:
     manifest = shard.manifest()
     held, new = (store.cohorts.under(manifest.seed_fingerprint) for store in (whole, shard))
     if moved := [
-        bot for bot, one in manifest.roster.items() if one in new and held.get(one, new[one]) != new[one]
+        bot for bot, one in manifest.lineup.items() if one in new and held.get(one, new[one]) != new[one]
     ]:
         why = f"{shard.path} gave other deals than {whole.path} did to {listed(moved, 5)}"
         raise UsageError(f"{why}; start each shard from a copy of {whole.path}, or merge into a new folder")

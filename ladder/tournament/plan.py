@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ladder.analysis.standings import counted_outcomes
 from ladder.core.records import Match
-from ladder.formats.base import TournamentFormat
-from ladder.formats.progress import FormatProgress
+from ladder.formats.base import FormatProgress, TournamentFormat
 from ladder.play.jobs import MatchJob
 from ladder.play.match_factory import MatchFactory
 from ladder.runtime.bot_snapshot import BotSnapshot

@@ -13,7 +13,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.exclusions import publish_exclusions
-from ladder.entrants.work_folders import WorkFolders, temporary_work_folders
+from ladder.entrants.snapshot import WorkFolders, temporary_work_folders
 from ladder.formats.registry import format_class, make_format
 from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
@@ -128,7 +128,7 @@ def prepare(
             work,
             progress,
             passed_trials=() if options.fresh else stored.passed_trials,
-            disqualified=tournament.disqualified,
+            obeys_exclude=True,
             refused_before=set(previous.excluded_versions.values()) if previous else (),
             seconds_for_newcomers=_FREE_SECONDS + stop_after,
         )
@@ -152,14 +152,14 @@ def prepare(
             isolation=runtime.isolation,
             seed_fingerprint=factory.fingerprint,
             planned=format.total,
-            roster={name: snapshot.version for name, snapshot in snapshots.items()},
+            lineup={name: snapshot.version for name, snapshot in snapshots.items()},
             excluded=exclusions.published,
             excluded_versions=exclusions.versions,
             seeding=seeding,
             is_anonymous=bool(config.roster),
             passed_over=entrants.versions_for_other_games(),
         ).following(previous)
-        if previous and previous.seeding and seeding and previous.roster != manifest.roster:
+        if previous and previous.seeding and seeding and previous.lineup != manifest.lineup:
             progress.notify(
                 "Some bots have changed or dropped out since the last run, so the bracket may too."
             )

@@ -78,8 +78,8 @@ def _reasons_in(store: Store) -> Callable[[Sequence[str], Sequence[str], int], s
         if change := manifest.conditions.change_from(all_conditions[conditions]):
             return change
         for bot, version in sorted(zip(bots, versions)):
-            if bot not in excluded and version != manifest.roster.get(bot):
-                return f"{bot} changed" if bot in manifest.roster else f"{bot} has left"
+            if bot not in excluded and version != manifest.lineup.get(bot):
+                return f"{bot} changed" if bot in manifest.lineup else f"{bot} has left"
         if not excluded.isdisjoint(bots):
             return None
         if manifest.secret_fingerprint():

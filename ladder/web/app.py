@@ -9,18 +9,18 @@ from flask import Flask, Response, request
 from flask.logging import default_handler
 from werkzeug.exceptions import HTTPException
 
-from ladder.analysis.score_lines import ScoreLines
 from ladder.core.errors import LadderError
 from ladder.core.escaping import json_line
+from ladder.review.judge import BackgroundJudge
+from ladder.review.losses import ScoreLines
 from ladder.web import guard
 from ladder.web.board_pages import human_match_page
+from ladder.web.guard import Refused
 from ladder.web.live_report import LiveReport
 from ladder.web.lobby import Lobby
 from ladder.web.match_list import match_list_page
 from ladder.web.pages import ReportPages
-from ladder.web.refused import Refused
 from ladder.web.rendering import ASSETS, Page, Site, render
-from ladder.web.reviews import Reviews
 
 T = TypeVar("T")
 
@@ -38,7 +38,9 @@ class _Move(msgspec.Struct):
     move: str
 
 
-def make_app(name: str, host: str, report: LiveReport, lobby: Lobby | None, reviews: Reviews | None) -> Flask:
+def make_app(
+    name: str, host: str, report: LiveReport, lobby: Lobby | None, reviews: BackgroundJudge | None
+) -> Flask:
     app = Flask(__name__, static_folder=ASSETS, static_url_path="/assets")
     app.config["MAX_CONTENT_LENGTH"] = _LONGEST_BODY
     app.logger.addHandler(default_handler)  # or our package's null handler would swallow its errors
@@ -70,7 +72,9 @@ def make_app(name: str, host: str, report: LiveReport, lobby: Lobby | None, revi
 
 
 class _Views:
-    def __init__(self, name: str, report: LiveReport, lobby: Lobby | None, reviews: Reviews | None) -> None:
+    def __init__(
+        self, name: str, report: LiveReport, lobby: Lobby | None, reviews: BackgroundJudge | None
+    ) -> None:
         self._name, self._report, self._lobby, self._reviews = name, report, lobby, reviews
 
     def report_page(self, path: str = "index.html") -> Response:

@@ -1,18 +1,23 @@
 """The pages that show a board: a replay, and a person's match."""
 
+from collections import Counter
 from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from ladder.analysis.score_lines import ScoreLines
-from ladder.analysis.seat_marks import seat_marks
 from ladder.core.escaping import printable
 from ladder.core.records import Record
-from ladder.games.contract import AnyGame, Cell, plain
+from ladder.games.contract import AnyGame, AnyState, Cell, plain
+from ladder.review.losses import ScoreLines
 from ladder.web.names import match_page, short_labels
 from ladder.web.rendering import ASSETS, Page
 from ladder.web.replay_frames import match_frames
+
+_MATCHES = 4
+_MOST_STEPS = 60
+_LONGEST_MARK = 3
 
 
 class _Art(NamedTuple):
@@ -45,3 +50,28 @@ def _board_values(game: AnyGame, bots: Sequence[str], data: dict[str, object]) -
         art = _Art("plain", ["plain.js"], seat_marks(game))
     data = {"bots": [printable(bot) for bot in bots], "rules": plain(game.rules), **data}
     return {"art": art, "bots": bots, "labels": short_labels(bots), "data": data}
+
+
+def seat_marks(game: AnyGame) -> list[Cell | None]:
+    """Find each seat's colour in a game with no art: the cell that its moves add most, and no rival's do."""
+    added = [Counter[Cell]() for _ in range(game.players)]
+    for seed in range(_MATCHES):
+        state, rng = game.start(seed), Random(seed)
+        before = _cells(game, state)
+        for _ in range(_MOST_STEPS):
+            if not state.legal:
+                break
+            seat = state.seat
+            state.play(rng.choice(state.legal))
+            after = _cells(game, state)
+            added[seat] += after - before
+            before = after
+    by_all = sum(added, Counter[Cell]())
+    return [
+        next((cell for cell, times in own.most_common(1) if times == by_all[cell]), None) for own in added
+    ]
+
+
+def _cells(game: AnyGame, state: AnyState) -> Counter[Cell]:
+    cells = (Cell(*cell) for _, row in game.describe(state.view(0), None) for cell in row)
+    return Counter(cell for cell in cells if cell.colour and len(cell.text) <= _LONGEST_MARK)

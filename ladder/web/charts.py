@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ladder.core.standings import Row, rating_interval
+from ladder.core.standings import BotRow, rating_interval
 
 _MAX_BARS = 24
 
@@ -29,7 +29,7 @@ class Scale:
         return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)
 
 
-def rating_scale(rows: Iterable[Row]) -> Scale:
+def rating_scale(rows: Iterable[BotRow]) -> Scale:
     return Scale(end for row in rows for end in rating_interval(row))
 
 

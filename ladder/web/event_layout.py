@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ladder.analysis.event_matches import Place
+from ladder.analysis.rounds import Place
 from ladder.core.formatting import points_text, round_name
 from ladder.core.standings import RoundTable, Standings, has_bracket
 

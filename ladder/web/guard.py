@@ -1,4 +1,4 @@
-"""Refuse what another site's page asks of this server, through its visitor's browser."""
+"""Refuse requests: those that cannot be met, and those that another site's page makes through a visitor."""
 
 import socket
 from contextlib import suppress
@@ -12,6 +12,14 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+class Refused(Exception):
+    """A request that cannot be met, with its HTTP status and words that may be shown to whoever asked."""
+
+    def __init__(self, status: int, why: str) -> None:
+        super().__init__(why)
+        self.status = status
 
 
 def refusal(request: Request, host: str) -> str | None:

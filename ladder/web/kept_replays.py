@@ -1,4 +1,7 @@
-"""Which replays a static report has. Those of earlier reports stay, so that shared links last."""
+"""Which replays a static report has.
+
+Those of earlier reports stay, so that shared links last. The report's folder lists them.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -37,13 +40,6 @@ def listed_replays(folder: Path) -> ReplayIds:
     return ReplayIds(*(re.findall(rf"^{kind} (\w+)$", text, re.MULTILINE) for kind in ReplayIds._fields))
 
 
-def earlier_replays(store: Store, folder: Path) -> ReplayIds:
-    """Those that the folder lists or has, and those that were published from another folder."""
-    asked, picked = listed_replays(folder)
-    unlisted = sorted(page.stem for page in folder.glob("matches/*.html"))
-    return ReplayIds(asked, [*picked, *store.published_replays(), *unlisted])
-
-
 def choose_replays(
     store: Store, asked: Sequence[str], wanted: Sequence[str], earlier: ReplayIds
 ) -> tuple[dict[str, Record], ReplayIds]:
@@ -55,7 +51,7 @@ def choose_replays(
     )
     # In a course, not under a name that has gone, which may have been a student's own.
     manifest = store.manifest()
-    names = {*manifest.roster, *(one.bot for one in manifest.excluded)}
+    names = {*manifest.lineup, *(one.bot for one in manifest.excluded)}
     still_wanted = _as_many_as_fit(store, others, _FOR_EARLIER)
     kept = (
         added

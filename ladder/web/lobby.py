@@ -7,12 +7,12 @@ from time import monotonic
 
 from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
-from ladder.entrants.find import Entry, find_entries
+from ladder.entrants.find import Entry, find_entries, is_excluded
 from ladder.games.registry import make_game
 from ladder.store.schema import Manifest
-from ladder.web.human_match import HumanMatch
+from ladder.web.browser_player import BrowserPlayer
+from ladder.web.guard import Refused
 from ladder.web.names import name_key
-from ladder.web.refused import Refused
 
 _MOST_IN_PLAY = 8
 _MOST_KEPT = 40  # with those that are over
@@ -25,18 +25,18 @@ class Lobby:
         self._organiser = organiser
         self._config, settings = config, config.settings
         self.game = make_game(settings.game, settings.players, settings.rules)
-        self._matches: dict[str, HumanMatch] = {}
+        self._matches: dict[str, BrowserPlayer] = {}
         self._lock = threading.Lock()
 
     def rivals(self, manifest: Manifest | None) -> dict[str, Entry]:
         """By name. After a run, those that played in it."""
         entries = find_entries(self._config).entries
-        able = {one.name: one for one in entries if not (one.refusal or one.name in self._config.exclude)}
+        able = {one.name: one for one in entries if not (one.refusal or is_excluded(one.name, self._config))}
         is_of_this_game = manifest and manifest.conditions.game == self.game.name
         played = {
             name: one
             for name, one in able.items()
-            if manifest and is_of_this_game and name in manifest.roster
+            if manifest and is_of_this_game and name in manifest.lineup
         }
         return played or able
 
@@ -49,12 +49,12 @@ class Lobby:
         with self._lock:
             self._make_room()
             key = secrets.token_hex(16)
-            self._matches[key] = HumanMatch(
+            self._matches[key] = BrowserPlayer(
                 self.game, self._config, [by_key[one] for one in chosen], seat, self._organiser
             )
         return key
 
-    def find(self, key: str) -> HumanMatch:
+    def find(self, key: str) -> BrowserPlayer:
         if not (match := self._matches.get(key)):
             raise Refused(404, "There is no such match in play; start a new one.")
         return match
@@ -75,11 +75,11 @@ class Lobby:
         for key in over[: max(0, len(self._matches) + 1 - _MOST_KEPT)]:
             del self._matches[key]
 
-    def _in_play(self) -> list[HumanMatch]:
+    def _in_play(self) -> list[BrowserPlayer]:
         return [match for match in self._matches.values() if match.thread.is_alive()]
 
 
-def _stop(matches: list[HumanMatch]) -> None:
+def _stop(matches: list[BrowserPlayer]) -> None:
     deadline = monotonic() + _SECONDS_TO_STOP
     for match in matches:
         match.leave()

@@ -16,8 +16,8 @@ _RESULTS: tuple[Result, ...] = get_args(Result)
 
 
 def match_list_page(pages: ReportPages, query: Mapping[str, str]) -> Page:
-    names = sorted(row.bot for row in pages.standings.standings) or sorted(pages.manifest.roster)
-    by_key = {name_key(name): name for name in pages.manifest.roster}
+    names = sorted(row.bot for row in pages.standings.standings) or sorted(pages.manifest.lineup)
+    by_key = {name_key(name): name for name in pages.manifest.lineup}
     bot, against = (by_key.get(query.get(key, ""), query.get(key) or None) for key in ("bot", "against"))
     result = next((one for one in _RESULTS if one == query.get("result")), None)
     chosen = {"bot": bot, "against": against, "result": result}

@@ -8,17 +8,16 @@ from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
 
-from ladder.analysis.bot_history import results_by_bot
-from ladder.analysis.event_matches import Place, matches_by_table
 from ladder.analysis.fairness import match_statistics
-from ladder.analysis.head_to_head import meetings
+from ladder.analysis.head_to_head import pair_records
 from ladder.analysis.highlights import Highlight, find_highlights
-from ladder.analysis.score_lines import ScoreLines
-from ladder.analysis.standings import counted_outcomes, read_standings
+from ladder.analysis.rounds import Place, matches_by_table
+from ladder.analysis.standings import counted_outcomes, read_standings, results_by_bot
 from ladder.analysis.transcripts import game_of
 from ladder.core.ids import original_name
 from ladder.core.records import Record
-from ladder.core.standings import Row, has_bracket
+from ladder.core.standings import BotRow, has_bracket
+from ladder.review.losses import ScoreLines
 from ladder.store.store import Store
 from ladder.web import charts
 from ladder.web.board_pages import replay_page
@@ -41,11 +40,11 @@ class ReportPages:
         self._rows = self.standings.standings
         game_of(self.manifest.conditions)  # fail now, if its matches cannot be replayed
         outcomes = counted_outcomes(store, self.manifest)
-        self._meetings = meetings(outcomes)
+        self._meetings = pair_records(outcomes)
         self._statistics = match_statistics(store, outcomes)
         self._history = results_by_bot(store.history.latest(_MAX_RUNS))
         found = find_highlights(store.records(), {row.bot: row.mu for row in self._rows})
-        bots = [row.bot for row in self._rows] or self.manifest.roster
+        bots = [row.bot for row in self._rows] or self.manifest.lineup
         self._highlights = {bot: found.get(bot, []) for bot in bots}
         self._at_tables = self._to_watch_at_tables()
         self._replays: dict[str, Record] | None = None  # None where every match has one
@@ -98,8 +97,7 @@ class ReportPages:
 
     def _to_watch_at_tables(self) -> dict[Place, list[str]]:
         """As many at a table with a play-off as without, or their number would give that away."""
-        rounds = self.standings.rounds
-        found = matches_by_table(rounds, self.store.results()) if rounds else {}
+        found = matches_by_table(self.store, self.manifest) if self.standings.rounds else {}
         return {
             place: ids[: min(self.manifest.planned // len(found), _MOST_AT_A_TABLE)]
             for place, ids in found.items()
@@ -110,7 +108,7 @@ class ReportPages:
 
     def _index(self) -> Page:
         scale = charts.rating_scale(row for row in self._rows if row.matches)
-        originals = list(dict.fromkeys(map(original_name, self.manifest.roster)))
+        originals = list(dict.fromkeys(map(original_name, self.manifest.lineup)))
         return Page("index.html", "index.html", {"scale": scale, "originals": originals})
 
     def _head_to_head(self) -> Page:
@@ -136,7 +134,7 @@ class ReportPages:
         matches = {place: list(filter(self._has_replay, ids)) for place, ids in self._at_tables.items()}
         return Page(path, path, {"rounds": lay_out_rounds(self.standings, matches)})
 
-    def _bot(self, row: Row) -> Page:
+    def _bot(self, row: BotRow) -> Page:
         results = self._history.get(row.bot, [])
         cards: dict[str, tuple[Record, str]] = {}
         for one in self._highlights[row.bot]:
@@ -148,7 +146,7 @@ class ReportPages:
             "row": row,
             "results": [result for result in results if result.row.matches],
             "scale": charts.rating_scale(result.row for result in results if result.row.matches),
-            "opponents": sorted(self._meetings[row.bot].values(), key=lambda met: (-met.share, met.rival)),
+            "opponents": sorted(self._meetings[row.bot].values(), key=lambda met: (-met.share, met.opponent)),
             "highlights": list(cards.values())[:_MOST_CARDS],
         }
         return Page(bot_page(row.bot), "bot.html", values)

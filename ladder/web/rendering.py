@@ -12,9 +12,9 @@ from markupsafe import Markup
 from ladder.analysis.fairness import seat_edge
 from ladder.core import formatting
 from ladder.core.escaping import json_line, printable, printable_lines
-from ladder.core.review import BLUNDER
 from ladder.core.standings import Standings, has_bracket, rating_interval
 from ladder.games.registry import game_file
+from ladder.review.losses import BLUNDER
 from ladder.web import charts, names
 
 ASSETS = Path(__file__).parent / "assets"

@@ -9,13 +9,14 @@ from pathlib import Path
 from waitress.server import create_server
 
 from ladder.authoring.debug import config_for
-from ladder.authoring.load_bots import for_author
 from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
+from ladder.entrants.admission import check_trust
 from ladder.entrants.find import Entry
-from ladder.entrants.trust import check_trust
+from ladder.entrants.set_up import in_own_processes
+from ladder.review.judge import BackgroundJudge
 from ladder.runtime.isolation import choose_runtime
 from ladder.store.folder import OutputFolder
 from ladder.store.locate import is_config, locate, read_store
@@ -23,7 +24,6 @@ from ladder.web.app import make_app
 from ladder.web.guard import is_loopback
 from ladder.web.live_report import LiveReport
 from ladder.web.lobby import Lobby
-from ladder.web.reviews import Reviews
 
 _THREADS = 8
 
@@ -33,7 +33,7 @@ def serve_ladder(
     overrides: tuple[str, ...],
     host: str,
     port: int,
-    find_judge: Callable[[Config], Entry] | None,
+    judge: str | None,
     progress: ProgressListener,
     announce: Callable[[str], None],
 ) -> None:
@@ -49,11 +49,11 @@ def serve_ladder(
         lobby = None
         if config:
             lobby = stack.enter_context(closing(Lobby(config, progress)))
-            _tell_of_isolation(list(lobby.rivals(None).values()), for_author(config), progress)
+            _tell_of_isolation(list(lobby.rivals(None).values()), in_own_processes(config), progress)
         reviews = None
-        if find_judge:
+        if judge:
             judged = config or _stored_config(where)
-            reviews = stack.enter_context(closing(Reviews(find_judge(judged), judged, progress)))
+            reviews = stack.enter_context(closing(BackgroundJudge(judge, judged, progress)))
         report = stack.enter_context(closing(LiveReport(output.store, progress)))
         report.start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait

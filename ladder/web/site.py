@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.analysis.combine import LEGEND, Overall, column_names
-from ladder.analysis.score_lines import ScoreLines
 from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
+from ladder.review.losses import ScoreLines
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.locate import read_store
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
-from ladder.web.kept_replays import ReplayIds, choose_replays, earlier_replays, list_replays
+from ladder.web.kept_replays import ReplayIds, choose_replays, list_replays, listed_replays
 from ladder.web.pages import ReportPages
 from ladder.web.rendering import Page, Site, copy_assets, write_page
 from ladder.web.whole_folder import replacing
@@ -38,7 +38,7 @@ def write_site(
     """Gives the pages of the matches that were `asked` for."""
     _check_folder(folder)
     with replacing(folder, _is_an_events_page) as draft:
-        added = _write_pages(store, draft, earlier_replays(store, folder), asked, progress, review=review)
+        added = _write_pages(store, draft, listed_replays(folder), asked, progress, review=review)
     return [folder / path for path in added]
 
 
@@ -97,7 +97,7 @@ def write_overall_site(
         copy_assets(draft)
         for where, inner in zip(places, folders):
             with read_store(where) as store:
-                earlier = earlier_replays(store, folder / inner)
+                earlier = listed_replays(folder / inner)
                 _write_pages(
                     store, draft / inner, earlier, (), progress, above=[("../index.html", "Overall")]
                 )

@@ -52,3 +52,17 @@ def test_a_faults_file_and_line_do_not_depend_on_its_message(club):
 def test_a_source_file_is_read_wherever_python_would_read_it(club, start):
     club.write("mine.py", start + bot_source().encode())
     assert club.json("check", "mine.py", *THIEVES, "--matches", 1)["ok"]
+
+
+def test_a_bot_is_found_by_its_path_then_in_the_config_and_then_among_the_house_bots(club):
+    def check(bot, *more, status=0):
+        return club.ladder("check", bot, "--matches", 1, *more, status=status)
+
+    assert "thieves_greedy passed" in check("thieves_greedy:guesses=2", *THIEVES).stdout
+    assert "did you mean thieves_greedy?" in check("thieves_gredy", *THIEVES, status=2).stderr
+    club.write(
+        "bots/coin.py", bot_source().replace("def act", "def __init__(self, word): print(word)\n    def act")
+    )
+    assert "| entered" in check("coin:word=entered", "--config", "cup.yaml").stdout
+    club.write("coin.py", bot_source())
+    assert "did you mean coin.py?" in check("coin", *THIEVES, status=2).stderr

@@ -183,5 +183,5 @@ def test_no_other_package_asks_which_format_it_has():
         for path in (ROOT / "ladder").rglob("*.*")
         if path.suffix in (".py", ".html", ".js") and any(f'"{kind}"' in path.read_text() for kind in kinds)
     }
-    making_one = {"authoring/kept_comparison.py", "scaffold/doctor.py"}
+    making_one = {"authoring/compare.py", "scaffold/doctor.py"}
     assert naming_one - making_one == {"formats/registry.py", "config/model.py"}

@@ -17,8 +17,8 @@ from layout import layout_problems
 from playwright.sync_api import expect
 
 from ladder.config.load import load_config
-from ladder.web import human_match, lobby
-from ladder.web.refused import Refused
+from ladder.web import lobby
+from ladder.web.guard import Refused
 
 pytestmark = pytest.mark.slow
 
@@ -163,7 +163,7 @@ def test_a_match_that_nobody_plays_or_watches_ends(club, monkeypatch):
     room = lobby.Lobby(load_config(club.folder / "cup.yaml"))
     first = room.find(room.begin(["coin0"], 0, None))
     wait_until(lambda: first.state(0)["legal"])
-    monkeypatch.setattr(human_match, "IDLE_MINUTES", 0.001)
+    monkeypatch.setattr(browser_player, "IDLE_MINUTES", 0.001)
     second = room.find(room.begin(["coin0"], 0, None))
     second.thread.join(60)
     for match, why in ((first, "was left"), (second, "without a move")):

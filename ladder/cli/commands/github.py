@@ -12,8 +12,8 @@ from ladder.github.nightly import play_ladders
 from ladder.github.pull_request import (
     Failure,
     changes_since,
-    check_submission,
-    find_submissions,
+    check_offered_bot,
+    find_offered_bots,
     read_configs,
 )
 from ladder.github.stores import restore_stores, save_stores
@@ -44,15 +44,15 @@ def check(base: str) -> None:
     changed = changes_since(base)
     configs, config_failures = read_configs(ladders, changed)
     _annotate(config_failures)
-    submissions = find_submissions(configs, changed)
+    offers = find_offered_bots(configs, changed)
     if len(configs) < len(ladders):  # what seems to be in no ladder may be in one that cannot be read
-        submissions = [submission for submission in submissions if submission.entries]
+        offers = [offer for offer in offers if offer.entries]
     failed = 0
-    for submission in submissions:
-        if failures := check_submission(submission, configs, TerminalProgress(ticks=True)):
+    for offer in offers:
+        if failures := check_offered_bot(offer, configs, TerminalProgress(ticks=True)):
             _annotate(failures)
             failed += 1
-    show(f"Bots checked: {len(submissions)}. Failed: {failed}.")
+    show(f"Bots checked: {len(offers)}. Failed: {failed}.")
     if failed or config_failures:
         raise SystemExit(1)
 

@@ -9,11 +9,10 @@ from pathlib import Path
 import click
 
 from ladder.authoring.human_match import play_with_human
-from ladder.authoring.judge import judge_for_hints
 from ladder.cli import options
-from ladder.cli.judge_option import find_judge, judge_option
 from ladder.config.model import Config
 from ladder.entrants.find import find_bot, find_entries
+from ladder.review.judge import judge_for_hints
 from ladder.terminal.board import result_lines
 from ladder.terminal.human_player import HumanPlayer, Quit
 from ladder.terminal.layout import show
@@ -36,7 +35,7 @@ from ladder.terminal.progress import TerminalProgress
     type=int,
     help="Deal from this seed, so that you can play the same cards again. By default each deal is new.",
 )
-@judge_option("to give you hints")
+@options.judge("to give you hints")
 def play(
     bots: tuple[str, ...],
     game: str | None,
@@ -60,7 +59,7 @@ def play(
     with suppress(Quit), ExitStack() as stack:
         hints = None
         if judge:
-            hints = stack.enter_context(judge_for_hints(find_judge(judge, loaded), loaded, seat, progress))
+            hints = stack.enter_context(judge_for_hints(judge, loaded, seat, progress))
         human = partial(HumanPlayer, seed=seed, judge=hints)
         result = play_with_human(rivals, loaded, seat, seed, human, progress)
         if faults := [entry for entry in result.log_entries if entry.kind]:

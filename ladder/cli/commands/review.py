@@ -5,13 +5,12 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from ladder.analysis.review import matches_to_review, sum_up
 from ladder.analysis.transcripts import game_of
 from ladder.authoring.debug import config_for, is_program
-from ladder.authoring.judge import judge_in_workers
 from ladder.cli import options
-from ladder.cli.judge_option import find_judge, judge_option
 from ladder.entrants.find import find_entries
+from ladder.review.judge import judge_in_workers
+from ladder.review.losses import matches_to_review, sum_up
 from ladder.store.locate import read_store
 from ladder.terminal.progress import TerminalProgress
 from ladder.terminal.review import print_review
@@ -28,7 +27,7 @@ _SHOWN = 10
     required=True,
     help="Review the moves of the bot that has this name in the standings.",
 )
-@judge_option("to judge the moves", required=True)
+@options.judge("to judge the moves", required=True)
 @options.match
 @click.option(
     "--top",
@@ -43,7 +42,7 @@ def review(where: Path, bot: str, judge: str, match: str | None, top: int | None
         matches, conditions = matches_to_review(store, bot, match)
     game_of(conditions)  # fail now, if they cannot be replayed
     config, progress = config_for(where, settings, conditions), TerminalProgress(ticks=True)
-    with judge_in_workers(find_judge(judge, config), config, progress) as loaded:
+    with judge_in_workers(judge, config, progress) as loaded:
         found = sum_up(bot, loaded.name, [record for record, _ in matches], loaded.review(matches, progress))
     if as_json:
         write_json(replace(found, blunders=found.blunders[:top]))

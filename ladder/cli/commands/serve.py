@@ -1,12 +1,10 @@
 """`ladder serve`: the report, live, and matches to play in a browser."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 from ladder.cli import options
-from ladder.cli.judge_option import find_judge, judge_option
 from ladder.terminal.progress import TerminalProgress
 from ladder.terminal.streams import write_data, write_stderr
 from ladder.web.server import serve_ladder
@@ -28,11 +26,10 @@ from ladder.web.server import serve_ladder
     help="Listen on this address. Give 0.0.0.0 to let other machines connect.",
 )
 @options.overrides
-@judge_option("to draw the expected score along each replay")
+@options.judge("to draw the expected score along each replay")
 def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: str | None) -> None:
     def announce(address: str) -> None:
         write_data([address])
         write_stderr("Open that in a browser. Ctrl-C stops the server.")
 
-    finder = partial(find_judge, judge) if judge else None
-    serve_ladder(where, overrides, host or "127.0.0.1", port, finder, TerminalProgress(), announce)
+    serve_ladder(where, overrides, host or "127.0.0.1", port, judge, TerminalProgress(), announce)

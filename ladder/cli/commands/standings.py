@@ -35,7 +35,7 @@ def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -
     with read_store(where) as store:
         found = read_standings(store) if run is None else past_standings(store, run)
         if by == "opponent":  # which needs NumPy and SciPy
-            from ladder.analysis.crosstable import crosstable  # noqa: PLC0415
+            from ladder.analysis.head_to_head import crosstable  # noqa: PLC0415
             from ladder.terminal.crosstable import print_crosstable  # noqa: PLC0415
 
             print_crosstable(found, crosstable(store, found), form)

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import click
 
-from ladder.authoring.submit import destination
 from ladder.cli import options
 from ladder.cli.commands.check import check_or_exit
 from ladder.config.load import load_config
 from ladder.entrants.find import find_bot, read_entry
-from ladder.entrants.place import put_in_place
+from ladder.entrants.place import destination, put_in_place
 from ladder.terminal.layout import show, verbatim
 
 

@@ -74,7 +74,7 @@ def _build(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: 
         remove_folder(scratch)
 
 
-def _supervise(order: supervisor.Order) -> supervisor.Outcome:
+def _supervise(order: supervisor.Order) -> supervisor.BuildResult:
     pipe = subprocess.PIPE
     group = ProcessGroup(
         fresh_python(supervisor.__name__), stdin=pipe, stdout=pipe, stderr=pipe, env=scrubbed_environment()
@@ -86,9 +86,9 @@ def _supervise(order: supervisor.Order) -> supervisor.Outcome:
         process.stdin.flush()
         answer, errors = process.stdout.read(), process.stderr.read()
     if answer:
-        return msgspec.json.decode(answer, type=supervisor.Outcome)
+        return msgspec.json.decode(answer, type=supervisor.BuildResult)
     if not errors:
-        return supervisor.Outcome(failure="was killed", printed="")
+        return supervisor.BuildResult(failure="was killed", printed="")
     why = errors.decode(errors="replace").splitlines()[-1]
     raise RunError(f"a build could not be set up ({why}); see `ladder doctor`")
 

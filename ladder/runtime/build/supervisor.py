@@ -37,7 +37,7 @@ class Order(msgspec.Struct):
     seconds: float
 
 
-class Outcome(msgspec.Struct):
+class BuildResult(msgspec.Struct):
     failure: str | None  # it may be published, so it never quotes the build
     printed: str
 
@@ -60,7 +60,7 @@ def main() -> None:
         remove_folder(Path(order.scratch))
     else:
         with suppress(OSError):
-            sys.stdout.buffer.write(msgspec.json.encode(Outcome(failure, build.printed())))
+            sys.stdout.buffer.write(msgspec.json.encode(BuildResult(failure, build.printed())))
             sys.stdout.flush()
     os._exit(0)
 

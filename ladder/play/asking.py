@@ -1,12 +1,16 @@
-"""Ask a bot for its move in positions that are the same for every bot."""
+"""Ask a bot about positions outside a match: which move it would make, or what the moves are worth."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from random import Random
 from time import monotonic
 
+from ladder.core.ids import seat_seed
+from ladder.core.records import Record
 from ladder.games.contract import AnyGame, View
+from ladder.play.jobs import ValuedMove, ValuesResult
+from ladder.play.replay import decisions_of
 from ladder.runtime.connection import BotConnection, BotFault
 
 NO_ANSWER = -1
@@ -47,3 +51,28 @@ def _views(game: AnyGame, match: int) -> Iterator[View]:
         if state.seat == SEAT and len(legal) > 1:
             yield state.view(SEAT)
         state.play(legal[int(rng.random() * len(legal))])
+
+
+def values_in_match(
+    game: AnyGame, record: Record, seats: Sequence[int], connect: Callable[[int], BotConnection]
+) -> ValuesResult:
+    """Show a bot a recorded match as each seat saw it, and note the values that it gives the moves.
+
+    Each seat has its own copy of the bot, which knows no more than that seat did.
+    """
+    moves: list[ValuedMove] = []
+    for seat in seats:
+        judge, step = connect(seat), 0
+        try:
+            judge.start(seat, seat_seed(record.deal_id, seat))
+            for step, view, played in decisions_of(game, record, seat):
+                if played is not None:
+                    legal = tuple(map(str, view.legal))
+                    moves.append(ValuedMove(step, seat, legal, judge.move_values(view), str(played)))
+        except BotFault as fault:
+            detail = f"{judge.printed()}{fault.detail}"
+            return ValuesResult(
+                record.id, [], f"at step {step} of match {record.id}: {fault.summary}", detail
+            )
+        judge.printed()  # so that a failure shows only its own match's
+    return ValuesResult(record.id, sorted(moves, key=lambda move: move.step))

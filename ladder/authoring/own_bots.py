@@ -1,27 +1,32 @@
-"""One match in this process, for tests."""
+"""Seat an author's own bots, for a test or a debugger. Python code then runs in this very process."""
 
+import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ladder.analysis.transcripts import transcribe
-from ladder.authoring.own_bot import own_bot
 from ladder.bot import Bot
+from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.hashing import digest
 from ladder.core.ids import match_id
 from ladder.core.progress import ProgressListener
-from ladder.core.records import Match
-from ladder.core.transcript import Transcript
+from ladder.core.records import FaultKind, Match, Transcript
 from ladder.entrants.find import Entry, find_bot
+from ladder.entrants.set_up import load_bots
+from ladder.entrants.snapshot import with_description, with_imports
 from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
 from ladder.play.referee import Referee
+from ladder.runtime.bot_files import BotFile, UnusableFiles, walk_files
 from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.connection import BotConnection
+from ladder.runtime.connection import BotConnection, BotFault
 from ladder.runtime.python.inline_connection import ReadyMadeConnection, UnguardedConnection
 
 BotSource = Bot | Callable[[], Bot] | type[Bot] | str | os.PathLike[str]
@@ -79,3 +84,71 @@ def _entry(bot: BotSource) -> Entry:
         maker = bot.func if isinstance(bot, partial) else bot
         return Entry(getattr(maker, "__name__", "bot").strip("<>"), where="", path=Path())
     raise TypeError(f"a bot is a Bot, a Bot subclass, a function that makes one, or a path; not {bot!r}")
+
+
+@contextmanager
+def confined_bot(
+    entry: Entry, config: Config, seat: int, progress: ProgressListener
+) -> Iterator[BotConnection]:
+    with load_bots([entry], config, progress) as loaded:
+        entrants, job_runner = loaded.entrants, loaded.executor.job_runner
+        for failure in (one for one in entrants.log_entries if one.kind):
+            raise BotFault(FaultKind.LOAD, failure.summary, failure.text)
+        entrants.require_all()
+        yield job_runner.pool.connection(entrants.admitted[entry.name], seat)
+
+
+@contextmanager
+def own_bot(
+    entry: Entry,
+    config: Config,
+    seat: int,
+    connect_inline: Callable[[BotSnapshot], BotConnection],
+    progress: ProgressListener,
+) -> Iterator[BotConnection]:
+    """A build and a program keep to the config's isolation. Python code has none."""
+    with ExitStack() as stack:
+        snapshot = _in_place(entry)
+        if not snapshot:
+            loaded = stack.enter_context(load_bots([entry], config, progress))
+            entrants, job_runner = loaded.entrants, loaded.executor.job_runner
+            entrants.require_all()
+            snapshot = job_runner.pool.built(entrants.admitted[entry.name])
+            if not snapshot.is_python:
+                yield job_runner.pool.connection(snapshot, seat)
+                return
+        yield stack.enter_context(closing(connect_inline(snapshot)))
+
+
+def _in_place(entry: Entry) -> BotSnapshot | None:
+    """Describe a bot that is to run where it lies, unadmitted and unconfined, and so has no version.
+
+    Return None if it must be unpacked, built or started, all of which takes admission.
+    """
+    if entry.unpacked:
+        return None
+    path = Path(os.path.abspath(entry.path))
+    is_folder = path.is_dir()
+    root = path if is_folder else path.parent
+    snapshot = BotSnapshot(
+        name=entry.name,
+        version="",
+        root=str(root),
+        main=DEFAULT_MAIN if is_folder else path.name,
+        is_folder=is_folder,
+        params=json.dumps(entry.params),
+    )
+    try:
+        # Only its sources, since no limit holds for its data here.
+        sources = {
+            file.relative_to(root).as_posix(): BotFile(file.read_bytes(), is_executable=False)
+            for file in walk_files(path, follow_links=True)
+            if (file.suffix.lower() == ".py" or file.name == DESCRIPTION_FILE) and file.is_file()
+        }
+        if is_folder:
+            snapshot = with_description(snapshot, sources)
+    except UnusableFiles as unusable:
+        raise UsageError(f"{entry.path}: {unusable}") from None
+    if snapshot.build or snapshot.run:
+        return None
+    return replace(with_imports(snapshot, sources), may_use_global_random=True)

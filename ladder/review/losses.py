@@ -1,20 +1,37 @@
-"""A bot's judged moves, summed up."""
+"""What a judge's values show: each move's loss, a bot's mean loss, and the expected score along a match."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import fsum, sqrt
+from typing import NamedTuple
 
 from msgspec import Struct
-from scipy.special import stdtrit
 
 from ladder.analysis.match_filter import MatchFilter, seat_names
 from ladder.core.errors import UsageError
-from ladder.core.records import Record
-from ladder.core.review import JudgedMove
+from ladder.core.records import Record, share_outranked
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
 
+BLUNDER = 0.05  # the least loss that a replay marks, or a hint remarks on
+
 _FEWEST_DEALS = 10  # for a margin; fewer say too little of the spread
+
+
+class JudgedMove(Struct, frozen=True, array_like=True, gc=False):
+    step: int  # the number of moves made before it
+    seat: int
+    played: str
+    best: str  # the one played, if none is better
+    value: float  # the seat's expected score after the best move
+    loss: float  # how much less it is after the one played
+
+
+def judged(step: int, seat: int, legal: tuple[str, ...], values: list[float], played: str) -> JudgedMove:
+    value = max(values)
+    loss = round(value - values[legal.index(played)], 9)
+    best = legal[values.index(value)] if loss else played
+    return JudgedMove(step, seat, str(played), str(best), value, loss)
 
 
 class Blunder(Struct, frozen=True):
@@ -79,5 +96,24 @@ def _margin(by_deal: list[list[float]], mean: float) -> float | None:
     deals = len(by_deal)
     if deals < _FEWEST_DEALS:
         return None
+    from scipy.special import stdtrit  # noqa: PLC0415 (slow to load, and hints do without it)
+
     squares = fsum((fsum(losses) - mean * len(losses)) ** 2 for losses in by_deal)
     return float(stdtrit(deals - 1, 0.975)) * sqrt(squares * deals / (deals - 1)) / sum(map(len, by_deal))
+
+
+class ScoreLines(NamedTuple):
+    judge: str
+    lines: list[list[tuple[int, float]]]  # by seat: steps, each with its expected score there
+    blunders: list[JudgedMove]
+
+
+def score_lines(judge: str, record: Record, moves: Sequence[JudgedMove]) -> ScoreLines:
+    """A seat's line has a point before each of its moves, one after it, and its real score at the end."""
+    lines: list[dict[int, float]] = [{} for _ in record.bots]
+    for move in moves:
+        lines[move.seat] |= {move.step: move.value, move.step + 1: move.value - move.loss}
+    for seat, line in enumerate(lines):
+        line[record.length] = share_outranked(record.ranks, seat)
+    points = [[(step, round(score, 3)) for step, score in line.items()] for line in lines]
+    return ScoreLines(judge, points, [move for move in moves if move.loss >= BLUNDER])

@@ -1,0 +1,109 @@
+"""Read a bot's files once, to learn its version and how it is run. The copy that plays is a snapshot."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE, BotDescription, read_description
+from ladder.config.model import Config
+from ladder.core.errors import UsageError
+from ladder.entrants.find import Entry, read_entry
+from ladder.entrants.versions import as_hashed, content_hash, version_of
+from ladder.runtime.bot_files import (
+    BotFile,
+    Files,
+    UnusableFiles,
+    looks_runnable,
+)
+from ladder.runtime.bot_snapshot import BotSnapshot, Build
+from ladder.runtime.build.build_folder import remove_folder
+from ladder.runtime.python.libraries import imported_names, libraries_among
+from ladder.submissions.bot_layout import misnamed_description
+
+
+class WorkFolders(NamedTuple):
+    copies: Path
+    builds: Path  # which may outlast the command
+
+    def drop_builds(self, but_for: Iterable[BotSnapshot] = ()) -> None:
+        """Call this while nothing is being built."""
+        wanted = {Path(snapshot.build.kept_in).name for snapshot in but_for if snapshot.build}
+        for sources in self.builds.glob("*"):
+            unfinished = sources.glob(".*")  # left by a run that was killed
+            for folder in list(unfinished) if sources.name in wanted else [sources]:
+                remove_folder(folder)
+
+
+@contextmanager
+def temporary_work_folders() -> Iterator[WorkFolders]:
+    folder = Path(tempfile.mkdtemp(prefix="ladder-"))
+    try:
+        yield WorkFolders(copies=folder / "copies", builds=folder / "builds")
+    finally:
+        remove_folder(folder)
+
+
+def read_snapshot(entry: Entry, config: Config, work: WorkFolders | None = None) -> tuple[BotSnapshot, Files]:
+    """Return the bot with its version, and the files that belong in its `root`. Raises UnusableFiles."""
+    if entry.refusal:
+        raise UnusableFiles(entry.refusal)
+    handed_in, is_folder, _ = read_entry(entry)
+    content, files = content_hash(handed_in), as_hashed(handed_in)
+    snapshot = BotSnapshot(
+        entry.name,
+        version_of(entry, content, config),
+        root=str(work.copies.absolute() / content) if work else "",
+        main=DEFAULT_MAIN if is_folder else next(iter(files)),
+        is_folder=is_folder,
+        params=json.dumps(entry.params),
+        limits=replace(config.settings.limits, **entry.limits) if entry.limits else None,
+    )
+    if is_folder:
+        snapshot = with_description(snapshot, files, str(work.builds.absolute() / content) if work else "")
+        files = {
+            name: BotFile(file.content, looks_runnable(name, file.content)) for name, file in files.items()
+        }
+    return (with_imports(snapshot, files) if snapshot.is_python else snapshot), files
+
+
+def with_description(snapshot: BotSnapshot, files: Files, builds: str = "") -> BotSnapshot:
+    """For a folder. `builds` is where its builds are kept. Raises UnusableFiles."""
+    description = BotDescription()
+    if DESCRIPTION_FILE in files:
+        try:
+            description = read_description(files[DESCRIPTION_FILE].content)
+        except UsageError as error:
+            raise UnusableFiles(error.args[0]) from None
+        if not (description.run or description.build or description.main in files):
+            keys = "give its Python file as `main`, or a program as `run`"
+            raise UnusableFiles(f"{DESCRIPTION_FILE}: the folder has no {description.main}; {keys}")
+    elif cure := misnamed_description(list(files)):
+        raise UnusableFiles(cure)
+    return replace(
+        snapshot,
+        main=DESCRIPTION_FILE if description.run else description.main,
+        build=Build(description.build, builds) if description.build else None,
+        run=description.run,
+        class_name=description.class_name,
+        games=description.games,
+    )
+
+
+def with_imports(snapshot: BotSnapshot, files: Files) -> BotSnapshot:
+    """For a Python bot."""
+    sources = {
+        PurePosixPath(name): file.content for name, file in files.items() if name.lower().endswith(".py")
+    }
+    imported = set[str]().union(*map(imported_names, sources.values()))
+    if snapshot.is_folder:  # its own modules hide the installed ones
+        imported -= {path.parts[0].removesuffix(".py") for path in sources} - sys.stdlib_module_names
+    # Any package may use them behind the bot's back.
+    packages = imported - sys.stdlib_module_names - {"ladder", "ladder.fast", "ladder.learn"}
+    may_use_global_random = bool(packages or imported & {"random", "importlib"})
+    return replace(snapshot, libraries=libraries_among(imported), may_use_global_random=may_use_global_random)
