@@ -20,11 +20,10 @@ from ladder.play.job_runner import JobRunner, trial_match
 from ladder.play.jobs import MatchResult
 from ladder.play.referee import Referee
 from ladder.play.replay import replay
-from ladder.runtime.bot_snapshot import BotSnapshot
-from ladder.runtime.connection import BotConnection, BotFault
+from ladder.runtime.connection import BotConnection, BotFault, StandIn
 from ladder.runtime.process.connection import ProcessConnection
 from ladder.runtime.python.profile import FunctionTime
-from ladder.runtime.stand_in import StandIn
+from ladder.runtime.settings import BotSnapshot
 
 DEFAULT_MATCHES = 40
 

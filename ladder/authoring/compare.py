@@ -19,16 +19,14 @@ from ladder.core.records import Record, share_outranked
 from ladder.entrants.find import Entry
 from ladder.entrants.set_up import load_bots_in_workers
 from ladder.formats.registry import format_class
-from ladder.play.jobs import JobResult, MatchJob, MatchResult
+from ladder.play.jobs import JobResult, MatchJob, MatchResult, times_by_version
 from ladder.play.match_factory import MatchFactory, public_seed
 from ladder.rating.sprt import SequentialTest, elo_interval
-from ladder.runtime.bot_snapshot import BotSnapshot, named_copy
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings, named_copy
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import open_logs
 from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import open_store
-from ladder.tournament.times import add_up
 
 _NEW, _OLD = "NEW", "OLD"
 
@@ -194,7 +192,7 @@ class KeptComparison:
         self._output.erase()  # or an earlier one's match could have the same id under other names
         with open_logs(self._output.logs, writing=True) as logs:
             logs.add(entry for result in self._results for entry in result.log_entries)
-            logs.add_move_times(add_up(self._results, crowding=1)[0])
+            logs.add_move_times(times_by_version(self._results, crowding=1)[0])
         with open_store(self._output.store, writing=True) as store:
             store.write_plan((record.id for record in records), replace(self._manifest, planned=len(records)))
             store.add(records, self._manifest.conditions)

@@ -25,9 +25,9 @@ from ladder.games.contract import AnyGame
 from ladder.games.registry import make_game
 from ladder.play.referee import Referee
 from ladder.runtime.bot_files import BotFile, UnusableFiles, walk_files
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault
 from ladder.runtime.python.inline_connection import ReadyMadeConnection, UnguardedConnection
+from ladder.runtime.settings import BotSnapshot
 
 BotSource = Bot | Callable[[], Bot] | type[Bot] | str | os.PathLike[str]
 

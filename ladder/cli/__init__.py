@@ -15,73 +15,74 @@ from ladder import __version__
 from ladder.core.errors import LadderError, UsageError, nearest
 from ladder.core.signals import STOP_SIGNALS
 
-# Each is the function of that name in the module of that name in commands/.
+# By its reader, each command with its module in this folder and its summary.
 _COMMANDS = {
     "For organisers": {
-        "init": "Make a working ladder, with starter bots and configs.",
-        "run": "Play the matches that are missing, and print the standings.",
-        "merge": "Join the results of a run that was split with --shard.",
-        "prune": "Delete the stored matches that no longer count.",
-        "github": "Play and publish on GitHub, and upgrade its workflows.",
-        "doctor": "Test this machine's sandbox, and each language's tools.",
+        "init": ("start", "Make a working ladder, with starter bots and configs."),
+        "run": ("running", "Play the matches that are missing, and print the standings."),
+        "merge": ("running", "Join the results of a run that was split with --shard."),
+        "prune": ("running", "Delete the stored matches that no longer count."),
+        "github": ("github", "Play and publish on GitHub, and upgrade its workflows."),
+        "doctor": ("running", "Test this machine's sandbox, and each language's tools."),
     },
     "For a course": {
-        "kit": "Write a zip file with everything that a student needs.",
-        "import": "Turn a download of submissions into entries.",
-        "feedback": "Write a private folder of feedback for each student.",
-        "similar": "List the pairs of bots that look copied.",
-        "grade": "Print each student's scores and points.",
+        "kit": ("course", "Write a zip file with everything that a student needs."),
+        "import": ("course", "Turn a download of submissions into entries."),
+        "feedback": ("course", "Write a private folder of feedback for each student."),
+        "similar": ("course", "List the pairs of bots that look copied."),
+        "grade": ("course", "Print each student's scores and points."),
     },
     "For bot authors": {
-        "games": "List the games, with their options.",
-        "play": "Play against bots in the terminal.",
-        "new": "Write a working bot to start from.",
-        "check": "Test a bot under the limits of a real ladder.",
-        "compare": "Test whether one bot is stronger than another.",
-        "review": "List a bot's worst moves, as a stronger bot judges them.",
-        "submit": "Check a bot, and enter it in a ladder.",
+        "games": ("start", "List the games, with their options."),
+        "play": ("moves", "Play against bots in the terminal."),
+        "new": ("start", "Write a working bot to start from."),
+        "check": ("bots", "Test a bot under the limits of a real ladder."),
+        "compare": ("bots", "Test whether one bot is stronger than another."),
+        "review": ("moves", "List a bot's worst moves, as a stronger bot judges them."),
+        "submit": ("bots", "Check a bot, and enter it in a ladder."),
     },
     "For anyone with results": {
-        "standings": "Print the standings from the stored matches.",
-        "combine": "Print one overall table for several ladders.",
-        "report": "Write the HTML report, with a replay viewer.",
-        "serve": "Show a live report in a browser, where you can play the bots.",
-        "matches": "List matches with their ids, by bot, opponent or result.",
-        "replay": "Step through a stored match, or run a bot on it.",
-        "logs": "Show what a bot printed, and its faults with tracebacks.",
-        "export": "Print the counted matches as JSON Lines or CSV.",
-        "verify": "Check that the stored matches are legal and unchanged.",
-        "rate": "Rate the results in a JSON Lines or CSV file.",
+        "standings": ("results", "Print the standings from the stored matches."),
+        "combine": ("ratings", "Print one overall table for several ladders."),
+        "report": ("pages", "Write the HTML report, with a replay viewer."),
+        "serve": ("pages", "Show a live report in a browser, where you can play the bots."),
+        "matches": ("results", "List matches with their ids, by bot, opponent or result."),
+        "replay": ("moves", "Step through a stored match, or run a bot on it."),
+        "logs": ("results", "Show what a bot printed, and its faults with tracebacks."),
+        "export": ("results", "Print the counted matches as JSON Lines or CSV."),
+        "verify": ("running", "Check that the stored matches are legal and unchanged."),
+        "rate": ("ratings", "Rate the results in a JSON Lines or CSV file."),
     },
 }
-_SUMMARIES = {name: summary for group in _COMMANDS.values() for name, summary in group.items()}
+_BY_NAME = {name: about for group in _COMMANDS.values() for name, about in group.items()}
 
 
 class _Ladder(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_SUMMARIES)
+        return list(_BY_NAME)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _SUMMARIES:
+        if cmd_name not in _BY_NAME:
             return None
         name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
-        command: click.Command = resolve_name(f"ladder.cli.commands.{name}:{name}")
-        command.help = _SUMMARIES[cmd_name]
+        module, summary = _BY_NAME[cmd_name]
+        command: click.Command = resolve_name(f"ladder.cli.{module}:{name}")
+        command.help = summary
         return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
-        if name not in _SUMMARIES and not ctx.resilient_parsing and (meant := nearest(name, _SUMMARIES)):
+        if name not in _BY_NAME and not ctx.resilient_parsing and (meant := nearest(name, _BY_NAME)):
             ctx.fail(f"No such command {name!r}. Did you mean {meant!r}?")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, _SUMMARIES))
+        width = max(map(len, _BY_NAME))
         for heading, commands in _COMMANDS.items():
             with formatter.section(heading):
-                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
+                formatter.write_dl([(name.ljust(width), summary) for name, (_, summary) in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         """Turns our errors into a message and an exit status."""

@@ -9,11 +9,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.text_file import decode_text
 from ladder.config.yaml_tree import Node, parse
-from ladder.core.errors import UsageError
+from ladder.core.errors import Problems, UsageError
 from ladder.games.registry import canonical
 
 DESCRIPTION_FILE = "ladder-bot.yaml"

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
 from ladder.config.model import NO_FILE, BotSpec, Config, Format, Mark, Name, Rating, Settings
-from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
-from ladder.core.errors import UsageError
+from ladder.core.errors import Problems, UsageError
 from ladder.games.contract import AnyGame, KeyPath, RulesError
 from ladder.games.registry import find_game, seat_range
 

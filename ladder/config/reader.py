@@ -10,9 +10,8 @@ from typing import Any
 from msgspec import inspect as types
 
 from ladder.config import scalars
-from ladder.config.problems import Problems
 from ladder.config.yaml_tree import Node, read_file
-from ladder.core.errors import UsageError, suggest
+from ladder.core.errors import Problems, UsageError, suggest
 from ladder.core.limits import MB
 
 _UNITS = {"seconds": scalars.seconds, "bytes": scalars.size, "share": scalars.share}

@@ -12,9 +12,8 @@ from typing import Any
 
 import yaml
 
-from ladder.config.problems import Problems
 from ladder.config.text_file import read_text
-from ladder.core.errors import UsageError
+from ladder.core.errors import Problems, UsageError
 
 MAX_DEPTH = 30
 MAX_VALUES = 300_000

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+_MAX_SHOWN = 40
+
 
 class LadderError(Exception):
     """Takes one argument a line, so that a line break in a user's text cannot forge a line."""
@@ -51,3 +53,21 @@ def suggest(word: str, valid: Iterable[str]) -> str:
 def listed(names: Sequence[str], most: int = 20, separator: str = ", ") -> str:
     """The first few, with dots for any more."""
     return separator.join([*names[:most], "..."] if len(names) > most else names)
+
+
+class Problems:
+    """Collects what is wrong, so that the user hears it all at once."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def add(self, where: str, key: str, why: str) -> None:
+        self.found.append(f"{where}: {key}: {why}" if key else f"{where}: {why}")
+
+    def check(self) -> None:
+        """Raise UsageError if there are any."""
+        found = list(dict.fromkeys(self.found))
+        if len(found) > _MAX_SHOWN:
+            raise UsageError(*found[:_MAX_SHOWN], f"and {len(found) - _MAX_SHOWN} more")
+        if found:
+            raise UsageError(*found)

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import count, product
 from random import SystemRandom
 
-from ladder.config.problems import Problems
-from ladder.core.errors import UsageError
+from ladder.core.errors import Problems, UsageError
 from ladder.course.roster import Roster, Student, squeezed, words
 
 _ADJECTIVES = """

@@ -16,7 +16,7 @@ from ladder.course.aliases import is_fit_for_a_file
 from ladder.course.grades import Earned, marks_earned
 from ladder.course.results import CourseResults
 from ladder.course.roster import Student
-from ladder.rating.score_interval import Score
+from ladder.rating.intervals import Score
 
 _MOST_REPLAYS = 6
 _MOST_FORFEITS = 2  # among those

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ladder.config.model import Config, Mark
-from ladder.config.problems import Problems
-from ladder.core.errors import RunError, UsageError, listed
+from ladder.core.errors import Problems, RunError, UsageError, listed
 from ladder.course.results import CourseResults, course_results
 from ladder.course.roster import Student
 from ladder.formats.registry import format_class
-from ladder.rating.score_interval import Score
+from ladder.rating.intervals import Score
 from ladder.store.cohorts import UNNAMED_COHORT
 from ladder.tournament.load import mark_problems
 

@@ -17,7 +17,7 @@ from ladder.entrants.admission import DISQUALIFIED
 from ladder.entrants.find import Entry, find_entries, is_excluded
 from ladder.entrants.snapshot import read_snapshot
 from ladder.formats.registry import format_class
-from ladder.rating.score_interval import Score, score_with_interval
+from ladder.rating.intervals import Score, score_with_interval
 from ladder.runtime import machine
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.store.folder import OutputFolder

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ladder.config.model import Config
-from ladder.config.problems import Problems
-from ladder.core.errors import UsageError, listed
+from ladder.core.errors import Problems, UsageError, listed
 from ladder.core.limits import MAX_BOTS
 from ladder.course.sheet import Sheet, SheetRow, heading_key
 

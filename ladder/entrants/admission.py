@@ -10,8 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from ladder.config.model import Config
-from ladder.config.problems import Problems
-from ladder.core.errors import UsageError, listed, nearest
+from ladder.core.errors import Problems, UsageError, listed, nearest
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.logs import LogEntry
 from ladder.core.progress import ProgressListener
@@ -23,9 +22,8 @@ from ladder.entrants.snapshot import WorkFolders, read_snapshot
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
 from ladder.runtime.bot_files import UnusableFiles, write_files
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.isolation import CURES, why_no_sandbox
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
 DISQUALIFIED = "disqualified"  # an exclusion's kind, beside those of faults
 

@@ -13,10 +13,9 @@ from msgspec.structs import replace
 
 from ladder.config.bots import read_bot_argument, too_many_bots
 from ladder.config.model import BotSpec, Config
-from ladder.config.problems import Problems
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import MAX_CHARACTERS
-from ladder.core.errors import UsageError, nearest, suggest
+from ladder.core.errors import Problems, UsageError, nearest, suggest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.house_bots import house_bot_path, house_bots
 from ladder.runtime.bot_files import UnusableFiles, read_files

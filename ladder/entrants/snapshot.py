@@ -21,9 +21,9 @@ from ladder.runtime.bot_files import (
     UnusableFiles,
     looks_runnable,
 )
-from ladder.runtime.bot_snapshot import BotSnapshot, Build
 from ladder.runtime.build.build_folder import remove_folder
 from ladder.runtime.python.libraries import imported_names, libraries_among
+from ladder.runtime.settings import BotSnapshot, Build
 from ladder.submissions.bot_layout import misnamed_description
 
 

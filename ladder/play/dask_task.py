@@ -18,9 +18,8 @@ from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import Job, JobResult
 from ladder.runtime import machine
 from ladder.runtime.bot_files import Files, write_files
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.room import Sharing
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
 # A task hands back what it has after this long, so that a dead worker or a stop loses little.
 _TASK_SECONDS = 3.0

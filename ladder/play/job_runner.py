@@ -28,15 +28,13 @@ from ladder.play.jobs import (
 )
 from ladder.play.referee import Referee
 from ladder.runtime import machine
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.build.builder import built
-from ladder.runtime.connection import BotConnection, BotFault, BotInfo, ProcessLost
+from ladder.runtime.connection import BotConnection, BotFault, BotInfo, ProcessLost, StandIn
 from ladder.runtime.pool import ConnectionPool
 from ladder.runtime.python.inline_connection import restore_caller
 from ladder.runtime.python.output_capture import output_to_logs
 from ladder.runtime.room import Sharing
-from ladder.runtime.settings import RuntimeSettings
-from ladder.runtime.stand_in import StandIn
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
 log = logging.getLogger("ladder")
 log.propagate = False  # under `none`, the root logger is the bots'

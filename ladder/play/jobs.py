@@ -1,15 +1,16 @@
 """The work that goes out to a worker, and what comes back."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
 from ladder.core.errors import RunError
-from ladder.core.logs import LogEntry, MoveTimes
+from ladder.core.logs import LogEntry, MoveTimes, PlayTimes
 from ladder.core.records import FaultKind, Match, Record
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
+from ladder.runtime.settings import BotSnapshot
 
 
 class MatchJob(Struct, frozen=True, tag=True):
@@ -122,3 +123,30 @@ class Executor(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+def times_by_version(
+    results: Iterable[MatchResult], crowding: float
+) -> tuple[dict[str, MoveTimes], dict[str, PlayTimes]]:
+    """A bot's part of a match is its own moves, and an equal share of all the rest.
+
+    `crowding` is how many workers shared each core, which stretched the wall clock's times.
+    """
+    by_seating = defaultdict[tuple[str, ...], list[MatchResult]](list)
+    for result in results:
+        by_seating[result.record.versions].append(result)
+    moves, plays = defaultdict[str, list[MoveTimes]](list), defaultdict[str, list[PlayTimes]](list)
+    for versions, alike in by_seating.items():
+        own = [MoveTimes.total(seat) for seat in zip(*[result.move_times for result in alike])]
+        starts = [list(filter(None, seat)) for seat in zip(*[result.start_ups for result in alike])]
+        wall = (sum([result.seconds for result in alike]) - sum(map(sum, starts))) / crowding
+        rest = wall - MoveTimes.total(own).seconds
+        for version, times, start_ups in zip(versions, own, starts):
+            seconds = times.seconds + max(0.0, rest) / len(versions)
+            moves[version].append(times)
+            quickest = min(start_ups) / crowding if start_ups else None
+            plays[version].append(PlayTimes(len(alike), seconds, quickest))
+    return (
+        {version: MoveTimes.total(parts) for version, parts in moves.items()},
+        {version: PlayTimes.total(parts) for version, parts in plays.items()},
+    )

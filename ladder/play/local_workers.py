@@ -1,6 +1,8 @@
 """Worker processes on this machine. One that dies is replaced, and its matches are played again."""
 
+import logging
 import multiprocessing
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
@@ -9,17 +11,53 @@ from time import monotonic
 from typing import Any
 
 import msgspec
+from multiprocessing_logging import MultiProcessingHandler
 
 from ladder.core.errors import RunError
+from ladder.core.signals import hold_interrupts
 from ladder.play.jobs import Executor, Job, JobResult, JobSource, MatchJob, unreadable_result
-from ladder.play.run_log import WorkerLog
-from ladder.play.worker_process import Report, hold_interrupts, work
+from ladder.play.worker_process import Report, work
 from ladder.runtime import machine
 from ladder.runtime.settings import RuntimeSettings
+
+_FORMAT = logging.Formatter("%(asctime)s %(processName)s[%(process)d] %(levelname)s %(message)s")
 
 _TICK = 0.1
 _MAX_DEATHS = 5  # in a row, at the same match
 _read_report = msgspec.msgpack.Decoder(Report).decode
+
+
+class _QuietFile(logging.FileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported once, by the store."""
+
+    def close(self) -> None:
+        try:
+            super().close()
+        except OSError:
+            return
+
+
+class WorkerLog:
+    """A queue for each worker: one that is killed while writing to a shared queue would hang the rest."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self._file = _QuietFile(path, encoding="utf-8", errors="backslashreplace")
+        self._file.setFormatter(_FORMAT)
+        self._handler = MultiProcessingHandler(name, self._file)
+        self.queue = queue = self._handler.queue
+        # The real count is missing on macOS, and stays wrong for ever once a worker is killed.
+        queue.qsize = lambda: int(not queue.empty())
+        self._closer = threading.Thread(target=self._handler.close, daemon=True)
+
+    def warn(self, message: str) -> None:
+        self._file.handle(logging.makeLogRecord({"msg": message, "levelname": "WARNING"}))
+
+    def begin_closing(self) -> None:
+        self._closer.start()
+
+    def await_closed(self, seconds: float) -> None:
+        self._closer.join(seconds)
 
 
 def _ready(pipes: list[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from ladder.core.ids import conditions_digest, match_id
 from ladder.core.limits import Limits
 from ladder.core.records import Match
 from ladder.games.contract import AnyGame
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.settings import BotSnapshot
 
 
 def public_seed(number: int) -> str:

@@ -10,8 +10,7 @@ from ladder.core.logs import LogEntry
 from ladder.core.records import Fault, Match, Record, pack_script
 from ladder.games.contract import AnyGame, AnyState, rank
 from ladder.play.jobs import MatchResult
-from ladder.runtime.connection import BotConnection, BotFault, ProcessLost
-from ladder.runtime.stand_in import StandIn
+from ladder.runtime.connection import BotConnection, BotFault, ProcessLost, StandIn
 
 StepWatcher = Callable[[AnyState, Sequence[Fault]], None]  # it is given the state, and the forfeits so far
 

@@ -4,7 +4,6 @@ import logging
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from logging.handlers import QueueHandler
@@ -15,7 +14,7 @@ from typing import Any
 import msgspec
 
 from ladder.core.errors import LadderError
-from ladder.core.signals import STOP_SIGNALS, ignore_stop_signals
+from ladder.core.signals import hold_interrupts, ignore_stop_signals
 from ladder.play.job_runner import JobRunner, log
 from ladder.play.jobs import Job, JobResult, MatchResult
 from ladder.runtime import machine
@@ -29,11 +28,6 @@ class Report(msgspec.Struct, array_like=True):
     results: list[JobResult]
     kept: tuple[str, ...] = ()  # as `ConnectionPool.kept` has them
     failure: str | None = None  # ours or the machine's, never a bot's
-
-
-def hold_interrupts(held: bool) -> None:
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
 def exit_with_parent(leave: Callable[[], None]) -> None:

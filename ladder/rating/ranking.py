@@ -10,8 +10,8 @@ from ladder.config.model import Rating
 from ladder.core.standings import BotRow, Standings
 from ladder.rating import true_skill
 from ladder.rating.batch import fit
+from ladder.rating.intervals import by_seat
 from ladder.rating.outcomes import Outcomes
-from ladder.rating.seat_advantage import by_seat
 from ladder.rating.uncertainty import doubts_of_order, rank_ranges, uncertainty
 from ladder.rating.warnings import find_warnings
 

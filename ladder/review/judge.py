@@ -17,8 +17,8 @@ from ladder.entrants.set_up import in_own_processes, load_bots, load_bots_in_wor
 from ladder.games.contract import AnyGame
 from ladder.play.jobs import Executor, ValuesJob, ValuesResult
 from ladder.review.losses import JudgedMove, ScoreLines, judged, score_lines
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection
+from ladder.runtime.settings import BotSnapshot
 from ladder.store.schema import MatchConditions
 
 _SECONDS_FOR_A_MOVE = 10.0

@@ -1,6 +1,7 @@
 """What the referee asks of a bot, wherever that runs."""
 
 from abc import ABC, abstractmethod
+from random import Random
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -144,3 +145,32 @@ class BotConnection(ABC):
     def close(self) -> None:
         """Forget the loaded bot. It can be started again."""
         return
+
+
+class StandIn(BotConnection):
+    """Plays at random: for a bot that has forfeited, and against one on trial."""
+
+    isolation = "sandbox"  # no bot code runs here, so it weakens no match
+
+    def start(self, seat: int, seed: int) -> None:
+        self._random = Random(seed).random
+
+    def act(self, view: View) -> int:
+        return int(self._random() * len(view.legal))
+
+
+class FailedBuild(BotConnection):
+    """Stands for a bot that was admitted on one machine, and did not build on this one.
+
+    It forfeits every match, so that one entrant's unsteady build cannot end the run.
+    """
+
+    def __init__(self, fault: BotFault, isolation: Isolation) -> None:
+        super().__init__()
+        self._fault, self.isolation = fault, isolation
+
+    def start(self, seat: int, seed: int) -> None:
+        raise self._fault.with_traceback(None)
+
+    def act(self, view: View) -> int:
+        raise self._fault.with_traceback(None)

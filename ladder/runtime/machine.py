@@ -17,9 +17,9 @@ from ladder.runtime.settings import RuntimeSettings
 IS_LINUX = sys.platform == "linux" and not os.environ.get("LADDER_PORTABLE")
 
 if IS_LINUX:
-    from ladder.runtime.linux import cores, kernel, memory, spare
+    from ladder.runtime.linux import kernel, memory, resources
     from ladder.runtime.process.linux_launcher import ForkLauncher
-    from ladder.runtime.sandbox import confined_build, confinement, readable_paths
+    from ladder.runtime.sandbox import confinement, readable_paths
 else:
     import psutil
 
@@ -78,16 +78,16 @@ def memory_shortfall(limit: int) -> str | None:
 
 
 def spare_memory() -> int:
-    return spare.memory() if IS_LINUX else psutil.virtual_memory().available
+    return resources.spare_memory() if IS_LINUX else psutil.virtual_memory().available
 
 
 def spare_threads() -> int:
-    return spare.threads() if IS_LINUX else sys.maxsize
+    return resources.spare_threads() if IS_LINUX else sys.maxsize
 
 
 def kills_for_memory() -> int:
     """It rises when the system kills a process for want of memory. Only Linux tells."""
-    return spare.kills_for_memory() if IS_LINUX else 0
+    return resources.kills_for_memory() if IS_LINUX else 0
 
 
 def start_build(
@@ -99,7 +99,9 @@ def start_build(
 ) -> T:
     """`spawn` is given what to call between fork and exec, where there is any such thing."""
     return (
-        confined_build.start(spawn, sandbox, folder, most_memory, largest_file) if IS_LINUX else spawn(None)
+        confinement.start_build(spawn, sandbox, folder, most_memory, largest_file)
+        if IS_LINUX
+        else spawn(None)
     )
 
 
@@ -113,16 +115,16 @@ def swap_paths(one: Path, other: Path) -> bool:
 
 
 def usable_cpus() -> int:
-    return cores.usable() if IS_LINUX else os.cpu_count() or 1
+    return resources.usable_cpus() if IS_LINUX else os.cpu_count() or 1
 
 
 def cores_for(workers: int) -> Sequence[int | None]:
     """A core for each worker, or None where they cannot be pinned."""
-    return cores.spread(workers) if IS_LINUX else [None] * workers
+    return resources.spread_over_cores(workers) if IS_LINUX else [None] * workers
 
 
 def bind_worker(core: int | None) -> None:
     """Die with the parent process, and keep this one and its bots on `core`."""
     if core is not None:
         kernel.die_with_parent()
-        cores.pin(core)
+        resources.pin_to_core(core)

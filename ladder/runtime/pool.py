@@ -6,16 +6,14 @@ from ladder.core.errors import RunError
 from ladder.core.limits import Limits
 from ladder.games.contract import AnyGame
 from ladder.runtime import machine
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.build.builder import MissingProgram, built
-from ladder.runtime.build.failed_build import FailedBuild
 from ladder.runtime.command.connection import CommandConnection
-from ladder.runtime.connection import BotConnection, BotFault, Footprint
-from ladder.runtime.process.neighbours import Neighbours
+from ladder.runtime.connection import BotConnection, BotFault, FailedBuild, Footprint
+from ladder.runtime.process.child import Neighbours
 from ladder.runtime.python.inline_connection import InlineConnection
 from ladder.runtime.python.process_connection import ProfiledConnection, PythonProcessConnection
 from ladder.runtime.room import Sharing, measure_room
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
 _NO_LIMITS = Limits(move=1e7, load=1e7, memory=2**50, idle=1e7)
 

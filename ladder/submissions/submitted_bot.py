@@ -9,9 +9,8 @@ from ladder.core.errors import listed
 from ladder.runtime.bot_files import Files, UnusableFiles, check_room
 from ladder.submissions.archive import check_zip_size, read_members, read_zip, wanted_members
 from ladder.submissions.bot_layout import ZIP, why_file_is_no_bot
-from ladder.submissions.main_file import files_with_a_bot
 from ladder.submissions.platforms import Submission
-from ladder.submissions.unpack import Unpacked, the_bot_among
+from ladder.submissions.unpack import Unpacked, files_with_a_bot, the_bot_among
 
 _RESUBMITTED = re.compile(r"(.+?)-(\d{1,4}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.\w+)?)")
 _MOST_ZIPS = 5

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -10,11 +11,14 @@ from ladder.core.errors import listed
 from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files
 from ladder.submissions.archive import read_zip
 from ladder.submissions.bot_layout import NOTEBOOK, ZIP, misnamed_description
-from ladder.submissions.main_file import files_with_a_bot
 from ladder.submissions.notebook import notebook_source
 
 _MAX_NAMED = 6
 _QUOTED_NAME = re.compile(r"""["'/\\]([^"'/\\\n]{1,100})(?=["'])""")  # the last part of a path in quotes
+
+_CLASS = re.compile(rb"^class[ \t]+(\w+)\s*\(([^()]{0,500})\)", re.MULTILINE)
+_BOT_ALIAS = re.compile(rb"\bBot[ \t]+as[ \t]+(\w+)")
+_MOST_GENERATIONS = 10
 
 
 class Unpacked(NamedTuple):
@@ -102,3 +106,23 @@ def _why_unclear(mains: list[str]) -> str:
         return f"it has no {DEFAULT_MAIN}, and no other file defines a Bot subclass; {cure}"
     names = listed(mains, _MAX_NAMED)
     return f"it holds several bots ({names}); keep one, or name it as `main` in a {DESCRIPTION_FILE}"
+
+
+def files_with_a_bot(sources: Mapping[str, bytes]) -> list[str]:
+    """Those that define a Bot subclass that no other extends. A syntax error does not hide one."""
+    sources = {name: source for name, source in sources.items() if not _is_test(name)}
+    classes = [
+        (file, name, set(re.findall(rb"\w+", bases)))
+        for file, source in sources.items()
+        for name, bases in _CLASS.findall(source)
+    ]
+    bots = {b"Bot", *(alias for source in sources.values() for alias in _BOT_ALIAS.findall(source))}
+    for _ in range(_MOST_GENERATIONS):
+        bots |= {name for _, name, bases in classes if bases & bots}
+    extended = {base for _, name, bases in classes for base in bases - {name}}
+    return sorted({file for file, name, bases in classes if bases & bots and name not in extended - {b"Bot"}})
+
+
+def _is_test(name: str) -> bool:
+    path = PurePosixPath(name)
+    return path.name.startswith("test_") or path.stem.endswith("_test") or "tests" in path.parts

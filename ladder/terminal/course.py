@@ -7,7 +7,7 @@ from ladder.core import formatting
 from ladder.course.grades import GradeRow, Grades
 from ladder.course.import_entries import Imported
 from ladder.course.similar import Pair, Similarity
-from ladder.terminal.grids import Grid, print_page
+from ladder.terminal.layout import Grid, print_page
 from ladder.terminal.streams import write_csv, write_json, write_stderr
 
 _MOST_PAIRS = 40

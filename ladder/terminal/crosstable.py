@@ -7,7 +7,7 @@ from msgspec.structs import asdict, astuple
 from ladder.analysis.head_to_head import Pairing
 from ladder.core import formatting
 from ladder.core.standings import Standings
-from ladder.terminal.grids import Grid, print_page
+from ladder.terminal.layout import Grid, print_page
 from ladder.terminal.streams import write_csv, write_json
 
 _MOST_BOTS = 24

@@ -2,7 +2,7 @@
 
 from ladder.analysis.combine import LEGEND, OWN_COLUMNS, Overall, column_names
 from ladder.core import formatting
-from ladder.terminal.grids import Grid, print_page
+from ladder.terminal.layout import Grid, print_page
 from ladder.terminal.streams import write_csv, write_json, write_stderr
 
 

@@ -4,10 +4,8 @@ from msgspec.structs import astuple
 
 from ladder.core import formatting
 from ladder.core.standings import BotRow, SeatRow, Standings, has_bracket
-from ladder.terminal.bracket import drawn_bracket
-from ladder.terminal.grids import Grid, print_page, show_footnotes, show_grid, show_title
-from ladder.terminal.layout import show, text
-from ladder.terminal.rounds import BRACKET_LEGEND, round_grids
+from ladder.terminal.layout import Grid, print_page, show, show_footnotes, show_grid, show_title, text
+from ladder.terminal.rounds import BRACKET_LEGEND, drawn_bracket, round_grids
 from ladder.terminal.streams import write_csv, write_json, write_stderr
 
 

@@ -14,13 +14,12 @@ from ladder.core.logs import TRIAL, PlayTimes
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Outcome
 from ladder.formats.registry import format_class
-from ladder.play.jobs import MatchJob, MatchResult
+from ladder.play.jobs import MatchJob, MatchResult, times_by_version
 from ladder.play.match_factory import MatchFactory
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.settings import BotSnapshot
 from ladder.store.logs import open_logs
 from ladder.store.schema import Manifest
 from ladder.tournament.prepare import PreparedRun
-from ladder.tournament.times import add_up
 
 _ROUNDS = (range(2), range(2, 6), range(6, 14), range(14, 30))  # of deals; a process's first is its slowest
 _ENOUGH_SECONDS = 3  # after which no round is begun
@@ -86,8 +85,8 @@ def _time_trials(
     """The bots meet each other, since a match against a random player may be far shorter."""
     results = _play_trials(prepared, tables, to_play, progress) if tables else []
     crowding = max(1, min(len(tables), prepared.executor.workers) / prepared.executor.cores)
-    _, times = add_up(results, crowding)
-    _, when_warm = add_up([result for result in results if not any(result.start_ups)], crowding)
+    _, times = times_by_version(results, crowding)
+    _, when_warm = times_by_version([result for result in results if not any(result.start_ups)], crowding)
     for version, warm in when_warm.items():
         times[version] = replace(times[version], matches=warm.matches, seconds=warm.seconds)
     return times

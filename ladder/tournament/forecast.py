@@ -13,7 +13,7 @@ from msgspec import Struct
 from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.settings import BotSnapshot
 from ladder.store.folder import OutputFolder
 from ladder.store.store import open_store
 from ladder.tournament.estimate import MissingTable, play_seconds, rating_seconds

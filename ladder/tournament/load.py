@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
-from ladder.config.problems import Problems
-from ladder.core.errors import listed, suggest
+from ladder.core.errors import Problems, listed, suggest
 from ladder.entrants.find import Entry, Found, find_entries, globs_of, is_called
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems

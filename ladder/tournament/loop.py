@@ -12,14 +12,13 @@ from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
 from ladder.core.progress import ProgressListener
+from ladder.core.signals import deferred_interrupts
 from ladder.core.standings import Standings
-from ladder.play.jobs import MatchJob, MatchResult
+from ladder.play.jobs import MatchJob, MatchResult, times_by_version
 from ladder.store.folder import OutputFolder
-from ladder.tournament.interrupts import deferred_interrupts
 from ladder.tournament.load import Tournament
 from ladder.tournament.order import PlayOrder
 from ladder.tournament.prepare import PreparedRun, RunOptions, prepare
-from ladder.tournament.times import add_up
 
 _SAVE_SECONDS = 0.25
 
@@ -157,7 +156,7 @@ class _MatchLoop:
             self._prepared.logs.add(log_entries)
         if unsaved:
             executor = self._prepared.executor
-            move_times, play_times = add_up(unsaved, crowding=executor.workers / executor.cores)
+            move_times, play_times = times_by_version(unsaved, crowding=executor.workers / executor.cores)
             self._prepared.logs.add_move_times(move_times)
             self._prepared.logs.add_play_times(self._prepared.setup, play_times)
             records = [result.record for result in unsaved]

@@ -8,7 +8,7 @@ from ladder.core.records import Match
 from ladder.formats.base import FormatProgress, TournamentFormat
 from ladder.play.jobs import MatchJob
 from ladder.play.match_factory import MatchFactory
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.settings import BotSnapshot
 from ladder.store.schema import Manifest
 from ladder.store.store import Store
 

@@ -20,9 +20,8 @@ from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
 from ladder.runtime import machine
-from ladder.runtime.bot_snapshot import BotSnapshot, named_copy
 from ladder.runtime.isolation import choose_runtime, denied_by_file_system
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings, named_copy
 from ladder.store.cohorts import Membership
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs

@@ -15,8 +15,9 @@ def test_help_lists_every_command_under_who_uses_it(club):
     listed = {heading: re.findall(r"^  (\w+)", rows, re.MULTILINE) for heading, rows in sections}
     assert "run" in listed["For organisers"]
     assert "check" in listed["For bot authors"]
-    modules = [path.stem.removesuffix("_") for path in (ROOT / "ladder/cli/commands").glob("[!_]*.py")]
-    assert sorted(name for names in listed.values() for name in names) == sorted(modules)
+    sources = "".join(path.read_text() for path in (ROOT / "ladder/cli").glob("[!_]*.py"))
+    defined = re.findall(r"^@click.(?:command|group).*?^def ([a-z]+)", sources, re.MULTILINE | re.DOTALL)
+    assert sorted(name for names in listed.values() for name in names) == sorted(defined)
     assert "Test a bot under the limits of a real ladder." in club.ladder("check", "--help").stdout
 
 
@@ -33,14 +34,16 @@ def test_a_misspelt_command_is_corrected(club):
     assert "No such command" in club.ladder("../os", status=2).stderr
 
 
-@pytest.mark.parametrize(("arguments", "loaded"), [(["--help"], ""), (["export", "--help"], "export")])
+@pytest.mark.parametrize(
+    ("arguments", "loaded"), [(["--help"], ""), (["standings", "--help"], "options results")]
+)
 def test_only_the_command_that_is_used_is_loaded(arguments, loaded):
     code = f"""
 import sys
 from ladder.cli import main
 main({arguments}, standalone_mode=False)
-commands = [name.rpartition(".")[2] for name in sys.modules if name.startswith("ladder.cli.commands.")]
-print("Loaded:", *commands, *{{"numpy", "rich", "jinja2"}} & set(sys.modules))
+commands = [name.rpartition(".")[2] for name in sys.modules if name.startswith("ladder.cli.")]
+print("Loaded:", *sorted(commands), *{{"numpy", "flask", "jinja2"}} & set(sys.modules))
 """
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed.splitlines()[-1] == f"Loaded: {loaded}".strip()

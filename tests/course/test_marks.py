@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from club import GREEDY, bot_source, by_bot, reasons
 
-from ladder.rating.score_interval import score_with_interval
+from ladder.rating.intervals import score_with_interval
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,7 @@ import pytest
 from club import LADDER, NO_SANDBOX, ROOT, THIEVES, needs, needs_sandbox, reasons
 
 from ladder.runtime.linux import kernel
-from ladder.runtime.linux.architectures import this_architecture
+from ladder.runtime.linux.kernel import this_architecture
 from ladder.runtime.sandbox import seccomp
 
 pytestmark = pytest.mark.slow

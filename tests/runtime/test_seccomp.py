@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder.runtime.linux.architectures import ARCHITECTURES
+from ladder.runtime.linux.kernel import ARCHITECTURES
 from ladder.runtime.sandbox import allowed_syscalls, seccomp
 
 

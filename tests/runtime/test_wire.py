@@ -12,12 +12,11 @@ import ladder
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import view_decoder, view_encoder
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo
-from ladder.runtime.process.child import LONGEST_REPLY, Garbled
-from ladder.runtime.process.neighbours import Neighbours
+from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Neighbours
 from ladder.runtime.python import wire
 from ladder.runtime.python.process_connection import PythonProcessConnection
+from ladder.runtime.settings import BotSnapshot
 
 SERIAL = 7
 TAGS = st.sampled_from([wire.MOVE, wire.DONE, wire.FAULT])

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder.formats.sampling import level_order
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.settings import BotSnapshot
 from ladder.tournament.order import PlayOrder
 from ladder.tournament.plan import TableDeals
 

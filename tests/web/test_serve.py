@@ -17,7 +17,8 @@ from layout import layout_problems
 from playwright.sync_api import expect
 
 from ladder.config.load import load_config
-from ladder.web import lobby
+from ladder.core.progress import ProgressListener
+from ladder.web import browser_player, lobby
 from ladder.web.guard import Refused
 
 pytestmark = pytest.mark.slow
@@ -160,7 +161,7 @@ def test_a_match_that_nobody_plays_or_watches_ends(club, monkeypatch):
     club.coins(1)
     monkeypatch.setattr(lobby, "_MOST_IN_PLAY", 1)
     monkeypatch.setattr(lobby, "_UNWATCHED_SECONDS", 0)
-    room = lobby.Lobby(load_config(club.folder / "cup.yaml"))
+    room = lobby.Lobby(load_config(club.folder / "cup.yaml"), ProgressListener())
     first = room.find(room.begin(["coin0"], 0, None))
     wait_until(lambda: first.state(0)["legal"])
     monkeypatch.setattr(browser_player, "IDLE_MINUTES", 0.001)

@@ -14,13 +14,12 @@ from msgspec.structs import replace
 from ladder.core.errors import RunError
 from ladder.core.records import FaultKind
 from ladder.runtime import machine
-from ladder.runtime.bot_snapshot import BotSnapshot, Build
 from ladder.runtime.build import supervisor
 from ladder.runtime.build.build_folder import TooLarge, check_size, drop_links, mark_programs, remove_folder
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import fresh_python, scrubbed_environment
 from ladder.runtime.process.process_group import ProcessGroup
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, Build, RuntimeSettings
 from ladder.runtime.toolchains import JAVA_NOTICE, tools_for
 
 _NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's

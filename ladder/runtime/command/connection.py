@@ -11,14 +11,13 @@ import msgspec
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame, AnyState, View, plain
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.command.launch import launch_for
 from ladder.runtime.connection import BotFault, BotInfo
-from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher
+from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher, Neighbours
 from ladder.runtime.process.clock import Idled
 from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
-from ladder.runtime.process.neighbours import Neighbours
 from ladder.runtime.python.bot_calls import move_index
+from ladder.runtime.settings import BotSnapshot
 from ladder.runtime.toolchains import JAVA_NOTICE
 
 PROTOCOL = 1

@@ -4,10 +4,9 @@ import os
 import shutil
 
 from ladder.core.records import FaultKind
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import Launch
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 from ladder.runtime.toolchains import tools_for
 
 _RUN_BY = {".js": "node", ".mjs": "node", ".jar": "java -jar"}

@@ -6,8 +6,7 @@ import signal
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-
-from ladder.runtime.linux.architectures import this_architecture
+from typing import NamedTuple
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
@@ -72,3 +71,15 @@ def fixed_addresses() -> Iterator[None]:
     finally:
         if is_set:
             _libc.personality(before)
+
+
+class Architecture(NamedTuple):
+    audit_code: int
+    column: int  # in the tables of numbers
+
+
+ARCHITECTURES = {"x86_64": Architecture(0xC000003E, 0), "aarch64": Architecture(0xC00000B7, 1)}
+
+
+def this_architecture() -> Architecture | None:
+    return ARCHITECTURES.get(os.uname().machine) if struct.calcsize("P") == 8 else None

@@ -3,6 +3,8 @@
 import os
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -139,3 +141,22 @@ def fresh_python(module: str) -> list[str]:
     code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
     # Not -I, which would ignore PYTHONHASHSEED.
     return [python, "-s", "-P", "-B", "-X", "utf8", "-c", code, *path]
+
+
+class Neighbours:
+    """Keeps the bots that share a worker's core from taking it while another is thinking."""
+
+    def __init__(self) -> None:
+        self.awake: set[ChildProcess] = set()
+
+    @contextmanager
+    def paused_for(self, thinker: ChildProcess) -> Iterator[None]:
+        """Only for an answer that is slow to come, since pausing costs more than a quick move does."""
+        others = self.awake - {thinker}
+        for child in others:
+            child.set_paused(True)
+        try:
+            yield
+        finally:
+            for child in others & self.awake:
+                child.set_paused(False)

@@ -10,12 +10,11 @@ from contextlib import contextmanager, suppress
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, Footprint, ProcessLost
-from ladder.runtime.process.child import TICK, ChildProcess, Garbled, Launch, Launcher
+from ladder.runtime.process.child import TICK, ChildProcess, Garbled, Launch, Launcher, Neighbours
 from ladder.runtime.process.clock import Idled, IdleMeter, TimeoutWatch, out_of_cpu
 from ladder.runtime.process.memory import MemoryWatch
-from ladder.runtime.process.neighbours import Neighbours
+from ladder.runtime.settings import BotSnapshot
 
 MOVE_GRACE = 1.0  # seconds that a bot may be idle beyond its limit
 LOAD_GRACE = 0.25

@@ -13,7 +13,6 @@ import msgspec
 
 from ladder.core.limits import MB
 from ladder.core.records import FaultKind
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault
 from ladder.runtime.linux import kernel, memory
 from ladder.runtime.process.child import Launch
@@ -21,7 +20,7 @@ from ladder.runtime.python.bot_process import BotProcess
 from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.sandbox import confinement
 from ladder.runtime.sandbox.readable_paths import library_paths, shared_paths
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
 _LONGEST_ORDER = 2**17
 _MOST_DESCRIPTORS = 2**16

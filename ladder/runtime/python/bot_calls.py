@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from ladder.bot import Bot
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault
 from ladder.runtime.python.hints import hint_for, hint_for_timeout
+from ladder.runtime.settings import BotSnapshot
 
 B = TypeVar("B", bound=Bot)
 

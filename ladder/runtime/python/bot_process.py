@@ -9,12 +9,12 @@ import sys
 import time
 import weakref
 from collections.abc import Callable
+from time import process_time
 from typing import Any, NoReturn
 
 import msgspec
 
 from ladder.games.contract import view_decoder
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotInfo
 from ladder.runtime.python import wire
 from ladder.runtime.python.bot_calls import (
@@ -31,10 +31,13 @@ from ladder.runtime.python.loading import inspect_bot, load_class
 from ladder.runtime.python.output_capture import log_handler
 from ladder.runtime.python.profile import Profiler
 from ladder.runtime.python.stack import answer_signals
-from ladder.runtime.python.sweeper import Sweeper
-from ladder.runtime.settings import RuntimeSettings
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
 _RESERVE_BYTES = 8 * 2**20
+
+_CHEAP_SECONDS = 0.001
+_FEW_OBJECTS = 1000
+_WORK_PER_SWEEP = 20
 
 
 class BotProcess:
@@ -151,3 +154,24 @@ class BotProcess:
 
     def _match_time_left(self) -> float:
         return max(0.0, self._match_deadline - time.process_time())
+
+
+class Sweeper:
+    """Frees a match's garbage before the next, or a bot's memory would depend on what it played before.
+
+    A full sweep visits all that a bot keeps, such as a cache. One that was in vain delays the next.
+    """
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def sweep(self, has_garbage: bool) -> None:
+        """With `has_garbage`, where some is known to be there, the sweep is always full."""
+        began = process_time()
+        if began < self._due and not has_garbage:
+            gc.collect(1)
+            return
+        freed = gc.collect()
+        took = process_time() - began
+        was_in_vain = took > _CHEAP_SECONDS and freed < _FEW_OBJECTS
+        self._due = began + _WORK_PER_SWEEP * took if was_in_vain else 0.0

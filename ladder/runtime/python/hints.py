@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from ladder.runtime.bot_snapshot import BotSnapshot
+from ladder.runtime.settings import BotSnapshot
 
 _BY_EXCEPTION = {
     "PermissionError": "In the sandbox, a bot reads only its own files, and writes none; `print` is its log.",

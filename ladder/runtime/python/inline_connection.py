@@ -10,7 +10,6 @@ from time import perf_counter
 from ladder.bot import Bot
 from ladder.core.limits import Limits
 from ladder.games.contract import AnyGame, AnyState, View
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo
 from ladder.runtime.python.bot_calls import describe_exception, match_members, move_index, new_bot
 from ladder.runtime.python.folder_modules import FolderModules
@@ -18,6 +17,7 @@ from ladder.runtime.python.global_random import GlobalRandom, seed_for_import, s
 from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.python.loading import inspect_bot, load_class
 from ladder.runtime.python.output_capture import log_router
+from ladder.runtime.settings import BotSnapshot
 
 _LENDING = RLock()
 

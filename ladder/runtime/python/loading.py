@@ -13,10 +13,10 @@ from ladder.bot import Bot
 from ladder.core.errors import suggest
 from ladder.core.records import FaultKind
 from ladder.games.registry import canonical
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.python.bot_calls import fault_at
 from ladder.runtime.python.folder_modules import FolderModules
+from ladder.runtime.settings import BotSnapshot
 
 _module_numbers = itertools.count()
 

@@ -12,14 +12,13 @@ from ladder.core.errors import RunError
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame, AnyState, View, view_decoder, view_encoder
-from ladder.runtime.bot_snapshot import BotSnapshot
 from ladder.runtime.connection import BotFault, BotInfo, ProcessLost
-from ladder.runtime.process.child import Garbled, Launch, Launcher
+from ladder.runtime.process.child import Garbled, Launch, Launcher, Neighbours
 from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
-from ladder.runtime.process.neighbours import Neighbours
 from ladder.runtime.python import wire
 from ladder.runtime.python.profile import FunctionTime
 from ladder.runtime.python.stack import ask_for_stack
+from ladder.runtime.settings import BotSnapshot
 
 T = TypeVar("T")
 

@@ -5,16 +5,21 @@ Only the calling thread and its later ones are bound, so enter while there is no
 
 import errno
 import os
+import resource
 import socket
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TypeVar
 
-from ladder.runtime.linux.architectures import Architecture, this_architecture
-from ladder.runtime.linux.kernel import prctl
-from ladder.runtime.sandbox import landlock, seccomp
+from ladder.runtime.linux import kernel, memory
+from ladder.runtime.linux.kernel import Architecture, prctl, this_architecture
+from ladder.runtime.sandbox import file_attributes, landlock, seccomp
 
 _PR_SET_NO_NEW_PRIVS = 38
+
+T = TypeVar("T")
 
 
 def enter_as_python(readable: Iterable[str]) -> None:
@@ -113,3 +118,36 @@ def findings() -> Iterator[tuple[str, bool, str]]:
         yield "seccomp", True, "filters can be installed"
     except OSError as error:
         yield "seccomp", False, f"{error.strerror}; it needs a kernel with CONFIG_SECCOMP_FILTER"
+
+
+def start_build(
+    spawn: Callable[[Callable[[], None] | None], T],
+    sandbox: Sequence[str] | None,
+    folder: str,
+    most_memory: int,
+    largest_file: int,
+) -> T:
+    """Start a build's shell under its limits, and in the sandbox if one is given.
+
+    `spawn` is given what to call between fork and exec. Call this while there is only one thread.
+    """
+    kernel.adopt_orphans()
+    ours, theirs = socket.socketpair()
+
+    def confine() -> None:
+        kernel.die_with_parent()
+        memory.limit_own(most_memory)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # it is lower already
+            resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+        if sandbox is not None:
+            enter_as_build(sandbox, folder, theirs)
+
+    with ours, theirs:
+        started = spawn(confine)
+        if sandbox is not None:
+            for listener in socket.recv_fds(ours, 1, 1)[1]:
+                threading.Thread(
+                    target=file_attributes.supervise, args=(listener, folder), daemon=True
+                ).start()
+    return started

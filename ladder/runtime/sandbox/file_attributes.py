@@ -16,7 +16,7 @@ from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from ladder.runtime.linux import kernel
-from ladder.runtime.linux.architectures import this_architecture
+from ladder.runtime.linux.kernel import this_architecture
 from ladder.runtime.sandbox.allowed_syscalls import SUPERVISED
 
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101  # SECCOMP_IOCTL_NOTIF_RECV and _SEND

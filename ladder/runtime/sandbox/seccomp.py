@@ -7,8 +7,7 @@ import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ladder.runtime.linux.architectures import Architecture
-from ladder.runtime.linux.kernel import prctl, syscall
+from ladder.runtime.linux.kernel import Architecture, prctl, syscall
 from ladder.runtime.sandbox.allowed_syscalls import (
     FOR_BUILDS,
     FOR_PROGRAMS,

@@ -1,14 +1,18 @@
-"""A list of matches with their ids."""
+"""Matches: as a list with their ids, or whole as JSON Lines or CSV."""
 
 import shlex
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rich.cells import cell_len
 
 from ladder.analysis.transcripts import ListedMatch
 from ladder.core import formatting
-from ladder.core.escaping import printable, without_log_commands
-from ladder.terminal.streams import write, write_json, write_stderr
+from ladder.core.escaping import json_line, printable, without_log_commands
+from ladder.core.records import MatchSummary
+from ladder.terminal.streams import write, write_csv, write_data, write_json, write_stderr
+
+_HEADER = ("id", "game", "deal", "deal_id", "seat", "bot", "version", "score", "rank", "fault", "fault_step")
 
 
 def print_match_list(matches: list[ListedMatch], where: Path, as_json: bool) -> None:
@@ -42,3 +46,29 @@ def _print_table(matches: list[ListedMatch]) -> None:
 def _seat(match: ListedMatch, seat: int) -> str:
     faults = "".join(f" ({fault.kind})" for fault in match.faults if fault.seat == seat)
     return f"{printable(match.bots[seat])} {match.scores[seat]}{faults or '*' * (match.ranks[seat] == 1)}"
+
+
+def print_matches(matches: Iterable[MatchSummary], form: str) -> None:
+    if form == "csv":
+        write_csv(_HEADER, (row for match in matches for row in _seat_rows(match)))
+    else:
+        write_data(map(json_line, matches))
+
+
+def _seat_rows(match: MatchSummary) -> Iterator[tuple[object, ...]]:
+    faults = {fault.seat: fault for fault in match.faults}
+    for seat, bot in enumerate(match.bots):
+        fault = faults.get(seat)
+        yield (
+            match.id,
+            match.game,
+            match.deal,
+            match.deal_id,
+            seat,
+            bot,
+            match.versions[seat],
+            match.scores[seat],
+            match.ranks[seat],
+            fault.kind if fault else None,
+            fault.step if fault else None,
+        )

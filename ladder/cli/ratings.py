@@ -1,14 +1,17 @@
-"""`ladder combine`: one table over several ladders."""
+"""The commands that rate results anew: `combine` and `rate`."""
 
 from pathlib import Path
 
 import click
 
 from ladder.analysis.combine import combine_ladders
+from ladder.analysis.read_records import rate_file
 from ladder.cli import options
 from ladder.config import scalars
+from ladder.config.load import load_rating
 from ladder.terminal.overall import print_overall
 from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.standings import print_standings
 from ladder.terminal.streams import write_stderr
 from ladder.web.site import write_overall_site
 
@@ -49,3 +52,23 @@ def combine(
     if out:
         write_overall_site(overall, places, out, TerminalProgress())
         write_stderr(str(out / "index.html"))
+
+
+@click.command()
+@click.argument("file", metavar="FILE", type=options.PATH)
+@click.option(
+    "--method",
+    type=options.choice("auto", "trueskill", "batch"),
+    help="Rate with this method. The default, auto, chooses the one that suits the matches.",
+)
+@click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set a rating option, as in rating.tau=0.1. You can repeat this option.",
+)
+@options.as_json
+def rate(file: Path, method: str | None, overrides: tuple[str, ...], as_json: bool) -> None:
+    rating = load_rating([*overrides, f"method={method}"] if method else overrides)
+    print_standings(rate_file(file, rating), "json" if as_json else "table")

@@ -1,22 +1,32 @@
-"""`ladder run`: play a tournament."""
+"""The commands that run a ladder and look after it: `run`, `merge`, `prune`, `verify` and `doctor`."""
 
+import sys
 from pathlib import Path
 
 import click
 from msgspec.structs import replace
 
+from ladder.analysis.audit import audit_store
 from ladder.analysis.standings import read_standings
 from ladder.cli import options
-from ladder.store.locate import read_store
-from ladder.terminal.forecast import print_forecast
+from ladder.config.load import load_config
+from ladder.core.errors import UsageError
+from ladder.runtime import machine
+from ladder.scaffold.doctor import try_starter_bots
+from ladder.store.locate import is_config, locate, read_store
+from ladder.store.store import open_store
+from ladder.terminal.installation import print_machine
 from ladder.terminal.progress import TerminalProgress
 from ladder.terminal.standings import print_standings
 from ladder.terminal.streams import write_json, write_stderr
+from ladder.terminal.upkeep import print_audit, print_forecast, print_prunable, print_pruned
 from ladder.tournament.forecast import forecast
 from ladder.tournament.load import Tournament, load_tournament
 from ladder.tournament.loop import Interrupted, run_tournament
+from ladder.tournament.merge import merge_shards
 from ladder.tournament.plan import Shard
 from ladder.tournament.prepare import RunOptions
+from ladder.tournament.prune import find_prunable, prune_output
 
 
 def _shard(context: click.Context, option: click.Parameter, text: str) -> Shard:
@@ -96,3 +106,76 @@ def _play(tournament: Tournament, run_options: RunOptions, form: str) -> None:
                 print_standings(replace(read_standings(store), played=interrupt.played), form)
         raise
     print_standings(standings, form)
+
+
+@click.command(epilog="OUT is the folder for the joined results. Each WHERE is one shard's output folder.")
+@click.argument("out", type=options.PATH)
+@click.argument("shards", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
+def merge(out: Path, shards: tuple[Path, ...]) -> None:
+    standings = merge_shards(out, shards)
+    if not standings.complete:
+        missing = standings.planned - standings.matches
+        cure = f"merge the other shards, or play them with `ladder run CONFIG --output {out}`"
+        write_stderr(f"{missing:,} matches are missing; {cure}.")
+    print_standings(standings)
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@click.option("--dry-run", is_flag=True, help="Say what would be deleted, and delete nothing.")
+@click.option("--yes", is_flag=True, help="Delete without asking first.")
+def prune(where: Path, dry_run: bool, yes: bool) -> None:
+    output = locate(where)
+    if is_config(where):
+        output.check_config(where)
+    with open_store(output.store, briefly=True) as store:
+        prunable = find_prunable(store)
+    print_prunable(prunable)
+    if dry_run:
+        return
+    if prunable.reasons and not yes:
+        _ask()
+    pruned = prune_output(output, prunable)  # even with no match to drop, to finish what a killed prune began
+    if pruned.matches:
+        print_pruned(pruned)
+
+
+def _ask() -> None:
+    if not sys.stdin.isatty():
+        raise UsageError("nothing was dropped, since there is no terminal to ask in; add --yes")
+    try:
+        if click.confirm("Drop them for good?", err=True):
+            return
+    except click.Abort:
+        write_stderr("", "Nothing was dropped.")
+        raise KeyboardInterrupt from None
+    write_stderr("Nothing was dropped.")
+    raise SystemExit(1)
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@options.workers
+def verify(where: Path, workers: str | None) -> None:
+    count = options.worker_count(workers)
+    try:
+        with read_store(where) as store:
+            audit = audit_store(store, count, TerminalProgress())
+    except KeyboardInterrupt:
+        write_stderr("Interrupted, so the store is not verified.")
+        raise
+    print_audit(audit)
+    if audit.problems:
+        raise SystemExit(1)
+
+
+@click.command(
+    epilog=(
+        "With a CONFIG, the test bots play with that config's limits and toolchains, on the disk that"
+        " holds its output."
+    )
+)
+@click.argument("config", type=options.PATH, required=False)
+def doctor(config: Path | None) -> None:
+    languages = try_starter_bots(load_config(config or {"game": "thieves"}), TerminalProgress())
+    print_machine(machine.sandbox_findings(), machine.usable_cpus(), languages)

@@ -1,4 +1,4 @@
-"""`ladder report`: write the static site."""
+"""The commands that show results in a browser: `report` and `serve`."""
 
 import sys
 from contextlib import ExitStack
@@ -13,6 +13,7 @@ from ladder.store.locate import locate
 from ladder.store.store import open_store
 from ladder.terminal.layout import show, verbatim
 from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_data, write_stderr
 from ladder.web.site import write_site
 
 
@@ -32,3 +33,30 @@ def report(where: Path, matches: tuple[str, ...], judge: str | None) -> None:
     # Scripts take the standard output for that one path.
     for page in added:
         show(verbatim(str(page)), stream=sys.stderr)
+
+
+@click.command(epilog=f"{options.WHERE_HELP} To play against the bots, give the config.")
+@options.where
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="Listen on this port. Give 0 to take any free port.",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="Listen on this address. Give 0.0.0.0 to let other machines connect.",
+)
+@options.overrides
+@options.judge("to draw the expected score along each replay")
+def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: str | None) -> None:
+    from ladder.web.server import serve_ladder  # noqa: PLC0415 (`report` does without Flask)
+
+    def announce(address: str) -> None:
+        write_data([address])
+        write_stderr("Open that in a browser. Ctrl-C stops the server.")
+
+    serve_ladder(where, overrides, host or "127.0.0.1", port, judge, TerminalProgress(), announce)

@@ -1,0 +1,97 @@
+"""The commands that print what is stored: `standings`, `matches`, `export` and `logs`."""
+
+from pathlib import Path
+
+import click
+
+from ladder.analysis.bot_logs import read_bot_logs, read_move_times
+from ladder.analysis.match_filter import MatchFilter, Result
+from ladder.analysis.standings import past_standings, read_standings
+from ladder.analysis.transcripts import export_matches, list_matches
+from ladder.cli import options
+from ladder.store.locate import locate, read_store
+from ladder.terminal.logs import print_logs, print_move_times
+from ladder.terminal.matches import print_match_list, print_matches
+from ladder.terminal.standings import print_standings
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@options.form
+@click.option(
+    "--by",
+    type=options.choice("bot", "seat", "opponent"),
+    default="bot",
+    help="Give seat to see how often each seat wins, or opponent to see how each pair of bots did.",
+)
+@click.option(
+    "--run",
+    type=int,
+    metavar="N",
+    help=(
+        "Show the standings of an earlier finished run. Give its number, or -1 for the run before the last."
+    ),
+)
+@options.as_json
+def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -> None:
+    form = "json" if as_json else form
+    if run is not None and by != "bot":
+        raise click.UsageError(f"An earlier run is kept only by bot; leave out --by {by}, or --run.")
+    with read_store(where) as store:
+        found = read_standings(store) if run is None else past_standings(store, run)
+        if by == "opponent":  # which needs NumPy and SciPy
+            from ladder.analysis.head_to_head import crosstable  # noqa: PLC0415
+            from ladder.terminal.crosstable import print_crosstable  # noqa: PLC0415
+
+            print_crosstable(found, crosstable(store, found), form)
+        else:
+            print_standings(found, form, by_seat=by == "seat")
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@options.match_filters
+@options.as_json
+def matches(where: Path, bot: str | None, against: str | None, result: Result | None, as_json: bool) -> None:
+    with read_store(where) as store:
+        listed = list_matches(store, MatchFilter(store.manifest(), bot, against, result))
+    print_match_list(listed, where, as_json)
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@click.option("--steps", is_flag=True, help="Include how the cards lay in each match, and every move.")
+@options.match_filters
+@options.match
+@click.option(
+    "--format",
+    "form",
+    type=options.choice("jsonl", "csv"),
+    default="jsonl",
+    help="JSON Lines has one line for each match, and CSV has one row for each seat.",
+)
+def export(
+    where: Path,
+    steps: bool,
+    bot: str | None,
+    against: str | None,
+    result: Result | None,
+    match: str | None,
+    form: str,
+) -> None:
+    if steps and form == "csv":
+        raise click.UsageError("CSV has no room for --steps; leave out one of the two.")
+    with read_store(where) as store:
+        wanted = MatchFilter(store.manifest(), bot, against, result)
+        print_matches(export_matches(store, steps, wanted, match), form)
+
+
+@click.command(epilog=options.WHERE_HELP)
+@options.where
+@click.argument("name")
+@options.match
+def logs(where: Path, name: str, match: str | None) -> None:
+    output = locate(where)
+    print_logs(name, read_bot_logs(output, name, match))
+    if not match:
+        print_move_times(name, read_move_times(output, name))

@@ -1,0 +1,68 @@
+"""The commands to start with: `init`, `new` and `games`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from ladder.cli import options
+from ladder.core.errors import UsageError
+from ladder.core.formatting import count
+from ladder.games.registry import find_game, game_names
+from ladder.github.ladders import SET_SECRET
+from ladder.runtime.toolchains import LANGUAGES, find_toolchain
+from ladder.scaffold.new_bot import write_bot
+from ladder.scaffold.new_ladder import make_ladder
+from ladder.terminal.installation import print_game
+from ladder.terminal.layout import show, verbatim
+from ladder.terminal.streams import write_stderr
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@click.option("--github", is_flag=True, help="Add workflows that check, play and publish on GitHub.")
+@click.option(
+    "--course", is_flag=True, help="Set up a course, with a roster and configs for practice and for marking."
+)
+def init(folder: Path, github: bool, course: bool) -> None:
+    written, kept = make_ladder(folder, github, course)
+    for path in kept:
+        show(verbatim(f"Kept your own {path}.", "yellow"))
+    go_there = "" if folder.samefile(".") else f"cd {shlex.quote(str(folder))} && "
+    show(verbatim(f"Wrote {count(len(written), 'file')} in {folder.resolve()}. Next:"))
+    if course:
+        show(verbatim(f"  save the class list as {folder / 'roster.csv'}, and follow {folder / 'README.md'}"))
+    else:
+        show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
+    if github:
+        show("Then push it, set the repository's Pages source to GitHub Actions, and give it a secret:")
+        show(verbatim(f"  {SET_SECRET}"))
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--game", metavar="GAME", required=True, help="Write a bot for this game. `ladder games` lists the games."
+)
+@click.option(
+    "--language",
+    type=options.choice("python", *LANGUAGES),
+    default="python",
+    help="Write the bot in this language. A Python bot is the file NAME.py, and any other is a folder.",
+)
+def new(name: str, game: str, language: str) -> None:
+    kind = find_game(game)
+    path = write_bot(name, kind, language)
+    if language in LANGUAGES and not find_toolchain(language):
+        write_stderr(f"Warning: to play here, it needs {LANGUAGES[language][0]} on the PATH.")
+    show(verbatim(f"Wrote {path}. Next:"))
+    show(verbatim(f"  ladder check {shlex.quote(str(path))} --game {kind.name}"))
+
+
+@click.command()
+def games() -> None:
+    for name in game_names():
+        try:
+            print_game(find_game(name))
+        except UsageError as broken_plug_in:
+            write_stderr(f"Warning: {broken_plug_in}")
