@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ladder.analysis.combine import combine_ladders
-from ladder.analysis.read_records import rate_file
+from ladder.analysis.record_file import rate_file
 from ladder.cli import options
 from ladder.config import scalars
 from ladder.config.load import load_rating

@@ -10,9 +10,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ladder.config.reader import Reader
-from ladder.config.text_file import decode_text
 from ladder.config.yaml_tree import Node, parse
 from ladder.core.errors import Problems, UsageError
+from ladder.core.text_files import decode
 from ladder.games.registry import canonical
 
 DESCRIPTION_FILE = "ladder-bot.yaml"
@@ -39,7 +39,7 @@ def read_description(data: bytes) -> BotDescription:
         raise UsageError(f"{DESCRIPTION_FILE}: is over the limit of 16 kB; put a long build in a script")
     problems = Problems()
     reader = Reader(Path(os.devnull), problems)  # it names no file to be read
-    root = parse(decode_text(data, DESCRIPTION_FILE), DESCRIPTION_FILE, problems)
+    root = parse(decode(data, DESCRIPTION_FILE).text, DESCRIPTION_FILE, problems)
     given = reader.mapping(root, _KEYS, "")
     games = reader.read(given.get("games"), tuple[_Word, ...], "games")
     description = BotDescription(

@@ -12,8 +12,8 @@ from typing import Any
 
 import yaml
 
-from ladder.config.text_file import read_text
 from ladder.core.errors import Problems, UsageError
+from ladder.core.text_files import read_text
 
 MAX_DEPTH = 30
 MAX_VALUES = 300_000

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from itertools import count, product
 from random import SystemRandom
 
+from pathvalidate import is_valid_filename
+
 from ladder.core.errors import Problems, UsageError
 from ladder.course.roster import Roster, Student, squeezed, words
 
@@ -20,12 +22,13 @@ _ANIMALS = """
     meerkat mongoose moose narwhal newt ocelot octopus osprey otter panda pelican penguin puffin quokka
     raccoon salmon stoat tapir toucan turtle walrus weasel wombat yak zebra
 """
-_UNFIT = re.compile(r'[/\\:*?"<>|#]|^\.|^__|[. ]$|\.py$|^(con|prn|aux|nul|com\d|lpt\d)$', re.IGNORECASE)
+_UNFIT_FOR_A_BOT = re.compile(r"#|^\.|^__|\.py$", re.IGNORECASE)  # a copy's mark, and what a glob misreads
 _LONGEST = 60
 
 
 def is_fit_for_a_file(name: str) -> bool:
-    return name.isprintable() and 0 < len(name) <= _LONGEST and not _UNFIT.search(name)
+    is_plain = name.isprintable() and len(name) <= _LONGEST and not _UNFIT_FOR_A_BOT.search(name)
+    return is_plain and is_valid_filename(name, platform="universal")
 
 
 def complete_aliases(roster: Roster, reserved: Collection[str], in_use: Collection[str]) -> list[Student]:
@@ -36,7 +39,7 @@ def complete_aliases(roster: Roster, reserved: Collection[str], in_use: Collecti
     teams = defaultdict[object, list[Student]](list)
     for student in roster.students:
         teams[student.team.casefold() or student].append(student)
-    _check(roster, list(teams.values()), reserved)
+    _check(roster, list(teams.values()), reserved, in_use)
     lacking = [student for student in roster.students if not student.alias]
     if len(lacking) == len(roster.students) and (orphans := sorted(filter(_looks_made_up, in_use))):
         why = f"has no aliases, but there are entries under made-up ones, such as {orphans[0]}"
@@ -70,7 +73,9 @@ def _made_up(roster: Roster) -> Iterator[str]:
         yield from (name if lap == 1 else f"{name}{lap}" for name in names)
 
 
-def _check(roster: Roster, teams: list[list[Student]], reserved: Collection[str]) -> None:
+def _check(
+    roster: Roster, teams: list[list[Student]], reserved: Collection[str], in_use: Collection[str]
+) -> None:
     problems = Problems()
     private = {squeezed(text) for one in roster.students for text in (one.id, one.name, *one.emails)} - {""}
     owners: dict[str, Student] = {}
@@ -78,7 +83,7 @@ def _check(roster: Roster, teams: list[list[Student]], reserved: Collection[str]
         named = [student for student in team if student.alias]
         for student in named:
             alias, owner = student.alias, owners.setdefault(student.alias.lower(), student)
-            if not is_fit_for_a_file(alias):
+            if not (is_fit_for_a_file(alias) or alias.lower() in in_use):
                 why = f"will not do as a file's name; use up to {_LONGEST} letters, digits, - and _"
             elif squeezed(alias) in private:
                 why = "is a student's id or name, and would be published; empty the cell to get one made up"

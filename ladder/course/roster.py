@@ -9,8 +9,9 @@ from pathlib import Path
 
 from ladder.config.model import Config
 from ladder.core.errors import Problems, UsageError, listed
-from ladder.core.limits import MAX_BOTS
-from ladder.course.sheet import Sheet, SheetRow, heading_key
+from ladder.core.limits import MAX_BOTS, MB
+from ladder.core.sheet import Sheet, SheetRow, heading_key
+from ladder.core.text_files import read_text_file
 
 # Ours comes first in each, and then what Moodle, Canvas, Gradescope and GitHub Classroom call it.
 _HEADINGS = {
@@ -89,15 +90,17 @@ def read_roster(config: Config) -> Roster | None:
         raise UsageError(f"{config.where('roster')}: roster: there is no {config.roster}; {cure}")
     if config.roster.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise UsageError(f"{config.roster}: is a workbook; save it as CSV UTF-8, and name that as `roster`")
-    sheet = Sheet(config.roster, _KNOWN)
+    sheet = Sheet(
+        read_text_file(config.roster, 20 * MB, "leave out the columns that ladder does not need"), _KNOWN
+    )
     return Roster(sheet, _read_students(sheet))
 
 
 def _read_students(sheet: Sheet) -> list[Student]:
-    keys = list(map(heading_key, sheet.header.cells))
+    keys = sheet.keys
     if twice := [key for key, count in Counter(keys).items() if count > 1 and key in _KNOWN]:
         raise UsageError(f"{sheet.path}, line {sheet.header.line}: two columns are `{twice[0]}`; rename one")
-    rows = [(row, cells) for row in sheet.rows if _is_student(cells := _known_cells(keys, row))]
+    rows = [(row, cells) for row in sheet.rows() if _is_student(cells := _known_cells(keys, row))]
     if len(rows) > MAX_BOTS:
         raise UsageError(f"{sheet.path}: is over the limit of {MAX_BOTS:,} students; split the course")
     id_key = _id_column(sheet.path, keys, [cells for _, cells in rows])

@@ -11,9 +11,9 @@ from ladder.config.model import Settings
 from ladder.formats.base import Batch, Problem, Table, TournamentFormat
 from ladder.formats.linking import LastResort
 from ladder.formats.sampling import level_order, ring_tables
-from ladder.rating.batch import PRIOR_PRECISION, Fit, fit
+from ladder.rating.batch import Fit, fit
 from ladder.rating.outcomes import Floats, Outcomes
-from ladder.rating.uncertainty import centred
+from ladder.rating.uncertainty import covariance
 
 _BATCHES = 10
 _PLAIN_SHARE = 0.1  # of each batch, so that no bot is ever written off
@@ -38,7 +38,7 @@ class Adaptive(TournamentFormat):
             yield "deals", "adaptive chooses its own tables; use `matches`"
 
     def take_results(self, outcomes: Outcomes) -> None:
-        self._fit = fit(outcomes, exactly=True)  # the last digit can change a table, and so orphan matches
+        self._fit = fit(outcomes)
 
     def next_batch(self) -> Batch:
         size = next(self._sizes, 0)
@@ -65,22 +65,10 @@ class Adaptive(TournamentFormat):
 
 def _doubt(fitted: Fit) -> Floats:
     """How unsure each bot's skill is, times how crowded its neighbourhood."""
-    covariances = _covariance(fitted)
+    covariances = covariance(fitted)
     variances = np.diag(covariances)
     spreads = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariances, 1e-12))
     crowding = np.exp(-(((fitted.skills[:, None] - fitted.skills) / spreads) ** 2) / 2) / spreads
     np.fill_diagonal(crowding, 0)
     doubt: Floats = np.maximum(variances * crowding.sum(axis=1), 1e-100)
     return doubt
-
-
-def _covariance(fitted: Fit) -> Floats:
-    """Not that of the standings, which may be improved: a change here would orphan stored matches."""
-    by_deal = fitted.deal_gradients
-    deals = by_deal.shape[0]
-    values, vectors = np.linalg.eigh(fitted.hessian.toarray())
-    robust = inverse = vectors / values @ vectors.T
-    if deals > 1:
-        floor = vectors * (PRIOR_PRECISION + np.minimum(values, 1)) @ vectors.T  # for a bot that never loses
-        robust = inverse @ (deals / (deals - 1) * (by_deal.T @ by_deal).toarray() + floor) @ inverse
-    return centred(robust, fitted)

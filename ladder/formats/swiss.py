@@ -8,7 +8,7 @@ from math import ceil, log2
 from ladder.config.model import Settings
 from ladder.core.standings import Rounds, RoundTable
 from ladder.formats.base import Batch, Points, TournamentFormat, points_at
-from ladder.formats.linking import Groups
+from ladder.formats.linking import linked
 from ladder.formats.sampling import ring_order
 from ladder.rating.outcomes import Outcomes
 
@@ -25,7 +25,6 @@ class Swiss(TournamentFormat):
         self._order = ring_order(names, 0)  # best first
         self._byes = Counter[str]()
         self._meetings = Counter[tuple[str, str]]()
-        self._groups = Groups(names)
         self._finished: list[tuple[RoundTable, ...]] = []
         self._playing: list[list[str]] = []
 
@@ -53,7 +52,6 @@ class Swiss(TournamentFormat):
         if self._meetings and not self._rounds_left:
             self._link_groups(tables)
         for table in tables:
-            self._groups.seat(table)
             self._meetings.update(combinations(sorted(table), 2))
         self._playing = tables
         return [(tuple(sorted(table)), self._deals) for table in tables]
@@ -87,12 +85,13 @@ class Swiss(TournamentFormat):
 
     def _link_groups(self, tables: list[list[str]]) -> None:
         """In the last round, swap bots between neighbouring tables where that joins groups that never met."""
-        groups = self._groups.after(tables)
+        before = [list(group) for group in linked(self.names, self._meetings).subsets()]
+        groups = linked(self.names, [*before, *tables])
         for upper, lower in pairwise(tables):
-            if groups.head(upper[0]) == groups.head(lower[0]):
+            if groups.connected(upper[0], lower[0]):
                 continue
             upper[-1], lower[0] = lower[0], upper[-1]
-            if len(swapped := self._groups.after(tables)) < len(groups):
+            if (swapped := linked(self.names, [*before, *tables])).n_subsets < groups.n_subsets:
                 groups = swapped
             else:
                 upper[-1], lower[0] = lower[0], upper[-1]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ladder.config.text_file import read_text
 from ladder.core.errors import LadderError, UsageError
+from ladder.core.text_files import read_text
 from ladder.store.folder import OutputFolder
 
 SET_SECRET = 'gh secret set LADDER_SEED --body "$(openssl rand -hex 16)"'

@@ -10,13 +10,15 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from packaging.version import Version
+
 from ladder import __version__
-from ladder.config.text_file import read_text
 from ladder.core.errors import UsageError
 from ladder.core.starter_files import starter_files
+from ladder.core.text_files import read_text
 from ladder.scaffold.wheel import repack
 
-_WHEEL_LINE = re.compile(r"\.github/(ladder-([\d.]+)-py3-none-any\.whl)")
+_WHEEL_LINE = re.compile(r"\.github/(ladder-(\d+(?:\.\d+)*)-py3-none-any\.whl)")
 
 
 def upgrade_repository(root: Path) -> list[str]:
@@ -30,7 +32,7 @@ def upgrade_repository(root: Path) -> list[str]:
         cure = "a clone of ladder itself is upgraded with `git pull`"
         raise UsageError(f"{requirements} names no wheel of ladder, so there is none to replace; {cure}")
     old_wheel, old_version = root / ".github" / found[1], found[2]
-    if _numbers(old_version) > _numbers(__version__):
+    if Version(old_version) > Version(__version__):
         raise UsageError(
             f"{old_wheel} is newer than this ladder, {__version__}; upgrade from a later release"
         )
@@ -48,10 +50,6 @@ def upgrade_repository(root: Path) -> list[str]:
     if old_wheel.name != wheel.name:
         old_wheel.unlink()
     return [*done, f"The workflows install ladder {__version__}."]
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _github_files_in(wheel: Path) -> dict[str, str]:

@@ -54,13 +54,12 @@ class Fit(NamedTuple):
     cells: _Cells
 
 
-def fit(outcomes: Outcomes, with_seats: bool = True, exactly: bool = False) -> Fit:
-    """`exactly` solves each step directly however many bots there are. The two agree to about 8 digits."""
+def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
     cells = _tabulate(outcomes, with_seats)
     parameters = np.zeros(cells.upper.shape[1])
     if cells.is_tie.any():
         parameters[-1] = 0.1  # without a margin to start from, a tie would be impossible
-    return _fit_cells(cells, parameters, _deals_by_bot(outcomes), exactly)
+    return _fit_cells(cells, parameters, _deals_by_bot(outcomes))
 
 
 def _deals_by_bot(outcomes: Outcomes) -> Floats:
@@ -105,7 +104,7 @@ def with_upsets(fitted: Fit) -> Fit | None:
         by_deal=sparse.hstack([cells.by_deal, sparse.csr_array((cells.by_deal.shape[0], len(share)))], "csr"),
     )
     start = np.concatenate([fitted.skills, fitted.seat_effects, [fitted.draw_margin]])
-    return _fit_cells(grown, start, fitted.meetings.deals_by_bot, exactly=False)
+    return _fit_cells(grown, start, fitted.meetings.deals_by_bot)
 
 
 def _mutual_groups(bots: int, winners: Any, losers: Any) -> Any:
@@ -122,10 +121,10 @@ def _mutual_groups(bots: int, winners: Any, losers: Any) -> Any:
     return connected_components(beats, connection="strong")[1]
 
 
-def _fit_cells(cells: _Cells, parameters: Floats, deals_by_bot: Floats, exactly: bool) -> Fit:
+def _fit_cells(cells: _Cells, parameters: Floats, deals_by_bot: Floats) -> Fit:
     """By Newton's method, from these parameters."""
     bots = len(deals_by_bot)
-    is_small = exactly or bots <= MOST_BOTS_EXACTLY
+    is_small = bots <= MOST_BOTS_EXACTLY
     for _ in range(100):
         loss, by_cell, hessian = _derivatives(cells, parameters)
         gradient = by_cell.T @ cells.counts + PRIOR_PRECISION * parameters

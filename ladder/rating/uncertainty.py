@@ -77,10 +77,10 @@ def _pulls(fitted: Fit) -> Any:
 def covariance(fitted: Fit) -> Floats:
     """Of the skills. It takes time by the cube of their number."""
     pulls, inverse = _pulls(fitted), np.linalg.inv(fitted.hessian.toarray())
-    return centred(inverse @ (pulls.T @ pulls).toarray() @ inverse, fitted)
+    return _centred(inverse @ (pulls.T @ pulls).toarray() @ inverse, fitted)
 
 
-def centred(of_parameters: Floats, fitted: Fit) -> Floats:
+def _centred(of_parameters: Floats, fitted: Fit) -> Floats:
     """The covariance of the skills less their mean."""
     bots = len(fitted.skills)
     mean = fitted.played / max(1, int(fitted.played.sum()))

@@ -3,13 +3,13 @@
 A ladder's workflows install this file, since the name on a package index is not ours.
 """
 
-import base64
-import hashlib
-import io
+import tempfile
 import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from wheel.wheelfile import WheelFile
 
 import ladder
 from ladder.core.starter_files import DATA_FOLDER
@@ -32,15 +32,16 @@ def repack(starter_files: dict[str, bytes]) -> Wheel:
         files[f"{release}.data/data/{DATA_FOLDER}/{name}"] = content
     for name in ("METADATA", "WHEEL", "entry_points.txt"):
         files[f"{release}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
-    record_name = f"{release}.dist-info/RECORD"
-    record = [f"{name},sha256={_hash(content)},{len(content)}\n" for name, content in files.items()]
-    files[record_name] = "".join([*record, f"{record_name},,\n"]).encode()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as wheel:
-        for name, content in files.items():
-            wheel.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so it repeats
-    return Wheel(f"{release}-py3-none-any.whl", packed.getvalue())
+    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
+        path = Path(folder, f"{release}-py3-none-any.whl")
+        with _UndatedWheel(path, "w") as wheel:
+            for name, content in files.items():
+                wheel.writestr(name, content)
+        return Wheel(path.name, path.read_bytes())
 
 
-def _hash(content: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+class _UndatedWheel(WheelFile):  # type: ignore[misc]
+    """It has the same bytes every time, so that git sees no change where there is none."""
+
+    def writestr(self, name: Any, data: Any, *_: Any) -> None:
+        super().writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)

@@ -2,9 +2,8 @@
 
 import os
 import shutil
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -13,6 +12,7 @@ from ladder.core.errors import RunError, UsageError
 
 REPORT_MARK = "made-by-ladder.txt"
 REPORT_FOLDERS = ("assets", "bots", "matches")
+_SECONDS_FOR_THE_LOCK = 1  # the workers of a run that was killed may hold it for a moment
 _DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal")
 
 
@@ -32,22 +32,23 @@ class OutputFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """SQLite's lock works on every system, is not inherited by workers, and dies with its holder."""
+        """Keep the folder to this process. The lock ends with its holder, even after a kill."""
+        from filelock import FileLock, Timeout  # noqa: PLC0415 (slow to load, and readers take no lock)
+
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self.private.mkdir(mode=0o700, exist_ok=True)
-            lock = sqlite3.connect(self.private / "lock", timeout=0, isolation_level=None)
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                cure = "wait for it, or choose another output"
-                raise RunError(f"another run is using {self.folder}; {cure}") from None
+            lock = FileLock(self.private / "lock").acquire(timeout=_SECONDS_FOR_THE_LOCK)
+        except Timeout:
+            raise RunError(
+                f"another run is using {self.folder}; wait for it, or choose another output"
+            ) from None
+        except OSError as error:
             why = getattr(error, "strerror", error)
             raise RunError(
                 f"cannot write to {self.folder} ({why}); fix that, or choose another output"
             ) from None
-        with closing(lock):
+        with lock:
             if not (ignored := self.private / ".gitignore").exists():  # the output may lie in a repository
                 _write_privately(ignored, b"*\n")
             self._tidy_after_a_kill()

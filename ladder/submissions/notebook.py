@@ -6,9 +6,9 @@ import warnings
 
 import msgspec
 
-from ladder.config.text_file import decode_text
 from ladder.core.errors import UsageError
 from ladder.core.limits import MB
+from ladder.core.text_files import decode
 from ladder.runtime.bot_files import UnusableFiles
 
 # Other cell magics hold no Python of the bot's.
@@ -35,7 +35,7 @@ class _Notebook(msgspec.Struct):
 def notebook_source(data: bytes) -> bytes:
     """Its code cells in order, without IPython's own commands. Raises UnusableFiles."""
     try:
-        notebook = msgspec.json.decode(decode_text(data, ""), type=_Notebook)
+        notebook = msgspec.json.decode(decode(data, "").text, type=_Notebook)
     except (UsageError, msgspec.DecodeError, RecursionError):
         raise UnusableFiles("it is not a whole notebook; save it again from Jupyter, as .ipynb") from None
     cells = [_python("".join(cell.source)) for cell in notebook.cells if cell.cell_type == "code"]

@@ -51,7 +51,7 @@ def test_a_hurried_config_and_bots_from_windows_give_the_clean_matches(club):
     club.run("--output", "out")
     for name in "ab":
         club.write(f"my bots é/{name}.py", bot_source().replace("\n", "\r\n").encode("utf-8-sig"))
-    for encoding in ("utf-8-sig", "utf-16", "utf-16-be"):
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
         club.write("cup.yaml", HURRIED.replace("\n", "\r\n").encode(encoding))
         result = club.run("--output", "out")
         assert (result["matches"], result["played"]) == (10, 0), "they are the very same matches"
@@ -90,7 +90,6 @@ MISTAKES = {
     "twice": (START + "seed: 1\nseed: 2", "line 4: seed: is given twice"),
     "tabs": (START + "limits:\n\tmove: 1", "line 4: ", "spaces, not tabs"),
     "empty": ("", "line 1: is empty", "game: thieves"),
-    "latin": ("game: thieves\nname: é".encode("latin-1"), "line 2: is not UTF-8"),
     "no_space": (START + "limits: {move:1s}", "line 3: ", "space after"),
     "no_match": ("game: thieves\nbots: bot/*", "line 2: bots: bot/* matches no bot"),
     "no_file": ("game: thieves\nbots: [bots/coin0.py, bots/con1.py]", "line 2: ", "did you mean coin1.py"),
@@ -255,7 +254,7 @@ def test_params_reach_the_bot_as_they_were_meant(club):
     assert math.isnan(bot.params["a"])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_config_in_any_form_of_unicode(tmp_path, encoding):
     (tmp_path / "cup.yaml").write_bytes("name: Pokál 杯\ngame: thieves".encode(encoding))
     assert load_config(tmp_path / "cup.yaml").settings.name == "Pokál 杯"

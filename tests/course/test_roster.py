@@ -24,6 +24,7 @@ def read(tmp_path):
     "saved",
     [
         CLEAN,
+        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         "Student ID\tFull Name\n007\tStüdent, One\ns002\tStudent Two".encode("utf-16"),
         'sep=;\nClass list;\n\n ID ; Name\n="007";Stüdent, One\n;\n ID ; Name\ns002 ; Student Two\r',
@@ -45,8 +46,8 @@ def test_it_is_read_and_gains_aliases_with_nothing_else_changed(read, tmp_path, 
     save_aliases(roster, complete_aliases(roster, (), ()))
     again = read()
     assert [(one.id, one.alias) for one in again.students] == [(one.id, one.alias) for one in roster.students]
-    assert [row.cells[: len(roster.sheet.header.cells)] for row in again.sheet.rows] == [
-        row.cells for row in roster.sheet.rows
+    assert [row.cells[: len(roster.sheet.header.cells)] for row in again.sheet.rows()] == [
+        row.cells for row in roster.sheet.rows()
     ]
     assert (tmp_path / "r.csv").read_bytes()[:8] == before[:8]
 
@@ -65,7 +66,7 @@ def test_a_team_shares_an_alias_and_other_cells_stay_as_written(read, tmp_path):
     [
         ("", "no column `id`"),
         ("id,name\n", "lists no student"),
-        ("id,name\na1,Stüdent".encode("cp1252"), "line 2: is not UTF-8"),
+        (b"id,name\na1,St\x81dent", "is not text in UTF-8"),
         ("id,name\na1,One\n,Two", "line 3: has no id"),
         ("id\na1\nA1", "also on line 2"),
         ("id\n2.02601E+11", "rounded"),

@@ -10,7 +10,7 @@ import trueskill
 from club import ROOT, by_bot
 from scipy.stats import kendalltau
 
-from ladder.analysis.read_records import rate_file
+from ladder.analysis.record_file import rate_file
 from ladder.config.model import Rating
 from ladder.core.errors import UsageError
 from ladder.formats.sampling import all_or_sample

@@ -6,7 +6,7 @@ import io
 import pytest
 from club import HOSTILE_NAMES
 
-from ladder.analysis.read_records import rate_file
+from ladder.analysis.record_file import rate_file
 from ladder.config.model import Rating
 from ladder.core.errors import UsageError
 
@@ -31,6 +31,7 @@ def exported(new_club):
     "save",
     [
         saved,
+        lambda rows: saved(rows, "cp1252"),
         lambda rows: saved(rows, "utf-8-sig", delimiter=";"),
         lambda rows: saved(rows, "utf-16", delimiter="\t"),
         lambda rows: saved([["My results"], [], *rows, [""] * 11], quoting=csv.QUOTE_ALL),
@@ -58,7 +59,7 @@ def test_the_csv_of_export_is_rated_as_its_store_was(tmp_path, exported, save):
         ('{"bots": ["a", "b"], "ranks": [1, "x"]}', "line 1: its ranks must be a list of numbers;"),
         ("id,game,bot,rank\n1,go,a,1\n1,go,b,2\n2,chess,a,1\n2,chess,b,2", r"2 games \(chess, go\)"),
         ("id,bot,rank\n1,a,1\n1,b,2\n2,a,1", "line 4: match 2: it has only one bot"),
-        ("id,bot,rank\n1,Zoë,1\n1,b,2".encode("cp1252"), "line 2: is not UTF-8"),
+        (b"id,bot,rank\n1,Zo\x81,1\n1,b,2", "is not text in UTF-8"),
         ("id,bot,rank\n" + "".join(f"1,{bot},1\n" for bot in range(51)), "over the limit of 50"),
     ],
 )

@@ -105,7 +105,7 @@ class ChildProcess(ABC):
 
     @abstractmethod
     def signal(self, number: int) -> None:
-        """On Windows, any number sets the event of `windows_event`."""
+        """On Windows, any number sets the event that `windows.on_signal` waits for."""
 
     def set_paused(self, paused: bool) -> None:
         return

@@ -30,7 +30,7 @@ from ladder.runtime.python.libraries import import_libraries
 from ladder.runtime.settings import RuntimeSettings
 
 if sys.platform == "win32":
-    from ladder.runtime.process import windows_event
+    from ladder.runtime.process import windows
 
 _LENGTH = struct.Struct("<I")
 _OUR_THREADS = 3  # one for each pipe
@@ -126,7 +126,7 @@ class _PortableChild(ChildProcess):
 
     def signal(self, number: int) -> None:
         if sys.platform == "win32":
-            windows_event.send(self._process.pid)
+            windows.send_signal(self._process.pid)
         else:
             with suppress(OSError):
                 self._process.send_signal(number)

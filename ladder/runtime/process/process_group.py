@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 if sys.platform == "win32":
-    from ladder.runtime.process.windows_job import Job
+    from ladder.runtime.process.windows import JobObject
 
 
 class ProcessGroup:
@@ -22,7 +22,7 @@ class ProcessGroup:
             options["start_new_session"] = True
         self.leader: subprocess.Popen[bytes] = subprocess.Popen(command, **options)
         if sys.platform == "win32":
-            self._job = Job(self.leader.pid)
+            self._job = JobObject(self.leader.pid)
 
     def kill(self) -> None:
         with suppress(OSError):

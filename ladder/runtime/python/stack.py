@@ -21,7 +21,7 @@ from ladder.runtime.python import wire
 from ladder.runtime.python.bot_calls import describe_stack
 
 if sys.platform == "win32":
-    from ladder.runtime.process import windows_event
+    from ladder.runtime.process import windows
 
     _FIRST_SIGNAL = 0
 else:
@@ -43,7 +43,7 @@ def answer_signals(replies: int, root: str) -> None:
             os._exit(1)
 
     if sys.platform == "win32":
-        windows_event.on_receiving(answer)
+        windows.on_signal(answer)
     else:
         signal.signal(_FIRST_SIGNAL, lambda _, frame: answer(frame))
         faulthandler.register(signal.SIGURG, replies, all_threads=False)

@@ -1,21 +1,17 @@
-"""A CSV file as a spreadsheet or a service saved it, in which a column can be filled in."""
+"""A table as a spreadsheet or a service saved it: find its separator and headings, and fill in a column."""
 
 import csv
-import io
-import json
 import os
 import re
 import shutil
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
-from ladder.config.text_file import decode_text, read_bytes
 from ladder.core.errors import UsageError
-from ladder.core.limits import MB
+from ladder.core.text_files import TextFile
 
-_MAX_BYTES = 20 * MB
 _MOST_ROWS_ABOVE_HEADER = 20
 _DELIMITERS = ",;\t|"
 
@@ -34,37 +30,40 @@ def heading_key(heading: str) -> str:
 class Sheet:
     """Its header is the row near the top that has most of the `known` headings' keys."""
 
-    def __init__(self, path: Path, known: Collection[str]) -> None:
-        self.path = path
-        self._data = read_bytes(path, _MAX_BYTES, cure="leave out the columns that ladder does not need")
-        self._text = decode_text(self._data, str(path))
+    def __init__(self, file: TextFile, known: Collection[str]) -> None:
+        self.path, self._file = Path(file.name), file
         candidates = [
             (len(set(map(heading_key, row.cells)) & set(known)), -at, delimiter)
             for delimiter in _DELIMITERS
             for at, row in enumerate(islice(self._read(delimiter), _MOST_ROWS_ABOVE_HEADER))
         ]
         _, minus_at, self._delimiter = max(candidates, key=lambda one: one[:2], default=(0, 0, ","))
-        rows = list(self._read(self._delimiter))
-        self._above = rows[:-minus_at]
-        self.header, *self.rows = rows[-minus_at:] or [SheetRow(1, [], "")]
-        for row in self.rows:
+        *self._above, self.header = list(islice(self._read(self._delimiter), 1 - minus_at)) or [
+            SheetRow(1, [], "")
+        ]
+        self.keys = list(map(heading_key, self.header.cells))
+
+    def rows(self) -> Iterator[SheetRow]:
+        """Yield the rows below the header."""
+        for row in islice(self._read(self._delimiter), len(self._above) + 1, None):
             if row.text.count('"') % 2 and any("\n" in cell or "\r" in cell for cell in row.cells):
-                raise UsageError(f"{path}, line {row.line}: a quotation mark is never closed; close it")
+                raise UsageError(f"{self.path}, line {row.line}: a quotation mark is never closed; close it")
+            yield row
 
     def _read(self, delimiter: str) -> Iterator[SheetRow]:
-        lines = io.StringIO(self._text, newline="").readlines()
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        to_parse, as_written = tee(self._file.lines())
+        reader = csv.reader(to_parse, delimiter=delimiter, skipinitialspace=True)
         first = 0
         try:
             for cells in reader:
-                yield SheetRow(first + 1, cells, "".join(lines[first : reader.line_num]))
+                yield SheetRow(first + 1, cells, "".join(islice(as_written, reader.line_num - first)))
                 first = reader.line_num
         except csv.Error as error:
             raise UsageError(f"{self.path}, line {first + 1}: {error}; save it again as CSV") from None
 
     def fill_in(self, heading: str, by_line: Mapping[int, str]) -> None:
         """Save it with these cells, in a new column if need be. All else stays as it was written."""
-        keys = list(map(heading_key, self.header.cells))
+        keys = self.keys
         is_new = heading_key(heading) not in keys
         column = len(keys) if is_new else keys.index(heading_key(heading))
         header = self._with_cell(self.header, column, heading) if is_new else self.header.text
@@ -72,13 +71,13 @@ class Sheet:
             self._with_cell(row, column, by_line.get(row.line, ""))
             if row.line in by_line or (is_new and len(row.cells) == column)
             else row.text
-            for row in self.rows
+            for row in self.rows()
         ]
         text = "".join([*(row.text for row in self._above), header, *rows])
         real = self.path.resolve()
         draft = real.with_name(f".{real.name}.new")
         draft.touch(mode=0o600)
-        draft.write_bytes(text.encode(json.detect_encoding(self._data)))
+        draft.write_bytes(text.encode(self._file.encoding))
         shutil.copymode(real, draft)
         os.replace(draft, real)
 
