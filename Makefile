@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-all lint bench clean
+.PHONY: run test test-all lint lint-scripts docs coverage bench clean
 
 run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick.yaml
@@ -13,7 +13,7 @@ run: $(VENV)/installed
 test: lint
 	$(BIN)/pytest --numprocesses 4 -m 'not slow'
 
-test-all: test $(VENV)/installed-libraries
+test-all: test lint-scripts $(VENV)/installed-libraries
 	bash .ci/install-windows-python
 	$(BIN)/pytest --numprocesses 3 -m slow
 
@@ -22,6 +22,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir .cache/imports
+
+lint-scripts: node_modules/installed
+	npx biome ci --error-on-warnings
+	npx tsc
 
 bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
@@ -36,7 +40,7 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/serving.py
 
 clean:
-	rm -rf $(VENV) .venv-peers .cache
+	rm -rf $(VENV) .venv-peers .cache node_modules
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ladder needs Python 3.11 or later; try make PYTHON=python3.11")'
@@ -58,4 +62,8 @@ $(VENV)/installed-libraries: tests/libraries.txt $(VENV)/installed-dev
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python $(PIP) --requirement $<
+	touch $@
+
+node_modules/installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --loglevel error
 	touch $@

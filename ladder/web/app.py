@@ -2,25 +2,28 @@
 
 import re
 from contextlib import suppress
+from io import BytesIO
 from typing import TypeVar
 
 import msgspec
-from flask import Flask, Response, request
+from flask import Flask, Response, request, send_file
 from flask.logging import default_handler
 from werkzeug.exceptions import HTTPException
 
 from ladder.core.errors import LadderError
 from ladder.core.escaping import json_line
+from ladder.core.hashing import short_hash
 from ladder.review.judge import BackgroundJudge
 from ladder.review.losses import ScoreLines
 from ladder.web import guard
+from ladder.web.assets import assets
 from ladder.web.board_pages import human_match_page
 from ladder.web.guard import Refused
 from ladder.web.live_report import LiveReport
 from ladder.web.lobby import Lobby
 from ladder.web.match_list import match_list_page
 from ladder.web.pages import ReportPages
-from ladder.web.rendering import ASSETS, Page, Site, render
+from ladder.web.rendering import Page, Site, render
 
 T = TypeVar("T")
 
@@ -41,7 +44,7 @@ class _Move(msgspec.Struct):
 def make_app(
     name: str, host: str, report: LiveReport, lobby: Lobby | None, reviews: BackgroundJudge | None
 ) -> Flask:
-    app = Flask(__name__, static_folder=ASSETS, static_url_path="/assets")
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _LONGEST_BODY
     app.logger.addHandler(default_handler)  # or our package's null handler would swallow its errors
     views = _Views(name, report, lobby, reviews)
@@ -61,6 +64,7 @@ def make_app(
         HTTPException, lambda error: views.refused(Refused(error.code or 500, error.name))
     )
     app.get("/")(app.get("/<path:path>")(views.report_page))
+    app.get("/assets/<name>")(_asset)
     app.get("/status.json")(views.status)
     app.get("/play.html")(views.lobby_page)
     app.post("/play")(views.begin)
@@ -161,6 +165,12 @@ class _Views:
         common = pages.common_values() if pages else {}
         common |= {"site": site._replace(links=links), "live": self._report.progress(), "root": "/"}
         return Response(render(page, common), mimetype="text/html")
+
+
+def _asset(name: str) -> Response:
+    if name not in assets():
+        raise Refused(404, "There is no such page.")
+    return send_file(BytesIO(assets()[name]), download_name=name, etag=short_hash(assets()[name]))
 
 
 def _find_page(pages: ReportPages, path: str, review: ScoreLines | None) -> Page:

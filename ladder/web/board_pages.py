@@ -10,9 +10,11 @@ from msgspec.structs import asdict
 from ladder.core.escaping import printable
 from ladder.core.records import Record
 from ladder.games.contract import AnyGame, AnyState, Cell, plain
+from ladder.games.registry import game_file
 from ladder.review.losses import ScoreLines
+from ladder.web.assets import module_name
 from ladder.web.names import match_page, short_labels
-from ladder.web.rendering import ASSETS, Page
+from ladder.web.rendering import Page
 from ladder.web.replay_frames import match_frames
 
 _MATCHES = 4
@@ -21,13 +23,13 @@ _LONGEST_MARK = 3
 
 
 class _Art(NamedTuple):
-    name: str
-    scripts: list[str]
+    style_sheet: str
+    module: str
     seat_marks: Sequence[Cell | None]
 
 
 def has_art(game: AnyGame) -> bool:
-    return (ASSETS / "art" / f"{game.name}.js").exists()
+    return bool(game_file(game.name, "art.js"))
 
 
 def replay_page(game: AnyGame, record: Record, counts: bool = True, review: ScoreLines | None = None) -> Page:
@@ -43,11 +45,10 @@ def human_match_page(path: str, game: AnyGame, bots: Sequence[str], seat: int) -
 
 
 def _board_values(game: AnyGame, bots: Sequence[str], data: dict[str, object]) -> dict[str, object]:
-    if has_art(game):
-        scripts = sorted(script.name for script in (ASSETS / "art").glob(f"{game.name}*.js"))
-        art = _Art(game.name, scripts, [None] * game.players)
+    if script := game_file(game.name, "art.js"):
+        art = _Art(f"{game.name}-art.css", module_name(script), [None] * game.players)
     else:
-        art = _Art("plain", ["plain.js"], seat_marks(game))
+        art = _Art("plain-art.css", "ladder/web/scripts/plain-art.js", seat_marks(game))
     data = {"bots": [printable(bot) for bot in bots], "rules": plain(game.rules), **data}
     return {"art": art, "bots": bots, "labels": short_labels(bots), "data": data}
 

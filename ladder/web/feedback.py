@@ -12,8 +12,9 @@ from ladder.course.grades import total_points
 from ladder.course.results import CourseResults
 from ladder.entrants.find import globs_of
 from ladder.store.folder import OutputFolder
+from ladder.web.assets import copy_assets
 from ladder.web.board_pages import replay_page
-from ladder.web.rendering import Page, Site, copy_assets, unfinished_words, write_page
+from ladder.web.rendering import Page, Site, unfinished_words, write_page
 from ladder.web.whole_folder import replacing
 
 _MARK = ".made-by-ladder"

@@ -1,6 +1,5 @@
 """Turn a page's template and values into HTML."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -16,8 +15,6 @@ from ladder.core.standings import Standings, has_bracket, rating_interval
 from ladder.games.registry import game_file
 from ladder.review.losses import BLUNDER
 from ladder.web import charts, names
-
-ASSETS = Path(__file__).parent / "assets"
 
 
 class Site(NamedTuple):
@@ -49,10 +46,6 @@ def write_page(page: Page, common: Mapping[str, object], folder: Path) -> None:
     (folder / page.path).write_text(render(page, common), "utf-8")
 
 
-def copy_assets(folder: Path) -> None:
-    shutil.copytree(ASSETS, folder / "assets", copy_function=shutil.copyfile, dirs_exist_ok=True)
-
-
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -80,6 +73,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "live": None,  # under `ladder serve`, the run's progress
         "rated": (),  # the bots that have a page
+        "script": _script,
         "least_blunder": BLUNDER,
         "formatting": formatting,
         "charts": charts,
@@ -89,6 +83,10 @@ def _environment() -> jinja2.Environment:
         "seat_edge": seat_edge,
     }
     return environment
+
+
+def _script(name: str) -> Markup:
+    return Markup('<script type="module">import "ladder/web/scripts/{}.js";</script>').format(name)
 
 
 def _script_data(value: object) -> Markup:

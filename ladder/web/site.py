@@ -14,9 +14,10 @@ from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.locate import read_store
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
+from ladder.web.assets import copy_assets
 from ladder.web.kept_replays import ReplayIds, choose_replays, list_replays, listed_replays
 from ladder.web.pages import ReportPages
-from ladder.web.rendering import Page, Site, copy_assets, write_page
+from ladder.web.rendering import Page, Site, write_page
 from ladder.web.whole_folder import replacing
 
 Reviewer = Callable[[Iterable[tuple[Record, MatchConditions]], ProgressListener], dict[str, ScoreLines]]

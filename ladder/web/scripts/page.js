@@ -1,8 +1,9 @@
 // What every page has.
-"use strict";
+
+import { one } from "ladder/web/scripts/dom.js";
 
 // The address holds a replay's step or a table's order, so the skip link must leave it alone.
-document.querySelector(".skip").addEventListener("click", (event) => {
+one(".skip").addEventListener("click", (event) => {
   event.preventDefault();
-  document.getElementById("content").focus();
+  one("#content").focus();
 });

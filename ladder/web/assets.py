@@ -1,0 +1,49 @@
+"""The style sheets and scripts that pages load from assets/.
+
+The scripts are ES modules. A browser refuses to fetch a module for a page that was opened from a file, so
+one ordinary script, modules.js, carries them all in an import map. No bundler is needed.
+"""
+
+import json
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+
+from ladder.games.registry import BUILT_IN_GAMES, game_file
+
+_WEB = Path(__file__).parent
+_ADD_IMPORT_MAP = """\
+// The ES modules of ladder, by their paths in its package.
+document.currentScript.after(
+  Object.assign(document.createElement("script"), { type: "importmap", textContent: JSON.stringify(%s) }),
+);
+"""
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    """Return each file's content by its name."""
+    files = {path.name: path.read_bytes() for path in (_WEB / "styles").iterdir()}
+    modules = sorted((_WEB / "scripts").glob("*.js"))
+    for game in BUILT_IN_GAMES:
+        if art := game_file(game, "art.js"):
+            files[f"{game}-art.css"] = art.with_suffix(".css").read_bytes()
+            modules += sorted(art.parent.glob("*.js"))
+    import_map = {"imports": {module_name(path): _as_address(path) for path in modules}}
+    return files | {"modules.js": (_ADD_IMPORT_MAP % json.dumps(import_map, indent=2)).encode()}
+
+
+def copy_assets(folder: Path) -> None:
+    (folder / "assets").mkdir(exist_ok=True)
+    for name, content in assets().items():
+        (folder / "assets" / name).write_bytes(content)
+
+
+def module_name(script: Path) -> str:
+    """Return the name by which a script is imported."""
+    return script.relative_to(_WEB.parent.parent).as_posix()
+
+
+def _as_address(script: Path) -> str:
+    named = f"{script.read_text('utf-8')}//# sourceURL={module_name(script)}"  # for the browser's debugger
+    return f"data:text/javascript;base64,{b64encode(named.encode()).decode()}"
