@@ -1,6 +1,7 @@
 """Ids, versions, checksums and exports are what earlier releases gave, for the first one's configs and bots.
 
 A failure here means that stored matches would be orphaned. Mend the code: golden.json only ever gains cases.
+The adaptive cases alone may change with the batch fit, by which that format chooses its tables.
 """
 
 import hashlib
