@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := -m pip install --quiet --disable-pip-version-check
+QUICK := not slow and not tool
 
 .PHONY: run test test-all lint lint-scripts docs coverage bench clean
 
@@ -11,11 +12,11 @@ run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick-sticky.yaml
 
 test: lint
-	$(BIN)/pytest --numprocesses 4 -m 'not slow'
+	$(BIN)/pytest --numprocesses 4 -m '$(QUICK)'
 
-test-all: test lint-scripts $(VENV)/installed-libraries
+test-all: test lint-scripts docs $(VENV)/installed-libraries
 	bash .ci/install-windows-python
-	$(BIN)/pytest --numprocesses 3 -m slow
+	$(BIN)/pytest --numprocesses 3 -m 'slow or tool'
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -26,6 +27,15 @@ lint: $(VENV)/installed-dev
 lint-scripts: node_modules/installed
 	npx biome ci --error-on-warnings
 	npx tsc
+
+docs: $(VENV)/installed-docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs --doctree-dir .cache/docs . build/docs
+
+coverage: $(VENV)/installed-dev
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest --numprocesses 3 -m '$(QUICK)'
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
 
 bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
@@ -40,7 +50,7 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/serving.py
 
 clean:
-	rm -rf $(VENV) .venv-peers .cache node_modules
+	rm -rf $(VENV) .venv-peers .cache node_modules build
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ladder needs Python 3.11 or later; try make PYTHON=python3.11")'
@@ -53,6 +63,10 @@ $(VENV)/installed: pyproject.toml ladder/__init__.py | $(BIN)/python
 $(VENV)/installed-dev: pyproject.toml ladder/__init__.py | $(BIN)/python
 	$(BIN)/python $(PIP) --editable '.[dev]'
 	touch $@ $(VENV)/installed
+
+$(VENV)/installed-docs: $(VENV)/installed-dev
+	$(BIN)/python $(PIP) --editable '.[docs,learn]'
+	touch $@
 
 $(VENV)/installed-libraries: tests/libraries.txt $(VENV)/installed-dev
 	$(BIN)/python $(PIP) --editable '.[learn]' --requirement $<

@@ -74,8 +74,8 @@ def play_match(
 ) -> Transcript:
     """Play one match of the named game, and return its record with every move.
 
-    `bots` has one bot for each seat. Each may be a path, a subclass of `Bot`, an instance of one, or a
-    function that returns one. The deal is that of `game.start(seed)`.
+    `bots` has one bot for each seat. Each may be a path, a house bot's name, a subclass of `Bot`, an instance
+    of one, or a function that returns one. The deal is that of `game.start(seed)`.
 
     Python bots run in this process with no sandbox and no limits, so give only code that you trust.
     An exception in a bot is raised to you, and is not turned into a forfeit.

@@ -73,8 +73,8 @@ def bot_source(act="", top="", **methods):
 
 
 def needs(*programs):
-    missing = [program for program in programs if not shutil.which(program)]
-    return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} is not installed")
+    """Marks a test as one for `make test-all`, which skips it if any of these is missing."""
+    return pytest.mark.tool(*programs)
 
 
 def with_mounts(mounts, command):

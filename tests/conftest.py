@@ -21,7 +21,10 @@ if os.name == "posix":
 def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
-            item.add_marker("slow")
+            item.add_marker("tool")
+        programs = [program for mark in item.iter_markers("tool") for program in mark.args]
+        if missing := [program for program in programs if not shutil.which(program)]:
+            item.add_marker(pytest.mark.skip(f"{' and '.join(missing)} is not installed"))
 
 
 @pytest.fixture

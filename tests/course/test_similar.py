@@ -62,3 +62,13 @@ def test_other_languages_are_read_without_names_comments_or_layout():
     other = one.replace(b"top", b"winner").replace(b"; ", b"; // mine\n")
     assert fingerprints({"a.cpp": one}) == fingerprints({"b.cpp": other}) != set()
     assert fingerprints({"a.cpp": one.replace(b">", b"<")}) != fingerprints({"a.cpp": one})
+
+
+def test_a_name_in_exclude_covers_its_whole_grid(club):
+    club.coins(2)
+    club.write("tuned.py", bot_source().replace("def act", "def __init__(self, n): pass\n    def act"))
+    club.config(bots=["bots/*", {"path": "tuned.py", "grid": {"n": [1, 2]}}], exclude=["tuned"])
+    pairs = club.json("similar", "cup.yaml")["pairs"]
+    asked = {bot for pair in pairs if pair["positions"] for bot in pair["bots"]}
+    assert {"coin0", "coin1"} <= asked
+    assert not [name for name in asked if name.startswith("tuned")]

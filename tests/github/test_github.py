@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 import yaml
-from club import ROOT, bot_source, needs_sandbox
+from club import ROOT, bot_source, needs, needs_sandbox
 
 import ladder
 from ladder.github.nightly import add_to_summary
@@ -52,7 +52,7 @@ def assets(club):
     return sorted(path.name for path in club.release.iterdir())
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@needs("actionlint")
 @pytest.mark.slow
 def test_actionlint_passes(repository):
     written = sorted((repository.folder / ".github/workflows").iterdir())

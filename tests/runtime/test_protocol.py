@@ -1,9 +1,7 @@
 """Bots in any language, under the same clock and fault rules."""
 
-import shutil
-
 import pytest
-from club import HAS_SANDBOX, ROOT, by_bot
+from club import HAS_SANDBOX, ROOT, by_bot, needs
 
 SCRIPT = """
 import json, os, sys, time
@@ -33,7 +31,7 @@ def entry(club, name, act):
     return {"path": f"bots/{name}", "params": {"act": act}}
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+@needs("node")
 @pytest.mark.slow
 def test_the_javascript_example_plays_and_repeats(club):
     config = ROOT / "examples/javascript/javascript.yaml"
