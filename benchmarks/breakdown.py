@@ -18,7 +18,7 @@ from ladder.config.load import load_config
 from ladder.config.model import Rating
 from ladder.core.records import Outcome, Record
 from ladder.entrants.find import find_entries
-from ladder.entrants.snapshot import WorkFolders, read_snapshot
+from ladder.entrants.snapshot import read_snapshot
 from ladder.games.contract import AnyGame, view_decoder, view_encoder
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import MatchJob, MatchResult
@@ -27,6 +27,7 @@ from ladder.play.replay import replay
 from ladder.rating import true_skill
 from ladder.rating.outcomes import Outcomes
 from ladder.runtime.bot_files import write_files
+from ladder.runtime.build.build_folder import WorkFolders
 from ladder.runtime.settings import RuntimeSettings
 
 ROUNDS = 100

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter, itemgetter
 from pathlib import Path
 from random import Random
@@ -18,11 +18,11 @@ from msgspec.structs import replace
 
 from ladder.config.model import Rating
 from ladder.core.errors import UsageError, listed
-from ladder.core.limits import MAX_BOTS, MAX_MATCHES, MB
+from ladder.core.limits import MAX_BOTS, MAX_MATCHES
 from ladder.core.records import Fault, FaultKind, Outcome
 from ladder.core.sheet import Sheet, heading_key
 from ladder.core.standings import Standings
-from ladder.core.text_files import TextFile, read_text_file
+from ladder.core.text_files import stream_lines
 from ladder.games import rank
 from ladder.games.registry import canonical
 from ladder.rating.outcomes import Outcomes
@@ -31,7 +31,6 @@ from ladder.rating.ranking import tabulate
 _MAX_PROBLEMS = 10
 
 _MAX_SEATS = 50
-_MAX_BYTES = 4000 * MB
 _LINES_ABOVE_HEADER = 20
 _EXAMPLE = 'a line is like {"bots": ["a", "b"], "ranks": [1, 2]}'
 _COLUMNS = {"id", "bot", "rank"}
@@ -53,7 +52,7 @@ class _NoMatch(ValueError):
     """Why values that were each well-formed make no match."""
 
 
-class MatchLine(Struct, gc=False):
+class _MatchLine(Struct, gc=False):
     bots: Annotated[tuple[Annotated[str, Meta(min_length=1)], ...], Meta(min_length=2)]
     ranks: tuple[float, ...]
     deal: int | None = None
@@ -100,50 +99,12 @@ def rate_file(path: Path, options: Rating) -> Standings:
     )
 
 
-def _lookalikes(names: set[str], lines: list[MatchLine]) -> Iterator[str]:
-    """Two names that may be one bot's. They are not, if the two have met."""
-    first_by_look: dict[str, str] = {}
-    for name in sorted(names):
-        look = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-        first = first_by_look.setdefault(look, name)
-        if first != name and not any(first in line.bots and name in line.bots for line in lines):
-            cure = "spell it one way if it is one bot, or else rename one of the two"
-            yield f"{first!r} and {name!r} look like the same name; {cure}"
-
-
-def _in_rounds(lines: list[MatchLine]) -> list[MatchLine]:
-    """A single pass needs the tables to take turns, and a file may list all of one table's matches first."""
-    lot = Random(0).random
-    rounds = Counter[frozenset[str]]()
-    turns = []
-    for line in sorted(lines, key=lambda _: lot()):
-        rounds[frozenset(line.bots)] += 1
-        turns.append((rounds[frozenset(line.bots)], lot(), line))
-    return [line for *_, line in sorted(turns, key=itemgetter(0, 1))]
-
-
-def _in_order(lines: list[MatchLine]) -> Iterator[Outcome]:
-    """Lines with a deal come first, in the order that a store rates them. Each other line is its own deal."""
-    dealt = [line for line in lines if line.deal is not None]
-    for line in dealt:
-        line.deal_id = repr((line.deal, sorted(line.bots))) if line.deal_id is None else str(line.deal_id)
-    dealt.sort(key=attrgetter("deal", "deal_id", "bots"))
-    for number, line in enumerate(dealt + [line for line in lines if line.deal is None]):
-        deal_id = number if line.deal is None else line.deal_id
-        yield Outcome(str(deal_id), line.bots, _from_one(line.ranks), line.faults or ())
-
-
-@lru_cache(maxsize=4096)
-def _from_one(ranks: tuple[float, ...]) -> tuple[int, ...]:
-    return rank([-place for place in ranks])
-
-
-def _read_matches(path: Path) -> list[MatchLine]:
-    file = read_text_file(path, _MAX_BYTES, "split it, or export it without --steps")
-    head = [text for _, text in islice(_numbered_lines(file), _LINES_ABOVE_HEADER)]
-    is_json = not head or any(re.match(r'\s*\{\s*"', text) for text in head)
-    problems = _Problems(path)
-    found = _from_json(file, problems) if is_json else _from_csv(Sheet(file, _COLUMNS), problems)
+def _read_matches(path: Path) -> list[_MatchLine]:
+    rest = stream_lines(path)
+    top = list(islice(rest, _LINES_ABOVE_HEADER))
+    is_json = not "".join(top).strip() or any(re.match(r'\s*\{\s*"', text) for text in top)
+    lines, problems = chain(top, rest), _Problems(path)
+    found = _from_json(lines, problems) if is_json else _from_csv(Sheet(path, lines, _COLUMNS), problems)
     matches = list(islice(found, MAX_MATCHES + 1))
     problems.check()
     if len(matches) > MAX_MATCHES:
@@ -168,10 +129,10 @@ class _Problems:
             raise UsageError(*self._found)
 
 
-def _from_json(file: TextFile, problems: _Problems) -> Iterator[MatchLine]:
-    decode = msgspec.json.Decoder(MatchLine, strict=False).decode
+def _from_json(lines: Iterator[str], problems: _Problems) -> Iterator[_MatchLine]:
+    decode = msgspec.json.Decoder(_MatchLine, strict=False).decode
     exported: set[int] = set()  # two nights' exports have most matches in common
-    for number, text in _numbered_lines(file):
+    for number, text in _numbered_lines(lines):
         try:
             line = _checked(decode(text))
             if line.id and line.deal_id:
@@ -183,15 +144,17 @@ def _from_json(file: TextFile, problems: _Problems) -> Iterator[MatchLine]:
             problems.add(number, f"{_in_our_words(error)}; {_EXAMPLE}")
 
 
-def _from_csv(sheet: Sheet, problems: _Problems) -> Iterator[MatchLine]:
+def _from_csv(sheet: Sheet, problems: _Problems) -> Iterator[_MatchLine]:
     """A row is one seat of a match. The rows may have been sorted by any column."""
     if not _COLUMNS.issubset(sheet.keys):
         csv_form = "the CSV of `ladder export`, with a row a seat and the columns id, bot and rank"
         raise UsageError(
             f"{sheet.path}: is in no form that `rate` takes: {csv_form}; or JSON Lines, where {_EXAMPLE}"
         )
+    if twice := [key for key in ("id", "bot", "rank") if sheet.keys.count(key) > 1]:
+        raise UsageError(f"{sheet.path}, line {sheet.header.line}: two columns are `{twice[0]}`; rename one")
     by_match = defaultdict[tuple[str, str | None], list[tuple[int, _SeatRow]]](list)
-    for number, cells, _ in sheet.rows():
+    for number, cells, _ in sheet.rows:
         given = {key: text for key, cell in zip(sheet.keys, cells) if (text := cell.strip())}
         if all(heading_key(text) == key for key, text in given.items()):  # it is blank, or the header again
             continue
@@ -224,10 +187,10 @@ def _in_our_words(error: Exception) -> str:
     return "it cannot be read as a match"
 
 
-def _joined(rows: list[_SeatRow]) -> MatchLine:
+def _joined(rows: list[_SeatRow]) -> _MatchLine:
     if len(rows) < 2:
         raise _NoMatch("it has only one bot")
-    return MatchLine(
+    return _MatchLine(
         bots=tuple(_FORMULA_GUARD.sub("", row.bot) for row in rows),
         ranks=tuple(row.rank for row in rows),
         deal=None if rows[0].deal is None else int(rows[0].deal),
@@ -237,7 +200,7 @@ def _joined(rows: list[_SeatRow]) -> MatchLine:
     )
 
 
-def _checked(line: MatchLine) -> MatchLine:
+def _checked(line: _MatchLine) -> _MatchLine:
     seats = len(line.bots)
     line.bots = tuple(map(_one_spelling, line.bots))
     if seats > _MAX_SEATS:
@@ -257,7 +220,45 @@ def _one_spelling(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip() or name
 
 
-def _numbered_lines(file: TextFile) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(file.lines(), 1):
+def _numbered_lines(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
         if text := line.lstrip("\ufeff").strip():  # joined files have a byte-order mark on any line
             yield number, text
+
+
+def _lookalikes(names: set[str], lines: list[_MatchLine]) -> Iterator[str]:
+    """Two names that may be one bot's. They are not, if the two have met."""
+    first_by_look: dict[str, str] = {}
+    for name in sorted(names):
+        look = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        first = first_by_look.setdefault(look, name)
+        if first != name and not any(first in line.bots and name in line.bots for line in lines):
+            cure = "spell it one way if it is one bot, or else rename one of the two"
+            yield f"{first!r} and {name!r} look like the same name; {cure}"
+
+
+def _in_rounds(lines: list[_MatchLine]) -> list[_MatchLine]:
+    """A single pass needs the tables to take turns, and a file may list all of one table's matches first."""
+    lot = Random(0).random
+    rounds = Counter[frozenset[str]]()
+    turns = []
+    for line in sorted(lines, key=lambda _: lot()):
+        rounds[frozenset(line.bots)] += 1
+        turns.append((rounds[frozenset(line.bots)], lot(), line))
+    return [line for *_, line in sorted(turns, key=itemgetter(0, 1))]
+
+
+def _in_order(lines: list[_MatchLine]) -> Iterator[Outcome]:
+    """Lines with a deal come first, in the order that a store rates them. Each other line is its own deal."""
+    dealt = [line for line in lines if line.deal is not None]
+    for line in dealt:
+        line.deal_id = repr((line.deal, sorted(line.bots))) if line.deal_id is None else str(line.deal_id)
+    dealt.sort(key=attrgetter("deal", "deal_id", "bots"))
+    for number, line in enumerate(dealt + [line for line in lines if line.deal is None]):
+        deal_id = number if line.deal is None else line.deal_id
+        yield Outcome(str(deal_id), line.bots, _from_one(line.ranks), line.faults or ())
+
+
+@lru_cache(maxsize=4096)
+def _from_one(ranks: tuple[float, ...]) -> tuple[int, ...]:
+    return rank([-place for place in ranks])

@@ -47,7 +47,7 @@ def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _S
     if (matches := store.count()) > _MANY_MATCHES:
         progress.notify(f"Rating {matches:,} matches.")
     format = format_class(settings)
-    event = (
+    played = (
         read_rounds(store, manifest) if format.has_rounds else PlayedRounds((), None, manifest.planned, {})
     )
     outcomes = counted_outcomes(store, manifest)
@@ -55,13 +55,13 @@ def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _S
         outcomes,
         rating_for(manifest, matches),
         with_ratings=format.is_rated,
-        placings=event.placings,
+        placings=played.placings,
         unlisted=format.fillers(settings),
     )
     decisions, levels = store.totals()
     isolation = weakest(levels or [manifest.isolation])
     return replace(
-        rated, decisions=decisions, isolation=isolation, rounds=event.rounds, planned=event.planned
+        rated, decisions=decisions, isolation=isolation, rounds=played.rounds, planned=played.planned
     )
 
 

@@ -104,7 +104,7 @@ def check_bot(
         if not report.faults:
             report.repeatable = _plays_the_same_again(job_runner, bot, records[-_REPEATS:], progress)
         if with_profile and bot.is_python:
-            report.profile = profile_bot(job_runner, bot, matches, progress)
+            report.profile = _profile_bot(job_runner, bot, matches, progress)
     report.ok = not report.faults
     return report
 
@@ -230,7 +230,7 @@ class _Timekeeper(StandIn):
         return super().act(view)
 
 
-def profile_bot(
+def _profile_bot(
     job_runner: JobRunner, bot: BotSnapshot, matches: int, progress: ProgressListener
 ) -> Sequence[FunctionTime]:
     """Its slowest functions, up to its first fault."""

@@ -112,10 +112,10 @@ def _play_deals(
     names = (f"{new.name} (new)", f"{old.name} (old)") if new.name == old.name else (new.name, old.name)
     # Their versions, and so the deals, do not depend on what the files are called.
     entries = [replace(new, name=names[0], version_name=_NEW), replace(old, name=names[1], version_name=_OLD)]
-    with kept_comparison(output) as kept, load_bots_in_workers(entries, config, progress) as bots:
+    with _kept_comparison(output) as kept, load_bots_in_workers(entries, config, progress) as bots:
         runtime, entrants = bots.runtime, bots.entrants
         entrants.require_all()
-        settings = comparison_settings(config.settings, *names)
+        settings = _comparison_settings(config.settings, *names)
         old_names = format_class(settings).seat_names(settings, names[1])
         copies = [named_copy(entrants.admitted[names[1]], name) for name in copy_names(_OLD, len(old_names))]
         table = (
@@ -149,7 +149,7 @@ def _in_order(batches: Iterator[list[JobResult]], matches_per_deal: int) -> Iter
             next_deal += 1
 
 
-def comparison_settings(settings: Settings, new: str, old: str) -> Settings:
+def _comparison_settings(settings: Settings, new: str, old: str) -> Settings:
     return replace(
         settings,
         name=f"{new} against {old}"[:200],
@@ -158,7 +158,7 @@ def comparison_settings(settings: Settings, new: str, old: str) -> Settings:
     )
 
 
-class KeptComparison:
+class _KeptComparison:
     """How many matches it takes is known only at the end, so all are written then."""
 
     def __init__(self, output: OutputFolder) -> None:
@@ -200,7 +200,7 @@ class KeptComparison:
 
 
 @contextmanager
-def kept_comparison(folder: Path | None) -> Iterator[KeptComparison | None]:
+def _kept_comparison(folder: Path | None) -> Iterator[_KeptComparison | None]:
     """It takes the place of an earlier comparison there, also if it is interrupted."""
     if not folder:
         yield None
@@ -213,7 +213,7 @@ def kept_comparison(folder: Path | None) -> Iterator[KeptComparison | None]:
                     raise UsageError(
                         f"{folder} holds the ladder {earlier.settings.name}; name another --output"
                     )
-        kept = KeptComparison(output)
+        kept = _KeptComparison(output)
         try:
             yield kept
         finally:

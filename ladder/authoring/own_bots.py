@@ -18,7 +18,7 @@ from ladder.core.hashing import digest
 from ladder.core.ids import match_id
 from ladder.core.progress import ProgressListener
 from ladder.core.records import FaultKind, Match, Transcript
-from ladder.entrants.find import Entry, find_bot
+from ladder.entrants.find import Entry, find_bot, find_bot_by_path
 from ladder.entrants.set_up import load_bots
 from ladder.entrants.snapshot import with_description, with_imports
 from ladder.games.contract import AnyGame
@@ -76,8 +76,10 @@ def seat_own_bots(bots: Sequence[BotSource], config: Config, game: AnyGame) -> I
 
 
 def _entry(bot: BotSource) -> Entry:
-    if isinstance(bot, str | os.PathLike):
-        return find_bot(os.fspath(bot))
+    if isinstance(bot, str):
+        return find_bot(bot)
+    if isinstance(bot, os.PathLike):
+        return find_bot_by_path(os.fspath(bot))
     if isinstance(bot, Bot):
         return Entry(type(bot).__name__, where="", path=Path())
     if issubclass(bot, Bot) if isinstance(bot, type) else callable(bot):

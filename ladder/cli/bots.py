@@ -11,7 +11,7 @@ from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
-from ladder.entrants.find import Entry, find_bot, find_entries, read_entry
+from ladder.entrants.find import Entry, find_bot, find_bot_by_path, find_entries, read_entry
 from ladder.entrants.place import destination, put_in_place
 from ladder.rating.sprt import Model, SequentialTest
 from ladder.terminal.check import print_check
@@ -48,10 +48,10 @@ def check(
     as_json: bool,
 ) -> None:
     loaded = options.load_game_or_config(game, config, overrides)
-    check_or_exit(find_bot(bot, find_entries(loaded).entries), loaded, matches, as_json, profile)
+    _check_or_exit(find_bot(bot, find_entries(loaded).entries), loaded, matches, as_json, profile)
 
 
-def check_or_exit(
+def _check_or_exit(
     entry: Entry,
     config: Config,
     matches: int = DEFAULT_MATCHES,
@@ -153,9 +153,9 @@ def compare(
 @options.to_config
 @click.option("--replace", is_flag=True, help="Replace an entry that has the same name.")
 def submit(bot: str, config: Path, replace: bool) -> None:
-    entry = find_bot(bot)
+    entry = find_bot_by_path(bot)
     loaded = load_config(config)
     target, replaced = destination(entry, loaded, replace)
-    check_or_exit(entry, loaded)
+    _check_or_exit(entry, loaded)
     put_in_place(read_entry(entry), target, replaced)
     show(verbatim(f"Entered as {target}; it plays in the next run."))

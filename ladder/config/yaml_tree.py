@@ -39,7 +39,7 @@ class Node:
 
 
 def read_file(path: Path, problems: Problems) -> Node:
-    text = read_text(path)
+    text = read_text(path, "name bots by a glob, not one by one")
     if path.suffix.lower() == ".json":
         text = text.replace("\t", " ")  # JSON may be indented with tabs; otherwise it is YAML
     return parse(text, str(path), problems)

@@ -1,18 +1,15 @@
 """A table as a spreadsheet or a service saved it: find its separator and headings, and fill in a column."""
 
 import csv
-import os
 import re
-import shutil
-from collections.abc import Collection, Iterator, Mapping
-from itertools import islice, tee
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
 from ladder.core.errors import UsageError
-from ladder.core.text_files import TextFile
 
-_MOST_ROWS_ABOVE_HEADER = 20
+_MOST_LINES_ABOVE_HEADER = 20
 _DELIMITERS = ",;\t|"
 
 
@@ -28,58 +25,54 @@ def heading_key(heading: str) -> str:
 
 
 class Sheet:
-    """Its header is the row near the top that has most of the `known` headings' keys."""
+    """Its header is the line near the top that has most of the `known` headings' keys.
 
-    def __init__(self, file: TextFile, known: Collection[str]) -> None:
-        self.path, self._file = Path(file.name), file
+    `lines` have their line ends. They are read only once, so `rows` can be gone through only once.
+    """
+
+    def __init__(self, path: Path, lines: Iterator[str], known: Collection[str]) -> None:
+        self.path = path
+        top = list(islice(lines, _MOST_LINES_ABOVE_HEADER))
         candidates = [
-            (len(set(map(heading_key, row.cells)) & set(known)), -at, delimiter)
+            (len(_keys_in(line, delimiter).intersection(known)), -at, delimiter)
             for delimiter in _DELIMITERS
-            for at, row in enumerate(islice(self._read(delimiter), _MOST_ROWS_ABOVE_HEADER))
+            for at, line in enumerate(top)
         ]
         _, minus_at, self._delimiter = max(candidates, key=lambda one: one[:2], default=(0, 0, ","))
-        *self._above, self.header = list(islice(self._read(self._delimiter), 1 - minus_at)) or [
-            SheetRow(1, [], "")
-        ]
+        self._above = top[:-minus_at]
+        self.rows = self._read(chain(top[-minus_at:], lines))
+        self.header = next(self.rows, SheetRow(1, [], ""))
         self.keys = list(map(heading_key, self.header.cells))
 
-    def rows(self) -> Iterator[SheetRow]:
-        """Yield the rows below the header."""
-        for row in islice(self._read(self._delimiter), len(self._above) + 1, None):
-            if row.text.count('"') % 2 and any("\n" in cell or "\r" in cell for cell in row.cells):
-                raise UsageError(f"{self.path}, line {row.line}: a quotation mark is never closed; close it")
-            yield row
-
-    def _read(self, delimiter: str) -> Iterator[SheetRow]:
-        to_parse, as_written = tee(self._file.lines())
-        reader = csv.reader(to_parse, delimiter=delimiter, skipinitialspace=True)
-        first = 0
+    def _read(self, lines: Iterator[str]) -> Iterator[SheetRow]:
+        to_parse, as_written = tee(lines)
+        unmarked = (line.lstrip("\ufeff") for line in to_parse)  # joined files have a mark on any line
+        reader = csv.reader(unmarked, delimiter=self._delimiter, skipinitialspace=True)
+        done, first = 0, len(self._above) + 1
         try:
             for cells in reader:
-                yield SheetRow(first + 1, cells, "".join(islice(as_written, reader.line_num - first)))
-                first = reader.line_num
+                row = SheetRow(first + done, cells, "".join(islice(as_written, reader.line_num - done)))
+                if row.text.count('"') % 2 and any("\n" in cell or "\r" in cell for cell in cells):
+                    raise UsageError(
+                        f"{self.path}, line {row.line}: a quotation mark is never closed; close it"
+                    )
+                yield row
+                done = reader.line_num
         except csv.Error as error:
-            raise UsageError(f"{self.path}, line {first + 1}: {error}; save it again as CSV") from None
+            raise UsageError(f"{self.path}, line {first + done}: {error}; save it again as CSV") from None
 
-    def fill_in(self, heading: str, by_line: Mapping[int, str]) -> None:
-        """Save it with these cells, in a new column if need be. All else stays as it was written."""
-        keys = self.keys
-        is_new = heading_key(heading) not in keys
-        column = len(keys) if is_new else keys.index(heading_key(heading))
+    def filled_in(self, rows: Iterable[SheetRow], heading: str, by_line: Mapping[int, str]) -> str:
+        """Return the sheet's text with these cells, in a new column if need be. All else stays as it was."""
+        is_new = heading_key(heading) not in self.keys
+        column = len(self.keys) if is_new else self.keys.index(heading_key(heading))
         header = self._with_cell(self.header, column, heading) if is_new else self.header.text
-        rows = [
+        written = [
             self._with_cell(row, column, by_line.get(row.line, ""))
             if row.line in by_line or (is_new and len(row.cells) == column)
             else row.text
-            for row in self.rows()
+            for row in rows
         ]
-        text = "".join([*(row.text for row in self._above), header, *rows])
-        real = self.path.resolve()
-        draft = real.with_name(f".{real.name}.new")
-        draft.touch(mode=0o600)
-        draft.write_bytes(text.encode(self._file.encoding))
-        shutil.copymode(real, draft)
-        os.replace(draft, real)
+        return "".join([*self._above, header, *written])
 
     def _with_cell(self, row: SheetRow, column: int, value: str) -> str:
         """`value` needs no quotes."""
@@ -94,3 +87,7 @@ class Sheet:
         written += [""] * (column + 1 - len(written))
         written[column] = value
         return self._delimiter.join(written) + line_end
+
+
+def _keys_in(line: str, delimiter: str) -> set[str]:
+    return set(map(heading_key, line[:100_000].split(delimiter)))

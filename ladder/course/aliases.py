@@ -55,7 +55,7 @@ def complete_aliases(roster: Roster, reserved: Collection[str], in_use: Collecti
 
 
 def save_aliases(roster: Roster, students: list[Student]) -> None:
-    roster.sheet.fill_in("alias", {student.line: student.alias for student in students})
+    roster.save_column("alias", {student.line: student.alias for student in students})
 
 
 def _looks_made_up(name: str) -> bool:

@@ -79,6 +79,12 @@ def _check_config(config: Config) -> None:
 
 def _check_finished(results: CourseResults) -> None:
     standings, again = results.standings, f"`ladder run {results.config.source}`"
+    for student in results.students:
+        if student.id != student.bot and student.id in results.config.exclude:
+            why = f"exclude: {student.id} is a student's id, which a run does not know, so there are no marks"
+            raise UsageError(
+                f"{results.config.where('exclude')}: {why}; give the alias {student.bot}, and run again"
+            )
     if key := results.unplayed_change():
         cure = f"play it with {again}, or give the same --set as that run had"
         if key == "seed" and (seed := results.manifest.settings.seed) != "secret":

@@ -1,9 +1,12 @@
 """Who is on a course. The columns are in docs/organisers/import.md."""
 
+import io
+import os
 import re
+import shutil
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,7 +55,17 @@ class Student:
 @dataclass
 class Roster:
     sheet: Sheet
+    rows: list[SheetRow]
+    encoding: str
     students: list[Student]
+
+    def save_column(self, heading: str, by_line: Mapping[int, str]) -> None:
+        real = self.sheet.path.resolve()
+        draft = real.with_name(f".{real.name}.new")
+        draft.touch(mode=0o600)
+        draft.write_bytes(self.sheet.filled_in(self.rows, heading, by_line).encode(self.encoding))
+        shutil.copymode(real, draft)
+        os.replace(draft, real)
 
     def name_warnings(self, bots: Iterable[str]) -> Iterator[str]:
         """Of bots whose names hold a student's id, login or whole name."""
@@ -90,17 +103,17 @@ def read_roster(config: Config) -> Roster | None:
         raise UsageError(f"{config.where('roster')}: roster: there is no {config.roster}; {cure}")
     if config.roster.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise UsageError(f"{config.roster}: is a workbook; save it as CSV UTF-8, and name that as `roster`")
-    sheet = Sheet(
-        read_text_file(config.roster, 20 * MB, "leave out the columns that ladder does not need"), _KNOWN
-    )
-    return Roster(sheet, _read_students(sheet))
+    text, encoding = read_text_file(config.roster, 20 * MB, "leave out the columns that ladder does not need")
+    sheet = Sheet(config.roster, io.StringIO(text, newline=""), _KNOWN)
+    rows = list(sheet.rows)
+    return Roster(sheet, rows, encoding, _read_students(sheet, rows))
 
 
-def _read_students(sheet: Sheet) -> list[Student]:
+def _read_students(sheet: Sheet, all_rows: list[SheetRow]) -> list[Student]:
     keys = sheet.keys
     if twice := [key for key, count in Counter(keys).items() if count > 1 and key in _KNOWN]:
         raise UsageError(f"{sheet.path}, line {sheet.header.line}: two columns are `{twice[0]}`; rename one")
-    rows = [(row, cells) for row in sheet.rows() if _is_student(cells := _known_cells(keys, row))]
+    rows = [(row, cells) for row in all_rows if _is_student(cells := _known_cells(keys, row))]
     if len(rows) > MAX_BOTS:
         raise UsageError(f"{sheet.path}: is over the limit of {MAX_BOTS:,} students; split the course")
     id_key = _id_column(sheet.path, keys, [cells for _, cells in rows])

@@ -18,10 +18,11 @@ from ladder.core.records import FaultKind
 from ladder.core.standings import Exclusion
 from ladder.entrants.find import Entry, is_excluded, read_entry
 from ladder.entrants.house_bots import is_house_bot
-from ladder.entrants.snapshot import WorkFolders, read_snapshot
+from ladder.entrants.snapshot import read_snapshot
 from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
 from ladder.runtime.bot_files import UnusableFiles, write_files
+from ladder.runtime.build.build_folder import WorkFolders
 from ladder.runtime.isolation import CURES, why_no_sandbox
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 

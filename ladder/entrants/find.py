@@ -2,8 +2,9 @@
 
 import glob
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,12 +16,14 @@ from ladder.config.bots import read_bot_argument, too_many_bots
 from ladder.config.model import BotSpec, Config
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import MAX_CHARACTERS
-from ladder.core.errors import Problems, UsageError, nearest, suggest
+from ladder.core.errors import Problems, UsageError, listed, nearest, suggest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.house_bots import house_bot_path, house_bots
 from ladder.runtime.bot_files import UnusableFiles, read_files
 from ladder.submissions.bot_layout import can_unpack, is_bot, why_no_bot
 from ladder.submissions.unpack import Unpacked, unpack
+
+_BARE_NAME = re.compile(r"[\w -]+")
 
 
 class Entry(Struct, frozen=True):
@@ -94,31 +97,48 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
         if entry.globbed and is_at(entry, text):
             return replace(entry, is_given_by_path=True)
 
+    spec, name = _read_argument(text), text.partition(":")[0]
+    if str(spec.path) != name or os.path.lexists(name) or not _BARE_NAME.fullmatch(name):
+        return _the_bot_at(spec)
+    if name in by_name:
+        return replace(by_name[name], params=by_name[name].params | spec.params)
+    if grid := [entry for entry in entered if is_called(entry.name, name)]:
+        if not spec.params:
+            raise UsageError(f"{name} is a grid of bots; name one of {listed([one.name for one in grid], 5)}")
+        return replace(grid[0], name=text, params=grid[0].params | spec.params)
+    # Beside a NAME.py, the bare name is more likely a slip than a wish for the house bot.
+    if os.path.lexists(f"{name}.py") or not (path := house_bot_path(name)):
+        known = dict.fromkeys([*glob.glob("*.py"), *by_name, *house_bots()])
+        hint = f"did you mean {name}.py?" if f"{name}.py" in known else suggest(name, known)
+        raise UsageError(f"there is no file, folder or known bot called {name}; {hint}")
+    return _the_bot_at(replace(spec, path=path))
+
+
+def find_bot_by_path(text: str) -> Entry:
+    """As `find_bot`, where a name must not stand for anyone else's bot."""
+    return _the_bot_at(_read_argument(text))
+
+
+def _read_argument(text: str) -> BotSpec:
     problems = Problems()
     spec = read_bot_argument(text, Reader(Path(), problems))
-    if spec and not os.path.lexists(name := str(spec.path)):
-        problems.check()
-        if name in by_name:
-            return replace(by_name[name], params=by_name[name].params | spec.params)
-        # Beside a NAME.py, the bare name is more likely a slip than a wish for the house bot.
-        if name.isidentifier() and not os.path.lexists(f"{name}.py"):
-            spec = replace(spec, path=_house_bot(name, by_name))
-    entries = list(_Finder(Path(), problems, is_argument=True).entries(spec)) if spec else []
+    problems.check()
+    if not spec:
+        raise UsageError(f"{text!r} names no bot; give a bot's path")
+    return spec
+
+
+def _the_bot_at(spec: BotSpec) -> Entry:
+    problems = Problems()
+    entries = list(_Finder(Path(), problems, is_argument=True).entries(spec))
     problems.check()
     if len(entries) != 1:
-        raise UsageError(f"{text}: matches {len(entries)} bots; name one")
+        raise UsageError(f"{spec.where}: matches {len(entries)} bots; name one")
     return replace(entries[0], globbed=False, refusal=None, is_given_by_path=True)
 
 
-def _house_bot(name: str, other_names: Iterable[str]) -> Path:
-    if not (path := house_bot_path(name)):
-        known = dict.fromkeys([*glob.glob("*.py"), *other_names, *house_bots()])
-        raise UsageError(f"there is no file, folder or known bot called {name}; {suggest(name, known)}")
-    return path
-
-
 def is_called(bot: str, name: str) -> bool:
-    """A name in `exclude` stands for that bot, or for every bot of that grid."""
+    """A name stands for that bot, or for every bot of that grid."""
     return bot == name or (bot.startswith(f"{name}:") and "=" in bot)
 
 
@@ -190,6 +210,8 @@ class _Finder:
         beside = [name for name in glob.glob("*", root_dir=path.parent) if is_bot(path.parent / name)]
         if meant := nearest(f"{path.stem}.py", beside):
             return f"did you mean {meant}?"
+        if self._is_argument and path.stem in house_bots():
+            return f"for the house bot, give only its name, {path.stem}"
         return f"a bot is a path, from {self._folder.resolve()}"
 
     def _glob(self, spec: BotSpec, pattern: Path) -> list[Entry]:

@@ -10,10 +10,10 @@ from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.find import Entry
-from ladder.entrants.snapshot import temporary_work_folders
 from ladder.play.job_runner import InlineExecutor
 from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
+from ladder.runtime.build.build_folder import temporary_work_folders
 from ladder.runtime.isolation import choose_runtime
 from ladder.runtime.settings import RuntimeSettings
 

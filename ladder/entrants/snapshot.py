@@ -2,11 +2,7 @@
 
 import json
 import sys
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -21,36 +17,17 @@ from ladder.runtime.bot_files import (
     UnusableFiles,
     looks_runnable,
 )
-from ladder.runtime.build.build_folder import remove_folder
+from ladder.runtime.build.build_folder import WorkFolders
 from ladder.runtime.python.libraries import imported_names, libraries_among
 from ladder.runtime.settings import BotSnapshot, Build
 from ladder.submissions.bot_layout import misnamed_description
 
 
-class WorkFolders(NamedTuple):
-    copies: Path
-    builds: Path  # which may outlast the command
-
-    def drop_builds(self, but_for: Iterable[BotSnapshot] = ()) -> None:
-        """Call this while nothing is being built."""
-        wanted = {Path(snapshot.build.kept_in).name for snapshot in but_for if snapshot.build}
-        for sources in self.builds.glob("*"):
-            unfinished = sources.glob(".*")  # left by a run that was killed
-            for folder in list(unfinished) if sources.name in wanted else [sources]:
-                remove_folder(folder)
-
-
-@contextmanager
-def temporary_work_folders() -> Iterator[WorkFolders]:
-    folder = Path(tempfile.mkdtemp(prefix="ladder-"))
-    try:
-        yield WorkFolders(copies=folder / "copies", builds=folder / "builds")
-    finally:
-        remove_folder(folder)
-
-
 def read_snapshot(entry: Entry, config: Config, work: WorkFolders | None = None) -> tuple[BotSnapshot, Files]:
-    """Return the bot with its version, and the files that belong in its `root`. Raises UnusableFiles."""
+    """Return the bot with its version, and the files that belong in its `root`. Raises UnusableFiles.
+
+    Without `work`, the snapshot is good only for its version.
+    """
     if entry.refusal:
         raise UnusableFiles(entry.refusal)
     handed_in, is_folder, _ = read_entry(entry)
@@ -69,7 +46,7 @@ def read_snapshot(entry: Entry, config: Config, work: WorkFolders | None = None)
         files = {
             name: BotFile(file.content, looks_runnable(name, file.content)) for name, file in files.items()
         }
-    return (with_imports(snapshot, files) if snapshot.is_python else snapshot), files
+    return (with_imports(snapshot, files) if work and snapshot.is_python else snapshot), files
 
 
 def with_description(snapshot: BotSnapshot, files: Files, builds: str = "") -> BotSnapshot:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ladder.core.errors import UsageError, needs_the_learn_extra
 from ladder.games.contract import AnyGame, AnyState, Rules
-from ladder.games.registry import BUILT_IN_GAMES, made_game, make_game
+from ladder.games.registry import made_game, make_game
 
 with needs_the_learn_extra("ladder.fast"):
     from ladder.fast import _loops
@@ -82,9 +82,9 @@ class _SameRules:
 
 def _rules_of(state: AnyState) -> tuple[str, int, Rules]:
     """Return the name of the state's game, its number of players and its options."""
-    for name in _loops.KERNELS:
-        if type(state).__module__.startswith(f"{BUILT_IN_GAMES[name]}."):
-            return name, len(state.scores), vars(state)["_rules"]
+    for name, module in _loops.KERNELS.items():
+        if rules := module.rules_of(state):
+            return name, len(state.scores), rules
     games = " or ".join(_loops.KERNELS)
     raise UsageError(f"there is no kernel for a {type(state).__name__}; give a state of {games}")
 

@@ -15,7 +15,7 @@ from ladder.games.registry import BUILT_IN_GAMES, game_module
 
 NO_ACTION = -1
 
-# A game's kernel has the record types RULES and STATE, a Packer, and the four functions named below.
+# A game's kernel has the record types RULES and STATE, Packer, rules_of, and the four functions named below.
 KERNELS = {name: module for name in BUILT_IN_GAMES if (module := game_module(name, "_kernel"))}
 _OTHER_RULES = "this state is of other rules than these; pack it with the kernel that has them"
 

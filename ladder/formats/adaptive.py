@@ -38,6 +38,7 @@ class Adaptive(TournamentFormat):
             yield "deals", "adaptive chooses its own tables; use `matches`"
 
     def take_results(self, outcomes: Outcomes) -> None:
+        # A change to the fit or to its covariance changes the tables, so stored ladders play new matches.
         self._fit = fit(outcomes)
 
     def next_batch(self) -> Batch:

@@ -19,9 +19,6 @@ Batch = list[tuple[Table, int]]  # each table with its number of deals
 Points = Mapping[Table, Mapping[str, float]]  # by table and bot, as `RoundTable` counts them
 Problem = tuple[str, str]  # a config's key, and what is wrong with it
 
-if TYPE_CHECKING:
-    from ladder.rating.outcomes import Outcomes
-
 
 def points_at(bots: Sequence[str], points: Points) -> tuple[float, ...]:
     """Those of one table, in the order of `bots`."""
@@ -135,6 +132,8 @@ class OneBatch(TournamentFormat):
 
 
 class FormatProgress:
+    """Leads a format through its batches, numbering their deals and giving it their results."""
+
     def __init__(self, format: TournamentFormat) -> None:
         self._format = format
         self._latest: list[Table] = []

@@ -15,7 +15,10 @@ from ladder.github.ladders import SET_SECRET, Ladder, LadderFailure, for_each
 from ladder.store.store import open_store
 from ladder.terminal.streams import write_data
 from ladder.tournament.master_seed import fingerprint_of, given_secret
-from ladder.web.kept_replays import ReplayIds, list_replays, listed_replays
+from ladder.web.kept_replays import (
+    back_up_list_of_replays,
+    restore_list_of_replays,
+)
 from ladder.web.site import LadderLink, write_ladder_index
 
 _SITE = Path("results/_site")
@@ -94,23 +97,14 @@ def _check_secret(ladder: Ladder, is_new: bool) -> None:
 
 
 def _publish(ladder: Ladder, summary_bytes: int) -> None:
-    _restore_list_of_replays(ladder)
+    restore_list_of_replays(ladder.output)
     _ladder_command("report", ladder.output.folder)
     if _size_of(ladder.output.report) + _size_of(_SITE) > _LARGEST_SITE:
         why = "its report would take the site past the 1 GB that GitHub Pages allows, so it is left out"
         raise RunError(f"{why}; move some ladders to another repository")
     shutil.copytree(ladder.output.report, _SITE / ladder.name)  # the report alone: never private/
-    with ladder.output.locked(), open_store(ladder.output.store, writing=True) as store:
-        store.set_published_replays(listed_replays(ladder.output.report).picked)
+    back_up_list_of_replays(ladder.output)
     add_to_summary(_ladder_command("standings", ladder.output.folder, "--format", "markdown"), summary_bytes)
-
-
-def _restore_list_of_replays(ladder: Ladder) -> None:
-    """Only the store lasts from one night to the next, so it carries the report's list."""
-    if not ladder.output.report.exists():
-        ladder.output.report.mkdir()
-        with open_store(ladder.output.store, briefly=True) as store:
-            list_replays(ReplayIds(asked=[], picked=store.published_replays()), ladder.output.report)
 
 
 def _size_of(folder: Path) -> int:

@@ -38,7 +38,7 @@ class _QuietFile(logging.FileHandler):
             return
 
 
-class WorkerLog:
+class _WorkerLog:
     """A queue for each worker: one that is killed while writing to a shared queue would hang the rest."""
 
     def __init__(self, path: Path, name: str) -> None:
@@ -75,7 +75,7 @@ class _Worker:
         # Elsewhere it must be the default method, which is the one that makes the log's queue.
         context: Any = multiprocessing.get_context("fork" if machine.IS_LINUX else None)
         name = f"worker-{number}"
-        self.log = WorkerLog(run_log, name) if run_log else None
+        self.log = _WorkerLog(run_log, name) if run_log else None
         self.pipe, theirs = context.Pipe()
         log_queue = self.log.queue if self.log else None
         self.process = context.Process(

@@ -23,7 +23,7 @@ from ladder.store.schema import MatchConditions
 
 _SECONDS_FOR_A_MOVE = 10.0
 
-_MOST_KEPT = 200
+_MOST_REVIEWS_KEPT = 200
 
 
 class Judge:
@@ -92,7 +92,10 @@ def judge_for_hints(
 
 def _find_judge(bot: str, config: Config) -> tuple[Entry, Config]:
     """A judge is no entrant, so it comes with a config whose limits are easy."""
-    entry = find_bot(bot, find_entries(config).entries)
+    try:
+        entry = find_bot(bot, find_entries(config).entries)
+    except UsageError as error:
+        raise UsageError(*(f"--with: {line}" for line in error.args)) from None
     own, usual = config.settings.limits, Limits()
     limits = replace(
         own,
@@ -141,6 +144,6 @@ class BackgroundJudge:
         except LadderError as error:
             for line in error.args:
                 self._organiser.notify(f"Warning: {line}")
-        if len(self._kept) > _MOST_KEPT:
+        if len(self._kept) > _MOST_REVIEWS_KEPT:
             del self._kept[next(iter(self._kept))]
         return self._kept.get(record.id)

@@ -1,4 +1,4 @@
-"""What the referee asks of a bot, wherever that runs."""
+"""What the referee asks of a bot wherever that runs, and the two players that stand in for one."""
 
 from abc import ABC, abstractmethod
 from random import Random

@@ -12,7 +12,6 @@ from ladder.core.errors import RunError, UsageError
 
 REPORT_MARK = "made-by-ladder.txt"
 REPORT_FOLDERS = ("assets", "bots", "matches")
-_SECONDS_FOR_THE_LOCK = 1  # the workers of a run that was killed may hold it for a moment
 _DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal")
 
 
@@ -32,13 +31,13 @@ class OutputFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep the folder to this process. The lock ends with its holder, even after a kill."""
+        """Keep the folder to this process. Workers do not inherit the lock, so it ends with its holder."""
         from filelock import FileLock, Timeout  # noqa: PLC0415 (slow to load, and readers take no lock)
 
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self.private.mkdir(mode=0o700, exist_ok=True)
-            lock = FileLock(self.private / "lock").acquire(timeout=_SECONDS_FOR_THE_LOCK)
+            lock = FileLock(self.private / "lock").acquire(timeout=0)
         except Timeout:
             raise RunError(
                 f"another run is using {self.folder}; wait for it, or choose another output"

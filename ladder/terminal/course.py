@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ladder.core import formatting
 from ladder.course.grades import GradeRow, Grades
-from ladder.course.import_entries import Imported
+from ladder.course.import_entries import Imported, ImportRow
 from ladder.course.similar import Pair, Similarity
 from ladder.terminal.layout import Grid, print_page
 from ladder.terminal.streams import write_csv, write_json, write_stderr
@@ -37,7 +37,7 @@ def print_import(imported: Imported, as_json: bool) -> None:
                 row.id or "-",
                 row.bot or "-",
                 row.status + ", late" * row.late,
-                row.reason or f"from {row.source}",
+                _import_remark(row),
             )
             for row in imported.rows
         ]
@@ -46,6 +46,11 @@ def print_import(imported: Imported, as_json: bool) -> None:
         )
         print_page("table", title, facts, [Grid(headers, rows, "", left=headers, unbroken=headers[:3])], [])
     _warn(imported.warnings)
+
+
+def _import_remark(row: ImportRow) -> str:
+    source = f"from {row.source}" if row.id and row.source else ""  # an unmatched row's reason names it
+    return f"{row.reason} ({source})" if row.reason and source else row.reason or source
 
 
 def print_grades(grades: Grades, form: str) -> None:

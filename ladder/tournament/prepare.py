@@ -13,13 +13,13 @@ from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.exclusions import publish_exclusions
-from ladder.entrants.snapshot import WorkFolders, temporary_work_folders
 from ladder.formats.registry import format_class, make_format
 from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
 from ladder.runtime import machine
+from ladder.runtime.build.build_folder import WorkFolders, temporary_work_folders
 from ladder.runtime.isolation import choose_runtime, denied_by_file_system
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings, named_copy
 from ladder.store.cohorts import Membership

@@ -48,12 +48,12 @@ def _board_values(game: AnyGame, bots: Sequence[str], data: dict[str, object]) -
     if script := game_file(game.name, "art.js"):
         art = _Art(f"{game.name}-art.css", module_name(script), [None] * game.players)
     else:
-        art = _Art("plain-art.css", "ladder/web/scripts/plain-art.js", seat_marks(game))
+        art = _Art("plain-art.css", "ladder/web/scripts/plain-art.js", _seat_marks(game))
     data = {"bots": [printable(bot) for bot in bots], "rules": plain(game.rules), **data}
     return {"art": art, "bots": bots, "labels": short_labels(bots), "data": data}
 
 
-def seat_marks(game: AnyGame) -> list[Cell | None]:
+def _seat_marks(game: AnyGame) -> list[Cell | None]:
     """Find each seat's colour in a game with no art: the cell that its moves add most, and no rival's do."""
     added = [Counter[Cell]() for _ in range(game.players)]
     for seed in range(_MATCHES):

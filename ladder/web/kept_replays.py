@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ladder.core.errors import UsageError
 from ladder.core.records import Record
-from ladder.store.folder import REPORT_MARK
-from ladder.store.store import Store
+from ladder.store.folder import REPORT_MARK, OutputFolder
+from ladder.store.store import Store, open_store
 
 
 class _Room(NamedTuple):
@@ -70,6 +70,21 @@ def choose_replays(
 def list_replays(replays: ReplayIds, folder: Path) -> None:
     lines = (f"{kind} {one}\n" for kind, ids in replays._asdict().items() for one in ids)
     (folder / REPORT_MARK).write_text("".join([_HEADING, *lines]), "utf-8")
+
+
+def back_up_list_of_replays(output: OutputFolder) -> None:
+    """For a nightly job, which keeps its store from one night to the next, but not its report."""
+    with output.locked(), open_store(output.store, writing=True) as store:
+        store.set_published_replays(listed_replays(output.report).picked)
+
+
+def restore_list_of_replays(output: OutputFolder) -> None:
+    asked, picked = listed_replays(output.report)
+    with open_store(output.store, briefly=True) as store:
+        backed_up = store.published_replays()
+    if backed_up:
+        output.report.mkdir(exist_ok=True)
+        list_replays(ReplayIds(asked, [*picked, *backed_up]), output.report)
 
 
 def _as_many_as_fit(store: Store, ids: Iterable[str], room: _Room) -> dict[str, Record]:

@@ -21,9 +21,9 @@ from ladder.review.losses import ScoreLines
 from ladder.store.store import Store
 from ladder.web import charts
 from ladder.web.board_pages import replay_page
-from ladder.web.event_layout import lay_out_rounds
 from ladder.web.names import bot_page, short_labels
 from ladder.web.rendering import Page, Site, unfinished_words
+from ladder.web.rounds_layout import lay_out_rounds
 
 _MAX_IN_HEAT_MAP = 150
 _MAX_RUNS = 60
@@ -55,7 +55,7 @@ class ReportPages:
             "fairness.html": partial(Page, "fairness.html", "fairness.html", {"stats": self._statistics}),
             "replays.html": self._replay_list,
             **{
-                path: partial(self._event, path)
+                path: partial(self._rounds, path)
                 for path in ("rounds.html", "projector.html")
                 if self._at_tables
             },
@@ -130,7 +130,7 @@ class ReportPages:
         )
         return Page("replays.html", "replays.html", {"reasons": reasons, "replays": replays})
 
-    def _event(self, path: str) -> Page:
+    def _rounds(self, path: str) -> Page:
         matches = {place: list(filter(self._has_replay, ids)) for place, ids in self._at_tables.items()}
         return Page(path, path, {"rounds": lay_out_rounds(self.standings, matches)})
 

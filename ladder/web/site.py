@@ -38,7 +38,7 @@ def write_site(
 ) -> list[Path]:
     """Gives the pages of the matches that were `asked` for."""
     _check_folder(folder)
-    with replacing(folder, _is_an_events_page) as draft:
+    with replacing(folder, _is_a_rounds_page) as draft:
         added = _write_pages(store, draft, listed_replays(folder), asked, progress, review=review)
     return [folder / path for path in added]
 
@@ -110,7 +110,7 @@ def _check_folder(folder: Path) -> None:
         raise RunError(f"{folder} holds files that are not a report's; move them away first")
 
 
-def _is_an_events_page(entry: Path) -> bool:
+def _is_a_rounds_page(entry: Path) -> bool:
     return entry.name in ("rounds.html", "projector.html")
 
 

@@ -64,5 +64,10 @@ def test_a_bot_is_found_by_its_path_then_in_the_config_and_then_among_the_house_
         "bots/coin.py", bot_source().replace("def act", "def __init__(self, word): print(word)\n    def act")
     )
     assert "| entered" in check("coin:word=entered", "--config", "cup.yaml").stdout
+    club.config(bots=[{"path": "bots/coin.py", "grid": {"word": ["a", "b"]}}])
+    assert "| other" in check("coin:word=other", "--config", "cup.yaml").stdout
+    assert "is a grid" in check("coin", "--config", "cup.yaml", status=2).stderr
+    assert "there is no coin" in check("./coin", *THIEVES, status=2).stderr
+    assert "there is no ismcts" in club.ladder("submit", "ismcts", "--to", "cup.yaml", status=2).stderr
     club.write("coin.py", bot_source())
     assert "did you mean coin.py?" in check("coin", *THIEVES, status=2).stderr

@@ -3,7 +3,7 @@
 import pytest
 
 from ladder.core.errors import UsageError
-from ladder.core.text_files import decode
+from ladder.core.text_files import decode, stream_lines
 
 WESTERN = ["José García", "Søren", "é", "€5", "“x”", "½", "Weiß", "Š"]
 OTHERS = ["李明", "Иван", "Łukasz Żółć", "🙂", "a\u200bb", "e\u0301", "Ã©", "\x1b[2J", "# coding: cp1252\né"]
@@ -21,3 +21,11 @@ def test_text_comes_back_as_it_was_saved_and_can_be_saved_so_again(encoding):
 def test_what_is_no_text_is_refused(data):
     with pytest.raises(UsageError, match="save the file as UTF-8"):
         decode(data, "x")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_long_file_is_not_misread_where_its_start_is_cut_inside_a_character(tmp_path, encoding, shift):
+    lines = ["x" * shift + "\n", *["a🙂🙂🙂🙂🙂🙂🙂\n"] * 40_000]
+    (tmp_path / "long").write_bytes("".join(lines).encode(encoding))
+    assert list(stream_lines(tmp_path / "long")) == lines

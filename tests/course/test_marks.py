@@ -170,6 +170,7 @@ def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     course.run()
     assert "another `deals`" in course.ladder("grade", "cup.yaml", "--set", "deals=3", status=1).stderr
     assert "`exclude`" in course.ladder("grade", "cup.yaml", "--set", "exclude=[badger]", status=1).stderr
+    assert "the alias otter" in course.ladder("grade", "cup.yaml", "--set", "exclude=[s002]", status=2).stderr
     (warning,) = course.json("grade", "cup.yaml")["warnings"]
     assert "`seed: 0`, so a bot could know the deals" in warning
     course.write("entries/badger.py", bot_source("1"))

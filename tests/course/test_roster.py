@@ -46,8 +46,8 @@ def test_it_is_read_and_gains_aliases_with_nothing_else_changed(read, tmp_path, 
     save_aliases(roster, complete_aliases(roster, (), ()))
     again = read()
     assert [(one.id, one.alias) for one in again.students] == [(one.id, one.alias) for one in roster.students]
-    assert [row.cells[: len(roster.sheet.header.cells)] for row in again.sheet.rows()] == [
-        row.cells for row in roster.sheet.rows()
+    assert [row.cells[: len(roster.sheet.header.cells)] for row in again.rows] == [
+        row.cells for row in roster.rows
     ]
     assert (tmp_path / "r.csv").read_bytes()[:8] == before[:8]
 

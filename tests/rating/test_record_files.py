@@ -31,6 +31,7 @@ def exported(new_club):
     "save",
     [
         saved,
+        lambda rows: b'5" cards\n' + saved(rows[:3]) + saved(rows[3:], "utf-8-sig"),
         lambda rows: saved(rows, "cp1252"),
         lambda rows: saved(rows, "utf-8-sig", delimiter=";"),
         lambda rows: saved(rows, "utf-16", delimiter="\t"),
@@ -58,6 +59,8 @@ def test_the_csv_of_export_is_rated_as_its_store_was(tmp_path, exported, save):
         ("id,bot,rank\n1,a,1\n1,b,2\nTotal,,3", "line 4: it has no bot; .* remove any totals"),
         ('{"bots": ["a", "b"], "ranks": [1, "x"]}', "line 1: its ranks must be a list of numbers;"),
         ("id,game,bot,rank\n1,go,a,1\n1,go,b,2\n2,chess,a,1\n2,chess,b,2", r"2 games \(chess, go\)"),
+        ("id,bot,rank\n1,Zoë,1\n".encode() + "1,José,2\n".encode("cp1252"), "partly in UTF-8"),
+        ("id,_id,bot,rank\n1,x,a,1\n1,y,b,2", "two columns are `id`"),
         ("id,bot,rank\n1,a,1\n1,b,2\n2,a,1", "line 4: match 2: it has only one bot"),
         (b"id,bot,rank\n1,Zo\x81,1\n1,b,2", "is not text in UTF-8"),
         ("id,bot,rank\n" + "".join(f"1,{bot},1\n" for bot in range(51)), "over the limit of 50"),

@@ -296,6 +296,11 @@ def _observe_faces(state: Any, seat: int, card: int, vector: Any, at: int) -> No
     vector[at + 4 + (lower ^ seat & (lower < 2))] = state.known[seat] >> card & 1
 
 
+def rules_of(state: object) -> Any:
+    """Return the options that the state is played under, or None if it is another game's."""
+    return state._rules if isinstance(state, State) else None
+
+
 class Packer:
     def __init__(self, game: Game) -> None:
         self._actions = {str(move): number for number, move in enumerate(game.actions)}

@@ -1,15 +1,20 @@
-"""Measure, clean and remove a folder that a build wrote. No link in it is ever followed."""
+"""The folders in which bots are copied and built: measure, clean and remove them, following no link."""
 
 import os
 import shutil
 import stat
 import subprocess
-from collections.abc import Iterator
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ladder.core.limits import MB
-from ladder.runtime.bot_files import looks_runnable
+from ladder.runtime.bot_files import (
+    looks_runnable,
+)
+from ladder.runtime.settings import BotSnapshot
 
 MAX_BYTES = 500 * MB
 _MAX_FILES = 50_000
@@ -75,3 +80,25 @@ def remove_folder(folder: Path) -> None:
     if os.name == "posix" and folder.is_dir() and not folder.is_symlink():  # too deep for Python, or locked
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
             subprocess.run([*command, folder.absolute()], stderr=subprocess.DEVNULL, check=False)
+
+
+class WorkFolders(NamedTuple):
+    copies: Path
+    builds: Path  # which may outlast the command
+
+    def drop_builds(self, but_for: Iterable[BotSnapshot] = ()) -> None:
+        """Call this while nothing is being built."""
+        wanted = {Path(snapshot.build.kept_in).name for snapshot in but_for if snapshot.build}
+        for sources in self.builds.glob("*"):
+            unfinished = sources.glob(".*")  # left by a run that was killed
+            for folder in list(unfinished) if sources.name in wanted else [sources]:
+                remove_folder(folder)
+
+
+@contextmanager
+def temporary_work_folders() -> Iterator[WorkFolders]:
+    folder = Path(tempfile.mkdtemp(prefix="ladder-"))
+    try:
+        yield WorkFolders(copies=folder / "copies", builds=folder / "builds")
+    finally:
+        remove_folder(folder)

@@ -51,7 +51,7 @@ class BotProcess:
         self._snapshot = BotSnapshot(name="", version="", root="")
         self._deadline = self._match_deadline = 0.0
         self._bot: Any = None
-        self._sweeper = Sweeper()
+        self._sweeper = _Sweeper()
         self._profiler: Profiler | None = None
 
     def serve(self) -> NoReturn:
@@ -156,7 +156,7 @@ class BotProcess:
         return max(0.0, self._match_deadline - time.process_time())
 
 
-class Sweeper:
+class _Sweeper:
     """Frees a match's garbage before the next, or a bot's memory would depend on what it played before.
 
     A full sweep visits all that a bot keeps, such as a cache. One that was in vain delays the next.

@@ -32,7 +32,7 @@ def enter_as_program(runnable: Iterable[str], is_java: bool) -> None:
     seccomp.install(seccomp.for_program(architecture, os.getpid(), is_java))
 
 
-def enter_as_build(runnable: Iterable[str], folder: str, supervisor: socket.socket) -> None:
+def _enter_as_build(runnable: Iterable[str], folder: str, supervisor: socket.socket) -> None:
     """The supervisor is sent the descriptor for `file_attributes.supervise`, where there can be one."""
     writable = dict.fromkeys([folder, os.devnull], landlock.CHANGE)
     architecture = _restrict_files(dict.fromkeys(runnable, landlock.RUN) | writable)
@@ -141,7 +141,7 @@ def start_build(
         with suppress(ValueError):  # it is lower already
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
         if sandbox is not None:
-            enter_as_build(sandbox, folder, theirs)
+            _enter_as_build(sandbox, folder, theirs)
 
     with ours, theirs:
         started = spawn(confine)

@@ -9,6 +9,11 @@ from ladder.games.sticky_fingers import Event, Game, Move, State, View
 from ladder.games.sticky_fingers._kernel import records
 
 
+def rules_of(state: object) -> Any:
+    """Return the options that the state is played under, or None if it is another game's."""
+    return state._rules if isinstance(state, State) else None
+
+
 class Packer:
     def __init__(self, game: Game) -> None:
         options, cards = game.rules, game.rules.cards
