@@ -77,6 +77,11 @@ def needs(*programs):
     return pytest.mark.tool(*programs)
 
 
+def slowly(*cases):
+    """These cases of a test are left to `make test-all`."""
+    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
+
+
 def with_mounts(mounts, command):
     """The command as it would run where each place showed that file or folder, and could not be written."""
     steps = [

@@ -46,7 +46,7 @@ ladder.game("sticky-fingers", 3).start(1).view(0).hands  # maybe "hand"?
 match: ladder.Transcript = ladder.play_match("thieves", [Mine, Bare, "coin.py"])
 first_move: str = match.steps[0].move
 result: ladder.Standings = ladder.run("cup.yaml")
-result.standings[0].name  # "Row" has no attribute "name"
+result.standings[0].name  # "BotRow" has no attribute "name"
 """
 
 
@@ -67,6 +67,7 @@ def complaints(new_club):
     return {(file, int(line)): message for file, line, message in found}
 
 
+@pytest.mark.slow
 def test_mypy_catches_each_typo_and_accepts_the_rest(complaints):
     lines = enumerate(SOURCE.splitlines(), 1)
     expected = {number: line.partition("  # ")[2] for number, line in lines if "  # " in line}
@@ -75,5 +76,6 @@ def test_mypy_catches_each_typo_and_accepts_the_rest(complaints):
     assert all(expected[number] in found[number] for number in expected), found
 
 
+@pytest.mark.slow
 def test_the_templates_and_released_bots_pass(complaints):
     assert {file for file, _ in complaints} == {"script.py"}

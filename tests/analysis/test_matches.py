@@ -1,10 +1,8 @@
 """`ladder matches`, the filters that it shares with `export`, and the matches that `compare` keeps."""
 
-import pytest
 from club import COIN, GREEDY, THIEVES, by_bot
 
 
-@pytest.mark.slow
 def test_the_filters_agree_with_the_standings(club):
     club.coins(3)
     club.bot("flaky", "assert self.rng.random() > 0.05")
@@ -27,7 +25,6 @@ def test_the_filters_agree_with_the_standings(club):
     assert "did you mean flaky" in club.ladder("matches", "out", "--against", "flakey", status=2).stderr
 
 
-@pytest.mark.slow
 def test_compare_keeps_its_matches_but_never_over_a_ladder(club):
     plain = club.json("compare", GREEDY, COIN, *THIEVES)
     club.ladder("compare", COIN, GREEDY, *THIEVES, "--max-deals", 1, "--output", "out", status=1)

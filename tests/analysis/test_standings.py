@@ -29,7 +29,6 @@ def table(club, *arguments):
     return list(csv.DictReader(club.ladder(*arguments, "--format", "csv").stdout.splitlines()))
 
 
-@pytest.mark.slow
 def test_the_caption_names_the_run_that_it_compares_with(season):
     assert season.runs[0]["compared_with"] is None
     assert season.run("--set", "deals=30")["compared_with"]["number"] == 2

@@ -48,6 +48,7 @@ def test_a_faults_file_and_line_do_not_depend_on_its_message(club):
         assert (fault["file"], fault["line"]) == place
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [b"# caf\xe9\n", b"# coding: latin-1\nNAME = 'caf\xe9'\n", b"\xef\xbb\xbf"])
 def test_a_source_file_is_read_wherever_python_would_read_it(club, start):
     club.write("mine.py", start + bot_source().encode())

@@ -14,11 +14,13 @@ def test_compare_ends_in_plain_words_whatever_the_workers(club):
     assert re.fullmatch(last, shown[0].splitlines()[-1])
 
 
+@pytest.mark.slow
 def test_a_bot_is_not_stronger_than_itself(club):
     result = club.json("compare", COIN, COIN, *THIEVES, "--set", "rules.target=1", status=1)
     assert (result["verdict"], result["elo"]) == ("not-stronger", 0)
 
 
+@pytest.mark.slow
 def test_compare_seats_copies_of_the_old_bot(club):
     setup = ["--game", "sticky-fingers", "--set", "players=4", "--set", "rules.max_rounds=4"]
     result = club.json("compare", BOTS / "sticky_greedy.py", COIN, *setup)

@@ -1,10 +1,8 @@
 """`ladder submit`."""
 
-import pytest
 from club import bot_source
 
 
-@pytest.mark.slow
 def test_submit_checks_a_bot_and_replaces_one_only_when_told(club):
     club.coins(1)
     club.config(limits={"move": "100ms"})

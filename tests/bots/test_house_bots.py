@@ -39,6 +39,7 @@ def test_the_standing_ladders_enter_every_house_bot(club, name):
     assert (forecast["excluded"], forecast["planned"]) == ([], {"thieves": 2000, "sticky-fingers": 320}[name])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "bot"),
     [

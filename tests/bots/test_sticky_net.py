@@ -49,6 +49,7 @@ def share_beaten(rules, players, rival, matches):
     return beaten / matches / (players - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "rules"),
     [

@@ -54,6 +54,7 @@ def score_after(state, move, bots):
     return best if state.seat == mover else 1 - best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("target", "matches"), [(7, 12), (3, 6)])
 def test_a_moves_value_is_the_mean_of_its_successors(solver, target, matches):
     game, met = ladder.game("thieves", rules={"target": target}), Counter()
@@ -92,6 +93,7 @@ def longest_defence(bot, view):
     return max(view.legal, key=delay)
 
 
+@pytest.mark.slow
 def test_it_wins_a_won_position_against_the_longest_defence(solver):
     """A table of wins that can only be put off for ever would pass the test of successors."""
     game, lengths = ladder.game("thieves", rules={"max_turns": 2000}), []
@@ -129,6 +131,7 @@ def test_it_plays_only_moves_of_the_best_value(solver):
         assert values[bots[state.seat].act(state.view(state.seat))] == max(values.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{"target": 2}, {"target": 20}, {"max_turns": 30}])
 def test_it_wins_under_other_rules(rules):
     matches = [ladder.play_match("thieves", [GREEDY, SOLVER], seed=seed, rules=rules) for seed in range(6)]

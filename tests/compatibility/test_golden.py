@@ -10,7 +10,7 @@ import shutil
 import sys
 
 import pytest
-from club import RELEASED, ROOT, SHELL_BOT
+from club import RELEASED, ROOT, SHELL_BOT, slowly
 
 GOLDEN = json.loads((ROOT / "tests/data/golden.json").read_text())
 SECRET = {"LADDER_SEED": "the secret of the golden cases"}
@@ -92,8 +92,12 @@ def released(club):
     return club
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", CASES)
+QUICK_CASES = ["thieves, gauntlet", "thieves, adaptive"]
+
+
+@pytest.mark.parametrize(
+    "name", [*QUICK_CASES, *slowly(*(name for name in CASES if name not in QUICK_CASES))]
+)
 def test_each_game_and_format(released, name):
     released.described("shell", {"bot.sh": SHELL_BOT}, run="sh bot.sh")
     released.write("faulty.py", "import ladder\nclass Faulty(ladder.Bot): pass\n")
@@ -103,9 +107,7 @@ def test_each_game_and_format(released, name):
     assert stored_facts(released) == GOLDEN[name]
 
 
-@pytest.mark.parametrize(
-    "name", ["quick", "quick-sticky", *(pytest.param(name, marks=pytest.mark.slow) for name in GAMES)]
-)
+@pytest.mark.parametrize("name", ["quick", "quick-sticky", *slowly(*GAMES)])
 def test_each_released_config(released, name):
     if name in GAMES and sys.version_info >= (3, 12):
         pytest.skip("its search bots add floats, which `sum` rounds otherwise from Python 3.12 on")

@@ -27,7 +27,7 @@ def later_release(club):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", [pytest.param("thieves", marks=pytest.mark.slow), "sticky-fingers"])
+@pytest.mark.parametrize("game", ["thieves", "sticky-fingers"])
 def test_a_new_field_changes_nothing_at_its_default_and_counts_elsewhere(club, later_release, game):
     cards = (ROOT / "ladder/games/sticky_fingers/cards.json").read_text()
     club.write("cards.json", cards.replace('"hammer": 12', '"hammer": 13'))
@@ -44,7 +44,8 @@ def test_a_new_field_changes_nothing_at_its_default_and_counts_elsewhere(club, l
     assert club.run()["played"] == 0
     assert [club.sql(query) for query in rows] == before
     club.run("--output", "anew")
-    assert club.export("anew") == club.export() == export
+    assert club.export("anew") == club.export()
+    assert club.export().replace(',"novel":8', "") == export  # a fault's new field is exported
     for key in ("limits.novel", "rules.novel"):
         assert club.run("--set", f"{key}=1")["played"] == 4
     club.ladder("verify", "out")

@@ -5,10 +5,12 @@ import json
 import shutil
 
 import pytest
-from club import STORES
+from club import STORES, slowly
 
 from ladder.store import logs
 from ladder.store.schema import SCHEMA
+
+SAMPLES = sorted(path.name for path in STORES.iterdir())
 
 
 def rounded(text):
@@ -22,7 +24,7 @@ def test_every_format_has_a_sample():
         assert kept == set(range(1, len(schema.migrations) + 1))
 
 
-@pytest.mark.parametrize("sample", sorted(path.name for path in STORES.iterdir()))
+@pytest.mark.parametrize("sample", [SAMPLES[0], *slowly(*SAMPLES[1:])])
 def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
     shutil.copytree(STORES / sample, club.folder, dirs_exist_ok=True)
     before, expected = club.store.read_bytes(), rounded((club.folder / "expected.json").read_text())

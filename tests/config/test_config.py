@@ -75,7 +75,6 @@ def test_spellings_of_a_value(key, spellings, value):
         assert found == value
 
 
-@pytest.mark.slow
 def test_yaml_surprises_mean_what_the_writer_meant(club):
     source = bot_source(init="assert (rate, word, flag) == (0.001, '007', False)")
     club.write("P.PY", source.replace("__init__(self)", "__init__(self, rate, word, flag)"))
@@ -149,7 +148,6 @@ def test_a_limit_refuses_under_a_cap_on_memory(club, limit):
     assert limit in club.refusal(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28)))
 
 
-@pytest.mark.slow
 def test_a_card_set_plays_from_a_file_and_is_exported_inline(club):
     club.coins(2)
     cards = CARDS | {"trades": [[1, 4]]}

@@ -62,7 +62,6 @@ def download(course, files, name="all.zip"):
     return course.write(name, zipped(files))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("service", DOWNLOADS)
 def test_each_service_zipped_and_then_unpacked(course, service):
     course.write("roster.csv", ROSTER)
@@ -80,7 +79,6 @@ def test_each_service_zipped_and_then_unpacked(course, service):
     assert (course.folder / "entries/badger.py").stat().st_mtime_ns == stamp
 
 
-@pytest.mark.slow
 def test_it_never_guesses_between_students_or_files(course):
     course.write(
         "roster.csv",
@@ -169,7 +167,6 @@ def test_importing_again(course):
     assert course.entries() == {"badger.py": "def (", "otter.py": ONE}
 
 
-@pytest.mark.slow
 def test_aliases_are_made_up_once_and_not_by_a_dry_run(course):
     roster = course.write("roster.csv", "id\ns001\n")
     source = download(course, {"s001.py": ONE})
@@ -191,7 +188,6 @@ def test_without_a_roster_it_warns_and_spares_the_configs_own_bots(course):
     assert (course.entries(), done.stdout.count("unmatched")) == ({"mine.py": ONE}, 3)
 
 
-@pytest.mark.slow
 def test_a_strangers_archive_costs_only_its_own_entry(course):
     course.write("roster.csv", "id\n" + "".join(f"s00{number}\n" for number in range(1, 7)))
     link = zipfile.ZipInfo("s003/bot.py")

@@ -12,8 +12,6 @@ from club import GREEDY, bot_source, by_bot, reasons
 
 from ladder.rating.intervals import score_with_interval
 
-pytestmark = pytest.mark.slow
-
 SECRET = {"LADDER_SEED": "the secret of this course"}
 ROSTER = """\
 id,name,alias,team
@@ -109,6 +107,7 @@ def test_feedback_holds_a_students_own_and_nobody_elses(marked):
     assert "published" in marked.ladder("feedback", "cup.yaml", "--out", "out/report/x", status=2).stderr
 
 
+@pytest.mark.slow
 def test_where_students_meet_feedback_has_nothing_of_the_rivals_log(course):
     for name in ("badger", "otter"):
         course.write(
@@ -135,6 +134,7 @@ def test_feedback_opens_offline(marked, visit, tmp_path):
     assert page.inner_text("h1") == "Feedback for s004"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_equal_files_get_equal_results_and_no_process_meets_a_deal_twice(course, players):
     remembers = "seen.append((self.rng.getstate(), self.seat))\nassert seen.count(seen[-1]) == 1"
@@ -160,6 +160,7 @@ def test_equal_files_get_equal_results_and_no_process_meets_a_deal_twice(course,
             course.ladder(*command.split())
 
 
+@pytest.mark.slow
 def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     course.write("entries/badger.py", bot_source())
     course.config(marks=MARKS[:1])
@@ -187,6 +188,7 @@ def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     assert all(part in said for part in ("are published: s002", "nobody's"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
@@ -204,6 +206,7 @@ def test_mistakes_in_a_courses_config(course, keys, message):
     assert message in course.refusal()
 
 
+@pytest.mark.slow
 def test_a_replay_under_a_students_own_name_goes_with_the_entry(course):
     entry = course.write("entries/s001.py", bot_source())
     for _ in range(2):
@@ -213,6 +216,7 @@ def test_a_replay_under_a_students_own_name_goes_with_the_entry(course):
     assert not any("s001" in page.read_text() for page in (course.folder / "out/report").rglob("*.html"))
 
 
+@pytest.mark.slow
 def test_a_run_clears_a_files_name_from_an_old_store(copied):
     ((stored,),) = copied.sql("SELECT value FROM meta WHERE key = 'manifest'")
     reason = "a_students_name.py, line 1: invalid syntax"
@@ -230,6 +234,7 @@ def test_a_run_clears_a_files_name_from_an_old_store(copied):
     copied.ladder("verify", "out")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deals", [3, 10, 50])
 @pytest.mark.parametrize("chance", [0.5, 0.8, 0.97])
 def test_a_scores_interval_covers(deals, chance):

@@ -6,7 +6,6 @@ import pytest
 from club import SHELL_BOT, bot_source, by_bot, reasons
 
 
-@pytest.mark.slow
 def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
     club.coins(2)
     club.write("bots/typo.py", "from ladder import Bot\n\nclass Typo(Bot) oops:\n    pass")
@@ -100,7 +99,6 @@ def test_an_old_failure_leaves_the_log_once_the_bot_plays(club, slow_in):
     assert "had no faults" in club.log("heavy")
 
 
-@pytest.mark.slow
 def test_what_is_published_quotes_nothing_from_inside_a_bot(club):
     club.coins(2)
     club.bot("importer", top="import private_module")

@@ -90,7 +90,6 @@ def test_a_glob_lists_what_it_cannot_enter_with_the_cure(club):
     assert "write ./bot" in club.log("no_dot")
 
 
-@pytest.mark.slow
 def test_exclude_disqualifies_without_running_the_bot(club):
     club.coins(2)
     club.bot("cheat", top=f"open({str(club.folder / 'ran')!r}, 'w')")

@@ -1,8 +1,10 @@
 """What makes a bot a new version."""
 
+import pytest
 from club import bot_source, by_bot
 
 
+@pytest.mark.slow
 def test_a_version_ignores_line_ends_caches_and_dotfiles_but_not_data(club):
     club.coins(1)
     club.write("bots/folder/bot.py", bot_source())

@@ -16,7 +16,7 @@ import ladder
 from ladder.games.sticky_fingers._decks import NAMES, Decks
 
 numba = pytest.importorskip("numba")
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.tool
 
 from ladder.fast import _loops, kernel, playouts  # noqa: E402
 
@@ -48,6 +48,7 @@ def assert_alike(compiled, packed, state, observers=()):
         ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(len(TRANSCRIPTS)))
 def test_the_transcripts_replay(number):
     """A kernel reshuffles by its own generator, so where the record has a reshuffle it is packed anew."""
@@ -134,6 +135,7 @@ OPTIONS = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(st.integers(2, 5), OPTIONS, st.integers(0, 2**32))
 def test_sticky_fingers_agrees_at_every_step_under_any_rules(players, rules, seed):
@@ -229,6 +231,7 @@ def test_the_random_streams_never_change(name, players, of_playouts, of_batch):
     assert (short_hash(ranks), short_hash(batch.observation)) == (of_playouts, of_batch)
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_bots_own_compiled_code_calls_the_kernel_in_the_sandbox_with_nothing_cached(club):
     for name in ("ladder", "examples/sticky_search"):

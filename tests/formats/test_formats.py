@@ -164,7 +164,6 @@ def test_a_format_resumes_and_does_not_depend_on_the_workers(club, format, playe
         assert club.run("--stop-after", "0s", "--set", "name=renamed")["complete"]
 
 
-@pytest.mark.slow
 def test_self_play_shows_an_unfair_seat(club):
     club.house("sticky_greedy")
     rules = {"starting_tools": [0, 20], "max_rounds": 4}

@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 from ladder.config.model import Format, Settings
 from ladder.formats.registry import make_format
 
-pytestmark = pytest.mark.slow
-
 
 def played(count, players, points=lambda bot, batch: -int(bot), **options):
     """Bots are named after their seeds, and by default the better seed scores more."""
@@ -141,6 +139,7 @@ def test_a_final_is_seeded_by_its_league_and_has_deals_of_its_own(final):
     assert "not those of the matches" in final.ladder("verify", "out", status=1).stdout
 
 
+@pytest.mark.slow
 def test_the_bracket_stays_when_the_league_moves_or_goes(final):
     rounds = final.run()["rounds"]
     final.ladder("run", "league.yaml", "--set", "exclude=[thieves_greedy]")
@@ -156,6 +155,7 @@ def test_the_bracket_stays_when_the_league_moves_or_goes(final):
     assert final.stored()
 
 
+@pytest.mark.slow
 def test_an_excluded_seed_lets_those_below_move_up(final):
     final.write(f"bots/{final.seeds[1]}.py", "oops oops")
     result, seeds = final.run(), final.seeds
@@ -163,6 +163,7 @@ def test_an_excluded_seed_lets_those_below_move_up(final):
     assert [one["bot"] for one in result["excluded"]] == [seeds[1]]
 
 
+@pytest.mark.slow
 def test_an_unfinished_league_and_wrong_options_are_refused(final):
     final.ladder("run", "league.yaml", "--set", "deals=4", "--stop-after", "0s")
     assert "is unfinished" in final.refusal()
@@ -188,6 +189,7 @@ def test_a_forfeit_costs_only_that_match(club):
     )
 
 
+@pytest.mark.slow
 def test_a_stop_just_before_a_play_off_is_not_the_end(club):
     for name in "ab":
         club.bot(name, "return view.legal[0]")  # so each deal goes one way from each seat
@@ -208,6 +210,7 @@ def test_a_stop_just_before_a_play_off_is_not_the_end(club):
     assert club.run() == whole | {"played": 6}
 
 
+@pytest.mark.slow
 def test_lots_follow_the_seed(club):
     club.coins(6)
     club.config(format="knockout", trials=0)

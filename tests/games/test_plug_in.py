@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import pytest
 from club import BOTS, ROOT, by_bot
 
 GAME = ["--game", "connect-four"]
@@ -15,7 +14,6 @@ def test_it_passes_the_conformance_test_of_every_registered_game(club, plug_in):
     assert b"1 passed" in done.stdout, done.stdout
 
 
-@pytest.mark.slow
 def test_every_command_works_with_it(club, plug_in):
     assert "unknown game" in club.ladder("new", "mine", *GAME, status=2).stderr
     club.env |= plug_in

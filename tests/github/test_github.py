@@ -53,7 +53,6 @@ def assets(club):
 
 
 @needs("actionlint")
-@pytest.mark.slow
 def test_actionlint_passes(repository):
     written = sorted((repository.folder / ".github/workflows").iterdir())
     assert [path.name for path in written] == ["check-bots.yml", "ladder.yml"]
@@ -69,7 +68,6 @@ def test_strangers_code_gets_no_secret_and_runs_never_overlap():
     assert list(play["env"]) == ["LADDER_SEED", "NEW_SECRET"]
 
 
-@pytest.mark.slow
 @needs_sandbox
 def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
     for played in ("Running cup: 2 bots", "Reused 4 stored matches, and played 8"):
@@ -202,6 +200,7 @@ def test_a_pull_request_is_annotated_at_the_line_that_fails(repository):
     ]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_the_check_follows_the_configs_and_fails_what_could_never_play(repository):
     repository.write("configs/cup.yaml", "game: thieves\nbots: ../entries/*")
@@ -222,6 +221,7 @@ def test_the_check_follows_the_configs_and_fails_what_could_never_play(repositor
     assert workflow("check-bots.yml")[True] == {"pull_request": None}, "whichever folders it touches"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "fails"), [("mine.ipynb", True), ("elsewhere/mine.py", True), ("docs/intro.ipynb", False)]
 )
@@ -232,6 +232,7 @@ def test_a_pull_request_with_only_a_misplaced_bot_fails(repository, file, fails)
     assert check_pull_request(repository, int(fails))[-1] == f"Bots checked: {fails:d}. Failed: {fails:d}."
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_pull_request_that_would_stop_a_run_fails_and_the_other_ladders_are_still_checked(repository):
     repository.write(".github/ladders.txt", "configs/cup.yaml\nconfigs/named.yaml\nconfigs/typo.yaml")
@@ -283,6 +284,7 @@ def test_one_command_upgrades_a_repository_and_keeps_the_organisers_edits(old_re
     assert after == {path.name: path.read_bytes() for path in github.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_an_edit_that_clashes_is_kept_with_the_new_workflow_beside_it(old_repository):
     nightly = old_repository.folder / ".github/workflows/ladder.yml"
     edited = nightly.read_text().replace("--stop-after 270m", "--stop-after 60m")

@@ -11,7 +11,7 @@ from club import COIN, ROOT
 import ladder
 
 pytest.importorskip("pettingzoo")
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
+pytestmark = [pytest.mark.tool, pytest.mark.filterwarnings("ignore::UserWarning")]
 GAMES = [("thieves", 2), ("sticky-fingers", 2), ("sticky-fingers", 5)]
 
 

@@ -9,6 +9,8 @@ import psutil
 import pytest
 from club import HAS_SANDBOX, SHELL_BOT, wait_until
 
+pytestmark = pytest.mark.tool
+
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -32,7 +34,6 @@ def cluster(folder):
         yield json.loads(address_file.read_text())["address"], [*workers, scheduler]
 
 
-@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp_path_factory):
     brake = club.write("brake", "")
     for name in "ab":
@@ -57,7 +58,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp
     assert club.export() == club.export("local")
 
 
-@pytest.mark.slow
 def test_each_worker_builds_a_bot_once_and_keeps_it(club, tmp_path_factory):
     club.bot("slow", init="time.sleep(0.15)")  # so that the work takes several tasks
     club.described(
@@ -81,7 +81,6 @@ def test_each_worker_builds_a_bot_once_and_keeps_it(club, tmp_path_factory):
     assert not list(club.folder.glob("*/private/builds/*")), "the runner builds nothing"
 
 
-@pytest.mark.slow
 def test_a_build_that_fails_on_one_worker_costs_only_that_bot(club, tmp_path_factory):
     club.bot("slow", init="time.sleep(0.15)")
     club.described("once", {"bot.sh": SHELL_BOT}, build=f"mkdir {club.folder}/built", run="sh bot.sh")
@@ -92,7 +91,6 @@ def test_a_build_that_fails_on_one_worker_costs_only_that_bot(club, tmp_path_fac
     assert "its build failed" in club.log("once")
 
 
-@pytest.mark.slow
 def test_bots_stay_warm_from_task_to_task_and_go_when_the_run_ends(club, tmp_path_factory):
     imports, folder = club.folder / "imports", tmp_path_factory.mktemp("dask")
     for name in "ab":
@@ -110,7 +108,6 @@ def test_bots_stay_warm_from_task_to_task_and_go_when_the_run_ends(club, tmp_pat
     )
 
 
-@pytest.mark.slow
 def test_a_lost_scheduler_is_named_and_what_was_stored_stays(club, tmp_path_factory):
     for name in "ab":
         club.bot(name, init="time.sleep(0.02)")
@@ -138,7 +135,6 @@ def test_without_the_extra_it_says_how_to_install_it(club):
     assert "pip install '.[dask]'" in club.refusal("--dask", "tcp://127.0.0.1:1", env=without)
 
 
-@pytest.mark.slow
 def test_a_knockout_on_a_cluster_is_that_of_one_machine(club, tmp_path_factory):
     club.coins(5)
     club.config(format="knockout")

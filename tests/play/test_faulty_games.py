@@ -2,8 +2,6 @@
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 STATE = "games/thieves/_state.py"
 
 
@@ -15,6 +13,7 @@ def test_a_result_that_cannot_be_read_is_not_called_a_damaged_store(club):
     assert not any(words in refusal for words in ("damaged", "--fresh"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", ["str(self._turn)", "self._turn if self.legal else 'over'"])
 def test_a_view_that_cannot_be_read_blames_no_bot(club, turn):
     club.patch_ladder({STATE: ("            self._turn,\n", f"            {turn},\n")})
@@ -24,6 +23,7 @@ def test_a_view_that_cannot_be_read_blames_no_bot(club, turn):
     assert club.stored() == 0
 
 
+@pytest.mark.slow
 def test_damaged_logs_are_not_called_a_damaged_store(club):
     club.coins(2)
     club.run()

@@ -25,8 +25,6 @@ for line in sys.stdin:
         print(json.dumps({"ready": True, "move": move}), flush=True)
 """
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(autouse=True)
 def elsewhere(club):
@@ -35,6 +33,7 @@ def elsewhere(club):
     club.config()
 
 
+@pytest.mark.slow
 def test_init_run_check_and_report(club):
     club.ladder("init", ".")
     result = club.json("run", "configs/quick.yaml", "--set", "matches=30", "--workers", 2)
@@ -47,6 +46,7 @@ def test_init_run_check_and_report(club):
     club.ladder("verify", "configs/quick.yaml")
 
 
+@pytest.mark.slow
 def test_the_matches_are_those_that_linux_played(club):
     shutil.copytree(STORES / "format-2", club.folder, dirs_exist_ok=True)
     club.run("--output", "here", "--set", "seed=0")
@@ -68,6 +68,7 @@ def test_folders_zips_builds_and_programs(club):
     assert "no semicolon" in club.log("unbuilt")
 
 
+@pytest.mark.slow
 def test_a_program_that_cannot_start_is_only_excluded(club):
     club.coins(2)
     club.described("junk", {"junk.exe": b"\x7fELF is no program."}, run="./junk.exe")
@@ -90,6 +91,7 @@ def test_an_exe_is_found_in_its_folder(club):
     assert (result["matches"], result["excluded"], result["forfeits"]) == (2, [], {})
 
 
+@pytest.mark.slow
 def test_a_coarse_clock_times_no_quick_bot_out(club):
     work = "import time\nwhile time.process_time() < 0.5: pass\nprint(flush=True); input()"
     with psutil.Popen([PYTHON, "-c", work], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
@@ -104,6 +106,7 @@ def test_a_coarse_clock_times_no_quick_bot_out(club):
     assert club.run()["forfeits"] == {}
 
 
+@pytest.mark.slow
 def test_faults_have_their_kinds_and_places(club):
     club.coins(1)
     acts = {
@@ -135,6 +138,7 @@ sys.exit(run.wait())
 """
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_finished_and_leaves_no_bot_running(club):
     club.coins(1)
     note = f"open({str(club.folder / 'looping')!r}, 'w').write(str(os.getpid()))"
@@ -180,7 +184,7 @@ def test_a_reader_that_leaves_is_no_error(club):
 
 
 def test_an_old_console_is_sent_no_escape_codes(club):
-    show = "from ladder.output.terminal.layout import show, text; show(text('loud', 'bold red'))"
+    show = "from ladder.terminal.layout import show, text; show(text('loud', 'bold red'))"
     for is_old in (False, True):
         pretend = f"import rich.console; rich.console.detect_legacy_windows = lambda: {is_old}"
         env = club.env | {"FORCE_COLOR": "1", "TERM": "xterm"}

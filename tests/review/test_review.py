@@ -55,6 +55,7 @@ def test_every_loss_is_what_the_judge_said(played):
     assert 0.001 < found["margin"] < 0.01
 
 
+@pytest.mark.slow
 def test_the_solver_finds_fault_with_all_but_itself(played):
     own, coin = (
         review(played, bot, "thieves_solver", where="cup.yaml") for bot in ("thieves_solver", "coin")
@@ -66,6 +67,7 @@ def test_the_solver_finds_fault_with_all_but_itself(played):
     assert (one["matches"], one["margin"], one["blunders"]) == (1, None, [worst])
 
 
+@pytest.mark.slow
 def test_the_command_that_is_shown_opens_the_debugger_at_that_move(played):
     arguments = ["review", "cup.yaml", "--bot", "thieves_greedy", "--with", SOLVER, "--top", 1]
     (worst,) = played.json(*arguments)["blunders"]
@@ -80,6 +82,7 @@ def test_the_command_that_is_shown_opens_the_debugger_at_that_move(played):
     assert "For PATH, give thieves_greedy's file" in " ".join(played.ladder(*arguments).stdout.split())
 
 
+@pytest.mark.slow
 def test_a_judge_gets_the_views_that_the_bot_got_and_none_after_a_forfeit(club):
     count = "self.events += len(view.events); self.asked += 1"
     club.bot(
@@ -97,6 +100,7 @@ def test_a_judge_gets_the_views_that_the_bot_got_and_none_after_a_forfeit(club):
         assert str(round(one["loss"] * 1000)) in log.split()
 
 
+@pytest.mark.slow
 def test_sticky_net_finds_that_greedy_loses_less_than_a_coin(club):
     club.house("coin", "sticky_greedy")
     club.config(game="sticky-fingers", players=2, rules={"max_rounds": 12})
@@ -143,6 +147,7 @@ def test_a_judge_is_sandboxed(played):
     assert "PermissionError" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_ladders_tight_limits_do_not_bind_the_judge(club):
     club.coins(2)
     club.config(deals=1, limits={"move": "50ms", "match": "100ms"}, rules={"max_turns": 2})
@@ -154,6 +159,7 @@ def test_a_ladders_tight_limits_do_not_bind_the_judge(club):
     assert review(club, "coin0", "odds", where="cup.yaml")["moves"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["two words", "$(touch x); 'a\"", "-x"])
 def test_a_name_stays_one_word_of_the_command(club, name):
     club.config(bots=[str(COIN), {"path": str(COIN), "name": name}], deals=1)
@@ -162,10 +168,12 @@ def test_a_name_stays_one_word_of_the_command(club, name):
     assert shlex.split(shown.splitlines()[1])[-3] == name
 
 
+@pytest.mark.slow
 def test_a_house_judge_is_found_by_its_name_from_anywhere(played):
     assert review(played, "coin", "thieves_solver") == review(played, "coin", SOLVER)
 
 
+@pytest.mark.slow
 def test_the_debugger_is_reached_though_the_bot_has_changed(club):
     club.bot("mine", "return view.legal[0]")
     club.coins(1)
@@ -181,7 +189,6 @@ def test_the_debugger_is_reached_though_the_bot_has_changed(club):
 
 
 @needs("node")
-@pytest.mark.slow
 def test_a_programs_command_has_no_debugger(club):
     club.coins(1)
     club.ladder("new", "js", *THIEVES, "--language", "javascript", cwd=club.folder / "bots")

@@ -157,6 +157,7 @@ def test_children_die_with_their_bot(club):
     assert club.run()["forfeits"] == {"deserter": {"crash": 4}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["os.getpid()", "os.getppid()"])
 def test_a_kill_that_was_not_ours_is_not_blamed_on_the_bot_at_first(club, target):
     marker = str(club.folder / "struck")

@@ -6,8 +6,6 @@ import shutil
 import pytest
 from club import ENTRIES, SHELL_BOT, THIEVES, bot_source, needs, reasons
 
-pytestmark = pytest.mark.slow
-
 LONG = {"max_turns": 40, "target": 999}
 
 
@@ -21,6 +19,7 @@ def test_threads_that_spin_on_a_rivals_turn_cost_that_rival_nothing(club):
     assert "honest" not in club.run()["forfeits"]
 
 
+@pytest.mark.slow
 def test_a_bot_cannot_use_up_the_machines_threads(club):
     start = "for _ in range(300): threading.Thread(target=time.sleep, args=[99], daemon=True).start()"
     club.write("mine.py", bot_source(top=f"import threading\nthreading.stack_size(2**16)\n{start}"))
@@ -38,6 +37,7 @@ def test_idling_is_bounded_for_the_match_by_default_and_is_logged(club):
     assert float(re.search(r"slept or waited for ([\d.]+) s in all", log)[1]) >= 9
 
 
+@pytest.mark.slow
 def test_idling_at_the_start_of_a_match_counts_too_but_never_in_an_import(club):
     club.coins(1)
     club.bot("slow_disk", top="time.sleep(1)")
@@ -49,6 +49,7 @@ def test_idling_at_the_start_of_a_match_counts_too_but_never_in_an_import(club):
     assert "slept or waited" in club.log("napper")
 
 
+@pytest.mark.slow
 def test_a_program_that_hangs_after_a_match_is_found_out_once_and_forfeits_nothing(club):
     club.coins(1)
     script = SHELL_BOT.replace("  esac", "    *) while :; do :; done ;;\n  esac")

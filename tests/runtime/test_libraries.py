@@ -38,6 +38,7 @@ BOTS = {
 
 
 @pytest.mark.slow
+@pytest.mark.tool
 @needs_libraries
 @needs_sandbox
 @needs("cc")
@@ -66,7 +67,7 @@ def test_each_library_plays_quietly_and_repeats(club):
     assert club.export("again") == club.export()
 
 
-@pytest.mark.slow
+@pytest.mark.tool
 @needs_libraries
 def test_a_tensor_past_the_limit_names_it_and_the_library_itself_is_free(club):
     club.write("mine.py", bot_source("torch.ones(600 * 2**20, dtype=torch.int8)", "import torch"))
@@ -75,7 +76,7 @@ def test_a_tensor_past_the_limit_names_it_and_the_library_itself_is_free(club):
     assert report["peak_memory"] < 50 * 2**20
 
 
-@pytest.mark.slow
+@pytest.mark.tool
 @needs_libraries
 def test_a_timeout_in_numbas_compiler_shows_the_bots_own_line(club):
     top = "import numba, numpy\n@numba.njit\ndef pick(): return numpy.sort(numpy.arange(9)).argmax()"

@@ -11,8 +11,6 @@ from ladder.runtime.linux import kernel
 from ladder.runtime.linux.kernel import this_architecture
 from ladder.runtime.sandbox import seccomp
 
-pytestmark = pytest.mark.slow
-
 C_BOT = r"""
 #include <stdio.h>
 #include <string.h>
@@ -33,6 +31,7 @@ def languages(doctor):
     return dict(re.findall(r"^(python|cpp|rust|java|javascript) +(yes|NO)", doctor, re.MULTILINE))
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize("folder", NODES, ids=lambda folder: folder.parent.name)
 def test_the_javascript_starter_plays_on_condas_newest_nodes(club, folder):
@@ -78,6 +77,7 @@ def test_bots_build_where_a_parent_holds_the_seccomp_listener(club):
     assert outside.stat().st_mode & 0o600
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_file_system_that_the_sandbox_cannot_read_is_got_around_or_named(club):
     ignoring = "if '/mounted/' in os.path.abspath(path) + '/': continue\n        "
@@ -113,6 +113,7 @@ def test_landlocks_first_version_is_named_where_cargo_cannot_build_under_it(club
     assert "before Linux 5.19" in fault["summary"]
 
 
+@pytest.mark.slow
 def test_doctor_says_no_for_a_toolchain_that_is_there_but_cannot_play(club):
     fake = '#!/bin/sh\ncase $1 in --version) echo v99 ;; --print) echo "$0" ;; *) exit 3 ;; esac\n'
     club.write("tools/node", fake).chmod(0o755)

@@ -11,9 +11,8 @@ self.shared = mmap.mmap(-1, 4000 * 2**20)
 for at in range(0, len(self.shared), 4096): self.shared[at] = 1
 """
 
-pytestmark = pytest.mark.slow
 
-
+@pytest.mark.slow
 def test_a_hog_is_stopped_however_it_takes_memory_and_a_reservation_is_free(club):
     club.coins(1)
     club.bot("private", "bytearray(120 * 2**20)")
@@ -33,6 +32,7 @@ def test_a_hog_is_stopped_however_it_takes_memory_and_a_reservation_is_free(club
         assert "limits.memory (100 MB)" in club.log(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("act", ["self.kept = b'x' * SIZE", "b'x' * SIZE", "bytes(SIZE)"])
 def test_check_reports_the_figure_that_the_limit_counts(club, act):
     once = f"if not hasattr(self, 'done'): self.done = True; {act}"
@@ -64,6 +64,7 @@ def test_a_death_that_memory_probably_caused_names_the_limit(club):
     assert blamed == {"unchecked": True, "says_so": True, "other": False}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "flag"), [(resource.RLIMIT_AS, "-v"), (resource.RLIMIT_DATA, "-d")])
 def test_a_ulimit_below_the_limit_is_refused_before_play(club, kind, flag):
     club.coins(2)
@@ -75,6 +76,7 @@ def test_a_ulimit_below_the_limit_is_refused_before_play(club, kind, flag):
     assert club.run(**limited)["forfeits"] == {}
 
 
+@pytest.mark.slow
 def test_a_lasting_cache_is_not_swept_before_every_match(club):
     club.coins(1)
     top = "import gc\nCACHE = []\n"

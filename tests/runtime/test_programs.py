@@ -29,13 +29,12 @@ FAILURES = {
     "vanishes": ("cd .. && rm -r bot && ln -s .. bot", "removed the bot's folder"),
 }
 
-pytestmark = pytest.mark.slow
-
 
 def running(word):
     return [each for each in psutil.process_iter(["cmdline"]) if word in (each.info["cmdline"] or ())]
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_new_bot_in_each_language_plays_both_games_in_the_sandbox(club, language):
@@ -90,6 +89,7 @@ def test_the_usual_build_tools_work_in_the_sandbox(club, build, files):
     assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["isolation"] == "sandbox"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "process"])
 def test_a_build_that_fails_or_runs_wild_costs_only_its_bot(club, isolation):
     club.coins(2)
@@ -108,6 +108,7 @@ def test_a_build_that_fails_or_runs_wild_costs_only_its_bot(club, isolation):
     assert len(list(club.folder.glob("out/private/builds/*/*"))) == 1
 
 
+@pytest.mark.slow
 def test_links_that_a_build_writes_are_never_followed(club):
     secret = club.write("secret.txt", "the-answers")
     club.coins(2)
@@ -148,6 +149,7 @@ def test_a_build_is_kept_by_its_sources_and_its_isolation(club):
     assert not (club.folder / "bots/mine/stamp").exists()
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_every_command_builds_and_runs_it_under_the_configs_isolation(club):
     escape = f"true > {club.folder / 'escaped'} || :\n"
@@ -167,6 +169,7 @@ def test_every_command_builds_and_runs_it_under_the_configs_isolation(club):
     assert (club.folder / "escaped").exists()
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_only_the_organiser_can_add_a_toolchain(club, tmp_path_factory):
     toolchain = tmp_path_factory.mktemp("toolchain")
@@ -200,6 +203,7 @@ def test_a_future_that_never_wakes_is_explained(club):
     assert "In the sandbox, C++'s std::promise never wakes its std::future" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_build_ends_with_the_run(club, number):
     club.coins(1)

@@ -1,6 +1,5 @@
 """Bots in any language, under the same clock and fault rules."""
 
-import pytest
 from club import HAS_SANDBOX, ROOT, by_bot, needs
 
 SCRIPT = """
@@ -32,7 +31,6 @@ def entry(club, name, act):
 
 
 @needs("node")
-@pytest.mark.slow
 def test_the_javascript_example_plays_and_repeats(club):
     config = ROOT / "examples/javascript/javascript.yaml"
     for output, workers in (("out", 1), ("again", 2)):
@@ -44,7 +42,6 @@ def test_the_javascript_example_plays_and_repeats(club):
     assert club.json("check", "eager", "--config", config, "--matches", 2)["ok"]
 
 
-@pytest.mark.slow
 def test_faults_are_those_of_a_python_bot(club):
     bots = [entry(club, name, act) for name, (act, _) in FAULTS.items()]
     club.described("missing", run="./nothing")

@@ -161,21 +161,18 @@ def attempt_in_c(club, where, isolation, handed_over="{}", **as_user):
     return set(re.findall(r"worked: (\w+)", club.log("cheater")))
 
 
-@pytest.mark.slow
 @needs("cc")
 @pytest.mark.parametrize("where", ["bot", "build"])
 def test_every_cheat_succeeds_in_c_without_the_sandbox(club, where):
     assert attempt_in_c(club, where, "process") == {*CHEATS, *FURTHER_CHEATS, "itself"}
 
 
-@pytest.mark.slow
 @needs("cc")
 def test_the_c_cheats_would_find_a_secret_or_a_descriptor_that_was_left_to_them(club):
     worked = attempt_in_c(club, "build", "process", handed_over="LADDER_SEED=x {} 5<cheats.c")
     assert {"own_environment", "own_descriptors"} <= worked
 
 
-@pytest.mark.slow
 @needs("cc")
 @needs_sandbox
 @pytest.mark.parametrize(("where", "allowed"), [("bot", {"itself"}), ("build", ALLOWED_TO_A_BUILD)])

@@ -14,9 +14,8 @@ def spend(seconds):
 """
 SHORT = {"max_turns": 6, "target": 99}
 
-pytestmark = pytest.mark.slow
 
-
+@pytest.mark.slow
 def test_an_entrys_own_limits_hold_for_it_alone_and_count_in_its_version(club):
     club.coins(2)
     club.write("slow.py", bot_source("print(round(self.time_left(), 1)); spend(0.15)", top=SPEND))
@@ -36,6 +35,7 @@ def test_an_entrys_own_limits_hold_for_it_alone_and_count_in_its_version(club):
     club.ladder("verify", "out")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "none"])
 def test_a_bot_is_told_what_is_left_of_the_match(club, isolation):
     club.bot("paced", "print('left', self.match_time_left()); spend(0.05)", top=SPEND)
@@ -55,6 +55,7 @@ def test_a_bot_is_told_what_is_left_of_the_match(club, isolation):
     assert '"match_time_left":20.0' in club.log("shell")
 
 
+@pytest.mark.slow
 def test_idling_counts_against_the_match_limit_where_that_is_set(club):
     club.coins(1)
     club.house("sleeper", source=ENTRIES)
@@ -79,6 +80,7 @@ def test_a_timeout_says_where_the_bot_was(club, body):
     assert re.findall(r'File "(.*)", line (\d)', fault["detail"]) == [("bot.py", "6"), ("search.py", "4")]
 
 
+@pytest.mark.slow
 def test_a_forged_stack_opens_no_file(club):
     secret = club.write("secret.txt", "the-answers")
     forged = f'  File "{secret}", line 1 in act\n'.encode()
@@ -108,6 +110,7 @@ def test_a_profile_shows_the_bots_own_slowest_functions_and_its_time_to_load(clu
     assert re.search(r"Time to load .*search +mine.py, line \d+", shown, re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["auto", "none"])
 def test_move_times_are_kept_in_private_and_survive_a_merge(club, isolation):
     club.coins(1)
@@ -126,6 +129,7 @@ def test_move_times_are_kept_in_private_and_survive_a_merge(club, isolation):
     assert "moves" not in club.log("uneven")
 
 
+@pytest.mark.slow
 def test_slow_trials_show_progress_and_end_with_stop_after(club):
     club.coins(2)
     brake = club.write("brake", "")
@@ -139,6 +143,7 @@ def test_slow_trials_show_progress_and_end_with_stop_after(club):
     assert by_bot(club.run())["slow"]["matches"] == 4
 
 
+@pytest.mark.slow
 def test_bots_that_are_slow_to_load_again_do_not_use_up_stop_after(club):
     club.coins(2)
     club.bot("hangs", top="time.sleep(99)")

@@ -49,7 +49,6 @@ def test_a_ladder_that_was_moved_or_copied_still_opens(two_assignments):
     club.ladder("run", "hw2/configs/marked.yaml", cwd=copy, status=2)
 
 
-@pytest.mark.slow
 def test_fresh_sets_the_old_store_aside_each_time(club):
     club.coins(1)
     club.bot("chatty", "print('hello')")
@@ -135,7 +134,6 @@ def test_prune_keeps_the_matches_and_log_of_a_bot_that_is_only_excluded(club):
     assert "hello" in club.log("unlucky")
 
 
-@pytest.mark.slow
 def test_init_keeps_a_course_private_in_a_repository_that_has_its_own_gitignore(club):
     ignored = club.write(".gitignore", "*.log")
     club.ladder("init", ".", "--course")

@@ -47,7 +47,6 @@ def hand_in(club, name, content):
     return club.folder / "in" / name
 
 
-@pytest.mark.slow
 def test_what_is_submitted_plays_under_its_own_name(club):
     club.coins(1)
     club.config(deals=1, rules={"max_turns": 4})

@@ -23,13 +23,11 @@ def hostile(new_club):
     return club
 
 
-@pytest.mark.slow
 def test_json_keeps_names_exact_and_a_name_is_no_path(hostile):
     assert set(by_bot(hostile.result)) == {"coin", "loud", *HOSTILE_NAMES}
     assert [path.name for path in (hostile.folder / "results").iterdir()] == ["__b_cup"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -82,7 +80,6 @@ def on_a_terminal(club, *arguments, typed=""):
     return shown.decode()
 
 
-@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_and_a_table_within_80_columns(club):
     for name in ("a" * 70, "b"):
         club.bot(name, init="time.sleep(0.02)")
@@ -100,7 +97,6 @@ def test_a_terminal_gets_a_coloured_replay_one_step_at_a_time(club, old_store):
     assert "\x1b[" in shown
 
 
-@pytest.mark.slow
 def test_a_log_gets_a_progress_line_now_and_then(club):
     for name in "ab":
         club.bot(name, init="time.sleep(0.1)")

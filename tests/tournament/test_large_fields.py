@@ -36,6 +36,7 @@ def imports(club):
     return [int(line) for line in (club.folder / "imports").read_text().split()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--stop-after", "5h"]])
 def test_a_field_that_fits_is_imported_once_for_each_seat(club, flags):
     field(club, 20, deals=2)
@@ -98,6 +99,7 @@ SMALL_MACHINES = {
 }
 
 
+@pytest.mark.slow
 @needs_mounts
 @pytest.mark.parametrize("machine", SMALL_MACHINES)
 def test_warm_bots_keep_to_half_of_what_is_spare(club, machine):
@@ -120,6 +122,7 @@ def killer(counter, kills):
         """
 
 
+@pytest.mark.slow
 @needs_mounts
 @pytest.mark.parametrize(("when", "counter"), [("act", "cgroup/memory.events"), ("top", "vmstat")])
 @pytest.mark.parametrize(("kills", "status"), [(1, 0), (99, 1)])
@@ -136,6 +139,7 @@ def test_no_bot_is_blamed_when_the_machine_runs_out(club, when, counter, kills, 
     assert not club.stored() or club.json("standings", "out")["forfeits"] == {}
 
 
+@pytest.mark.slow
 @needs_mounts
 def test_a_worker_keeps_fewer_bots_once_the_machine_has_killed_one(club):
     counter = club.write("cgroup/memory.events", "oom_kill 0\n")

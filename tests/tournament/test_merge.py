@@ -2,8 +2,6 @@
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 
 def test_shards_merge_into_the_export_of_one_machine(club):
     club.coins(3)
@@ -24,6 +22,7 @@ def test_shards_merge_into_the_export_of_one_machine(club):
     assert "cannot split swiss" in club.refusal("--shard", "1/2", "--set", "format=swiss")
 
 
+@pytest.mark.slow
 def test_a_match_that_went_two_ways_is_refused_and_nothing_changes(club):
     mood = club.write("mood", "0")
     club.coins(1)
@@ -41,6 +40,7 @@ def test_a_match_that_went_two_ways_is_refused_and_nothing_changes(club):
     assert not (club.folder / "joined/ladder.db").exists()
 
 
+@pytest.mark.slow
 def test_another_game_under_the_same_name_is_refused(club):
     club.coins(2)
     club.run()
@@ -49,6 +49,7 @@ def test_another_game_under_the_same_name_is_refused(club):
     assert club.stored() == 4
 
 
+@pytest.mark.slow
 def test_a_bot_that_failed_its_trials_on_one_shard_is_named(club):
     club.coins(2)
     club.bot("fickle", f"assert not os.path.exists({str(club.folder / 'part1/ladder.db')!r})")
@@ -60,6 +61,7 @@ def test_a_bot_that_failed_its_trials_on_one_shard_is_named(club):
     assert "same config" not in refusal
 
 
+@pytest.mark.slow
 def test_only_a_shard_that_was_cut_short_says_that_time_is_up(club):
     club.coins(2)
     shard = ["run", "cup.yaml", "--set", "deals=8", "--shard", "1/2", "--stop-after"]

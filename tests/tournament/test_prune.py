@@ -8,8 +8,6 @@ import sys
 import pytest
 from club import LADDER, STORES
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def two_nights(new_club):
@@ -30,6 +28,7 @@ def grown(club, two_nights):
     return club
 
 
+@pytest.mark.slow
 def test_it_says_what_it_would_drop_and_drops_nothing_unasked(grown):
     before = grown.store.read_bytes()
     said = grown.ladder("prune", "out", "--dry-run").stdout
@@ -53,6 +52,7 @@ def test_on_a_terminal_it_asks(grown, answer, status, left):
         os.close(side)
 
 
+@pytest.mark.slow
 def test_an_open_question_holds_up_no_run_and_then_drops_nothing_unseen(grown):
     keyboard, terminal = os.openpty()
     options = {"cwd": grown.folder, "stdin": terminal, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -66,6 +66,7 @@ def test_an_open_question_holds_up_no_run_and_then_drops_nothing_unseen(grown):
         os.close(side)
 
 
+@pytest.mark.slow
 def test_a_file_that_is_no_store_is_refused_and_nothing_is_left_beside_it(club):
     club.coins(1)
     assert "not a ladder store" in club.ladder("prune", "bots/coin0.py", "--yes", status=1).stderr
@@ -106,6 +107,7 @@ ladder.cli.main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "moment", [("DELETE FROM matches", 1500), ("VACUUM", 1000), ("DELETE FROM notes", 1500)]
 )
@@ -121,6 +123,7 @@ def test_a_kill_loses_nothing_and_the_next_prune_finishes(grown, moment):
     assert grown.store.stat().st_size < size
 
 
+@pytest.mark.slow
 def test_it_waits_for_an_unfinished_swiss_and_for_a_sound_plan(grown):
     grown.run("--set", "format=swiss", "--set", "deals=21", "--stop-after", "0s")
     assert "finish it with `ladder run`" in grown.ladder("prune", "out", "--yes", status=2).stderr
@@ -130,6 +133,7 @@ def test_it_waits_for_an_unfinished_swiss_and_for_a_sound_plan(grown):
     assert grown.stored() == 320
 
 
+@pytest.mark.slow
 def test_going_back_to_a_pruned_plan_is_no_sign_of_tampering(grown):
     grown.run("--set", "seed=1", "--stop-after", "0s")
     grown.ladder("prune", "out", "--yes")
@@ -140,6 +144,7 @@ def test_going_back_to_a_pruned_plan_is_no_sign_of_tampering(grown):
     assert "missing" in grown.ladder("verify", "out", status=1).stdout
 
 
+@pytest.mark.slow
 def test_pruning_a_backup_beside_the_store_leaves_the_logs_alone(grown):
     grown.write("out/monday.db", grown.store.read_bytes())
     grown.bot("changes", init="print('third night')")
@@ -148,6 +153,7 @@ def test_pruning_a_backup_beside_the_store_leaves_the_logs_alone(grown):
     assert "third night" in grown.log("changes")
 
 
+@pytest.mark.slow
 def test_a_store_of_the_first_release_is_pruned(club):
     shutil.copytree(STORES / "format-1", club.folder, dirs_exist_ok=True)
     export, log = club.export(), club.log("flaky")

@@ -68,6 +68,7 @@ def test_exports_are_equal_whatever_the_workers_order_or_isolation(cup):
     assert cup.export("other") == cup.export()
 
 
+@pytest.mark.slow
 def test_under_none_the_ids_differ_and_the_play_does_not(cup):
     assert cup.run("--output", "none", "--set", "isolation=none")["standings"] == cup.result["standings"]
     exports = [[json.loads(line) for line in cup.export(where).splitlines()] for where in ("out", "none")]

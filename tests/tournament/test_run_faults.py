@@ -10,7 +10,7 @@ import time
 from random import Random
 
 import pytest
-from club import LADDER, needs_mounts, wait_until, with_mounts
+from club import LADDER, needs_mounts, slowly, wait_until, with_mounts
 
 from ladder.runtime.process import fork_server
 from ladder.runtime.process.child import fresh_python
@@ -32,7 +32,7 @@ def assert_ends_like_an_unbroken_run(club):
     assert club.export() == club.export("unbroken")
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("sign", [signal.SIGINT, *slowly(signal.SIGTERM, signal.SIGHUP)])
 def test_an_interrupt_keeps_what_finished(gated, sign):
     with gated.start("--json") as runner:
         wait_until(gated.stored)
@@ -49,6 +49,7 @@ def test_an_interrupt_keeps_what_finished(gated, sign):
     assert_ends_like_an_unbroken_run(gated)
 
 
+@pytest.mark.slow
 def test_a_closed_terminal_leaves_a_store_that_can_be_copied(gated):
     terminal, its_side = os.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_side)
@@ -62,6 +63,7 @@ def test_a_closed_terminal_leaves_a_store_that_can_be_copied(gated):
     assert gated.json("standings", "copy")["matches"] == gated.stored() > 0
 
 
+@pytest.mark.slow
 def test_under_nohup_a_hang_up_stops_nothing(gated):
     with gated.start("--json", ladder=["nohup", *LADDER]) as runner:
         wait_until(gated.stored)
@@ -81,6 +83,7 @@ def test_a_backup_made_during_a_run_is_whole_and_a_plain_copy_says_what_it_lacks
     assert "copied during a run" in gated.ladder("standings", "copy.db", status=2).stderr
 
 
+@pytest.mark.slow
 @needs_mounts
 @pytest.mark.parametrize("lost", [(), ("-shm",), ("-shm", "-wal")])
 def test_the_store_of_a_run_that_was_cut_off_opens_on_a_read_only_mount(gated, lost):
@@ -98,9 +101,9 @@ def test_the_store_of_a_run_that_was_cut_off_opens_on_a_read_only_mount(gated, l
 
 def test_a_second_interrupt_skips_the_standings(gated):
     # So few matches are rated in an instant, which the second interrupt would often miss.
-    slowly = "import time, ladder.cli.commands.run as run; run.read_standings = lambda store: time.sleep(99)"
+    delayed = "import time, ladder.cli.running as run; run.read_standings = lambda store: time.sleep(99)"
     with gated.start(
-        ladder=[sys.executable, "-c", f"{slowly}; import ladder.cli; ladder.cli.main()"]
+        ladder=[sys.executable, "-c", f"{delayed}; import ladder.cli; ladder.cli.main()"]
     ) as runner:
         wait_until(gated.stored)
         runner.send_signal(signal.SIGINT)
@@ -175,6 +178,7 @@ def test_an_output_that_cannot_be_written(club):
     assert "choose another output" in club.refusal("--output", "cup.yaml/out", status=1)
 
 
+@pytest.mark.slow
 def test_few_open_files_are_enough_for_many_bots(club):
     club.coins(48)
     club.config(format={"tables_per_bot": 2}, deals=1, trials=0, rules={"max_turns": 1})
@@ -183,6 +187,7 @@ def test_few_open_files_are_enough_for_many_bots(club):
     )
 
 
+@pytest.mark.slow
 def test_output_piped_to_head_or_in_ascii(club):
     club.coins(1)
     club.bot("žluťoučký 機械")

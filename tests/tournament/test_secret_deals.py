@@ -155,7 +155,6 @@ def test_a_dry_run_keeps_no_secret_and_a_new_one_plays_anew(club):
     assert [club.run("--set", f"seed={seed}")["played"] for seed in (0, 1, "secret")] == [4, 4, 0]
 
 
-@pytest.mark.slow
 def test_a_given_secret_must_be_long_and_the_stores_own_and_is_never_written_down(club):
     club.coins(2)
     club.config(seed="secret")
@@ -183,6 +182,7 @@ def test_authors_commands_keep_their_own_seeds(club):
     assert club.export("one") == club.export("other")
 
 
+@pytest.mark.slow
 def test_a_store_from_under_the_old_default_keeps_its_matches_and_can_go_back_to_them(club):
     shutil.copytree(STORES / "format-2-logs-3", club.folder, dirs_exist_ok=True)
     export = club.export()

@@ -26,7 +26,6 @@ def second_week(new_club):
     return club
 
 
-@pytest.mark.slow
 def test_a_dry_run_says_what_would_be_played_and_why(second_week):
     *lines, estimate = second_week.forecast.splitlines()
     assert re.fullmatch(r"That would take about [\d.]+ s on 1 worker\.", estimate)
@@ -86,7 +85,6 @@ def test_tables_show_movement_since_the_last_finished_run(second_week):
     assert all(word in table for word in ("Change", "new", "changed"))
 
 
-@pytest.mark.slow
 def test_stop_after_leaves_the_bots_level_and_the_next_run_goes_on(club):
     brake = club.write("brake", "")
     for name in "abcdef":

@@ -249,6 +249,7 @@ def test_links_last_and_any_stored_match_can_be_asked_for(club):
     assert {page.stem for page in folder.iterdir()}.isdisjoint({*picked, asked, other})
 
 
+@pytest.mark.slow
 def test_where_replays_are_scarce_every_card_still_leads_to_one(thieves, tmp_path, monkeypatch):
     monkeypatch.setattr(kept_replays, "_FOR_PICKS", kept_replays._Room(matches=3, steps=10_000))
     with open_store(thieves.store) as store:

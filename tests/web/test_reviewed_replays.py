@@ -65,6 +65,7 @@ def test_a_kept_replay_under_other_rules_is_not_judged(club):
     assert {page for page in pages if "score-lines" in page.read_text()} == pages - earlier != set()
 
 
+@pytest.mark.slow
 def test_a_match_under_another_version_of_the_game_is_not_judged(club):
     club.coins(2)
     club.run()

@@ -21,8 +21,6 @@ from ladder.core.progress import ProgressListener
 from ladder.web import browser_player, lobby
 from ladder.web.guard import Refused
 
-pytestmark = pytest.mark.slow
-
 SECRET = "a secret that is never served"
 
 
@@ -200,6 +198,7 @@ def test_a_person_is_sent_only_their_own_seats_view_and_every_move_is_checked(cl
         assert event["seat"] == 1 or not event["drawn"]
 
 
+@pytest.mark.slow
 def test_matches_in_play_are_bounded_and_leave_no_process(club):
     club.coins(1)
     with serving(club) as server:
@@ -305,6 +304,7 @@ def test_with_a_judge_every_replay_has_its_expected_scores(club, visit, where):
         assert server.ask("/matches/0000000000.html")[0] == 404
 
 
+@pytest.mark.slow
 def test_a_replay_is_served_though_its_judge_fails(club):
     club.coins(2)
     club.run()
