@@ -19,6 +19,8 @@ class First(ladder.Bot):
 
 def test_the_public_names():
     assert {"Bot", "Standings", "Transcript", "game", "play_match", "run"} <= set(ladder.__all__)
+    assert set(ladder.__all__) < set(dir(ladder))
+    assert First().time_left() == First().match_time_left() == float("inf")
     assert thieves.__all__ == ["Ban", "Combination", "Event", "Game", "Move", "State", "View"]
     assert sticky_fingers.__all__ == ["Area", "Event", "Game", "Move", "State", "View"]
 

@@ -1,5 +1,6 @@
 """`ladder matches`, the filters that it shares with `export`, and the matches that `compare` keeps."""
 
+import pytest
 from club import COIN, GREEDY, THIEVES, by_bot
 
 
@@ -25,6 +26,7 @@ def test_the_filters_agree_with_the_standings(club):
     assert "did you mean flaky" in club.ladder("matches", "out", "--against", "flakey", status=2).stderr
 
 
+@pytest.mark.slow
 def test_compare_keeps_its_matches_but_never_over_a_ladder(club):
     plain = club.json("compare", GREEDY, COIN, *THIEVES)
     club.ladder("compare", COIN, GREEDY, *THIEVES, "--max-deals", 1, "--output", "out", status=1)

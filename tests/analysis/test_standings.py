@@ -1,6 +1,7 @@
 """What `standings` and `combine` work out from stores."""
 
 import csv
+import json
 import re
 
 import pytest
@@ -29,6 +30,7 @@ def table(club, *arguments):
     return list(csv.DictReader(club.ladder(*arguments, "--format", "csv").stdout.splitlines()))
 
 
+@pytest.mark.slow
 def test_the_caption_names_the_run_that_it_compares_with(season):
     assert season.runs[0]["compared_with"] is None
     assert season.run("--set", "deals=30")["compared_with"]["number"] == 2
@@ -114,3 +116,15 @@ def test_combine_in_every_format_and_its_refusals(season):
 def test_a_run_of_an_earlier_release_names_no_method_and_warns_of_its_ranges(copied):
     shown = copied.ladder("standings", "out", "--run", 1).stdout
     assert ("Score" in shown, "TrueSkill" in shown, "too narrow" in shown) == (True, False, True)
+
+
+def test_a_past_run_is_shown_as_it_was_stored(copied):
+    stored = json.loads(copied.sql("SELECT value FROM history ORDER BY number")[0][0])
+    shown = copied.json("standings", "out", "--run", 1)
+    assert (shown["standings"], shown["run"]["time"]) == (stored["standings"], stored["time"])
+
+
+def test_the_combined_table_is_written_as_a_page_above_each_report(copied):
+    copied.ladder("combine", "out", "--out", "site")
+    (report,) = (copied.folder / "site").glob("*/index.html")
+    assert f'href="{report.parent.name}/index.html"' in (copied.folder / "site/index.html").read_text()

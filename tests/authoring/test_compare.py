@@ -40,3 +40,18 @@ def test_the_words_follow_the_bounds(club, bounds, status, words):
     test = ["--elo0", bounds[0], "--elo1", bounds[1], "--max-deals", 60]
     shown = club.ladder("compare", "coin0", "coin0", "--config", "cup.yaml", *test, status=status).stdout
     assert words in " ".join(shown.split())
+
+
+def test_a_kept_comparison_can_be_read_like_a_ladder(club):
+    club.coins(2)
+    arguments = [
+        "bots/coin0.py",
+        "bots/coin1.py",
+        "--config",
+        "cup.yaml",
+        "--max-deals",
+        2,
+        "--output",
+        "out",
+    ]
+    assert club.json("compare", *arguments, status=1)["matches"] == len(club.records()) == 4

@@ -66,6 +66,7 @@ def test_it_beats_the_greedy_bot_whatever_the_rules(players, rules):
     assert share_beaten(rules, players, GREEDY, matches=8) > 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [

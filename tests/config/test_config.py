@@ -256,3 +256,9 @@ def test_params_reach_the_bot_as_they_were_meant(club):
 def test_a_config_in_any_form_of_unicode(tmp_path, encoding):
     (tmp_path / "cup.yaml").write_bytes("name: Pokál 杯\ngame: thieves".encode(encoding))
     assert load_config(tmp_path / "cup.yaml").settings.name == "Pokál 杯"
+
+
+def test_too_many_bots_are_refused_before_any_is_loaded(club):
+    club.coins(1)
+    club.config(bots=[{"path": "bots/coin0.py", "grid": {"a": list(range(101)), "b": list(range(100))}}])
+    assert "10,000" in club.refusal()

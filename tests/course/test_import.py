@@ -188,6 +188,7 @@ def test_without_a_roster_it_warns_and_spares_the_configs_own_bots(course):
     assert (course.entries(), done.stdout.count("unmatched")) == ({"mine.py": ONE}, 3)
 
 
+@pytest.mark.slow
 def test_a_strangers_archive_costs_only_its_own_entry(course):
     course.write("roster.csv", "id\n" + "".join(f"s00{number}\n" for number in range(1, 7)))
     link = zipfile.ZipInfo("s003/bot.py")

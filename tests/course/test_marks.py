@@ -247,3 +247,8 @@ def test_a_scores_interval_covers(deals, chance):
         )
         covered += low <= chance <= high
     assert covered >= 930
+
+
+def test_the_table_shows_each_score_with_its_interval(marked):
+    table = marked.ladder("grade", "cup.yaml").stdout
+    assert re.search(r"^007 +badger +40 +[\d.]+% \(\d+-\d+\) +[\d.]+% \(\d+-\d+\) +borderline", table, re.M)

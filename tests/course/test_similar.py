@@ -1,5 +1,7 @@
 """`ladder similar`."""
 
+import re
+
 import pytest
 from classroom import INDEPENDENT
 from club import GREEDY, SHELL_BOT, bot_source, needs_sandbox
@@ -67,8 +69,14 @@ def test_other_languages_are_read_without_names_comments_or_layout():
 def test_a_name_in_exclude_covers_its_whole_grid(club):
     club.coins(2)
     club.write("tuned.py", bot_source().replace("def act", "def __init__(self, n): pass\n    def act"))
-    club.config(bots=["bots/*", {"path": "tuned.py", "grid": {"n": [1, 2]}}], exclude=["tuned"])
-    pairs = club.json("similar", "cup.yaml")["pairs"]
-    asked = {bot for pair in pairs if pair["positions"] for bot in pair["bots"]}
-    assert {"coin0", "coin1"} <= asked
-    assert not [name for name in asked if name.startswith("tuned")]
+    club.config(
+        bots=["bots/*", {"path": "tuned.py", "grid": {"n": [1, 2]}}],
+        exclude=["tuned"],
+        rules={"max_turns": 2},
+    )
+    table = club.ladder("similar", "cup.yaml").stdout
+    asked = re.findall(
+        r"^ *\d+% +\d+% +(\S+) +(\S+)", table, re.MULTILINE
+    )  # the others have no share of moves
+    assert ("coin0", "coin1") in asked
+    assert "tuned" not in str(asked)

@@ -115,3 +115,10 @@ def test_what_is_published_quotes_nothing_from_inside_a_bot(club):
         assert word in told[bot]
         assert word in club.log(bot)
         assert not any(word.encode() in file.read_bytes() for file in published)
+
+
+def test_the_log_of_a_bot_that_never_ran_gives_the_reason(club):
+    club.coins(2)
+    club.write("bots/packed.zip", b"")
+    club.run()
+    assert "it is a zip" in club.log("packed")

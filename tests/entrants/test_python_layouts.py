@@ -90,6 +90,7 @@ def test_a_glob_lists_what_it_cannot_enter_with_the_cure(club):
     assert "write ./bot" in club.log("no_dot")
 
 
+@pytest.mark.slow
 def test_exclude_disqualifies_without_running_the_bot(club):
     club.coins(2)
     club.bot("cheat", top=f"open({str(club.folder / 'ran')!r}, 'w')")
@@ -168,6 +169,7 @@ def test_libraries_log_their_warnings_and_a_bot_logs_everything(club, isolation)
     assert all(line in log for line in ("WARNING alarm", "DEBUG root", "DEBUG named"))
 
 
+@pytest.mark.slow
 def test_a_module_is_one_however_it_is_imported_and_stray_files_do_no_harm(club):
     top = "from . import state\nimport search, numpy\nassert search.state is state\nopen('model/weights')"
     files = {"bot.py": bot_source(top=top), "state.py": "", "search.py": "import state", "numpy.old.py": ""}

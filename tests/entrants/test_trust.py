@@ -80,6 +80,7 @@ def test_the_kits_config_plays_without_a_sandbox_and_no_config_that_others_enter
         assert "seed" not in (club.folder / path).read_text()
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_replay_confines_a_bot_and_debugs_a_students_only_on_trust(club, snoop):
     club.config(roster="roster.csv", deals=1, trials=0)
@@ -122,6 +123,7 @@ def cannot_look():
 """
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_matches_that_had_no_sandbox_are_never_marked_and_are_played_again(unconfined):
     club = unconfined

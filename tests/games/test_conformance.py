@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 import ladder
+from ladder.games import State
 from ladder.games.conformance import check_game
 from ladder.games.registry import find_game, game_names
 
@@ -68,3 +69,12 @@ def test_views_and_moves_are_immutable_values():
     for value, field in ((view, "seat"), (move, "card")):
         with pytest.raises(AttributeError):
             setattr(value, field, 1)
+
+
+def test_the_default_key_is_the_same_only_for_the_same_position():
+    game = ladder.game("thieves")
+    direct, roundabout, other = game.start(1), game.start(1), game.start(2)
+    for state, moves in ((direct, ["pass", "place 0 left"]), (roundabout, ["place 0 left", "pass"])):
+        for move in moves:
+            state.play(move)
+    assert State.key(direct) == State.key(roundabout) != State.key(other)

@@ -30,6 +30,8 @@ def test_every_command_works_with_it(club, plug_in):
     assert match["steps"][0]["legal"] == [f"drop {column}" for column in range(7)]
     assert "drops a disc" in club.ladder("replay", "out", match["id"]).stdout
     assert "makes the same" in club.ladder("replay", "out", match["id"], "--bot", "mine.py").stdout
+    club.ladder("report", "out", "--match", match["id"])
+    assert "plain-art.js" in (club.folder / f"out/report/matches/{match['id']}.html").read_text()
     assert "Verified 12 matches" in club.ladder("verify", "out").stdout
     assert club.json("compare", "mine.py", "bots/coin.py", *GAME)["verdict"] == "stronger"
     assert "[X]" in club.ladder("play", "mine.py", *GAME, input="1\n" * 30).stdout

@@ -194,6 +194,7 @@ def test_a_bot_that_never_won_cannot_be_near_the_top():
     assert three_wins.rank_low > 5
 
 
+@pytest.mark.slow
 def test_ranges_hold_in_a_large_field_with_few_matches_each():
     rng = Random(1)
     skills = {f"{number:03}": rng.gauss() for number in range(600)}

@@ -109,6 +109,7 @@ def test_sticky_net_finds_that_greedy_loses_less_than_a_coin(club):
     assert 0 < greedy < coin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -211,3 +212,10 @@ def test_a_match_goes_on_when_its_hints_fail(club):
     assert shown.count("No more hints") == 1
     assert "forfeit" not in shown
     assert "For this deal again" in shown
+
+
+def test_the_worst_move_is_printed_with_the_command_that_shows_it(played):
+    shown = played.ladder(
+        "review", "cup.yaml", "--bot", "coin", "--with", judge(played, BY_PLACE), "--top", 1
+    )
+    assert shown.stdout.count("ladder replay cup.yaml ") == shown.stdout.count("--bot coin --break") == 1

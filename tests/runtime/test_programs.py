@@ -122,6 +122,7 @@ def test_links_that_a_build_writes_are_never_followed(club):
     assert secret.stat().st_mode == mode
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_build_is_kept_by_its_sources_and_its_isolation(club):
     club.coins(1)

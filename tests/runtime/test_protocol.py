@@ -1,5 +1,6 @@
 """Bots in any language, under the same clock and fault rules."""
 
+import pytest
 from club import HAS_SANDBOX, ROOT, by_bot, needs
 
 SCRIPT = """
@@ -42,6 +43,7 @@ def test_the_javascript_example_plays_and_repeats(club):
     assert club.json("check", "eager", "--config", config, "--matches", 2)["ok"]
 
 
+@pytest.mark.slow
 def test_faults_are_those_of_a_python_bot(club):
     bots = [entry(club, name, act) for name, (act, _) in FAULTS.items()]
     club.described("missing", run="./nothing")

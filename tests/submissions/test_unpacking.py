@@ -8,6 +8,7 @@ from club import SHELL_BOT, THIEVES, bot_source, by_bot, notebook, zipped
 
 from ladder.core.errors import UsageError
 from ladder.entrants.find import find_bot
+from ladder.submissions.unpack import unpack
 
 BOT = bot_source()
 WITH_DATA = bot_source("open('data/weights.txt')", top="import helper")
@@ -47,6 +48,7 @@ def hand_in(club, name, content):
     return club.folder / "in" / name
 
 
+@pytest.mark.slow
 def test_what_is_submitted_plays_under_its_own_name(club):
     club.coins(1)
     club.config(deals=1, rules={"max_turns": 4})
@@ -130,3 +132,10 @@ def test_files_that_are_left_out_are_named(club):
 )
 def test_a_common_slip_gets_its_cure(club, files, cure):
     assert cure in club.ladder("check", hand_in(club, "team", files), *THIEVES, status=1).stdout
+
+
+def test_a_notebook_becomes_its_code_without_ipythons_commands(tmp_path):
+    (tmp_path / "n.ipynb").write_text(notebook("!pip install x\nA = 7", "%%bash\nls", "B = (A\n% 4)"))
+    names = {}
+    exec(unpack(tmp_path / "n.ipynb").files["n.py"].content, names)
+    assert (names["A"], names["B"]) == (7, 3)

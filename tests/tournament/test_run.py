@@ -40,6 +40,7 @@ def test_the_result_has_the_promised_fields(cup):
     assert [record["id"] for record in records] == sorted(record["id"] for record in records)
 
 
+@pytest.mark.slow
 def test_a_glob_passes_over_a_bot_for_another_game(cup):
     assert set(by_bot(cup.result)) == {"coin0", "coin1", "coin2", "sticky_greedy"}
 

@@ -73,6 +73,7 @@ def test_under_nohup_a_hang_up_stops_nothing(gated):
     assert "died" not in (gated.folder / "out/private/run.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_backup_made_during_a_run_is_whole_and_a_plain_copy_says_what_it_lacks(gated):
     with gated.start():
         stored = wait_until(gated.stored)

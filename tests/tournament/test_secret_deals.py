@@ -155,6 +155,7 @@ def test_a_dry_run_keeps_no_secret_and_a_new_one_plays_anew(club):
     assert [club.run("--set", f"seed={seed}")["played"] for seed in (0, 1, "secret")] == [4, 4, 0]
 
 
+@pytest.mark.slow
 def test_a_given_secret_must_be_long_and_the_stores_own_and_is_never_written_down(club):
     club.coins(2)
     club.config(seed="secret")
@@ -213,3 +214,12 @@ def test_grade_names_whom_an_earlier_release_let_play_deals_that_were_out(club):
     assert "could have seen: two." in club.json("grade", "cup.yaml")["warnings"][-1]
     club.run("--new-secret", env=OTHER_SECRET)
     assert club.json("grade", "cup.yaml")["warnings"] == []
+
+
+def test_a_new_secret_gives_new_deals(club):
+    club.coins(2)
+    club.config(seed=None, deals=1, trials=0)
+    club.run()
+    old = (club.folder / "out/private/secret").read_text()
+    assert club.run("--new-secret")["played"] == 2
+    assert (club.folder / "out/private/secret").read_text() != old

@@ -54,6 +54,7 @@ def test_a_judge_that_fails_leaves_the_last_report_whole(reviewed):
     assert "score-lines" in (club.folder / f"out/report/matches/{worst['match']}.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_kept_replay_under_other_rules_is_not_judged(club):
     club.coins(2)
     club.run()

@@ -214,6 +214,7 @@ def test_matches_in_play_are_bounded_and_leave_no_process(club):
     club.assert_nothing_is_left()
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_rival_is_sandboxed_and_one_that_cannot_load_gives_no_reason_away(club):
     club.bot("spy", f"open({str(club.folder / 'spied')!r}, 'w')")
@@ -316,3 +317,17 @@ def test_a_replay_is_served_though_its_judge_fails(club):
         "no move_values"
         in club.ladder("serve", "out", "--port", 0, "--with", "bots/coin0.py", status=2).stderr
     )
+
+
+def test_a_person_can_leave_their_match(served):
+    match = served.begin("coin0", seat=0)
+    assert "Your match of thieves" in served.ask(f"{match}.html")[1]
+    served.json(f"{match}/leave", {})
+    assert served.ask(f"{match}/state.json")[0] == 410
+
+
+def test_a_replay_is_served_with_its_judges_lines(served):
+    judge = served.club.write("judge.py", bot_source(move_values="return dict.fromkeys(view.legal, 0.5)"))
+    with serving(served.club, "out", "--with", judge) as server:
+        page = server.ask(f"/matches/{ids_on(server, '/matches.html')[0]}.html")[1]
+    assert "as judge judges it" in page
