@@ -151,8 +151,7 @@ def _from_csv(sheet: Sheet, problems: _Problems) -> Iterator[_MatchLine]:
         raise UsageError(
             f"{sheet.path}: is in no form that `rate` takes: {csv_form}; or JSON Lines, where {_EXAMPLE}"
         )
-    if twice := [key for key in ("id", "bot", "rank") if sheet.keys.count(key) > 1]:
-        raise UsageError(f"{sheet.path}, line {sheet.header.line}: two columns are `{twice[0]}`; rename one")
+    sheet.refuse_repeated(("id", "bot", "rank"))
     by_match = defaultdict[tuple[str, str | None], list[tuple[int, _SeatRow]]](list)
     for number, cells, _ in sheet.rows:
         given = {key: text for key, cell in zip(sheet.keys, cells) if (text := cell.strip())}

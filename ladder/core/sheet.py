@@ -44,6 +44,12 @@ class Sheet:
         self.header = next(self.rows, SheetRow(1, [], ""))
         self.keys = list(map(heading_key, self.header.cells))
 
+    def refuse_repeated(self, keys: Iterable[str]) -> None:
+        """Raise if one of these keys heads two columns, since either might be the one that is meant."""
+        for key in keys:
+            if self.keys.count(key) > 1:
+                raise UsageError(f"{self.path}, line {self.header.line}: two columns are `{key}`; rename one")
+
     def _read(self, lines: Iterator[str]) -> Iterator[SheetRow]:
         to_parse, as_written = tee(lines)
         unmarked = (line.lstrip("\ufeff") for line in to_parse)  # joined files have a mark on any line

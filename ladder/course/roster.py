@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,8 +111,7 @@ def read_roster(config: Config) -> Roster | None:
 
 def _read_students(sheet: Sheet, all_rows: list[SheetRow]) -> list[Student]:
     keys = sheet.keys
-    if twice := [key for key, count in Counter(keys).items() if count > 1 and key in _KNOWN]:
-        raise UsageError(f"{sheet.path}, line {sheet.header.line}: two columns are `{twice[0]}`; rename one")
+    sheet.refuse_repeated(key for key in keys if key in _KNOWN)
     rows = [(row, cells) for row in all_rows if _is_student(cells := _known_cells(keys, row))]
     if len(rows) > MAX_BOTS:
         raise UsageError(f"{sheet.path}: is over the limit of {MAX_BOTS:,} students; split the course")

@@ -48,6 +48,8 @@ class Observer:
 
     def __init__(self, game: AnyGame) -> None:
         self._game = made_game(game)
+        own = game_module(self._game.name, "_observation")
+        self._memory_type = own.Memory if own else _PlugInMemory
         self.reset()
         self.layout: dict[str, slice] = {}
         self.size = 0
@@ -57,8 +59,7 @@ class Observer:
 
     def reset(self) -> None:
         """Forget all that was seen. Call this before a new match."""
-        own = game_module(self._game.name, "_observation")
-        self._memory: _Memory = (own.Memory if own else _PlugInMemory)(self._game)
+        self._memory: _Memory = self._memory_type(self._game)
         self._last: View | None = None
 
     def __call__(self, view: View) -> Vector:
