@@ -1,4 +1,4 @@
-"""What must hold of any page's layout, at any width."""
+"""What must hold of any page's layout, at any width, and how to go from one page to the next."""
 
 WIDTHS = (360, 820, 1280)
 
@@ -45,3 +45,9 @@ def layout_problems(page):
         if problems := page.evaluate(PROBLEMS):
             found[width, page.url.rpartition("/")[2]] = problems[:3]
     return found
+
+
+def follow(link):
+    """A plain click returns before the next page's scripts have run."""
+    with link.page.expect_navigation():
+        link.click()

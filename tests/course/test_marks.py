@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 from club import GREEDY, bot_source, by_bot, reasons
+from layout import follow
 
 from ladder.rating.intervals import score_with_interval
 
@@ -127,10 +128,10 @@ def test_feedback_opens_offline(marked, visit, tmp_path):
     page = visit(tmp_path / "s004")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.click(".matches a")
+    follow(page.locator(".matches a").first)
     page.click("#last")
     assert page.locator("#board *").count()
-    page.click(".brand")
+    follow(page.locator(".brand"))
     assert page.inner_text("h1") == "Feedback for s004"
 
 

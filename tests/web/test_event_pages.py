@@ -2,7 +2,7 @@
 
 import pytest
 from club import GREEDY
-from layout import PROBLEMS, layout_problems
+from layout import PROBLEMS, follow, layout_problems
 from playwright.sync_api import expect
 
 NAMES = [
@@ -77,8 +77,8 @@ def test_the_pages_show_every_table_of_every_round(visit, event):
                 assert [float(text.split()[0]) for text in box.locator("b").all_text_contents()] == table[
                     "points"
                 ]
-        box.locator(".watch a").first.click()
-        assert {name.text_content() for name in page.locator("#scores .name").all()} == set(table["bots"])
+        follow(box.locator(".watch a").first)
+        assert set(page.locator("#scores .name").all_text_contents()) == set(table["bots"])
 
 
 def test_the_projector_gives_nothing_away(visit, event):

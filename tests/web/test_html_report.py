@@ -4,6 +4,7 @@ import re
 
 import pytest
 from club import HOSTILE_NAMES, by_bot
+from layout import follow
 from playwright.sync_api import expect
 
 from ladder.core.progress import ProgressListener
@@ -78,7 +79,7 @@ def test_links_lead_from_a_bot_to_its_history_and_its_forfeit(visit, thieves):
     page.get_by_role("link", name="flaky").first.click()
     expect(page.locator(".facts")).to_contain_text(f"{by_bot(thieves.result)['flaky']['forfeits']} error")
     expect(page.locator(".career circle.new")).to_have_count(2)
-    page.get_by_role("link", name="Forfeit").click()
+    follow(page.get_by_role("link", name="Forfeit"))
     page.get_by_role("button", name="Last step").click()
     expect(page.locator("#words")).to_contain_text("flaky forfeits (error)")
 
@@ -163,7 +164,7 @@ def test_a_report_without_ratings_or_without_matches(visit, club, options):
     page = visit(club)
     if "--stop-after" in options:
         expect(page.locator("td.rank")).to_have_text(["\N{EN DASH}"] * 2)
-        page.click("a.name")
+        follow(page.locator("a.name").first)
         assert ("Rank" in page.inner_text("main"), "Not final" in page.inner_text("main")) == (False, True)
     else:
         expect(page.locator(".facts")).to_contain_text("coin0, coin1")

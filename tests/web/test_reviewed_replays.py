@@ -2,7 +2,7 @@
 
 import pytest
 from club import BOTS, COIN, HOSTILE_NAMES, bot_source
-from layout import layout_problems
+from layout import follow, layout_problems
 from playwright.sync_api import expect
 
 SOLVER = BOTS / "thieves_solver"
@@ -30,7 +30,7 @@ def test_a_replay_marks_what_review_found(reviewed, visit):
     expect(page.locator(".blunder-mark")).to_have_count(sum(one["loss"] >= 0.05 for one in found))
     item = page.locator("#blunders li", has_text=f"Step {worst['step']}:")
     expect(item).to_contain_text(f"{NAME} played {worst['played']}, where {worst['best']} was better")
-    item.locator("a").click()
+    follow(item.locator("a"))
     before = int(page.inner_text(".score-line output").strip("%"))
     expect(page.locator("#verdict")).to_contain_text(f"{worst['best']} is better")
     page.keyboard.press("ArrowRight")
