@@ -11,10 +11,10 @@ run: $(VENV)/installed
 	@echo
 	$(BIN)/ladder run configs/quick-sticky.yaml
 
-test: lint
+test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 4 -m '$(QUICK)'
 
-test-all: test lint-scripts docs $(VENV)/installed-libraries
+test-all: lint test lint-scripts docs $(VENV)/installed-libraries
 	bash .ci/install-windows-python
 	$(BIN)/pytest --numprocesses 3 -m 'slow or tool'
 
@@ -60,8 +60,9 @@ $(VENV)/installed: pyproject.toml ladder/__init__.py | $(BIN)/python
 	$(BIN)/python $(PIP) --editable .
 	touch $@
 
+# Most of these packages' modules are never imported, and compiling them all takes a third of the time.
 $(VENV)/installed-dev: pyproject.toml ladder/__init__.py | $(BIN)/python
-	$(BIN)/python $(PIP) --editable '.[dev]'
+	$(BIN)/python $(PIP) --no-compile --editable '.[dev]'
 	touch $@ $(VENV)/installed
 
 $(VENV)/installed-docs: $(VENV)/installed-dev
@@ -69,7 +70,7 @@ $(VENV)/installed-docs: $(VENV)/installed-dev
 	touch $@
 
 $(VENV)/installed-libraries: tests/libraries.txt $(VENV)/installed-dev
-	$(BIN)/python $(PIP) --editable '.[learn]' --requirement $<
+	$(BIN)/python $(PIP) --editable '.[dask,learn]' --requirement $<
 	touch $@
 
 # The peers have an environment of their own, so that none becomes a dependency.

@@ -75,6 +75,7 @@ def test_spellings_of_a_value(key, spellings, value):
         assert found == value
 
 
+@pytest.mark.slow
 def test_yaml_surprises_mean_what_the_writer_meant(club):
     source = bot_source(init="assert (rate, word, flag) == (0.001, '007', False)")
     club.write("P.PY", source.replace("__init__(self)", "__init__(self, rate, word, flag)"))

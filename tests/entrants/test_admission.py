@@ -54,6 +54,7 @@ def test_a_bot_that_cannot_play_is_excluded_and_the_rest_play(club):
     assert "50 MB" in club.ladder("logs", "out", "heavy").stdout
 
 
+@pytest.mark.slow
 def test_an_entry_that_is_no_bot_is_named_and_a_failed_trial_is_not_for_ever(club):
     club.coins(2)
     for name in ("notepad.py.txt", "folder/main.py", "README.md", "notes.txt"):
@@ -117,6 +118,7 @@ def test_what_is_published_quotes_nothing_from_inside_a_bot(club):
         assert not any(word.encode() in file.read_bytes() for file in published)
 
 
+@pytest.mark.slow
 def test_the_log_of_a_bot_that_never_ran_gives_the_reason(club):
     club.coins(2)
     club.write("bots/packed.zip", b"")

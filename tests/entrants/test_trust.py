@@ -123,7 +123,6 @@ def cannot_look():
 """
 
 
-@pytest.mark.slow
 @needs_sandbox
 def test_matches_that_had_no_sandbox_are_never_marked_and_are_played_again(unconfined):
     club = unconfined

@@ -168,6 +168,7 @@ def test_a_kill_that_was_not_ours_is_not_blamed_on_the_bot_at_first(club, target
     assert "playing it once more" in (club.folder / "out/private/run.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_bot_that_kills_its_parent_harms_only_itself(club):
     club.coins(1)
     club.bot("orphan", "os.kill(os.getppid(), 9); time.sleep(9)")

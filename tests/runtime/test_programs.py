@@ -170,7 +170,6 @@ def test_every_command_builds_and_runs_it_under_the_configs_isolation(club):
     assert (club.folder / "escaped").exists()
 
 
-@pytest.mark.slow
 @needs_sandbox
 def test_only_the_organiser_can_add_a_toolchain(club, tmp_path_factory):
     toolchain = tmp_path_factory.mktemp("toolchain")

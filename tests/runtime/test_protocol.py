@@ -63,6 +63,7 @@ def test_a_late_second_answer_never_counts_for_the_next_question(club):
     assert club.run("--set", "trials=0")["forfeits"] == {"twice": {"illegal": 2}}
 
 
+@pytest.mark.slow
 def test_under_none_no_limit_holds_for_a_program_either(club):
     club.coins(1)
     slow = entry(club, "slow", "assert message['time_left'] == 0.001; sum(range(10**6))")

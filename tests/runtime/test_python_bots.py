@@ -40,6 +40,7 @@ def test_what_a_bot_is_given(club):
         assert f"saw {len(record['steps'])} of ranks {record['ranks']}" in log
 
 
+@pytest.mark.slow
 def test_bots_stay_as_nice_as_the_run(club):
     for name in "ab":
         club.bot(name, f"assert os.nice(0) == {min(19, os.nice(0) + 5)}")

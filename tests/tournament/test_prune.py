@@ -42,7 +42,6 @@ def test_it_says_what_it_would_drop_and_drops_nothing_unasked(grown):
     assert grown.store.read_bytes() == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "status", "left"), [("y", 0, 120), ("n", 1, 320), ("", 1, 320)])
 def test_on_a_terminal_it_asks(grown, answer, status, left):
     keyboard, terminal = os.openpty()
