@@ -4,11 +4,15 @@ import ast
 import builtins
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 from zlib import crc32
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, String
+
+from ladder.core.errors import UsageError
+from ladder.core.text_files import decode
 
 _RUN = 9  # tokens; shorter runs are idioms that everyone has
 _MOST_BYTES = 300_000  # of one bot; what is larger is mostly data
@@ -48,8 +52,15 @@ def _sources(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
     room = _MOST_BYTES
     for name, content in sorted(files.items(), key=lambda item: len(item[1])):
         if (language := _LEXERS.get(PurePosixPath(name).suffix.lower())) and room:
-            yield language, content[:room]
+            yield language, _as_utf_8(content)[:room]
             room = max(0, room - len(content))
+
+
+def _as_utf_8(content: bytes) -> bytes:
+    """Saving a copy in another encoding must not hide it."""
+    with suppress(UsageError):
+        return decode(content, "").text.encode()
+    return content
 
 
 def _parsed(source: bytes) -> ast.Module | None:

@@ -43,10 +43,16 @@ def read_snapshot(entry: Entry, config: Config, work: WorkFolders | None = None)
     )
     if is_folder:
         snapshot = with_description(snapshot, files, str(work.builds.absolute() / content) if work else "")
-        files = {
-            name: BotFile(file.content, looks_runnable(name, file.content)) for name, file in files.items()
-        }
+        files = {name: _as_it_runs(name, file.content) for name, file in files.items()}
     return (with_imports(snapshot, files) if work and snapshot.is_python else snapshot), files
+
+
+def _as_it_runs(name: str, content: bytes) -> BotFile:
+    """A shell takes the carriage returns of a script from Windows for part of its words."""
+    is_script = (content.startswith(b"#!") or name.endswith(".sh")) and b"\0" not in content
+    if is_script and content.partition(b"\n")[0].endswith(b"\r"):
+        content = content.replace(b"\r\n", b"\n")
+    return BotFile(content, looks_runnable(name, content))
 
 
 def with_description(snapshot: BotSnapshot, files: Files, builds: str = "") -> BotSnapshot:

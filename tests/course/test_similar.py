@@ -80,3 +80,9 @@ def test_a_name_in_exclude_covers_its_whole_grid(club):
     )  # the others have no share of moves
     assert ("coin0", "coin1") in asked
     assert "tuned" not in str(asked)
+
+
+def test_a_copy_in_another_encoding_has_the_same_fingerprints():
+    source = f"# é\n{GREEDY.read_text()}"
+    saved = [fingerprints({"bot.py": source.encode(encoding)}) for encoding in ("utf-8", "utf-16", "cp1252")]
+    assert (len(saved[0]) > 50, saved[0] == saved[1] == saved[2]) == (True, True)

@@ -101,6 +101,11 @@ class ProcessConnection(BotConnection):
         self._spent = self._idled = 0.0
         try:
             reply = self._ask(request, self._allowance, MOVE_GRACE)
+        except BotFault as fault:
+            if fault.kind == FaultKind.TIMEOUT and self._allowance < self._limits.move:
+                limit = f"limits.match ({self._limits.match:.3g} s)"
+                fault.summary = f"used up {limit}: on its last move it {fault.summary}"
+            raise
         finally:
             self._move_seconds.append(self._spent)
         self._match_left -= self._spent + self._idled
