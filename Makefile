@@ -12,7 +12,7 @@ run: $(VENV)/installed
 	$(BIN)/ladder run configs/quick-sticky.yaml
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 4 -m '$(QUICK)'
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 4 -m '$(QUICK)'
 
 test-all: lint test lint-scripts docs $(VENV)/installed-libraries
 	bash .ci/install-windows-python
@@ -46,6 +46,7 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/huge_ratings.py
 	$(BIN)/python benchmarks/estimates.py
 	$(BIN)/python benchmarks/similar.py
+	$(BIN)/python benchmarks/term.py
 	$(BIN)/python benchmarks/large_class.py
 	$(BIN)/python benchmarks/serving.py
 

@@ -39,21 +39,41 @@ def handed_in():
     }
 
 
-def moodle_zip(files):
+def moodle_zip(files, new_names=()):
+    names = {number: f"Student {number:02}" for number in files} | dict(new_names)
     return zipped(
         {
-            f"Student {number:02}_{7000 + number}_assignsubmission_file/{name}": content
+            f"{names[number]}_{7000 + number}_assignsubmission_file/{name}": content
             for number, own in files.items()
             for name, content in own.items()
         }
     )
 
 
+def worksheet():
+    """Moodle's, for the final. Student 4 is a day late, and so is student 3."""
+    lines = [
+        'Identifier,"Full name","ID number",Status,Grade,"Maximum Grade","Last modified (submission)",'
+        '"Last modified (grade)","Feedback comments"'
+    ]
+    for number, identity in enumerate(IDS, 1):
+        day = "Tuesday, 2" if number in (3, 4) else "Monday, 1"
+        time = f"{day} March 2027, 9:30 AM" if number < 39 else "-"
+        lines.append(f'"Participant {7000 + number}","Student {number:02}",{identity},,,100.00,"{time}",-,')
+    return "\n".join([*lines, ""])
+
+
 def write_downloads(club):
-    """In the first week, only the first 30 have handed anything in; by the end, one has mended a typo."""
+    """In the first week, only the first 30 have handed anything in.
+
+    By the end, one has mended a typo, one has changed their name, and one has sent their bot by email.
+    """
     rows = [f"Student,{one[-2:]},{one},{one}@example.org," for one in IDS]
     participants = "\r\n".join(['"First name","Last name","ID number","Email address",Groups', *rows, ""])
     club.write("downloads/participants.csv", participants.encode("utf-8-sig"))
     files = handed_in()
     club.write("downloads/week1.zip", moodle_zip({number: files[number] for number in range(1, 31)}))
-    club.write("downloads/final.zip", moodle_zip(files | {12: {"agent.py": guesser(12)}}))
+    club.write("downloads/final.zip", moodle_zip(files | {12: {"agent.py": guesser(12)}}, {20: "New Name"}))
+    club.write("downloads/worksheet.csv", worksheet())
+    club.write("downloads/student39.py", files[1]["bot.py"])
+    club.write("downloads/second.zip", moodle_zip({number: {"agent.py": bot_source()} for number in (1, 2)}))

@@ -20,7 +20,9 @@ from ladder.core.ids import seat_seed
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.entrants.admission import is_unchanged_house_bot
+from ladder.entrants.entries_folder import has_register
 from ladder.entrants.find import Entry, find_bot, find_entries, is_at, read_entry
+from ladder.entrants.place import entries_folder
 from ladder.games.contract import AnyGame, View
 from ladder.play.replay import Decision, decisions_of
 from ladder.runtime.bot_files import UnusableFiles
@@ -81,9 +83,13 @@ def check_may_debug(entry: Entry, config: Config, manifest: Manifest, output: Ou
         with suppress(UsageError):
             config = load_config(own)
     names = {*manifest.lineup, *(one.bot for one in manifest.excluded)}
-    is_entered = entry.name in names or any(is_at(one, entry.path) for one in find_entries(config).entries)
-    if (config.roster or manifest.is_anonymous) and is_entered and not is_unchanged_house_bot(entry):
-        why = f"--break would run {entry.name}, a student's entry, with no sandbox"
+    is_in_the_config = any(is_at(one, entry.path) for one in find_entries(config).entries)
+    is_a_students = (config.roster or manifest.is_anonymous) and (entry.name in names or is_in_the_config)
+    folder = entries_folder(config) if has_register(config) else None
+    is_an_entrants = folder and is_in_the_config and entry.path.resolve().parent == folder.resolve()
+    if (is_a_students or is_an_entrants) and not is_unchanged_house_bot(entry):
+        whose = "a student's entry" if is_a_students else "an entrant's bot"
+        why = f"--break would run {entry.name}, {whose}, with no sandbox"
         raise UsageError(f"{why}; leave out --break, or read its code and add --trust")
 
 

@@ -20,6 +20,8 @@ _COMMANDS = {
     "For organisers": {
         "init": ("start", "Make a working ladder, with starter bots and configs."),
         "run": ("running", "Play the matches that are missing, and print the standings."),
+        "entries": ("entries", "List, restore and withdraw the entrants' submissions."),
+        "backup": ("entries", "Write one zip file from which the ladder can go on."),
         "merge": ("running", "Join the results of a run that was split with --shard."),
         "prune": ("running", "Delete the stored matches that no longer count."),
         "github": ("github", "Play and publish on GitHub, and upgrade its workflows."),
@@ -27,10 +29,10 @@ _COMMANDS = {
     },
     "For a course": {
         "kit": ("course", "Write a zip file with everything that a student needs."),
-        "import": ("course", "Turn a download of submissions into entries."),
-        "feedback": ("course", "Write a private folder of feedback for each student."),
+        "import": ("entries", "Turn a download of submissions into entries."),
+        "feedback": ("course", "Write a private page of feedback for each student."),
         "similar": ("course", "List the pairs of bots that look copied."),
-        "grade": ("course", "Print each student's scores and points."),
+        "grade": ("course", "Print the marks, or fill them into a platform's sheet."),
     },
     "For bot authors": {
         "games": ("start", "List the games, with their options."),

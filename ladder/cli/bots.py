@@ -1,19 +1,23 @@
 """The commands that try a bot: `check`, `compare` and `submit`."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from ladder.authoring.check import DEFAULT_MATCHES, check_bot
+from ladder.authoring.check import DEFAULT_MATCHES, CheckReport, check_bot
 from ladder.authoring.compare import compare_bots
 from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
+from ladder.course.submit import check_may_submit, submit_bot
+from ladder.course.who import bot_in
 from ladder.entrants.find import Entry, find_bot, find_bot_by_path, find_entries, read_entry
-from ladder.entrants.place import destination, put_in_place
 from ladder.rating.sprt import Model, SequentialTest
+from ladder.runtime.bot_files import UnusableFiles
 from ladder.terminal.check import print_check
 from ladder.terminal.compare import print_comparison
 from ladder.terminal.layout import show, verbatim
@@ -48,16 +52,18 @@ def check(
     as_json: bool,
 ) -> None:
     loaded = options.load_game_or_config(game, config, overrides)
-    _check_or_exit(find_bot(bot, find_entries(loaded).entries), loaded, matches, as_json, profile)
+    entry = find_bot(bot_in(loaded, bot), find_entries(loaded).entries)
+    if not _check(entry, loaded, matches, as_json, profile).ok:
+        raise SystemExit(1)
 
 
-def _check_or_exit(
+def _check(
     entry: Entry,
     config: Config,
     matches: int = DEFAULT_MATCHES,
     as_json: bool = False,
     with_profile: bool = False,
-) -> None:
+) -> CheckReport:
     report = check_bot(entry, config, matches, TerminalProgress(ticks=True), with_profile)
     if as_json:
         write_json(report)
@@ -68,8 +74,7 @@ def _check_or_exit(
         )
     if not as_json:
         print_check(report, with_profile)
-    if not report.ok:
-        raise SystemExit(1)
+    return report
 
 
 @click.command(epilog=f"The exit status is 0 only if NEW passes the test against OLD.\n\n{options.BOT_HELP}")
@@ -135,7 +140,7 @@ def compare(
         raise click.UsageError("--elo1 must be greater than --elo0.")
     loaded = options.load_game_or_config(game, config, options.with_workers(overrides, workers))
     entered = find_entries(loaded).entries
-    new_bot, old_bot = find_bot(new, entered), find_bot(old, entered)
+    new_bot, old_bot = find_bot(bot_in(loaded, new), entered), find_bot(bot_in(loaded, old), entered)
     test = SequentialTest(elo0=elo0, elo1=elo1, error_rate=error_rate, model=model)
     result = compare_bots(new_bot, old_bot, loaded, test, max_deals, TerminalProgress(), output)
     if as_json:
@@ -151,11 +156,19 @@ def compare(
 @click.command()
 @click.argument("bot")
 @options.to_config
-@click.option("--replace", is_flag=True, help="Replace an entry that has the same name.")
-def submit(bot: str, config: Path, replace: bool) -> None:
-    entry = find_bot_by_path(bot)
-    loaded = load_config(config)
-    target, replaced = destination(entry, loaded, replace)
-    _check_or_exit(entry, loaded)
-    put_in_place(read_entry(entry), target, replaced)
-    show(verbatim(f"Entered as {target}; it plays in the next run."))
+@click.option("--replace", "may_replace", is_flag=True, help="Replace an entry that has the same name.")
+def submit(bot: str, config: Path, may_replace: bool) -> None:
+    entry, loaded = find_bot_by_path(bot), load_config(config)
+    check_may_submit(entry, loaded, may_replace)
+    with suppress(UnusableFiles):  # which the check then reports
+        entry = replace(entry, unpacked=read_entry(entry))  # so what is checked is what is entered
+    faults = _check(entry, loaded).faults
+    entered = submit_bot(entry, loaded, may_replace, problem=faults[0].summary if faults else "")
+    if faults:
+        raise SystemExit(1)
+    outcome = (
+        "the config's `exclude` names it, so it does not play"
+        if entered.is_excluded
+        else "it plays in the next run"
+    )
+    show(verbatim(f"Entered as {entered.path}{', after the deadline' * entered.is_late}; {outcome}."))

@@ -15,10 +15,12 @@ from ladder.analysis.transcripts import game_of
 from ladder.authoring.debug import bot_and_seat, check_may_debug, config_for, is_program, rerun
 from ladder.authoring.human_match import play_with_human
 from ladder.cli import options
-from ladder.config.model import Config
+from ladder.config.model import Config, Settings
+from ladder.course.who import bot_at, bot_in
 from ladder.entrants.find import find_bot, find_entries
 from ladder.review.judge import judge_for_hints, judge_in_workers
 from ladder.review.losses import matches_to_review, sum_up
+from ladder.store.carried_matches import is_page, read_carried_matches
 from ladder.store.locate import locate, read_store
 from ladder.terminal.board import result_lines
 from ladder.terminal.human_player import HumanPlayer, Quit
@@ -63,7 +65,7 @@ def play(
     if len(bots) >= players:
         raise click.UsageError(f"There is room for {players - 1} beside you; name fewer bots.")
     entered = find_entries(loaded).entries
-    named = [find_bot(bot, entered) for bot in bots]
+    named = [find_bot(bot_in(loaded, bot), entered) for bot in bots]
     rivals = list(islice(cycle(named), players - 1))
     if seed is None:
         seed = _default_seed(loaded, overrides)
@@ -105,7 +107,7 @@ def _default_seed(config: Config, overrides: tuple[str, ...]) -> int:
     metavar="STEP",
     help="Open the debugger at this step, in the bot given by --bot. The bot then runs with no sandbox.",
 )
-@click.option("--trust", is_flag=True, help="Allow --break to run a student's entry. Read its code first.")
+@click.option("--trust", is_flag=True, help="Allow --break to run someone else's entry. Read its code first.")
 def replay(
     where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None, trust: bool
 ) -> None:
@@ -113,17 +115,22 @@ def replay(
         if not bot:
             raise click.UsageError("--break needs --bot, the bot to debug.")
         _restart_with_fixed_hashes()
-    with read_store(where) as store:
-        manifest = store.manifest()
-        record, conditions = store.find(match)
+    manifest = None
+    if is_page(where):
+        carried = read_carried_matches(where)
+        record, conditions = carried.find(match), carried.conditions
+    else:
+        with read_store(where) as store:
+            manifest = store.manifest()
+            record, conditions = store.find(match)
     game = game_of(conditions)
     options.check_seat(seat, game.players)
     if not bot:
         print_replay(game, record, seat)
         return
-    config = config_for(where, manifest.settings, conditions)
-    entry, seat = bot_and_seat(bot, config, record, seat)
-    if break_at is not None and not trust:
+    config = config_for(where, manifest.settings if manifest else Settings(), conditions)
+    entry, seat = bot_and_seat(bot_at(where, bot), config, record, seat)
+    if break_at is not None and manifest and not trust:
         check_may_debug(entry, config, manifest, locate(where))
     outcome = rerun(entry, config, game, record, seat, break_at, TerminalProgress(ticks=True))
     print_rerun(game, record, entry.name, seat, outcome)
@@ -155,6 +162,7 @@ def _restart_with_fixed_hashes() -> None:
 )
 @options.as_json
 def review(where: Path, bot: str, judge: str, match: str | None, top: int | None, as_json: bool) -> None:
+    bot = bot_at(where, bot)
     with read_store(where) as store:
         settings = store.manifest().settings
         matches, conditions = matches_to_review(store, bot, match)

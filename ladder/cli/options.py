@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -56,13 +57,34 @@ workers = click.option(
 )
 
 
+def _read_columns(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    columns = {}
+    for item in (item for text in given for item in re.split(r",\s*(?=\w+\s*=)", text)):
+        kind, _, heading = (part.strip() for part in item.partition("="))
+        if not heading:
+            raise click.BadParameter("write KIND=HEADING, as in id=Matrikel")
+        columns[kind.lower()] = heading
+    return columns
+
+
+columns = click.option(
+    "--columns",
+    multiple=True,
+    metavar="KIND=HEADING",
+    callback=_read_columns,
+    help="Say what a column of the roster holds, as in id=Matrikel,name=Nom. Later commands remember it.",
+)
+
+
 def choice(*words: str) -> click.Choice[str]:
     return click.Choice(words, case_sensitive=False)
 
 
 def match_filters(command: F) -> F:
     """`--bot`, `--against` and `--result`, for a `MatchFilter`."""
-    bot = click.option("--bot", metavar="NAME", help="Keep only the matches that this bot played.")
+    bot = click.option(
+        "--bot", metavar="NAME", help="Keep only the matches that this bot, or this student's bot, played."
+    )
     against = click.option("--against", metavar="NAME", help="Keep only the matches against this bot.")
     result = click.option(
         "--result",

@@ -9,7 +9,9 @@ from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.analysis.standings import past_standings, read_standings
 from ladder.analysis.transcripts import export_matches, list_matches
 from ladder.cli import options
+from ladder.course.who import bot_at
 from ladder.store.locate import locate, read_store
+from ladder.store.store import Store
 from ladder.terminal.logs import print_logs, print_move_times
 from ladder.terminal.matches import print_match_list, print_matches
 from ladder.terminal.standings import print_standings
@@ -48,13 +50,21 @@ def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -
             print_standings(found, form, by_seat=by == "seat")
 
 
+def _filter(
+    where: Path, store: Store, bot: str | None, against: str | None, result: Result | None
+) -> MatchFilter:
+    return MatchFilter(
+        store.manifest(), bot and bot_at(where, bot), against and bot_at(where, against), result
+    )
+
+
 @click.command(epilog=options.WHERE_HELP)
 @options.where
 @options.match_filters
 @options.as_json
 def matches(where: Path, bot: str | None, against: str | None, result: Result | None, as_json: bool) -> None:
     with read_store(where) as store:
-        listed = list_matches(store, MatchFilter(store.manifest(), bot, against, result))
+        listed = list_matches(store, _filter(where, store, bot, against, result))
     print_match_list(listed, where, as_json)
 
 
@@ -82,7 +92,7 @@ def export(
     if steps and form == "csv":
         raise click.UsageError("CSV has no room for --steps; leave out one of the two.")
     with read_store(where) as store:
-        wanted = MatchFilter(store.manifest(), bot, against, result)
+        wanted = _filter(where, store, bot, against, result)
         print_matches(export_matches(store, steps, wanted, match), form)
 
 
@@ -91,7 +101,7 @@ def export(
 @click.argument("name")
 @options.match
 def logs(where: Path, name: str, match: str | None) -> None:
-    output = locate(where)
+    output, name = locate(where), bot_at(where, name)
     print_logs(name, read_bot_logs(output, name, match))
     if not match:
         print_move_times(name, read_move_times(output, name))

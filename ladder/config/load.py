@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,17 +10,19 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
-from ladder.config.model import NO_FILE, BotSpec, Config, Format, Mark, Name, Rating, Settings
+from ladder.config.model import NO_FILE, BotSpec, Config, Format, Late, Mark, Name, Rating, Settings
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
 from ladder.core.errors import Problems, UsageError
+from ladder.core.times import read_deadline
 from ladder.games.contract import AnyGame, KeyPath, RulesError
 from ladder.games.registry import find_game, seat_range
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 _SETTINGS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
-_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", "roster", "marks"]
+_COURSE_KEYS = ["roster", "marks", "deadline", "late", "adjustments"]
+_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", *_COURSE_KEYS]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 # `format: swiss` is short for `format: {kind: swiss}`.
 _SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset"}
@@ -59,6 +62,9 @@ def read_config(
     workers = reader.read(given.get("workers"), _WORKERS, "workers")
     roster = reader.path(given.get("roster"), "roster")
     marks = reader.read(given.get("marks"), tuple[Mark, ...], "marks")
+    adjustments = reader.path(given.get("adjustments"), "adjustments")
+    if "late" in given and "deadline" not in given:
+        problems.add(given["late"].where, "late", "needs a `deadline`, such as 2027-03-01 17:00 +01:00")
     return Config(
         settings=settings,
         source=NO_FILE if isinstance(source, Mapping) else str(source),
@@ -71,6 +77,10 @@ def read_config(
         seeding=reader.folder / seeding if seeding else None,
         roster=reader.folder / roster if roster else None,
         marks=msgspec.convert(marks or (), tuple[Mark, ...]),
+        deadline=_read_deadline(given.get("deadline"), reader),
+        late=msgspec.convert(reader.read(given.get("late"), Late, "late") or {}, Late),
+        adjustments=reader.folder / adjustments if adjustments else None,
+        rule_files=tuple(reader.files_read),
         places=_places(given),
     )
 
@@ -107,6 +117,15 @@ def _read_toolchains(node: Node, reader: Reader) -> tuple[Path, ...]:
     """One that is not there is no mistake: an author's machine, or the runner's beside Dask, may lack it."""
     paths = [reader.path(item, "toolchains") for item in as_list(node)]
     return tuple(reader.folder / path for path in paths if path)
+
+
+def _read_deadline(node: Node | None, reader: Reader) -> datetime | None:
+    if node and (text := reader.read(node, str, "deadline")):
+        try:
+            return read_deadline(text)
+        except ValueError as error:
+            reader.problems.add(node.where, "deadline", str(error))
+    return None
 
 
 def _places(given: dict[str, Node]) -> dict[str, str]:

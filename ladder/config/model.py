@@ -1,15 +1,17 @@
 """A config once it has been read. The annotations are also the schema that it is read by."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from ladder.core.limits import MAX_BOTS, MAX_MATCHES, Limits
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
+Share = Annotated[float, Meta(ge=0, le=1, extra={"unit": "share"})]
 FormatKind = Literal["round-robin", "gauntlet", "benchmark", "swiss", "adaptive", "knockout", "self-play"]
 NO_FILE = "the config"  # what messages call one that was given as a dict
 
@@ -64,11 +66,19 @@ class Settings(Struct, frozen=True):
 
 
 class Mark(Struct, frozen=True):
-    """Points for reaching a score against a baseline."""
+    """Points for reaching a score against a baseline. With a `start`, they rise evenly from there."""
 
     against: Name
-    score: Annotated[float, Meta(ge=0, le=1, extra={"unit": "share"})]
+    score: Share
     points: Annotated[float, Meta(ge=0, le=1e6)]
+    start: Share | None = field(default=None, name="from")
+
+
+class Late(Struct, frozen=True):
+    """What late work costs, and how late it may be."""
+
+    per_day: Share = 0.0
+    at_most: Annotated[float, Meta(ge=0, le=1e9, extra={"unit": "seconds"})] | None = None
 
 
 class BotSpec(Struct, frozen=True):
@@ -94,6 +104,10 @@ class Config(Struct, frozen=True):
     seeding: Path | None  # a WHERE
     roster: Path | None  # private, so it need not be there for a run
     marks: tuple[Mark, ...]
+    deadline: datetime | None
+    late: Late
+    adjustments: Path | None  # private, like the roster
+    rule_files: tuple[Path, ...]  # such as a card set
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
 
     @property

@@ -23,6 +23,7 @@ class Reader:
 
     def __init__(self, folder: Path, problems: Problems) -> None:
         self.folder, self.problems = folder, problems
+        self.files_read: list[Path] = []
 
     def read(self, node: Node | None, wanted: Any, key: str) -> Any:
         return None if node is None else self._read(node, _type_info(wanted), key)
@@ -118,8 +119,9 @@ class Reader:
             if not file.is_file():
                 raise ValueError(f"there is no file {file}; paths are relative to the config's folder")
             loaded = read_file(file, self.problems)
+            self.files_read.append(file)
             node.value, node.where = loaded.value or {}, loaded.where
-        fields = {field.name: field for field in wanted.fields}
+        fields = {field.encode_name: field for field in wanted.fields}
         before = len(self.problems.found)
         given = self.mapping(node, list(fields), key)
         for name, field in fields.items():

@@ -12,6 +12,8 @@ _SECONDS = {
     **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), Decimal("0.001")),
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), Decimal(60)),
     **dict.fromkeys(("h", "hr", "hour", "hours"), Decimal(3600)),
+    **dict.fromkeys(("d", "day", "days"), Decimal(86_400)),
+    **dict.fromkeys(("week", "weeks"), Decimal(604_800)),
 }
 # MB and MiB are the same here: nobody who writes 512MB of memory means 488 MiB.
 _BYTES = {"": Decimal(1), "b": Decimal(1)} | {

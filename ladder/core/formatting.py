@@ -20,6 +20,15 @@ def matches(number: int) -> str:
     return count(number, "match", "matches")
 
 
+def plain_number(number: float) -> str:
+    """With no exponent, and no zeros after the last digit that matters."""
+    return f"{number:.5f}".rstrip("0").rstrip(".")
+
+
+def count_points(points: float) -> str:
+    return "1 point" if points == 1 else f"{plain_number(points)} points"
+
+
 def duration(seconds: float) -> str:
     if 0 < seconds < 0.0001:
         return f"{seconds * 1000:.3f} ms"

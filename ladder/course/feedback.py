@@ -2,25 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ladder.core.hashing import digest
 from ladder.core.limits import Limits
-from ladder.core.logs import LogEntry, MoveTimes
+from ladder.core.logs import CUT, LogEntry, MoveTimes
 from ladder.core.records import Record
 from ladder.core.standings import BotRow
 from ladder.course.aliases import is_fit_for_a_file
-from ladder.course.grades import Earned, marks_earned
+from ladder.course.grades import Earned, GradeRow, grade_rows, marks_earned
 from ladder.course.results import CourseResults
-from ladder.course.roster import Student
 from ladder.rating.intervals import Score
+from ladder.submissions.people import Person
 
 _MOST_REPLAYS = 6
 _MOST_FORFEITS = 2  # among those
 _MOST_FAULTS = 20
+# In characters. Escaped, each may take ten bytes, and a page must stay under 2 MB.
+_MOST_PRINTED = 40_000
+_LONGEST_FAULT = 2500
 
 
 class SameFaults(NamedTuple):
@@ -30,13 +32,12 @@ class SameFaults(NamedTuple):
 
 class Feedback(NamedTuple):
     folder: str
-    id: str
-    bot: str | None
-    absent: str | None  # why it did not play
-    remark: str | None  # from its import
+    name: str  # the student's id, or else the team's name
+    grade: GradeRow
+    has_points: bool  # not until `grade` would give them
     row: BotRow | None
     scores: dict[str, Score]  # by baseline
-    marks: list[Earned]  # none until the run is finished
+    marks: list[Earned]
     faults: list[SameFaults]
     printed: list[LogEntry]
     times: MoveTimes | None
@@ -44,35 +45,65 @@ class Feedback(NamedTuple):
     losses: list[Record]
 
 
-def feedback_for_all(results: CourseResults) -> Iterator[Feedback]:
-    rows = {row.bot: row for row in results.standings.standings}
-    losses = _telling_losses(results)
-    is_as_asked = not (results.unplayed_change() or results.unplayed_entries or results.unconfined_matches())
-    is_marked = results.standings.complete and results.baselines and is_as_asked
-    for student in results.students:
-        absent, limits = results.why_absent(student), results.manifest.conditions.limits
-        bot = student.bot if student.bot in results.entrants else ""
-        log, scores = results.log(bot), results.scores.get(bot, {})
-        if limits and bot in results.entries:
+class FeedbackSource:
+    """Makes one student's feedback at a time, so that a large class's logs are never all in memory."""
+
+    def __init__(self, results: CourseResults) -> None:
+        self._results, self._losses = results, _telling_losses(results)
+        self._rows = {row.bot: row for row in results.standings.standings}
+        self._grades = dict(zip(results.students, grade_rows(results)))
+        self._is_marked = bool(results.baselines and results.config.marks) and not results.why_no_marks()
+
+    def for_student(self, student: Person) -> Feedback:
+        results, grade = self._results, self._grades[student]
+        bot = student.bot if student.bot in results.entries and student.bot not in results.baselines else ""
+        log, scores, limits = (
+            results.log(bot),
+            results.scores.get(bot, {}),
+            results.manifest.conditions.limits,
+        )
+        if limits and bot:
             limits = replace(limits, **results.entries[bot].limits)
-        yield Feedback(
-            folder=_folder_name(student),
-            id=student.id,
-            bot=bot or None,
-            absent=absent,
-            remark=results.notes.get(bot),
-            row=rows.get(bot),
+        return Feedback(
+            folder=folder_name(student),
+            name=student.id,
+            grade=grade,
+            has_points=self._is_marked,
+            row=self._rows.get(bot),
             scores=scores,
-            marks=marks_earned(results.config.marks, scores) if is_marked else [],
+            marks=marks_earned(results.config.marks, scores) if self._is_marked else [],
             faults=_grouped([entry for entry in log if entry.kind]),
-            printed=[entry for entry in log if not entry.kind],
+            printed=_within(_MOST_PRINTED, [entry for entry in log if not entry.kind]),
             times=results.move_times.get(bot),
-            limits=limits,
-            losses=losses.get(bot, []),
+            limits=limits if bot else None,
+            losses=[results.store.record(identity) for identity in self._losses.get(bot, [])],
         )
 
+    def for_team(self, members: list[Person]) -> Feedback:
+        """They all get the one page, so it leaves out whatever was adjusted for any one of them."""
+        feedback, grades = self.for_student(members[0]), [self._grades[one] for one in members]
+        if len({(one.points, one.remark) for one in grades}) > 1:
+            remark = "your own points are in the gradebook, since they may differ from those of your team"
+            feedback = feedback._replace(grade=replace(feedback.grade, remark=remark), has_points=False)
+        return feedback._replace(name=members[0].team)
 
-def _folder_name(student: Student) -> str:
+
+def _within(characters: int, entries: list[LogEntry]) -> list[LogEntry]:
+    kept: list[LogEntry] = []
+    for entry in entries:
+        if characters <= 0:
+            return [*kept, replace(entry, match=CUT, text="[The rest is left out, to keep this page small.]")]
+        kept.append(replace(entry, text=_shortened(entry.text, characters)))
+        characters -= len(entry.text) + 100  # for its heading
+    return kept
+
+
+def _shortened(text: str, most: int) -> str:
+    """A traceback ends with what matters most, so the middle goes."""
+    return text if len(text) <= most else f"{text[: most // 2]}\n[...]\n{text[len(text) - most // 2 :]}"
+
+
+def folder_name(student: Person) -> str:
     """An id is text, and must not lead out of the folder."""
     if is_fit_for_a_file(student.id):
         return student.id
@@ -80,13 +111,16 @@ def _folder_name(student: Student) -> str:
 
 
 def _grouped(faults: list[LogEntry]) -> list[SameFaults]:
-    first = {fault.summary: fault for fault in reversed(faults)}
+    first = {
+        fault.summary: replace(fault, text=_shortened(fault.text, _LONGEST_FAULT))
+        for fault in reversed(faults)
+    }
     counts = Counter(fault.summary for fault in faults)
     return [SameFaults(first[summary], times) for summary, times in counts.most_common(_MOST_FAULTS)]
 
 
-def _telling_losses(results: CourseResults) -> dict[str, list[Record]]:
-    """By bot: a forfeit or two, and then the narrowest losses, from one set of rivals after another."""
+def _telling_losses(results: CourseResults) -> dict[str, list[str]]:
+    """Their ids, by bot: a forfeit or two, and then the narrowest losses to each set of rivals in turn."""
     found = defaultdict[str, defaultdict[object, list[tuple[int, str]]]](lambda: defaultdict(list))
     for record in results.store.records():
         forfeited = {fault.seat for fault in record.faults}
@@ -101,5 +135,5 @@ def _telling_losses(results: CourseResults) -> dict[str, list[Record]]:
         forfeits = by_rivals.pop(None, [])
         in_turn = sorted((place, loss) for kept in by_rivals.values() for place, loss in enumerate(kept))
         ids = [identity for _, identity in (*forfeits, *(loss for _, loss in in_turn))]
-        chosen[bot] = [results.store.record(identity) for identity in ids[:_MOST_REPLAYS]]
+        chosen[bot] = ids[:_MOST_REPLAYS]
     return chosen

@@ -1,21 +1,31 @@
-"""Marks: the points that each student's scores earn."""
+"""Marks: the points that each student's scores earn, less what lateness costs, plus any adjustment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from ladder.config.model import Config, Mark
-from ladder.core.errors import Problems, RunError, UsageError, listed
-from ladder.course.results import CourseResults, course_results
-from ladder.course.roster import Student
+from ladder.core.errors import Problems, UsageError, listed
+from ladder.core.formatting import count, count_points
+from ladder.core.times import time_text
+from ladder.course.results import CourseResults
+from ladder.entrants.entries_folder import EntriesFolder
 from ladder.formats.registry import format_class
 from ladder.rating.intervals import Score
 from ladder.store.cohorts import UNNAMED_COHORT
+from ladder.submissions.adjustments import Adjustment
+from ladder.submissions.people import Person
+from ladder.submissions.register import Submission
 from ladder.tournament.load import mark_problems
 
 
 class GradeRow(Struct, frozen=True):
+    """Feedback and a platform's sheet are made of this too, so that all three agree."""
+
     id: str
     bot: str | None
     scores: dict[str, float]  # by baseline
@@ -23,7 +33,14 @@ class GradeRow(Struct, frozen=True):
     points: float
     borderline: bool
     reason: str | None  # why it did not play
-    remark: str | None  # from its import
+    remark: str | None  # whatever else bears on the points
+    submission: int | None
+    source: str | None
+    time: datetime | None
+    late: bool
+    earned: float  # by the scores alone
+    penalty: float
+    adjustment: float
 
 
 class Grades(Struct, frozen=True):
@@ -38,7 +55,7 @@ class Grades(Struct, frozen=True):
 
 class Earned(NamedTuple):
     mark: Mark
-    is_reached: bool
+    points: float
     is_borderline: bool
 
 
@@ -46,28 +63,35 @@ def marks_earned(marks: Sequence[Mark], scores: Mapping[str, Score]) -> list[Ear
     earned = []
     for mark in marks:
         share, low, high = scores.get(mark.against) or (-1, -1, -1)
-        earned.append(Earned(mark, is_reached=share >= mark.score, is_borderline=low < mark.score <= high))
+        if share >= mark.score or mark.start is None:
+            points = mark.points if share >= mark.score else 0.0
+        else:
+            points = round(mark.points * max(0.0, share - mark.start) / (mark.score - mark.start), 2)
+        earned.append(Earned(mark, points, is_borderline=mark.start is None and low < mark.score <= high))
     return earned
 
 
-def total_points(earned: Sequence[Earned]) -> float:
-    return round(sum([one.mark.points for one in earned if one.is_reached], 0.0), 9)
+def most_points(config: Config) -> float:
+    return _total(mark.points for mark in config.marks)
 
 
-def grade_course(config: Config) -> Grades:
-    _check_config(config)
-    with course_results(config) as results:
-        _check_finished(results)
-        return Grades(
-            name=results.standings.name,
-            baselines=results.baselines,
-            most_points=round(sum([mark.points for mark in config.marks], 0.0), 9),
-            rows=[_row(student, results) for student in results.students],
-            warnings=[*_warnings(results), *results.warnings()],
-        )
+def _total(points: Iterable[float]) -> float:
+    return round(sum(points, 0.0), 9)
 
 
-def _check_config(config: Config) -> None:
+def grade_course(results: CourseResults) -> Grades:
+    results.check_marks_can_be_given()
+    rows = grade_rows(results)
+    return Grades(
+        name=results.standings.name,
+        baselines=results.baselines,
+        most_points=most_points(results.config),
+        rows=rows,
+        warnings=[*_warnings(results, rows), *results.warnings()],
+    )
+
+
+def check_has_baselines(config: Config) -> None:
     if not format_class(config.settings).baselines(config.settings):
         cure = "set `format: {kind: benchmark, baselines: [coin]}`, and run it"
         raise UsageError(f"{config.where('format')}: format: marks need scores against baselines; {cure}")
@@ -77,47 +101,92 @@ def _check_config(config: Config) -> None:
     problems.check()
 
 
-def _check_finished(results: CourseResults) -> None:
-    standings, again = results.standings, f"`ladder run {results.config.source}`"
-    for student in results.students:
-        if student.id != student.bot and student.id in results.config.exclude:
-            why = f"exclude: {student.id} is a student's id, which a run does not know, so there are no marks"
-            raise UsageError(
-                f"{results.config.where('exclude')}: {why}; give the alias {student.bot}, and run again"
-            )
-    if key := results.unplayed_change():
-        cure = f"play it with {again}, or give the same --set as that run had"
-        if key == "seed" and (seed := results.manifest.settings.seed) != "secret":
-            cure = f"add `seed: {seed}` to keep its public deals, or play new ones with {again}"
-        raise RunError(f"the last run had another `{key}` than the config has, so there are no marks; {cure}")
-    if results.unplayed_entries:
-        why = f"these have changed, come or gone since the last run: {listed(results.unplayed_entries)}"
-        raise RunError(f"{why}; there are no marks until you play them with {again}")
-    if unconfined := results.unconfined_matches():
-        why = f"{unconfined:,} matches had less isolation than the config asks for, so there are no marks"
-        raise RunError(f"{why}; play them again with {again}, on a machine that has a sandbox")
-    if not standings.complete:
-        so_far = f"{standings.matches:,} of {standings.planned:,} matches"
-        raise RunError(f"the run is unfinished, with {so_far}, so there are no marks; finish it with {again}")
+def grade_rows(results: CourseResults) -> list[GradeRow]:
+    """In the order of the students."""
+    by_id, by_bot = defaultdict[str, list[Adjustment]](list), defaultdict[str, list[Adjustment]](list)
+    enrolment = results.enrolment
+    for one in enrolment.folder.adjustments:  # a row that names a bot is for its whole team
+        (by_id if results.roster and enrolment.student(one.who) else by_bot)[one.who.casefold()].append(one)
+    return [
+        _row(student, by_id[student.id.casefold()] + by_bot[student.bot.casefold()], results)
+        for student in results.students
+    ]
 
 
-def _row(student: Student, results: CourseResults) -> GradeRow:
+def _row(student: Person, adjustments: list[Adjustment], results: CourseResults) -> GradeRow:
+    config, folder, bot = results.config, results.enrolment.folder, student.bot
     reason = results.why_absent(student)
-    scores = {} if reason else results.scores[student.bot]
-    earned = marks_earned(results.config.marks, scores)
+    scores = {} if reason else results.scores.get(bot, {})
+    marks = marks_earned(config.marks, scores)
+    earned = _total(one.points for one in marks)
+    submission = folder.current(bot).submission
+    days_late = folder.rule.days_late(bot, submission) if submission else 0
+    penalty = min(earned, round(earned * config.late.per_day * days_late, 2))
+    adjustment = _total(one.points for one in adjustments)
+    remarks = [
+        *(_about(submission, bot, penalty, folder) if submission else ()),
+        *map(_in_words, adjustments),
+    ]
     return GradeRow(
         id=student.id,
-        bot=student.bot if student.alias or student.bot in results.entrants else None,
-        scores={name: scores[name].share if scores else 0.0 for name in results.baselines},
+        bot=bot if student.alias or bot in results.entrants or not results.roster else None,
+        scores={name: scores[name].share if name in scores else 0.0 for name in results.baselines},
         intervals={name: (score.low, score.high) for name, score in scores.items()},
-        points=total_points(earned),
-        borderline=any(one.is_borderline for one in earned),
+        points=max(0.0, _total([earned, -penalty, adjustment])),
+        borderline=any(one.is_borderline for one in marks),
         reason=reason,
-        remark=results.notes.get(student.bot),
+        remark="; ".join(dict.fromkeys(filter(None, remarks))) or None,
+        submission=submission.number if submission else None,
+        source=submission.source if submission else None,
+        time=folder.rule.time_of(submission) if submission else None,
+        late=bool(submission and folder.rule.is_late(bot, submission)),
+        earned=earned,
+        penalty=penalty,
+        adjustment=adjustment,
     )
 
 
-def _warnings(results: CourseResults) -> Iterator[str]:
+def _about(submission: Submission, bot: str, penalty: float, folder: EntriesFolder) -> Iterator[str]:
+    """What a marker, or the student, might not expect of the submission that was marked."""
+    rule = folder.rule
+    if days := rule.days_late(bot, submission):
+        yield f"{count(days, 'day')} late" + (f", which costs {count_points(penalty)}" if penalty else "")
+    elif rule.is_late(bot, submission):
+        yield "late"
+    yield submission.remark
+    if submission.game and submission.config != folder.config_key:
+        yield f"it was handed in to {PurePosixPath(submission.config).name}"
+    entrant = folder.register.entrant(bot)
+    for later in [
+        one
+        for one in entrant.submissions[submission.number :]
+        if one.config == submission.config and not one.is_void
+    ][-1:]:
+        if rule.is_too_late(bot, later):
+            yield f"submission {later.number} came too late to count"
+        elif later.status == "broken":
+            yield f"an earlier entry plays, since the last submission was broken: {later.reason}"
+        elif not rule.is_older(later, submission) and later.content != submission.content:
+            yield f"it counts in place of submission {later.number}"
+
+
+def _in_words(adjustment: Adjustment) -> str:
+    changes = [
+        f"extended to {time_text(adjustment.deadline)}" if adjustment.deadline else "",
+        f"{'plus' if adjustment.points > 0 else 'minus'} {count_points(abs(adjustment.points))}"
+        if adjustment.points
+        else "",
+    ]
+    return ": ".join(filter(None, [" and ".join(filter(None, changes)), adjustment.reason]))
+
+
+def _warnings(results: CourseResults, rows: list[GradeRow]) -> Iterator[str]:
+    config = results.config
+    if config.deadline and (undated := [row.id for row in rows if row.submission and not row.time]):
+        cure = "Import it again with Moodle's grading worksheet, or with --time"
+        yield f"No time is known for the work of these, so none is penalised: {listed(undated, 5)}. {cure}."
+    if config.marks and (over := [row.id for row in rows if row.points > most_points(config)]):
+        yield f"An adjustment's points are added, which takes these over full marks: {listed(over)}."
     if not results.config.marks:
         yield "The config has no `marks`, so there are no points."
     if (seed := results.manifest.settings.seed) != "secret":

@@ -1,6 +1,5 @@
 """One zip with all that a student needs. Only what is listed here goes in: no roster, secret or entry."""
 
-import os
 import posixpath
 import re
 import zipfile
@@ -16,6 +15,7 @@ from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
 from ladder.core.starter_files import starter_files
+from ladder.core.whole_file import check_is_a_zip, replacing_file
 from ladder.entrants.find import find_entries, read_entry
 from ladder.entrants.house_bots import house_bots
 from ladder.entrants.versions import content_hash
@@ -29,8 +29,7 @@ _LINK = re.compile(r"\[([^\]]*)\]\((?!http)([^)#]+)[^)]*\)")
 
 def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[str]:
     """The names of the bots in it."""
-    if target.suffix.lower() != ".zip" or target.is_dir():
-        raise UsageError(f"--out {target}: name a file that ends in .zip")
+    check_is_a_zip(target)
     game, starters = config.settings.game, starter_files()
     names = list(dict.fromkeys(["coin", *(Path(name).name.removesuffix(".py") for name in with_bots)]))
     bots = _bot_files(names)
@@ -48,12 +47,9 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
         rival=f"bots/{names[-1]}" + ("" if house_bots()[names[-1]].is_folder else ".py"),
     )
     files = {"README.md": readme.encode(), wheel.name: wheel.content, config_name: _config(config.settings)}
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.new")
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
+    with replacing_file(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
         for name, content in (files | bots | manual).items():
             kit.writestr(name, content)
-    os.replace(draft, target)
     return names
 
 

@@ -1,5 +1,6 @@
 """What a course's store says of each student. Marks and feedback are both made of this."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -8,13 +9,13 @@ from statistics import fmean
 
 from ladder.analysis.standings import read_standings
 from ladder.config.model import Config
-from ladder.core.errors import UsageError, listed
+from ladder.core.errors import RunError, UsageError, listed
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import share_outranked
-from ladder.course.import_notes import read_notes
-from ladder.course.roster import Student, read_roster
+from ladder.course.class_list import Columns
+from ladder.course.enrolment import Enrolment, enrolment
 from ladder.entrants.admission import DISQUALIFIED
-from ladder.entrants.find import Entry, find_entries, is_excluded
+from ladder.entrants.find import Entry, is_excluded
 from ladder.entrants.snapshot import read_snapshot
 from ladder.formats.registry import format_class
 from ladder.rating.intervals import Score, score_with_interval
@@ -23,25 +24,30 @@ from ladder.runtime.bot_files import UnusableFiles
 from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.store import Store, open_store
+from ladder.submissions.people import Person
 
 
 class CourseResults:
-    def __init__(self, config: Config, store: Store, logs: Logs | None) -> None:
-        self.config, self.store, self._logs = config, store, logs
+    def __init__(self, enrolment: Enrolment, store: Store, logs: Logs | None) -> None:
+        self.enrolment, self.config, self.store, self._logs = enrolment, enrolment.config, store, logs
         self.has_logs = logs is not None
         self.manifest = store.manifest()
         self.standings = read_standings(store)
-        self.roster = read_roster(config)
-        self.notes = read_notes(config.roster) if config.roster else {}
-        found = find_entries(config)
-        self.entries = {entry.name: entry for entry in (*found.misfits, *found.entries)}
+        self.roster = enrolment.roster
+        self.entries = {entry.name: entry for entry in enrolment.folder.found}
         settings = self.manifest.settings
         self.baselines = format_class(settings).baselines(settings)
         self._excluded = {one.bot: one for one in self.manifest.excluded}
         self._versions = self.manifest.versions()
         others = {*self.baselines, *format_class(settings).fillers(settings)}
         self.entrants = sorted({*self.manifest.lineup, *self._excluded} - others)
-        self.students = self.roster.students if self.roster else [Student(id=bot) for bot in self.entrants]
+        entered = (one.name for one in enrolment.register.entrants.values() if one.game == settings.game)
+        self.students = (
+            self.roster.students
+            if self.roster
+            else [Person(id=bot) for bot in sorted({*self.entrants, *entered})]
+        )
+        self.unplayed_entries = self._unplayed_entries()  # now, while no import can change them
 
     @cached_property
     def scores(self) -> dict[str, dict[str, Score]]:
@@ -68,7 +74,7 @@ class CourseResults:
         by_version = self._logs.move_times() if self._logs else {}
         return {bot: by_version[version] for bot, version in self._versions.items() if version in by_version}
 
-    def why_absent(self, student: Student) -> str | None:
+    def why_absent(self, student: Person) -> str | None:
         """None if the student's bot plays."""
         bot = student.bot
         if bot in self.baselines:
@@ -84,6 +90,16 @@ class CourseResults:
                 if bot in self.unplayed_entries
                 else "the entry is for another game"
             )
+        rule, entrant = self.enrolment.folder.rule, self.enrolment.register.entrant(bot)
+        if ended := rule.current(entrant).ended:
+            return (
+                "the entry was withdrawn" if ended == "withdrawn" else "the entry was removed from the folder"
+            )
+        own = [one for one in entrant.submissions if not one.is_void]
+        if any(rule.is_too_late(bot, one) for one in own):
+            return "it was handed in too late to count"
+        if own and own[-1].reason:
+            return f"no submission passed its check: {own[-1].reason}"
         return "nothing was entered"
 
     def unplayed_change(self) -> str | None:
@@ -103,8 +119,7 @@ class CourseResults:
             return len(self.store.unconfined())
         return self.standings.matches if asked != "none" and self.standings.isolation == "none" else 0
 
-    @cached_property
-    def unplayed_entries(self) -> list[str]:
+    def _unplayed_entries(self) -> list[str]:
         """The bots that have changed, come or gone since the last run."""
         gone = set(self.entrants) - self.entries.keys()
         return sorted({*gone, *(name for name, entry in self.entries.items() if not self._has_played(entry))})
@@ -119,18 +134,45 @@ class CourseResults:
             return version == self._versions.get(entry.name) or version in self.manifest.passed_over
         return bool(exclusion)
 
+    def why_no_marks(self) -> list[str]:
+        """Reasons, each with its cure. While there are any, `feedback` shows no points either."""
+        standings, again = self.standings, f"`ladder run {shlex.quote(self.config.source)}`"
+        if unsettled := list(self.enrolment.unsettled()):
+            return unsettled
+        if key := self.unplayed_change():
+            cure = f"play it with {again}, or give the same --set as that run had"
+            if key == "seed" and (seed := self.manifest.settings.seed) != "secret":
+                cure = f"add `seed: {seed}` to keep its public deals, or play new ones with {again}"
+            return [f"the last run had another `{key}` than the config has; {cure}"]
+        if changed := self.unplayed_entries:
+            return [f"these have changed, come or gone since the last run: {listed(changed)}; type {again}"]
+        if unconfined := self.unconfined_matches():
+            why = f"{unconfined:,} matches had less isolation than the config asks for"
+            return [f"{why}; play them again with {again}, on a machine that has a sandbox"]
+        if not standings.complete:
+            so_far = f"{standings.matches:,} of {standings.planned:,} matches"
+            return [f"the run is unfinished, with {so_far}; finish it with {again}"]
+        return []
+
+    def check_marks_can_be_given(self) -> None:
+        if reasons := self.why_no_marks():
+            raise RunError(*(f"there are no marks yet, since {reason}" for reason in reasons))
+
     def warnings(self) -> Iterator[str]:
-        if self.unplayed_entries:
-            changed = f"These have changed, come or gone since the last run: {listed(self.unplayed_entries)}"
-            yield f"{changed}. There are no points until you run it again."
         if self.roster:
-            yield from self.roster.name_warnings(self.entrants)
-            if strangers := sorted(set(self.entrants) - {student.bot for student in self.students}):
-                yield f"These bots are nobody's on the roster: {listed(strangers)}."
+            yield from self.roster.warnings(self.entrants)
+            yield from self.enrolment.team_warnings()
+            owned = {student.bot for student in self.students}
+            if strangers := [
+                bot
+                for bot in self.entrants
+                if bot not in owned and bot.casefold() not in self.enrolment.register.entrants
+            ]:
+                yield f"These bots are nobody's on the roster, so they earn no marks: {listed(strangers)}."
 
 
 @contextmanager
-def course_results(config: Config) -> Iterator[CourseResults]:
+def course_results(config: Config, columns: Columns) -> Iterator[CourseResults]:
     output = OutputFolder(config.output)
     if not output.store.exists():
         cure = f"play it first, with `ladder run {config.source}`, or go to the folder that it was run from"
@@ -138,7 +180,10 @@ def course_results(config: Config) -> Iterator[CourseResults]:
     output.check_config(config.file)
     with ExitStack() as stack:
         logs = stack.enter_context(open_logs(output.logs)) if output.logs.exists() else None
-        results = CourseResults(config, stack.enter_context(open_store(output.store)), logs)
+        store = stack.enter_context(open_store(output.store))
+        with enrolment(config, "read", columns) as found:
+            found.check_adjustments()
+            results = CourseResults(found, store, logs)
         if output.was_for_another_path(config.file) and results.unplayed_entries:
             why = f"{config.output} was played from a config at another path, and with other entries"
             raise UsageError(

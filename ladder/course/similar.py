@@ -1,6 +1,5 @@
 """Find pairs of bots that look copied: by their source, and by their moves in the same positions."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,8 +11,9 @@ from scipy import sparse
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
+from ladder.course.class_list import Columns
+from ladder.course.enrolment import enrolment
 from ladder.course.fingerprints import fingerprints
-from ladder.course.roster import read_roster
 from ladder.entrants.admission import Cause, Entrants
 from ladder.entrants.find import Entry, find_entries, read_entry
 from ladder.entrants.set_up import load_bots_in_workers
@@ -57,10 +57,11 @@ def find_similar(
     house_bots: Mapping[str, Unpacked],
     templates: Iterable[Mapping[str, bytes]],
     starters: list[Entry],
+    columns: Columns,
     progress: ProgressListener,
 ) -> Similarity:
     """Code that is in our `templates`, or in the course's own `starters`, does not count."""
-    ids, warnings = _ids_by_bot(config)
+    config, ids, warnings = _with_owners(config, columns)
     entries = find_entries(config).entries
     if not 0 < len(entries) <= _MAX_BOTS:
         raise UsageError(f"{config.source}: has {len(entries):,} bots; `similar` takes 1 to {_MAX_BOTS:,}")
@@ -85,7 +86,8 @@ def find_similar(
         bots = entries[one].name, entries[other].name
         if not house.issuperset(bots) and entries[one].path != entries[other].path:
             figures = round(float(source[one, other]), 3), round(float(moves[one, other]), 3)
-            pairs.append(Pair(bots, (ids[bots[0]], ids[bots[1]]), *figures, int(positions[one, other])))
+            owners = ids.get(bots[0].casefold(), []), ids.get(bots[1].casefold(), [])
+            pairs.append(Pair(bots, owners, *figures, int(positions[one, other])))
     pairs.sort(key=lambda pair: (-_likelihood(pair), pair.bots))
     return Similarity(pairs, len(entries), warnings)
 
@@ -95,13 +97,13 @@ def _likelihood(pair: Pair) -> float:
     return pair.source + (pair.moves**4 if pair.positions else pair.source / 2)
 
 
-def _ids_by_bot(config: Config) -> tuple[dict[str, list[str]], list[str]]:
-    ids = defaultdict[str, list[str]](list)
+def _with_owners(config: Config, columns: Columns) -> tuple[Config, dict[str, list[str]], list[str]]:
+    """Return the config with aliases in `exclude`, the ids by bot, and any warning."""
     if config.roster and not config.roster.exists():
-        return ids, [f"There is no {config.roster}, so only the aliases are shown."]
-    for student in roster.students if (roster := read_roster(config)) else ():
-        ids[student.bot].append(student.id)
-    return ids, []
+        return config, {}, [f"There is no {config.roster}, so only the aliases are shown."]
+    with enrolment(config, "read", columns) as found:
+        found.check_columns(columns)
+        return found.config, found.ids_by_bot() if found.roster else {}, []
 
 
 def _fingerprints(files: Files) -> set[int]:

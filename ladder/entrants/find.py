@@ -5,7 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,8 @@ from ladder.core.errors import Problems, UsageError, listed, nearest, suggest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.house_bots import house_bot_path, house_bots
 from ladder.runtime.bot_files import UnusableFiles, read_files
-from ladder.submissions.bot_layout import can_unpack, is_bot, why_no_bot
+from ladder.submissions.bot_layout import AS_TEXT, can_unpack, is_bot, why_no_bot
+from ladder.submissions.register_folder import unchanging
 from ladder.submissions.unpack import Unpacked, unpack
 
 _BARE_NAME = re.compile(r"[\w -]+")
@@ -53,7 +54,9 @@ def find_entries(config: Config, problems: Problems | None = None) -> Found:
     entries: list[Entry] = []
     characters = 0
     for spec in config.bots:
-        for entry in finder.entries(spec):
+        with unchanging(*filter(None, [glob_folder(spec.path, config)])):
+            found = list(islice(finder.entries(spec), MAX_BOTS + 1))
+        for entry in found:
             entries.append(entry)
             if len(entries) > MAX_BOTS:
                 raise too_many_bots(config.where("bots"))
@@ -151,8 +154,11 @@ def read_entry(entry: Entry) -> Unpacked:
     if entry.unpacked:
         return entry.unpacked
     path = Path(os.path.abspath(entry.path))
-    base = path if path.is_dir() else path.parent
-    return Unpacked(read_files(base, [path], follow_links=not entry.globbed), is_folder=base == path)
+    with unchanging(path.parent):
+        if entry.globbed and not os.path.lexists(path):  # a file has taken a folder's place, or the reverse
+            path = path.with_suffix("") if path.suffix == ".py" else path.with_name(f"{path.name}.py")
+        base = path if path.is_dir() else path.parent
+        return Unpacked(read_files(base, [path], follow_links=not entry.globbed), is_folder=base == path)
 
 
 def is_at(entry: Entry, path: str | Path) -> bool:
@@ -164,12 +170,21 @@ def globs_of(config: Config) -> list[Path]:
     return [spec.path for spec in config.bots if _is_glob(spec.path, config.folder)]
 
 
+def glob_folder(pattern: Path, config: Config) -> Path | None:
+    """The one folder that this glob looks in. None if it is no glob, or looks in several."""
+    folder = Path(*(part for part in pattern.parent.parts if part != "**"))
+    is_one = _is_glob(pattern, config.folder) and not glob.has_magic(str(folder))
+    return Path(os.path.normpath(config.folder / folder)) if is_one else None
+
+
 def _is_glob(written: Path, folder: Path) -> bool:
     return glob.has_magic(str(written)) and not os.path.exists(folder / written)
 
 
 def _default_name(path: Path) -> str:
     stem = os.path.basename(os.path.abspath(path)) if os.path.isdir(path) else path.stem
+    if not os.path.isdir(path) and path.name.lower().endswith((".tar.gz", AS_TEXT)):
+        stem = Path(stem).stem
     return stem.encode(errors="replace").decode()
 
 
@@ -219,7 +234,8 @@ class _Finder:
             self.problems.add(spec.where, "bots.name", "a glob's bots are named after their files; remove it")
             return []
         entries, before = [], len(self.passed_over)
-        for match in sorted(glob.glob(str(pattern), root_dir=self._folder, recursive=True)):
+        matches = sorted(glob.glob(str(pattern), root_dir=self._folder, recursive=True))
+        for match in matches:
             path = self._folder / match
             if path.name.startswith("__"):
                 continue
@@ -229,7 +245,12 @@ class _Finder:
                 entries.append(Entry(name, spec.where, path, spec.params, globbed=True, refusal=refusal))
             elif path.suffix != ".md":
                 self.passed_over.append(path)
-        if not entries and not any(map(why_no_bot, self.passed_over[before:])):
+        awaits_entries = pattern.name == "*" and not matches and os.path.isdir(self._folder / pattern.parent)
+        if (
+            not entries
+            and not (awaits_entries and not self._is_argument)
+            and not any(map(why_no_bot, self.passed_over[before:]))
+        ):
             why = f"{pattern} matches no bot; it is relative to {self._folder}/"
             self.problems.add(spec.where, "bots", why)
         return entries

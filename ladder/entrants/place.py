@@ -1,14 +1,13 @@
 """Choose where a config's glob will find a bot, and put it there. A kill leaves the old bot or the new."""
 
-import glob
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from ladder.config.model import Config
-from ladder.core.errors import RunError, UsageError
-from ladder.entrants.find import Entry, find_entries, globs_of
+from ladder.core.errors import UsageError
+from ladder.entrants.find import glob_folder, globs_of
 from ladder.runtime import machine
 from ladder.runtime.bot_files import write_files
 from ladder.submissions.unpack import Unpacked
@@ -17,62 +16,51 @@ from ladder.submissions.unpack import Unpacked
 _DRAFT, _EARLIER = ".ladder-draft-", ".ladder-earlier-"
 
 
-def destination(entry: Entry, config: Config, may_replace: bool) -> tuple[Path, list[Path]]:
-    """Where the bot goes, and the bots of its name that it replaces."""
-    if entry.params:
-        raise UsageError("a glob enters a bot without params; make them the defaults of its __init__")
-    file_name = _entered_name(entry)
-    if file_name == "bot.py":
-        raise UsageError(f"{entry.path} would enter as `bot`; submit its folder, or rename the file")
-    target = place_for(file_name, config)
-    taken = {target} if os.path.lexists(target) else set()
-    for bot in find_entries(config).entries:
-        # Without regard to case, since the folder may be cloned to a system that has none.
-        if bot.name.lower() != entry.name.lower():
-            continue
-        if not bot.globbed:
-            raise UsageError(f"{bot.where}: already enters a bot named {bot.name}; rename yours")
-        taken.add(Path(os.path.normpath(bot.path)))
-    if taken and not may_replace:
-        raise RunError(f"{min(taken)} is already there; add --replace, or rename your bot")
-    return target, sorted(taken)
-
-
-def _entered_name(entry: Entry) -> str:
-    if not entry.unpacked:
-        return os.path.basename(os.path.abspath(entry.path))
-    return entry.name if entry.unpacked.is_folder else f"{entry.name}.py"
+def entries_folder(config: Config) -> Path | None:
+    """That of the first glob that would find any Python file; or else that of the first glob."""
+    patterns = sorted(globs_of(config), key=lambda pattern: not _matches("a.py", pattern))
+    return next(filter(None, (glob_folder(pattern, config) for pattern in patterns)), None)
 
 
 def place_for(file_name: str, config: Config) -> Path:
-    """In the folder of the first glob that would find such a file."""
-    patterns = globs_of(config)
-    is_visible = not file_name.startswith((".", "__"))
-    for pattern in patterns:
-        folder = Path(*(part for part in pattern.parent.parts if part != "**"))
-        name_matches = Path(file_name).match(pattern.name.replace("**", "*"))
-        if is_visible and name_matches and not glob.has_magic(str(folder)):
-            return Path(os.path.normpath(config.folder / folder), file_name)
-    cure = "rename the bot, or end a glob in /*" if patterns else "add one under `bots`, such as ../bots/*"
+    """Raises UsageError if the config would not find it there."""
+    folder, patterns = entries_folder(config), globs_of(config)
+    is_found = any(_matches(file_name, one) and glob_folder(one, config) == folder for one in patterns)
+    if folder and is_found and not file_name.startswith((".", "__")):
+        return folder / file_name
+    cure = "rename the bot, or end a glob in /*" if patterns else "add one under `bots`, such as ../entries/*"
     raise UsageError(f"{config.source}: no glob would find {file_name}; {cure}")
 
 
-def put_in_place(bot: Unpacked, target: Path, replaced: Iterable[Path]) -> None:
-    """`replaced` are the bots of its name, at `target` or elsewhere."""
+def _matches(file_name: str, pattern: Path) -> bool:
+    return Path(file_name).match(pattern.name.replace("**", "*"))
+
+
+def put_in_place(bot: Unpacked, target: Path, replaced: Sequence[Path]) -> None:
+    """`replaced` are the entries of its name, at `target` or beside it.
+
+    A file and a folder have different names, so the new entry takes the old one's name first. Then there is
+    never a moment with both, or with neither.
+    """
     draft = target.with_name(_DRAFT + target.name)
+    first = target if target in replaced else next(iter(replaced), target)
+    if first != target and not bot.is_folder:  # a file without its .py would be no bot
+        first, replaced = first.rename(target), [one for one in replaced if one != first]
     _remove(draft)
     try:
         write_files(draft, bot.files)
         new = draft if bot.is_folder else draft / next(iter(bot.files))
-        if not os.path.lexists(target) or not (bot.is_folder or target.is_dir()):
-            os.replace(new, target)
-        elif not machine.swap_paths(new, target):
-            _swap_in_two_steps(new, target)
+        if not os.path.lexists(first) or not (bot.is_folder or first.is_dir()):
+            os.replace(new, first)
+        elif not machine.swap_paths(new, first):
+            _swap_in_two_steps(new, first)
+        if first != target:
+            first.rename(target)
     finally:
         _remove(draft)
     for old in replaced:
         if os.path.lexists(old) and not os.path.samestat(old.lstat(), target.lstat()):
-            _discard(old)
+            discard(old)
 
 
 def tidy_after_a_kill(folder: Path) -> None:
@@ -81,7 +69,7 @@ def tidy_after_a_kill(folder: Path) -> None:
     for earlier in folder.glob(f"{_EARLIER}*"):
         target = earlier.with_name(earlier.name.removeprefix(_EARLIER))
         if os.path.lexists(target):
-            _discard(earlier)
+            discard(earlier)
         else:
             earlier.rename(target)
 
@@ -96,7 +84,7 @@ def _swap_in_two_steps(new: Path, target: Path) -> None:
         tidy_after_a_kill(target.parent)
 
 
-def _discard(path: Path) -> None:
+def discard(path: Path) -> None:
     """Out of sight first, so that half a bot is never left."""
     hidden = path.with_name(f"{_DRAFT}old")
     _remove(hidden)

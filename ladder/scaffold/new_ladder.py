@@ -4,10 +4,14 @@ from pathlib import Path
 
 from ladder.core.errors import UsageError
 from ladder.core.starter_files import starter_files
+from ladder.games.registry import BUILT_IN_GAMES
 from ladder.scaffold.wheel import repack
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_PRIVATE = ("roster.csv", ".roster-notes.json", "marks.csv", "seed.txt", "downloads/", "feedback/")
+_PRIVATE = (
+    "roster.csv", "roster.xlsx", ".roster-notes.json", "adjustments.csv", "marks.csv", "seed.txt",
+    "downloads/", "feedback/", "feedback.zip", "final/",
+)  # fmt: skip
 _COURSE = Path(__file__).parent / "course"
 
 
@@ -15,7 +19,10 @@ def make_ladder(folder: Path, with_github: bool, for_course: bool = False) -> tu
     """The files written, and those that were left because they differ from ours."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file; name a folder")
-    files = {".gitignore": b"results/\n__pycache__/\n", "README.md": (_TEMPLATES / "readme.txt").read_bytes()}
+    files = {
+        ".gitignore": b"results/\n__pycache__/\nbackup*.zip\n",
+        "README.md": (_TEMPLATES / "readme.txt").read_bytes(),
+    }
     starters = starter_files()
     if not any(name.startswith("configs/") for name in starters):
         raise UsageError("this ladder came in a course's kit, which is all you need; go to the kit's folder")
@@ -23,6 +30,7 @@ def make_ladder(folder: Path, with_github: bool, for_course: bool = False) -> tu
     if not only_adds_github:
         wanted = ("bots/",) if for_course else ("bots/", "configs/")
         files |= {name: content for name, content in starters.items() if name.startswith(wanted)}
+        files |= {} if for_course else {f"entrants/{game}/.gitkeep": b"" for game in BUILT_IN_GAMES}
     if with_github:
         wheel = repack(starters)
         files |= {name: content for name, content in starters.items() if name.startswith(".github/")}
@@ -62,5 +70,7 @@ def _course_files(ignored: bytes) -> dict[str, bytes]:
         "configs/marked.yaml": (_COURSE / "marked.yaml").read_bytes(),
         "configs/practice.yaml": (_COURSE / "practice.yaml").read_bytes(),
         "entries/.gitkeep": b"",
+        "final/.gitkeep": b"",
+        "adjustments.csv": b"id,deadline,points,reason\n",
         "roster.csv": b"id,name,email,login,alias,team\n",
     }

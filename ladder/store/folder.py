@@ -27,7 +27,7 @@ class OutputFolder:
         self.builds = self.private / "builds"
         self.secret = self.private / "secret"
         self.next_store = self.private / "next.db"  # which takes the store's place when that is set aside
-        self._config_path = self.private / "config-path"
+        self.config_path = self.private / "config-path"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -78,12 +78,12 @@ class OutputFolder:
         path = str(config.resolve())
         with suppress(ValueError):  # on another drive
             path = os.path.relpath(path, self.folder.resolve())
-        _write_privately(self._config_path, os.fsencode(path))
+        _write_privately(self.config_path, os.fsencode(path))
 
     def _recorded_config(self) -> Path | None:
         with suppress(OSError):
             if self.store.exists():
-                return (self.folder.resolve() / os.fsdecode(self._config_path.read_bytes())).resolve()
+                return (self.folder.resolve() / os.fsdecode(self.config_path.read_bytes())).resolve()
         return None
 
     def own_config(self) -> Path | None:

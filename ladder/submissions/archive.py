@@ -1,11 +1,16 @@
-"""Read a stranger's zip into memory, within a bot's limits. Nothing here writes to the disk."""
+"""Read a stranger's zip or tar file into memory, within a bot's limits. Nothing here writes to the disk."""
 
+import gzip
+import os
 import stat
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePosixPath
+from itertools import islice
+from pathlib import PurePosixPath
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from ladder.core.limits import MB
@@ -23,12 +28,13 @@ from ladder.runtime.bot_files import (
 
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
 
-_MAX_ZIP_BYTES = 500 * MB  # it may hold an environment, which is left out
+MAX_ZIP_BYTES = 500 * MB  # it may hold an environment, which is left out
 _MAX_MEMBERS = 200_000
 _MEMBER_MARK = b"PK\x01\x02"  # starts each entry in a zip's list
 _BYTES_A_MEMBER = 300  # in that list, on average
 _NOT_WHOLE = "it is not a whole zip file; zip the bot's folder again"
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAME_IS_UTF_8 = 0x1, 0x800  # among a member's flags
+_TARS = (".tar", ".tar.gz", ".tgz")
 # Python unpacks the other methods a whole block at a time, however large that turns out.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -42,8 +48,8 @@ class Member(NamedTuple):
 
 
 def check_zip_size(size: int) -> None:
-    if size > _MAX_ZIP_BYTES:
-        raise UnusableFiles(f"it is over the limit of {_MAX_ZIP_BYTES // MB} MB for a zip; make it smaller")
+    if size > MAX_ZIP_BYTES:
+        raise UnusableFiles(f"it is over the limit of {MAX_ZIP_BYTES // MB} MB for a zip; make it smaller")
 
 
 class _Counting:
@@ -80,15 +86,18 @@ def open_zip(file: BinaryIO, most_members: int) -> zipfile.ZipFile:
     return archive
 
 
-def read_zip(source: Path | BinaryIO) -> Files:
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".zip", *_TARS))
+
+
+def read_archive(name: str, file: BinaryIO) -> Files:
     """Raises UnusableFiles."""
-    if isinstance(source, Path):
-        check_zip_size(source.stat().st_size)
+    check_zip_size(file.seek(0, os.SEEK_END))
+    file.seek(0)
+    if name.lower().endswith(_TARS):
+        return _read_tar(file)
     try:
-        with (
-            source.open("rb") if isinstance(source, Path) else source as file,
-            open_zip(file, _MAX_MEMBERS) as archive,
-        ):
+        with open_zip(file, _MAX_MEMBERS) as archive:
             return read_members(zip_members(archive))
     except BAD_ZIP:
         raise UnusableFiles(_NOT_WHOLE) from None
@@ -96,10 +105,55 @@ def read_zip(source: Path | BinaryIO) -> Files:
 
 def zip_members(archive: zipfile.ZipFile) -> list[Member]:
     return [
-        # Windows PowerShell writes backslashes.
-        Member(one.filename.replace("\\", "/"), one.file_size, partial(_read_member, archive, one))
+        Member(_name_of(one), one.file_size, partial(_read_member, archive, one))
         for one in archive.infolist()
     ]
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    if not member.flag_bits & _NAME_IS_UTF_8:
+        with suppress(UnicodeError):  # `zip -r` and macOS write UTF-8 without saying so
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")  # Windows PowerShell writes backslashes
+
+
+class _Bounded:
+    """A tar's bytes. It has no list of members, so they are counted as they are unpacked."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.tell = file, file.tell
+
+    def read(self, size: int) -> bytes:
+        check_room(0, size)  # a header may claim any length
+        return self._file.read(size)
+
+    def seek(self, place: int) -> int:
+        check_zip_size(place)
+        return self._file.seek(place)
+
+
+def _read_tar(file: BinaryIO) -> Files:
+    is_packed = file.read(2) == b"\x1f\x8b"  # a browser may have unpacked it and kept its name
+    file.seek(0)
+    plain = cast(BinaryIO, gzip.GzipFile(fileobj=file, mode="rb")) if is_packed else file
+    try:
+        with tarfile.TarFile(fileobj=cast(BinaryIO, _Bounded(plain)), errors="replace") as archive:
+            members = []
+            for one in islice(archive, _MAX_MEMBERS + 1):
+                check_zip_size(one.offset_data)
+                members.append(
+                    Member(one.name + "/" * one.isdir(), one.size, partial(_read_from_tar, archive, one))
+                )
+            return read_members(members)
+    except (tarfile.TarError, RecursionError, *BAD_ZIP):
+        raise UnusableFiles("it is not a whole tar file; pack the bot's folder again") from None
+
+
+def _read_from_tar(archive: tarfile.TarFile, member: tarfile.TarInfo, name: str) -> BotFile:
+    if not member.isreg() or not (file := archive.extractfile(member)):
+        raise UnusableFiles(f"{name[:100]} is a link, and not an ordinary file; put the file itself there")
+    return BotFile(file.read(), is_executable=bool(member.mode & stat.S_IXUSR))
 
 
 def read_members(members: Sequence[Member]) -> Files:

@@ -7,11 +7,13 @@ from pathlib import Path, PurePath
 
 from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.runtime.bot_files import is_environment_at
+from ladder.submissions.archive import is_archive
 
 ZIP, NOTEBOOK = ".zip", ".ipynb"
+AS_TEXT = ".py.txt"  # as Notepad saves it, and as people get it past a mail filter
 REFUSAL_FILE = "not-entered.txt"  # in a folder that `import` left in place of a bot, with the reason
 
-_ARCHIVES = (".7z", ".gz", ".rar", ".tar", ".tgz", ".xz")
+_ARCHIVES = (".7z", ".gz", ".rar", ".xz")
 _OTHER_LANGUAGES = (".c", ".cc", ".class", ".cpp", ".cs", ".exe", ".go", ".jar", ".java", ".js", ".rs")
 _MISNAMED_DESCRIPTION = re.compile(r"ladder[-_ ]?bot\.(ya?ml)(\.txt)?", re.IGNORECASE)
 _LONGEST_REFUSAL = 1000
@@ -25,7 +27,7 @@ def is_bot(path: Path) -> bool:
 
 
 def can_unpack(path: Path) -> bool:
-    return os.path.isdir(path) or path.suffix.lower() in (ZIP, NOTEBOOK)
+    return os.path.isdir(path) or is_archive(path.name) or path.name.lower().endswith((NOTEBOOK, AS_TEXT))
 
 
 def misnamed_description(names: list[str]) -> str | None:
@@ -55,10 +57,12 @@ def why_file_is_no_bot(path: PurePath) -> str | None:
         return f"it is a zip; unpack it, or {_SUBMIT}"
     if suffix == NOTEBOOK:
         return f"it is a notebook; export it as a .py file, or {_SUBMIT}"
+    if is_archive(path.name):
+        return f"it is an archive; unpack it, or {_SUBMIT}"
     if suffix in _ARCHIVES:
         return "it is an archive; unpack it"
     if suffix in _OTHER_LANGUAGES:
         return f"it is not a .py file; for another language, put it in a folder with a {DESCRIPTION_FILE}"
-    if path.stem.lower().endswith(".py") and suffix == ".txt":
+    if path.name.lower().endswith(AS_TEXT):
         return "its name ends in .txt; rename it to end in .py"
     return None

@@ -1,15 +1,18 @@
-"""List the files of a download, zipped or unpacked. None is read yet, and no link is followed."""
+"""Part a download, zipped or unpacked, into submissions. No file is read yet, and no link is followed."""
 
 import os
 import stat
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.core.errors import UsageError
-from ladder.core.limits import MB
+from ladder.core.limits import MAX_BOTS, MB
 from ladder.runtime.bot_files import (
     LONGEST_PATH,
     MAX_DEPTH,
@@ -18,22 +21,83 @@ from ladder.runtime.bot_files import (
     is_clutter,
     is_environment_at,
 )
-from ladder.submissions.archive import BAD_ZIP, Member, open_zip, zip_members
+from ladder.submissions.archive import BAD_ZIP, MAX_ZIP_BYTES, Member, open_zip, zip_members
+from ladder.submissions.handed_in import HandedIn, Items, inside, is_file
+from ladder.submissions.people import People
+from ladder.submissions.platforms import platforms
 
 _MAX_ZIP_MB = 5000
 _MAX_FILES = 500_000
+_MAX_TOTAL_MB = 10_000
+_NOTES = (".csv", ".md", ".txt", ".xlsx")  # which an organiser may keep beside a download
+_SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _SPLIT = "import it in parts"
 
 
-def list_download(source: Path, stack: ExitStack) -> list[Member]:
-    """They can be read until `stack` closes."""
+class Download(NamedTuple):
+    submissions: list[HandedIn]  # they can be read until the stack closes
+    is_whole: bool  # or else it is one person's file or folder
+
+
+def read_download(source: Path, people: People, stack: ExitStack) -> Download:
+    name = source.resolve().name if source.name in ("", "..") else source.name
+    is_code = name.lower().endswith((".py", ".py.txt", ".ipynb"))
+    is_one = source.exists() and (is_code or _is_one_submission(name, people))
+    items = _by_first_part(list_one(source)) if is_one else _unwrapped(_list_download(source, stack), people)
+    try:
+        found = [one for platform in platforms().values() for one in platform.take(items, people)]
+    except UsageError as error:
+        raise UsageError(f"{source}: {error}") from None
+    if not found:
+        raise UsageError(f"{source} holds no submission; name a download, as a zip or unpacked")
+    total = sum(min(MAX_ZIP_BYTES, sum(member.size for member in one.members)) for one in found)
+    if len(found) > MAX_BOTS or total > _MAX_TOTAL_MB * MB:
+        limit = f"{MAX_BOTS:,} submissions, or {_MAX_TOTAL_MB:,} MB unpacked"
+        raise UsageError(f"{source} is over the limit of {limit}; {_SPLIT}")
+    return Download(found, is_whole=not is_one)
+
+
+def _is_one_submission(name: str, people: People) -> bool:
+    return any(platform.is_its_name(name, people) for platform in platforms().values())
+
+
+def _by_first_part(members: list[Member]) -> Items:
+    """A path that climbs stays, to be refused."""
+    items = defaultdict(list)
+    for member in members:
+        path = member.path.removeprefix("./")
+        first = path.partition("/")[0]
+        if first in ("", "..") and path.strip("/"):
+            items[path].append(member)
+        elif first and not is_clutter(first) and first not in _SYSTEM_FILES:
+            items[first].append(member._replace(path=path))
+    return dict(items)
+
+
+def _unwrapped(members: list[Member], people: People) -> Items:
+    """Without the folders that only wrap the submissions."""
+    items = _by_first_part(members)
+    for _ in range(MAX_DEPTH):
+        names = [
+            name for name in items if not name.lower().endswith(_NOTES) or _is_one_submission(name, people)
+        ]
+        if len(names) != 1 or _is_one_submission(names[0], people) or is_file(names[0], items[names[0]]):
+            break
+        inner = _by_first_part(inside(names[0], items[names[0]]))
+        if DEFAULT_MAIN in inner or DESCRIPTION_FILE in inner:
+            break
+        items = inner
+    return items
+
+
+def _list_download(source: Path, stack: ExitStack) -> list[Member]:
     if not source.exists():
         raise UsageError(f"there is no {source}; name a download, as a zip or unpacked")
     if source.is_dir():
         members = list(islice(_walk(source, ""), _MAX_FILES + 1))
     elif source.suffix.lower() != ".zip":
         raise UsageError(
-            f"{source} is neither a zip nor a folder, nor named after a student; unpack or rename it"
+            f"{source} is neither a zip nor a folder, nor named after an entrant; unpack or rename it"
         )
     elif source.stat().st_size > _MAX_ZIP_MB * MB:
         raise UsageError(f"{source} is over the limit of {_MAX_ZIP_MB:,} MB; {_SPLIT}")

@@ -1,34 +1,39 @@
 """Make a bot of the files in one submission."""
 
 import io
-import re
 from pathlib import PurePosixPath
 
 from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.core.errors import listed
 from ladder.runtime.bot_files import Files, UnusableFiles, check_room
-from ladder.submissions.archive import check_zip_size, read_members, read_zip, wanted_members
-from ladder.submissions.bot_layout import ZIP, why_file_is_no_bot
-from ladder.submissions.platforms import Submission
+from ladder.submissions.archive import (
+    check_zip_size,
+    is_archive,
+    read_archive,
+    read_members,
+    wanted_members,
+)
+from ladder.submissions.bot_layout import AS_TEXT, NOTEBOOK, why_file_is_no_bot
+from ladder.submissions.handed_in import HandedIn
 from ladder.submissions.unpack import Unpacked, files_with_a_bot, the_bot_among
 
-_RESUBMITTED = re.compile(r"(.+?)-(\d{1,4}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.\w+)?)")
 _MOST_ZIPS = 5
+_CODE = (".py", NOTEBOOK, AS_TEXT)
 
 
-def submitted_bot(submission: Submission) -> tuple[Unpacked, str]:
+def submitted_bot(submission: HandedIn) -> tuple[Unpacked, str]:
     """With a remark, if any file was passed over. Raises UnusableFiles."""
     wanted, remark = wanted_members(submission.members), ""
     if not wanted:
         raise UnusableFiles("it holds no file")
     first = next(iter(wanted))
-    if len(wanted) == 1 and first.lower().endswith(ZIP):
+    if len(wanted) == 1 and is_archive(first):
         check_zip_size(wanted[first].size)
-        files = read_zip(io.BytesIO(wanted[first].read(first).content))
+        files = read_archive(first, io.BytesIO(wanted[first].read(first).content))
     else:
         files = read_members(submission.members)
-        if submission.senders[0].service == "canvas":
-            files, remark = _under_their_own_names(files)
+        if submission.mend_names:
+            files, remark = submission.mend_names(files)
     files = _with_zipped_bots(files)
     if len(files) == 1 and (why := _why_lone_file_is_no_bot(next(iter(files)))):
         raise UnusableFiles(why)
@@ -46,40 +51,26 @@ def submitted_bot(submission: Submission) -> tuple[Unpacked, str]:
 
 
 def _why_lone_file_is_no_bot(name: str) -> str | None:
-    if name.lower().endswith((".py", ".ipynb", DESCRIPTION_FILE)):
+    if name.lower().endswith((*_CODE, DESCRIPTION_FILE)):
         return None
     return f"{name[:100]}: {why_file_is_no_bot(PurePosixPath(name)) or 'it is no bot; hand in a .py file'}"
 
 
-def _under_their_own_names(files: Files) -> tuple[Files, str]:
-    """Canvas puts -1, -2 and so on after a name that was handed in before. `files` come oldest first."""
-    code = b"".join(file.content for name, file in files.items() if name.lower().endswith((".py", ".yaml")))
-    taken: dict[str, str] = {}
-    remark = ""
-    for name in files:
-        again = _RESUBMITTED.fullmatch(name)
-        own = again[1] + again[3] if again and name.encode() not in code else name
-        if own in taken:
-            remark = f"{name[:100]} is the later upload, so {taken[own][:100]} was left out"
-        taken[own] = name
-    return {own: files[name] for own, name in taken.items()}, remark
-
-
 def _with_zipped_bots(files: Files) -> Files:
     """A zip that holds no bot is the bot's data, and stays as it is."""
-    zips = [name for name in files if name.lower().endswith(ZIP)]
+    zips = [name for name in files if is_archive(name)]
     if DEFAULT_MAIN in files or DESCRIPTION_FILE in files or len(zips) > _MOST_ZIPS:
         return files
-    has_loose_code = any(name.lower().endswith((".py", ".ipynb")) for name in files)
+    has_loose_code = any(name.lower().endswith(_CODE) for name in files)
     opened = dict(files)
     for name in zips:
         try:
-            inside = read_zip(io.BytesIO(files[name].content))
+            inside = read_archive(name, io.BytesIO(files[name].content))
         except UnusableFiles as unusable:
             if has_loose_code:
                 continue
             raise UnusableFiles(f"{name[:100]}: {unusable}") from None
-        if any(inner.lower().endswith((".py", ".ipynb", DESCRIPTION_FILE)) for inner in inside):
+        if any(inner.lower().endswith((*_CODE, DESCRIPTION_FILE)) for inner in inside):
             del opened[name]
             opened |= {f"{name}/{inner}": file for inner, file in inside.items()}
     check_room(len(opened), sum(len(file.content) for file in opened.values()))

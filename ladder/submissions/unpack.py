@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ladder.config.bot_description import DEFAULT_MAIN, DESCRIPTION_FILE
 from ladder.core.errors import listed
 from ladder.runtime.bot_files import BotFile, Files, UnusableFiles, read_files
-from ladder.submissions.archive import read_zip
-from ladder.submissions.bot_layout import NOTEBOOK, ZIP, misnamed_description
-from ladder.submissions.notebook import notebook_source
+from ladder.submissions.archive import is_archive, read_archive
+from ladder.submissions.bot_layout import AS_TEXT, NOTEBOOK, misnamed_description
+from ladder.submissions.kit_files import without_the_kit
+from ladder.submissions.notebook import read_notebook
 
 _MAX_NAMED = 6
 _QUOTED_NAME = re.compile(r"""["'/\\]([^"'/\\\n]{1,100})(?=["'])""")  # the last part of a path in quotes
@@ -31,18 +32,31 @@ def unpack(path: Path) -> Unpacked:
     """Raises UnusableFiles, also where it is unclear which bot is meant."""
     if path.is_dir():
         return the_bot_among(read_files(path, [path], follow_links=True))
-    if path.suffix.lower() == ZIP:
-        return the_bot_among(read_zip(path))
-    ((name, notebook),) = read_files(path.parent, [path], follow_links=True).items()
-    return Unpacked(dict([_converted(name, notebook)]), is_folder=False)
+    if is_archive(path.name):
+        with path.open("rb") as file:
+            return the_bot_among(read_archive(path.name, file))
+    files = _as_python(read_files(path.parent, [path], follow_links=True))
+    return Unpacked(files, is_folder=False) if len(files) == 1 else the_bot_among(files)
 
 
-def _converted(name: str, notebook: BotFile) -> tuple[str, BotFile]:
-    source = BotFile(notebook_source(notebook.content), is_executable=False)
-    return PurePosixPath(name).with_suffix(".py").as_posix(), source
+def _as_python(files: Files) -> Files:
+    """With Python files in place of any notebook, and of any source that was saved as text."""
+    found = {name: file for name, file in files.items() if not name.lower().endswith((NOTEBOOK, AS_TEXT))}
+    for name, file in files.items():
+        path = PurePosixPath(name)
+        if name.lower().endswith(AS_TEXT):
+            found.setdefault(path.with_suffix("").as_posix(), file)
+        elif name.lower().endswith(NOTEBOOK):
+            code, written = read_notebook(file.content)
+            is_only_a_wrapper = bool(_python_mains(written)) and not files_with_a_bot({name: code})
+            if not is_only_a_wrapper:
+                found[path.with_suffix(".py").as_posix()] = BotFile(code, is_executable=False)
+            found |= {(path.parent / inner).as_posix(): one for inner, one in written.items()}
+    return found
 
 
 def the_bot_among(files: Files) -> Unpacked:
+    files = without_the_kit(files)
     marks = sorted(name for name in files if PurePosixPath(name).name in (DEFAULT_MAIN, DESCRIPTION_FILE))
     if DEFAULT_MAIN in marks or DESCRIPTION_FILE in marks:
         return Unpacked(files, is_folder=True)
@@ -53,9 +67,7 @@ def the_bot_among(files: Files) -> Unpacked:
     }
     mains = tidy + _python_mains(loose)
     if not mains:  # a notebook beside Python files mostly just trains or tries them
-        notebooks = [name for name in files if name.lower().endswith(NOTEBOOK)]
-        converted = dict(_converted(name, files[name]) for name in notebooks)
-        files = {name: file for name, file in files.items() if name not in notebooks} | converted
+        files = _as_python(files)
         mains = _python_mains(files) or _the_only_python_file(files)
     if not mains and (cure := misnamed_description([PurePosixPath(name).name for name in files])):
         raise UnusableFiles(cure)

@@ -1,19 +1,30 @@
-"""What `import`, `grade` and `similar` found."""
+"""What `grade` and `similar` found."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ladder.core import formatting
 from ladder.course.grades import GradeRow, Grades
-from ladder.course.import_entries import Imported, ImportRow
 from ladder.course.similar import Pair, Similarity
 from ladder.terminal.layout import Grid, print_page
-from ladder.terminal.streams import write_csv, write_json, write_stderr
+from ladder.terminal.streams import write_csv, write_json, write_warnings
 
 _MOST_PAIRS = 40
+_LAST_COLUMNS = (
+    "borderline",
+    "reason",
+    "remark",
+    "submission",
+    "source",
+    "time",
+    "late",
+    "earned",
+    "penalty",
+    "adjustment",
+)
 _GRADE_LEGEND = (
-    "A score is the share of rivals outranked, a tie counting half, with its 95% interval. Borderline: a"
-    " threshold lies inside an interval, so other deals might give other points."
+    "No. is the submission that was marked. A score is the share of rivals outranked, a tie counting half,"
+    " with its 95% interval. Borderline: a threshold lies inside an interval, so other deals might give"
+    " other points."
 )
 _SIMILAR_LEGEND = (
     "Source is how much of the shorter bot's code is also in the other, whatever its names, comments and"
@@ -21,51 +32,20 @@ _SIMILAR_LEGEND = (
 )
 
 
-def _warn(warnings: Sequence[str]) -> None:
-    write_stderr(*(f"Warning: {warning}" for warning in warnings))
-
-
-def print_import(imported: Imported, as_json: bool) -> None:
-    if as_json:
-        write_json(imported)
-    else:
-        counts = Counter(row.status for row in imported.rows)
-        facts = ", ".join(f"{number:,} {status}" for status, number in counts.most_common())
-        headers = ("Id", "Bot", "Status", "Remark")
-        rows = [
-            (
-                row.id or "-",
-                row.bot or "-",
-                row.status + ", late" * row.late,
-                _import_remark(row),
-            )
-            for row in imported.rows
-        ]
-        title = (
-            f"Would import into {imported.folder}" if imported.dry_run else f"Imported into {imported.folder}"
-        )
-        print_page("table", title, facts, [Grid(headers, rows, "", left=headers, unbroken=headers[:3])], [])
-    _warn(imported.warnings)
-
-
-def _import_remark(row: ImportRow) -> str:
-    source = f"from {row.source}" if row.id and row.source else ""  # an unmatched row's reason names it
-    return f"{row.reason} ({source})" if row.reason and source else row.reason or source
-
-
 def print_grades(grades: Grades, form: str) -> None:
     if form == "json":
         write_json(grades)
     elif form == "csv":
         scores = (f"{name}{part}" for name in grades.baselines for part in (" score", " low", " high"))
-        write_csv(("id", "bot", "points", *scores, "borderline", "reason", "remark"), _csv_rows(grades))
+        write_csv(("id", "bot", "points", *scores, *_LAST_COLUMNS), _csv_rows(grades))
     else:
-        headers = ("Id", "Bot", "Points", *(f"v {name}" for name in grades.baselines), "Remark")
+        headers = ("Id", "Bot", "No.", "Points", *(f"v {name}" for name in grades.baselines), "Remark")
         rows = [
             (
                 row.id,
                 row.bot or "-",
-                f"{row.points:g}",
+                str(row.submission or "-"),
+                formatting.plain_number(row.points),
                 *(_score(row, name) for name in grades.baselines),
                 "; ".join(filter(None, [row.reason, "borderline" * row.borderline, row.remark])),
             )
@@ -74,7 +54,7 @@ def print_grades(grades: Grades, form: str) -> None:
         facts = f"{formatting.count(len(rows), 'row')}, out of {grades.most_points:g} points"
         grid = Grid(headers, rows, _GRADE_LEGEND, left=("Id", "Bot", "Remark"), unbroken=("Id", "Bot"))
         print_page(form, grades.name, facts, [grid], [])
-    _warn(grades.warnings)
+    write_warnings(grades.warnings)
 
 
 def _score(row: GradeRow, baseline: str) -> str:
@@ -88,8 +68,17 @@ def _csv_rows(grades: Grades) -> Iterator[tuple[object, ...]]:
     for row in grades.rows:
         figures = [(row.scores[name], *row.intervals.get(name, (None, None))) for name in grades.baselines]
         rounded = (None if figure is None else round(figure, 4) for three in figures for figure in three)
-        points = int(row.points) if row.points.is_integer() else row.points
-        yield row.id, row.bot, points, *rounded, "yes" if row.borderline else "no", row.reason, row.remark
+        points, *parts = map(_tidy, (row.points, row.earned, row.penalty, row.adjustment))
+        about = row.submission, row.source, row.time and row.time.isoformat(), _yes(row.late)
+        yield row.id, row.bot, points, *rounded, _yes(row.borderline), row.reason, row.remark, *about, *parts
+
+
+def _tidy(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def _yes(is_so: bool) -> str:
+    return "yes" if is_so else "no"
 
 
 def print_similarity(similarity: Similarity, as_json: bool) -> None:
@@ -102,7 +91,7 @@ def print_similarity(similarity: Similarity, as_json: bool) -> None:
         grid = Grid(headers, list(map(_pair_cells, pairs[:_MOST_PAIRS])), _SIMILAR_LEGEND, left=headers[2:])
         more = [f"These are the first {_MOST_PAIRS}; --json has them all."] if pairs[_MOST_PAIRS:] else []
         print_page("table", "Alike", facts, [grid] if pairs else [], [*more, similarity.caution])
-    _warn(similarity.warnings)
+    write_warnings(similarity.warnings)
 
 
 def _pair_cells(pair: Pair) -> tuple[str, ...]:

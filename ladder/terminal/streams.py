@@ -54,6 +54,10 @@ def _csv_line(row: Sequence[object]) -> str:
     return line.getvalue()
 
 
+def write_warnings(warnings: Iterable[str]) -> None:
+    write_stderr(*(f"Warning: {warning}" for warning in warnings))
+
+
 def write_stderr(*lines: str) -> None:
     """Unwrapped, so that it can be searched."""
     write([without_log_commands("".join(f"{printable(line)}\n" for line in lines))], sys.stderr)

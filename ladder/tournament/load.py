@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.core.errors import Problems, listed, suggest
+from ladder.entrants.entries_folder import ready_to_play
 from ladder.entrants.find import Entry, Found, find_entries, globs_of, is_called
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems
@@ -21,6 +22,8 @@ class Tournament(NamedTuple):
 def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
     problems, bot_problems = Problems(), Problems()
     config = read_config(source, overrides, problems, bot_problems)
+    if not (problems.found or bot_problems.found):
+        config = ready_to_play(config)
     found = find_entries(config, bot_problems)
     names = [entry.name for entry in (*found.entries, *found.misfits)]
     unknown = [
@@ -44,6 +47,9 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
 
 
 def mark_problems(config: Config) -> Iterator[Problem]:
+    for mark in config.marks:
+        if mark.start is not None and mark.start >= mark.score:
+            yield "marks", "the points rise between `from` and `score`, so `from` must be the lower"
     if baselines := format_class(config.settings).baselines(config.settings):
         for mark in config.marks:
             if mark.against not in baselines:

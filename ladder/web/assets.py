@@ -8,6 +8,9 @@ import json
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from ladder.games.registry import BUILT_IN_GAMES, game_file
 
@@ -31,6 +34,23 @@ def assets() -> dict[str, bytes]:
             modules += sorted(art.parent.glob("*.js"))
     import_map = {"imports": {module_name(path): _as_address(path) for path in modules}}
     return files | {"modules.js": (_ADD_IMPORT_MAP % json.dumps(import_map, indent=2)).encode()}
+
+
+class InlineAssets(NamedTuple):
+    """For a page that is one file. All of it is our own, and none holds a closing tag."""
+
+    icon: str
+    style: Markup
+    modules: Markup
+
+
+def inline_assets(game: str) -> InlineAssets:
+    """With what a replay of this game needs."""
+    files = assets()
+    art = f"{game}-art.css" if f"{game}-art.css" in files else "plain-art.css"
+    style = b"".join(files[name] for name in ("site.css", "viewer.css", art))
+    icon = f"data:image/svg+xml;base64,{b64encode(files['icon.svg']).decode()}"
+    return InlineAssets(icon, Markup(style.decode()), Markup(files["modules.js"].decode()))
 
 
 def copy_assets(folder: Path) -> None:

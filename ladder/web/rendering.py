@@ -72,6 +72,8 @@ def _environment() -> jinja2.Environment:
     }
     environment.globals |= {
         "live": None,  # under `ladder serve`, the run's progress
+        "inline": None,  # the assets, for a page that is one file
+        "layout": "page.html",  # what stands around a board
         "rated": (),  # the bots that have a page
         "script": _script,
         "least_blunder": BLUNDER,

@@ -18,6 +18,7 @@ def test_check_shows_a_fault_with_its_traceback_and_position(club):
         assert part in shown
 
 
+@pytest.mark.slow
 def test_check_shows_prints_and_cures_even_beside_a_bot_called_random(club):
     club.write("random.py", bot_source(init="print('hello')", end="raise ValueError('too late')"))
     shown = club.ladder("check", "random.py", *THIEVES).stdout
@@ -37,6 +38,7 @@ def test_check_uses_the_configs_limits_and_sees_a_bot_that_does_not_repeat(club)
     assert "plays thieves" in club.ladder("check", GREEDY, "--game", "sticky-fingers", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_faults_file_and_line_do_not_depend_on_its_message(club):
     odd, deep = "a.py, line 9: b.py", f"{'d' * 210}/helper.py"  # the second is too long for a summary
     club.write(odd, bot_source("1 / 0"))

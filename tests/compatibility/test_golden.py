@@ -107,7 +107,7 @@ def test_each_game_and_format(released, name):
     assert stored_facts(released) == GOLDEN[name]
 
 
-@pytest.mark.parametrize("name", ["quick", "quick-sticky", *slowly(*GAMES)])
+@pytest.mark.parametrize("name", ["quick", *slowly("quick-sticky", *GAMES)])
 def test_each_released_config(released, name):
     if name in GAMES and sys.version_info >= (3, 12):
         pytest.skip("its search bots add floats, which `sum` rounds otherwise from Python 3.12 on")

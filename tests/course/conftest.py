@@ -1,5 +1,5 @@
 import pytest
-from club import COIN, GREEDY, Club
+from club import COIN, GREEDY, Club, zipped
 
 
 class Course(Club):
@@ -17,6 +17,20 @@ class Course(Club):
     def take(self, *arguments):
         """The rows of an import."""
         return self.json("import", *arguments, "--to", "cup.yaml")["rows"]
+
+    def listed(self, config="cup.yaml"):
+        return self.json("entries", "list", config)["rows"]
+
+    def history(self, who, config="cup.yaml"):
+        return self.json("entries", "history", config, who)["rows"]
+
+    def marks(self, config="cup.yaml"):
+        """Each student's row, after a run."""
+        self.ladder("run", config)
+        return {row["id"]: row for row in self.json("grade", config)["rows"]}
+
+    def download(self, files, name="all.zip"):
+        return self.write(name, zipped(files))
 
     def entries(self):
         folder = self.folder / "entries"

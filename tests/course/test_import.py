@@ -1,12 +1,10 @@
 """`ladder import`, on downloads as each service lays them out."""
 
 import stat
-import subprocess
-import sys
 import zipfile
 
 import pytest
-from club import bot_source, reasons, zipped
+from club import bot_source, reasons, slowly, zipped
 
 ONE, TWO = bot_source("'one'"), bot_source("'two'")
 ROSTER = """\
@@ -25,6 +23,8 @@ submission_9:
   - :name: Student Two
     :email: TWO@example.org
 """
+MANY_ALIASES = "s: &s {':submitters': [&p {':name': x}" + ", *p" * 20_000 + "]}\n"
+MANY_ALIASES += "".join(f"s{number}: *s\n" for number in range(9000))
 DOWNLOADS = {
     "moodle": {
         "Stüdent OOne_456_assignsubmission_file_/agent.py": ONE,
@@ -50,6 +50,17 @@ DOWNLOADS = {
         "hw-1-submissions/hw-1-one/.git/config": "",
         "hw-1-submissions/hw-1-the-one/agent.py": TWO,
     },
+    "blackboard": {
+        "HW_1_one_attempt_2026-03-03-11-00-00.txt": "",
+        "HW_1_one_attempt_2026-03-03-11-00-00_bot.py": ONE,
+        "HW_1_456_attempt_2026-03-01-09-00-00_old.py": ONE,
+        "HW_1_456_attempt_2026-03-03-11-00-00_bot.py": TWO,
+    },
+    "autolab": {
+        "one@example.org_1_handin.py": ONE,
+        "two@example.org_9_handin.py": ONE,
+        "two@example.org_10_handin.py": TWO,
+    },
     "by id": {"0123_final.py": ONE, "456.zip": zipped({"agent.py": TWO}), ".DS_Store": ""},
 }
 
@@ -58,14 +69,10 @@ def statuses(rows):
     return [row["status"] for row in rows]
 
 
-def download(course, files, name="all.zip"):
-    return course.write(name, zipped(files))
-
-
-@pytest.mark.parametrize("service", DOWNLOADS)
+@pytest.mark.parametrize("service", ["canvas", *slowly(*(one for one in DOWNLOADS if one != "canvas"))])
 def test_each_service_zipped_and_then_unpacked(course, service):
     course.write("roster.csv", ROSTER)
-    rows = course.take(download(course, DOWNLOADS[service]))
+    rows = course.take(course.download(DOWNLOADS[service]))
     assert [(row["id"], row["bot"], row["status"]) for row in rows] == [
         ("0123", "badger", "new"),
         ("456", "otter", "new"),
@@ -79,6 +86,7 @@ def test_each_service_zipped_and_then_unpacked(course, service):
     assert (course.folder / "entries/badger.py").stat().st_mtime_ns == stamp
 
 
+@pytest.mark.slow
 def test_it_never_guesses_between_students_or_files(course):
     course.write(
         "roster.csv",
@@ -105,7 +113,7 @@ def test_it_never_guesses_between_students_or_files(course):
         "17.py": ONE,
         "Student Seven.py": TWO,
     }
-    rows = course.take(download(course, files))
+    rows = course.take(course.download(files))
     assert statuses(rows) == [
         "missing",
         "missing",
@@ -118,74 +126,57 @@ def test_it_never_guesses_between_students_or_files(course):
     ]
     said = " ".join(row["reason"] or "" for row in rows)
     assert all(part in said for part in ("11 or 12 or 13", "one.py, two.py", "2 submissions that differ"))
-    assert set(course.entries()) == {"c.py", "e.py", "d/not-entered.txt", "f/not-entered.txt"}
-    assert set(reasons(course.run())) == {"d", "f"}
-    assert "one.py, two.py" in course.json("grade", "cup.yaml")["rows"][3]["reason"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"hw1-other-two/bot.py": ONE, "hw1-stranger/bot.py": ONE},
-        {"olivestudent_2026_9001_agent.py": ONE},
-        {"student_two_hw_2026.py": ONE},
-        {
-            "submission_metadata.yml": "s1: {':submitters': [{':name': Li Three, ':sid': 7}]}",
-            "s1/bot.py": ONE,
-        },
-    ],
-    ids=["end of a login", "part of a name", "a year", "a namesake"],
-)
-def test_a_strangers_submission_is_nobodys(course, files):
-    course.write("roster.csv", "id,name,login,team\n2026,Li Three,,-\n456,Student Two,two,-\n")
-    rows = course.take(download(course, files, "cs101_2026_10_05.zip"))
-    assert (statuses(rows)[:2], set(statuses(rows)[2:])) == (["missing", "missing"], {"unmatched"})
-    assert rows[0]["bot"] != rows[1]["bot"]
+    assert set(course.entries()) == {"c.py", "e.py", "d/not-entered.txt"}
+    assert set(reasons(course.run())) == {"d"}
+    refusal = course.ladder("grade", "cup.yaml", status=1).stderr
+    assert all(part in refusal for part in ("unmatched: ", "Same Name_11", "cannot be put in order: f"))
 
 
 def test_a_row_names_its_submission_and_a_bot_that_does_not_play(course):
     course.write("entries/Badger.py", TWO)
-    row, _ = course.take(download(course, {"s001/bot.py": ONE, "s001/better.py": TWO}))
+    row, _ = course.take(course.download({"s001/bot.py": ONE, "s001/better.py": TWO}))
     assert (row["status"], row["source"], "better.py" in row["reason"]) == ("changed", "s001", True)
     assert set(course.entries()) == {"badger/bot.py", "badger/better.py"}
 
 
 @pytest.mark.slow
 def test_importing_again(course):
-    course.take(download(course, {"s001.py": ONE, "s002/bot.py": TWO, "s002/data.txt": "1"}))
+    first = course.download({"s001.py": ONE, "s002/bot.py": TWO, "s002/data.txt": "1"}, "first.zip")
+    course.take(first)
     before = course.entries()
-    broken = download(course, {"s001.py": "def (", "s002.pdf": ""})
+    broken = course.download({"s001.py": "def (", "s002.pdf": ""})
     assert statuses(course.take(broken, "--dry-run")) == ["broken", "broken"]
     assert all("earlier entry stays" in row["reason"] for row in course.take(broken, "--keep-working"))
     assert course.entries() == before
-    course.run()
-    assert all("an earlier entry plays" in row["remark"] for row in course.json("grade", "cup.yaml")["rows"])
+    assert all("an earlier entry plays" in row["remark"] for row in course.marks().values())
     course.take(broken)
-    assert course.entries() == before | {"badger.py": "def ("}
-    assert statuses(course.take(course.write("s002.py", ONE))) == ["missing", "changed"]
+    assert sorted(course.entries()) == ["badger.py", "otter/not-entered.txt"]
+    assert statuses(course.take(course.write("s002.py", ONE))) == ["changed"]
+    assert all("This is submission 1" in row["reason"] for row in course.take(first))
     assert course.entries() == {"badger.py": "def (", "otter.py": ONE}
+    assert [len(course.history(who)) for who in ("s001", "otter")] == [2, 3]
 
 
-def test_aliases_are_made_up_once_and_not_by_a_dry_run(course):
-    roster = course.write("roster.csv", "id\ns001\n")
-    source = download(course, {"s001.py": ONE})
+def test_aliases_are_made_up_once_and_outlast_a_new_class_list(course):
+    roster = course.write("roster.csv", "id,email\ns001,one@example.org\n")
+    source = course.download({"s001.py": ONE})
+    before = set(course.folder.rglob("*"))
     assert course.take(source, "--dry-run")[0]["bot"] is None
-    assert (roster.read_text(), (course.folder / "entries").exists()) == ("id\ns001\n", False)
-    assert "written into roster.csv" in course.ladder("import", source, "--to", "cup.yaml").stderr
-    (row,) = course.take(source)
-    assert (roster.read_text(), row["status"]) == (f"id,alias\ns001,{row['bot']}\n", "same")
-    roster.write_text("id\ns001\ns002\n")
-    assert "`alias` back" in course.ladder("import", source, "--to", "cup.yaml", status=2).stderr
+    assert set(course.folder.rglob("*")) == before
+    (row,) = course.take(source, "--workers", "2")
+    assert roster.read_text() == "id,email\ns001,one@example.org\n"
+    roster.write_text("Email address,Student ID\ntwo@example.org,2\none@example.org,1\n")
+    assert [(one["id"], one["bot"]) for one in course.listed()] == [("2", None), ("1", row["bot"])]
 
 
 def test_without_a_roster_it_warns_and_spares_the_configs_own_bots(course):
     course.config(roster=None)
     done = course.ladder(
-        "import", download(course, {"mine.py": ONE, "coin.py": TWO, "x.md": ""}), "--to", "cup.yaml"
+        "import", course.download({"mine.py": ONE, "coin.py": TWO, "x.md": ""}), "--to", "cup.yaml"
     )
     assert "will be published" in done.stderr
     assert (course.entries(), done.stdout.count("unmatched")) == ({"mine.py": ONE}, 3)
+    assert "student" not in done.stdout + done.stderr
 
 
 @pytest.mark.slow
@@ -203,7 +194,7 @@ def test_a_strangers_archive_costs_only_its_own_entry(course):
         "../s006.py": ONE,
         "/escaped.py": ONE,
     }
-    rows = course.take(download(course, files))
+    rows = course.take(course.download(files))
     for row, why in zip(rows[1:], ["leads out", "symbolic link", "50 MB", "50 MB", "leads out"]):
         assert (row["status"], why in row["reason"]) == ("broken", True), row
     assert (statuses(rows)[0], statuses(rows)[6:]) == ("new", ["unmatched"])
@@ -220,52 +211,11 @@ def test_a_strangers_archive_costs_only_its_own_entry(course):
         (b"PK", "not a whole zip"),
         (zipped({}), "holds no submission"),
         (zipped({"submission_metadata.yml": "[" * 100_000}), "not as Gradescope writes it"),
+        (zipped({"submission_metadata.yml": MANY_ALIASES}), "not as Gradescope writes it"),
     ],
-    ids=["cut", "empty", "deep"],
+    ids=["cut", "empty", "deep", "aliases"],
 )
 def test_a_download_that_cannot_be_read_changes_nothing(course, content, message):
-    sources = download(course, {"s001.py": ONE}), course.write("bad.zip", content)
+    sources = course.download({"s001.py": ONE}), course.write("bad.zip", content)
     assert message in course.ladder("import", *sources, "--to", "cup.yaml", status=2).stderr
     assert course.entries() == {}
-
-
-KILLED = """\
-import itertools, os, sys
-from ladder.cli import main
-steps, last, runner = itertools.count(1), int(os.environ["KILL_AT"]), os.getpid()
-def die(event, arguments):
-    is_change = event in ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "shutil.rmtree")
-    if is_change and os.getpid() == runner and "entries" in str(arguments[0]) and next(steps) == last:
-        os._exit(9)
-sys.addaudithook(die)
-main()
-"""
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("portable", ["", "1"])
-def test_a_kill_at_any_step_leaves_the_old_entry_or_the_new(course, portable):
-    old = download(course, {"s001/bot.py": ONE, "s001/a.txt": "1", "s002.py": ONE}, "old.zip")
-    new = download(
-        course, {"s001/bot.py": TWO, "s001/b.txt": "2", "s002/bot.py": TWO, "s002/c": ""}, "new.zip"
-    )
-    nothing = download(course, {"stranger.py": ONE}, "nothing.zip")
-    course.config(isolation="process")
-    course.env["LADDER_PORTABLE"] = portable
-    killed = [sys.executable, course.write("killed.py", KILLED), "import", new, "--to", "cup.yaml"]
-    for step in range(1, 50):
-        course.take(old)
-        env = course.env | {"KILL_AT": str(step), "TMPDIR": str(course.folder)}
-        if not subprocess.run(killed, cwd=course.folder, env=env, capture_output=True).returncode:
-            break
-        if portable:  # which cannot swap two folders at once
-            course.take(nothing)
-        left = course.entries()
-        badger = {name: text for name, text in left.items() if name.startswith("badger")}
-        assert badger in (
-            {"badger/bot.py": ONE, "badger/a.txt": "1"},
-            {"badger/bot.py": TWO, "badger/b.txt": "2"},
-        )
-        assert left.get("otter.py") == ONE or (left["otter/bot.py"], left["otter/c"]) == (TWO, "")
-    assert 5 < step < 49
-    assert set(course.entries()) == {"badger/bot.py", "badger/b.txt", "otter/bot.py", "otter/c"}

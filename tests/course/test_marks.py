@@ -8,8 +8,9 @@ from contextlib import closing
 from random import Random
 
 import pytest
-from club import GREEDY, bot_source, by_bot, reasons
-from layout import follow
+from club import GREEDY, ROOT, bot_source, by_bot, reasons
+from layout import layout_problems
+from playwright.sync_api import expect
 
 from ladder.rating.intervals import score_with_interval
 
@@ -52,7 +53,8 @@ def marked(shared_course):
 def test_everyone_on_the_roster_gets_a_row(marked):
     graded = marked.json("grade", "cup.yaml")
     twin, mate, copy, flaky, *absent = graded["rows"]
-    assert twin | {"id": "", "bot": ""} == mate | {"id": "", "bot": ""} == copy | {"id": "", "bot": ""}
+    nameless = dict.fromkeys(("id", "bot", "source"))
+    assert twin | nameless == mate | nameless == copy | nameless
     assert (twin["points"], twin["borderline"], flaky["points"], graded["warnings"]) == (40, True, 0, [])
     lost = marked.records("--bot", "badger", "--against", "greedy", "--result", "lost")
     drawn = marked.records("--bot", "badger", "--against", "greedy", "--result", "drawn")
@@ -102,6 +104,11 @@ def test_feedback_holds_a_students_own_and_nobody_elses(marked):
         word in text for text in texts.values() for word in ("Student ", SECRET["LADDER_SEED"], "<b>stoat")
     )
     assert all(part in texts["s004"] for part in ("Traceback", "Longest move", "1.0 s", "Forfeit"))
+    assert [file.name for file in (marked.folder / "sent/s004").iterdir()] == ["index.html"]
+    assert "Limit for a move" in texts["s005"]
+    match, seat = re.search(r"replay FILE.html (\w+) --bot mine.py --seat (\d)", texts["007"]).groups()
+    replay = marked.ladder("replay", "sent/007/index.html", match, "--bot", GREEDY, "--seat", seat)
+    assert "makes the same" in replay.stdout
     assert ("40 of 100" in texts["007"], "nothing was entered" in texts["s006"]) == (True, True)
     marked.write("mine/007/notes.txt", "")
     assert "not feedback" in marked.ladder("feedback", "cup.yaml", "--out", "mine", status=2).stderr
@@ -128,11 +135,27 @@ def test_feedback_opens_offline(marked, visit, tmp_path):
     page = visit(tmp_path / "s004")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    follow(page.locator(".matches a").first)
-    page.click("#last")
-    assert page.locator("#board *").count()
-    follow(page.locator(".brand"))
-    assert page.inner_text("h1") == "Feedback for s004"
+    for go_back in (page.go_back, page.locator(".brand").click):
+        page.wait_for_load_state()
+        page.click(".matches a")
+        expect(page.locator("#words")).to_have_text("The match begins.")
+        page.click("#last")
+        expect(page.locator("#words")).to_contain_text("wins")
+        assert layout_problems(page) == {}
+        go_back()
+        expect(page.locator("h1")).to_have_text("Feedback for s004")
+
+
+@pytest.mark.slow
+def test_the_noisiest_bots_feedback_is_under_2_mb_and_names_the_limit_for_a_match(course):
+    noisy = "print('\\x01\\U000e0001<' * 3000)\nassert view.turn < 9, '\\U000e0001' * 9000"
+    course.write("entries/badger.py", bot_source(noisy))
+    course.write("entries/otter.py", bot_source("while time.process_time() < 1e9: pass"))
+    course.config(deals=15, trials=0, limits={"match": "50ms"})
+    course.run()
+    course.ladder("feedback", "cup.yaml", "--out", "sent")
+    assert 200_000 < (course.folder / "sent/s001/index.html").stat().st_size < 2_000_000
+    assert "used up limits.match (0.05 s)" in (course.folder / "sent/s002/index.html").read_text()
 
 
 @pytest.mark.slow
@@ -172,7 +195,7 @@ def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     course.run()
     assert "another `deals`" in course.ladder("grade", "cup.yaml", "--set", "deals=3", status=1).stderr
     assert "`exclude`" in course.ladder("grade", "cup.yaml", "--set", "exclude=[badger]", status=1).stderr
-    assert "the alias otter" in course.ladder("grade", "cup.yaml", "--set", "exclude=[s002]", status=2).stderr
+    assert "`exclude`" in course.ladder("grade", "cup.yaml", "--set", "exclude=[s001]", status=1).stderr
     (warning,) = course.json("grade", "cup.yaml")["warnings"]
     assert "`seed: 0`, so a bot could know the deals" in warning
     course.write("entries/badger.py", bot_source("1"))
@@ -185,8 +208,10 @@ def test_no_marks_until_the_run_is_finished_and_warnings_after_changes(course):
     roster = (course.folder / "roster.csv").rename(course.folder / "away.csv")
     course.run()
     roster.rename(course.folder / "roster.csv")
-    said = course.ladder("grade", "cup.yaml").stderr
-    assert all(part in said for part in ("are published: s002", "nobody's"))
+    assert "nobody's on the roster: unclear;" in course.ladder("grade", "cup.yaml", status=1).stderr
+    course.ladder("entries", "withdraw", "cup.yaml", "unclear")
+    course.run()
+    assert "are published: s002" in course.ladder("grade", "cup.yaml").stderr
 
 
 @pytest.mark.slow
@@ -252,4 +277,22 @@ def test_a_scores_interval_covers(deals, chance):
 
 def test_the_table_shows_each_score_with_its_interval(marked):
     table = marked.ladder("grade", "cup.yaml").stdout
-    assert re.search(r"^007 +badger +40 +[\d.]+% \(\d+-\d+\) +[\d.]+% \(\d+-\d+\) +borderline", table, re.M)
+    assert re.search(
+        r"^007 +badger +1 +40 +[\d.]+% \(\d+-\d+\) +[\d.]+% \(\d+-\d+\) +borderline", table, re.M
+    )
+
+
+@pytest.mark.slow
+def test_under_inits_marks_the_template_earns_0_the_tutorial_40_and_practice_nothing(club):
+    club.ladder("init", "--course", ".")
+    club.write("roster.csv", "id\ntemplate\ntutorial\nabsent\n")
+    club.ladder("new", "template", "--game", "thieves")
+    tutorial = re.findall(
+        r'title="mine.py"\n(.*?)```', (ROOT / "docs/authors/tutorial.md").read_text(), re.S
+    )[-1]
+    club.ladder("import", club.write("absent.py", tutorial), "--to", "configs/practice.yaml")
+    club.write("final/tutorial.py", tutorial)
+    (club.folder / "template.py").rename(club.folder / "final/template.py")
+    marked = ["configs/marked.yaml", "--set", "deals=20", "--set", "seed=0"]
+    club.ladder("run", *marked)
+    assert [row["points"] for row in club.json("grade", *marked)["rows"]] == [0, 40, 0]

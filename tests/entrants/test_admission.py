@@ -70,6 +70,7 @@ def test_an_entry_that_is_no_bot_is_named_and_a_failed_trial_is_not_for_ever(clu
     assert "unlucky" in by_bot(club.run())
 
 
+@pytest.mark.slow
 def test_too_few_left_is_a_config_error_that_deletes_nothing(club):
     club.coins(2)
     club.run()
@@ -78,6 +79,7 @@ def test_too_few_left_is_a_config_error_that_deletes_nothing(club):
     assert club.stored() == 4
 
 
+@pytest.mark.slow
 def test_a_command_in_a_config_is_refused_with_the_description_to_write(club):
     club.coins(2)
     club.config(bots=["bots/*", {"name": "own", "command": ["sh", "my bot.sh"], "trusted": True}])

@@ -294,6 +294,7 @@ def test_an_edit_that_clashes_is_kept_with_the_new_workflow_beside_it(old_reposi
     assert "--new-secret" in nightly.with_name("ladder.yml.new").read_text()
 
 
+@pytest.mark.slow
 def test_upgrade_refuses_to_go_back_or_to_guess(club):
     assert "ladder init . --github" in club.ladder("github", "upgrade", status=2).stderr
     club.write(".github/requirements.txt", "./.github/ladder-99.0.0-py3-none-any.whl")

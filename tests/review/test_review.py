@@ -130,6 +130,7 @@ def test_a_judge_that_fails_is_told_where(played, body, cause):
     assert cause in done.stderr
 
 
+@pytest.mark.slow
 def test_wrong_arguments_are_named(played):
     def refusal(*arguments):
         return played.ladder("review", "out", *arguments, status=2).stderr

@@ -52,6 +52,7 @@ def test_the_last_matchs_garbage_is_gone_before_the_next(club):
     assert by_bot(club.run())["cycle"]["forfeits"] == 0
 
 
+@pytest.mark.slow
 def test_a_death_that_memory_probably_caused_names_the_limit(club):
     club.coins(2)
     fill = "libc = ctypes.CDLL(None)\nlibc.malloc.restype = ctypes.c_void_p\n"

@@ -55,6 +55,7 @@ def test_faults_are_those_of_a_python_bot(club):
     assert [(one["bot"], one["kind"]) for one in result["excluded"]] == [("missing", "load")]
 
 
+@pytest.mark.slow
 def test_a_late_second_answer_never_counts_for_the_next_question(club):
     club.bot("slow", "time.sleep(0.3)")
     twice = entry(club, "twice", "print(json.dumps({'move': 'pawn 1'}), flush=True); time.sleep(0.05)")

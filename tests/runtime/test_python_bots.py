@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from club import BOTS, bot_source, by_bot
+from club import BOTS, bot_source, by_bot, slowly
 
 
 @pytest.mark.slow
@@ -79,7 +79,7 @@ def test_fresh_process_forgets_module_state(club):
     assert by_bot(club.run("--set", "limits.fresh_process=true"))["counter"]["forfeits"] == 0
 
 
-@pytest.mark.parametrize("isolation", ["auto", "none"])
+@pytest.mark.parametrize("isolation", ["none", *slowly("auto")])
 def test_bots_with_clashing_names_all_work(club, isolation):
     for name in ("random", "ladder"):
         club.bot(name, top="import random; random.random()")

@@ -244,6 +244,7 @@ def test_the_sandbox_needs_no_root(cheater):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_bot_cannot_kill_itself_for_a_second_try(club):
     club.coins(1)
     club.bot("sore", "os.kill(os.getpid(), 9)")

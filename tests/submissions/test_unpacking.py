@@ -1,10 +1,12 @@
 """`check` and `submit` take a bot as it was handed in."""
 
+import io
 import stat
+import tarfile
 import zipfile
 
 import pytest
-from club import SHELL_BOT, THIEVES, bot_source, by_bot, notebook, zipped
+from club import COIN, ENTRIES, GREEDY, ROOT, SHELL_BOT, THIEVES, bot_source, by_bot, notebook, zipped
 
 from ladder.core.errors import UsageError
 from ladder.entrants.find import find_bot
@@ -20,7 +22,43 @@ CELLS = notebook(
     "text = '''\n%s'''\nassert text % 1 == '\\n1'",
     f"%%writefile bot.py\n{BOT}",
 )
+
+
+def tarred(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, content in files.items():
+            member = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def tar_link(name):
+    member = tarfile.TarInfo(name)
+    member.type, member.linkname = tarfile.SYMTYPE, "../cup.yaml"
+    return member
+
+
+KIT = {
+    "kit/ladder-1.4-py3-none-any.whl": "",
+    "kit/docs/authors/tutorial.md": "",
+    "kit/bots/coin.py": COIN.read_text().replace("\n", "\r\n"),
+    "kit/bots/thieves_greedy.py": GREEDY.read_text(),
+    "kit/bots/mine.py": BOT,
+    "kit/mine.py": BOT,
+}
 HANDED_IN = {
+    "packed.tar.gz": tarred({"./team/agent.py": BOT.encode(), "./team/._agent.py": b"\0"}),
+    "as_text.py.txt": BOT,
+    "kit.zip": KIT,
+    "from_notepad.zip": (ENTRIES / "crlf.zip").read_bytes(),
+    "own_statistics": {
+        "bot.py": bot_source(
+            "assert pick() == 0", top="from statistics import pick\nimport random, fractions"
+        ),
+        "statistics.py": "import statistics\ndef pick(): return statistics.mean([0])",
+    },
     "flat.zip": {"bot.py": WITH_DATA, "helper.py": "", "data/weights.txt": ""},
     "from_a_mac.zip": {"team/bot.py": BOT, "__MACOSX/team/._bot.py": "\0", "team/.DS_Store": ""},
     "from_windows.ZIP": {"t\\t\\agent.py": WITH_DATA, "t\\t\\helper.py": "", "t\\t\\data\\weights.txt": ""},
@@ -85,6 +123,10 @@ def understated(archive):
 
 
 REFUSED = {
+    "climbs.tar.gz": (lambda: tarred({"bot.py": b"", "../escaped": b""}), "leads out of its folder"),
+    "link.tgz": (lambda: tarred({"bot.py": b"", tar_link("notes"): b""}), "notes is a link"),
+    "bomb.tar.gz": (lambda: tarred({"bot.py": bytes(51 * 2**20)}), "limit of 50 MB"),
+    "cut.tar.gz": (lambda: tarred({"bot.py": BOT.encode()})[:-60], "not a whole tar"),
     "climbs.zip": (lambda: {"bot.py": BOT, "../escaped": ""}, "leads out of its folder"),
     "climbs_on_windows.zip": (lambda: {"bot.py": BOT, "a\\..\\..\\escaped": ""}, "leads out"),
     "absolute.zip": (lambda: {"bot.py": BOT, "/escaped": ""}, "leads out"),
@@ -134,8 +176,41 @@ def test_a_common_slip_gets_its_cure(club, files, cure):
     assert cure in club.ladder("check", hand_in(club, "team", files), *THIEVES, status=1).stdout
 
 
-def test_a_notebook_becomes_its_code_without_ipythons_commands(tmp_path):
-    (tmp_path / "n.ipynb").write_text(notebook("!pip install x\nA = 7", "%%bash\nls", "B = (A\n% 4)"))
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["!pip install x\nA = 7", "%%bash\nls", "A = (A\n% 4) + 4"],
+        ["A = 0", "%time A = 7"],
+        ["A = %time 3 + 4"],
+        ["%%time\nA = 7"],
+        ["import math", "from __future__ import annotations\nA: Unknown = 7"],
+        ["from IPython.display import HTML\nA = 7\ndisplay(HTML(A))\nget_ipython().system('ls')"],
+        ["!pip install a \\\n    b's\nA = 7"],
+        ["cd /content", "cd ..", "ls", "pwd", "A = 7"],
+        ["  if True:\n      A = 7"],
+        ["cd = 14", "A = cd / 2", "cd /2"],
+    ],
+    ids=lambda cells: cells[-1][:20],
+)
+def test_a_notebook_does_what_it_would_in_ipython(tmp_path, cells):
+    (tmp_path / "n.ipynb").write_text(notebook(*cells))
     names = {}
     exec(unpack(tmp_path / "n.ipynb").files["n.py"].content, names)
-    assert (names["A"], names["B"]) == (7, 3)
+    assert names["A"] == 7
+
+
+def test_a_notebook_that_writes_files_is_those_files():
+    assert list(unpack(ROOT / "tests/data/notebooks/writefile.ipynb").files) == ["helper.py", "bot.py"]
+
+
+def test_of_a_kit_only_the_students_own_files_are_taken(club):
+    assert set(unpack(hand_in(club, "kit.zip", KIT)).files) == {"mine.py", "ladder-bot.yaml"}
+
+
+@pytest.mark.parametrize("name", ["packed.tar.gz", "as_text.py.txt"])
+def test_a_name_loses_both_of_its_endings(club, name):
+    entry = find_bot(str(hand_in(club, name, HANDED_IN[name])))
+    assert (entry.name, BOT.encode() in [one.content for one in entry.unpacked.files.values()]) == (
+        name.partition(".")[0],
+        True,
+    )

@@ -43,7 +43,8 @@ def benchmark(club):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("course", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("course", [False, True])
+@pytest.mark.slow
 def test_a_bot_that_peeks_knows_every_deal_under_seed_0_and_none_as_init_sets_it_up(club, course):
     club.ladder("init", ".", *["--course"] * course)
     config, entry = ("practice", "entries") if course else ("thieves", "bots")

@@ -1,0 +1,31 @@
+"""A course from each release opens with its aliases, lateness and marks as they were."""
+
+import json
+import zipfile
+
+import pytest
+from club import ROOT
+
+COURSES = ROOT / "tests/data/courses"
+
+
+@pytest.mark.parametrize("name", ["before-the-register", pytest.param("register-1", marks=pytest.mark.slow)])
+def test_it_is_taken_over_and_outlasts_a_new_class_list(club, name):
+    zipfile.ZipFile(COURSES / f"{name}.zip").extractall(club.folder)
+    expected = json.loads((club.folder / "expected.json").read_text())
+
+    def rows():
+        graded = club.json("grade", "configs/marked.yaml")["rows"]
+        return [{key: row[key] for key in old} for row, old in zip(graded, expected, strict=True)]
+
+    assert any("late" in (row["remark"] or "") for row in expected)
+    assert rows() == expected
+    club.write("roster.csv", (club.folder / "downloads/class.csv").read_bytes())
+    assert (
+        club.json("import", "downloads/final.zip", "--to", "configs/marked.yaml", "--keep-working")["rows"][
+            0
+        ]["status"]
+        == "same"
+    )
+    assert club.json("run", "configs/marked.yaml")["played"] == 0
+    assert rows() == expected
