@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 
 import pytest
 from club import ROOT, Club
@@ -19,7 +20,11 @@ if os.name == "posix":
 
 
 def pytest_collection_modifyitems(items):
+    cases = Counter()
     for item in items:
+        cases[item.function] += 1
+        if any(cases[item.function] > mark.args[0] for mark in item.iter_markers("slow_after")):
+            item.add_marker("slow")
         if "browser" in item.fixturenames:
             item.add_marker("tool")
         programs = [program for mark in item.iter_markers("tool") for program in mark.args]

@@ -19,6 +19,7 @@ from ladder.core.records import pack_script, unpack_script
         ("DELETE FROM plan WHERE id = ?", "matches that count was changed"),
     ],
 )
+@pytest.mark.slow_after(2)
 def test_verify_finds_a_change(copied, change, finding):
     copied.sql(change, copied.sql("SELECT max(id) FROM plan")[0][0])
     assert finding in copied.ladder("verify", "out", status=1).stdout
@@ -38,6 +39,7 @@ def edit_cached_standings(club, field):
     assert club.sql(f"UPDATE meta SET value = {edit} WHERE key LIKE 'standings%' RETURNING key")
 
 
+@pytest.mark.slow
 def test_verify_finds_changed_tallies_in_an_earlier_releases_standings(copied):
     edit_cached_standings(copied, "wins")
     assert "not those of the matches" in copied.ladder("verify", "out", status=1).stdout

@@ -124,6 +124,7 @@ def test_two_held_cards_do_not_multiply_its_work(solver):
     assert 0 < replies.cache_info().misses < 100
 
 
+@pytest.mark.slow
 def test_it_plays_only_moves_of_the_best_value(solver):
     game = ladder.game("thieves")
     for state, _, bots in walk(game, 0, solver):

@@ -92,7 +92,7 @@ def released(club):
     return club
 
 
-QUICK_CASES = ["thieves, gauntlet", "thieves, adaptive"]
+QUICK_CASES = ["thieves, gauntlet"]
 
 
 @pytest.mark.parametrize(

@@ -118,6 +118,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize("name", MISTAKES)
+@pytest.mark.slow_after(3)
 def test_a_mistake_is_named_with_its_line_and_cure(club, name):
     text, *parts = MISTAKES[name]
     club.coins(2)

@@ -215,6 +215,7 @@ def test_a_strangers_archive_costs_only_its_own_entry(course):
     ],
     ids=["cut", "empty", "deep", "aliases"],
 )
+@pytest.mark.slow_after(1)
 def test_a_download_that_cannot_be_read_changes_nothing(course, content, message):
     sources = course.download({"s001.py": ONE}), course.write("bad.zip", content)
     assert message in course.ladder("import", *sources, "--to", "cup.yaml", status=2).stderr

@@ -275,6 +275,7 @@ def test_a_scores_interval_covers(deals, chance):
     assert covered >= 930
 
 
+@pytest.mark.slow
 def test_the_table_shows_each_score_with_its_interval(marked):
     table = marked.ladder("grade", "cup.yaml").stdout
     assert re.search(

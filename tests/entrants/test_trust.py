@@ -28,6 +28,7 @@ def snoop(club):
         "similar cup.yaml",
     ],
 )
+@pytest.mark.slow_after(2)
 def test_without_a_sandbox_a_strangers_bot_is_refused_with_both_cures(club, snoop, command):
     refusal = club.ladder(*command.split(), env=NO_SANDBOX, status=2).stderr
     assert all(words in refusal for words in (": snoop\n", "WSL 2", "`isolation: process`"))

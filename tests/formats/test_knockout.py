@@ -171,6 +171,7 @@ def test_an_unfinished_league_and_wrong_options_are_refused(final):
     assert "belongs to knockout" in final.refusal("--set", "format.kind=swiss")
 
 
+@pytest.mark.slow
 def test_a_forfeit_costs_only_that_match(club):
     club.coins(1)
     club.house("thieves_greedy")

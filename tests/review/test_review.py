@@ -208,6 +208,7 @@ def test_play_gives_hints_and_remarks_on_a_blunder(club):
     assert "That lost 7% of the score; pass was better." in shown
 
 
+@pytest.mark.slow
 def test_a_match_goes_on_when_its_hints_fail(club):
     shown = club.ladder("play", COIN, *THIEVES, "--with", judge(club, "1 / 0"), input="1\n" * 400).stdout
     assert shown.count("No more hints") == 1

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from club import ISOLATED, by_bot, wait_until
+from club import HAS_SANDBOX, by_bot, slowly, wait_until
 
 from ladder.analysis.bot_logs import read_bot_logs
 from ladder.store.folder import OutputFolder
@@ -55,7 +55,7 @@ HARMLESS = {
 }
 
 
-@pytest.fixture(scope="module", params=ISOLATED)
+@pytest.fixture(scope="module", params=[*slowly("process"), "sandbox"] if HAS_SANDBOX else ["process"])
 def rogues(request, new_club):
     club = new_club()
     club.coins(1)

@@ -45,6 +45,7 @@ def test_check_reports_the_figure_that_the_limit_counts(club, act):
     assert failed["faults"][0]["kind"] == "memory"
 
 
+@pytest.mark.slow
 def test_the_last_matchs_garbage_is_gone_before_the_next(club):
     club.coins(1)
     club.house("cycle", source=ENTRIES)

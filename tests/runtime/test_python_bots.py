@@ -115,6 +115,7 @@ def test_the_code_for_other_systems_gives_the_same_matches_and_faults(club):
 
 
 @pytest.mark.parametrize("bases", ["Bot, Generic[T]", "ABC, Bot"])
+@pytest.mark.slow_after(1)
 def test_a_bot_may_have_other_bases(club, bases):
     top = "from abc import ABC\nfrom typing import Generic, TypeVar\nT = TypeVar('T')"
     club.write("mine.py", bot_source(top=top).replace("Player(Bot)", f"Player({bases})"))

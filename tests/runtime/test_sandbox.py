@@ -187,10 +187,12 @@ def test_a_python_bot_has_none_of_a_programs_rights(club):
     assert attempt(club, FOR_PROGRAMS, "sandbox") == set()
 
 
+@pytest.mark.slow
 def test_every_cheat_succeeds_without_the_sandbox(club):
     assert attempt(club, CHEATS, "process") == set(CHEATS)
 
 
+@pytest.mark.slow
 def test_the_seed_and_state_are_in_reach_only_under_none(club):
     assert attempt(club, IN_PROCESS_CHEATS, "none") == set(IN_PROCESS_CHEATS)
     assert attempt(club, IN_PROCESS_CHEATS, "process") == set()
@@ -255,6 +257,7 @@ def test_a_bot_cannot_kill_itself_for_a_second_try(club):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_folder_bot_reads_its_folder_and_a_file_only_itself(club):
     club.write("bots/folder/data.txt", "7")
     club.write("bots/folder/bot.py", bot_source("assert open('data.txt').read() == '7'"))

@@ -70,6 +70,7 @@ def test_idling_counts_against_the_match_limit_where_that_is_set(club):
 
 
 @pytest.mark.parametrize("body", ["while True: pass", "time.sleep(99)", "sum(range(10**15))"])
+@pytest.mark.slow_after(1)
 def test_a_timeout_says_where_the_bot_was(club, body):
     club.write("mine/bot.py", bot_source("search.think()", top="import search"))
     club.write("mine/search.py", f"import time\n\ndef think():\n    {body}")

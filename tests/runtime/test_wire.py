@@ -49,6 +49,7 @@ def move_read_from(data):
 @example(wire.REPLY.pack(SERIAL, wire.MOVE, 2))
 @example(wire.REPLY.pack(SERIAL, wire.MOVE, 3))
 @example(wire.REPLY.pack(SERIAL - 1, wire.MOVE, 0))
+@pytest.mark.slow
 def test_any_bytes_give_a_legal_move_or_a_fault(data):
     moves = [wire.REPLY.pack(SERIAL, wire.MOVE, place) for place in range(3)]
     if data in moves:

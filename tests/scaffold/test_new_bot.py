@@ -4,6 +4,7 @@ import pytest
 
 
 @pytest.mark.parametrize("game", ["thieves", "sticky-fingers"])
+@pytest.mark.slow_after(1)
 def test_a_new_bot_passes_its_check_and_beats_coin(club, game):
     club.ladder("new", "my-bot", "--game", game)
     found = club.json("check", "my-bot.py", "--game", game)

@@ -44,6 +44,7 @@ def test_a_reader_that_lingers_is_in_no_runs_way(club):
         (lambda whole: whole[:63] + b"\x63" + whole[64:], "newer release"),
     ],
 )
+@pytest.mark.slow_after(2)
 def test_a_bad_store_is_refused_and_left_untouched(club, old_store, damage, message):
     club.coins(2)
     damaged = damage(old_store.read_bytes())

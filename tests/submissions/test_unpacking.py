@@ -101,6 +101,7 @@ def test_what_is_submitted_plays_under_its_own_name(club):
     ]
 
 
+@pytest.mark.slow
 def test_check_takes_a_zip_that_a_glob_would_exclude(club):
     club.coins(1)
     club.write("bots/team.zip", zipped({"team/agent.py": bot_source("1 / 0")}))

@@ -45,6 +45,7 @@ def test_json_keeps_names_exact_and_a_name_is_no_path(hostile):
         "export cup.yaml --format csv",
     ],
 )
+@pytest.mark.slow_after(3)
 def test_no_escape_code_or_log_command_gets_out(hostile, command):
     done = hostile.ladder(*command.split(), status=command.startswith("check"))
     assert not re.search(r"\x1b|^\s*::|##\[", done.stdout + done.stderr, re.MULTILINE)
@@ -97,6 +98,7 @@ def test_a_terminal_gets_a_coloured_replay_one_step_at_a_time(club, old_store):
     assert "\x1b[" in shown
 
 
+@pytest.mark.slow
 def test_a_log_gets_a_progress_line_now_and_then(club):
     for name in "ab":
         club.bot(name, init="time.sleep(0.1)")

@@ -43,6 +43,7 @@ def test_it_says_what_it_would_drop_and_drops_nothing_unasked(grown):
 
 
 @pytest.mark.parametrize(("answer", "status", "left"), [("y", 0, 120), ("n", 1, 320), ("", 1, 320)])
+@pytest.mark.slow_after(1)
 def test_on_a_terminal_it_asks(grown, answer, status, left):
     keyboard, terminal = os.openpty()
     os.write(keyboard, f"{answer}\n".encode())

@@ -77,6 +77,7 @@ def test_under_none_the_ids_differ_and_the_play_does_not(cup):
     assert sorted(map(json.dumps, exports[0])) == sorted(map(json.dumps, exports[1]))
 
 
+@pytest.mark.slow
 def test_where_is_a_folder_a_store_or_a_config_and_needs_no_bots(cup):
     cup.write("elsewhere/cup.yaml", "game: thieves\nbots: gone/*\nseed: secret\noutput: ../out")
     for where in ("out", "out/ladder.db", "elsewhere/cup.yaml"):

@@ -100,6 +100,7 @@ def test_the_store_of_a_run_that_was_cut_off_opens_on_a_read_only_mount(gated, l
     assert json.loads(done.stdout)["matches"] == gated.stored() > 0
 
 
+@pytest.mark.slow
 def test_a_second_interrupt_skips_the_standings(gated):
     # So few matches are rated in an instant, which the second interrupt would often miss.
     delayed = "import time, ladder.cli.running as run; run.read_standings = lambda store: time.sleep(99)"

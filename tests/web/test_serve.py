@@ -170,6 +170,7 @@ def test_a_match_that_nobody_plays_or_watches_ends(club, monkeypatch):
             match.state(0)
 
 
+@pytest.mark.slow
 def test_a_port_that_is_taken_is_named(served):
     port = urlsplit(served.url).port
     assert "another --port" in served.club.ladder("serve", "out", "--port", port, status=2).stderr
