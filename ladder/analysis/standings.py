@@ -100,13 +100,15 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
     )
 
 
-def save_standings(store: Store, progress: ProgressListener = _SILENT) -> Standings:
+def save_standings(
+    store: Store, progress: ProgressListener = _SILENT, adds_to_history: bool = True
+) -> Standings:
     """Work them out and cache them. If they are complete and new, they also go into the history."""
     fingerprint = standings_fingerprint(store)
     standings = _standings(store, fingerprint, progress)
     store.cache_standings(__version__, CachedStandings(fingerprint, standings))
     is_new = all(run.fingerprint != fingerprint for run in store.history.latest(1))
-    if standings.complete and is_new:
+    if standings.complete and is_new and adds_to_history:
         run = FinishedRun(
             fingerprint=fingerprint,
             plan=store.plan_digest(),
@@ -118,6 +120,8 @@ def save_standings(store: Store, progress: ProgressListener = _SILENT) -> Standi
             bracket=standings.rounds if has_bracket(standings) else (),
         )
         store.history.extend([run])
+    if standings.complete and (adds_to_history or not is_new):
+        store.forget_pruned_plan()
     return standings
 
 

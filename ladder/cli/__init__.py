@@ -20,7 +20,8 @@ _COMMANDS = {
     "For organisers": {
         "init": ("start", "Make a working ladder, with starter bots and configs."),
         "run": ("running", "Play the matches that are missing, and print the standings."),
-        "entries": ("entries", "List, restore and withdraw the entrants' submissions."),
+        "host": ("pages", "Take uploads in a browser, and play whatever is new."),
+        "entries": ("entries", "Invite entrants, and look after their submissions."),
         "backup": ("entries", "Write one zip file from which the ladder can go on."),
         "merge": ("running", "Join the results of a run that was split with --shard."),
         "prune": ("running", "Delete the stored matches that no longer count."),

@@ -12,7 +12,7 @@ from ladder.authoring.compare import compare_bots
 from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.config.model import Config
-from ladder.core.errors import UsageError
+from ladder.core.errors import RunError, UsageError
 from ladder.course.submit import check_may_submit, submit_bot
 from ladder.course.who import bot_in
 from ladder.entrants.find import Entry, find_bot, find_bot_by_path, find_entries, read_entry
@@ -153,12 +153,36 @@ def compare(
         raise SystemExit(1)
 
 
-@click.command()
+@click.command(epilog="For a URL, set the variable LADDER_TOKEN to your personal link, or to its token.")
 @click.argument("bot")
-@options.to_config
+@click.option(
+    "--to",
+    "target",
+    required=True,
+    metavar="CONFIG|URL",
+    help="Enter the ladder that this config describes, or the one that is hosted at this address.",
+)
 @click.option("--replace", "may_replace", is_flag=True, help="Replace an entry that has the same name.")
-def submit(bot: str, config: Path, may_replace: bool) -> None:
-    entry, loaded = find_bot_by_path(bot), load_config(config)
+def submit(bot: str, target: str, may_replace: bool) -> None:
+    if target.lower().startswith(("http://", "https://")):
+        _submit_to_host(find_bot_by_path(bot), target)
+    else:
+        _submit_to_config(find_bot_by_path(bot), load_config(Path(target)), may_replace)
+
+
+def _submit_to_host(entry: Entry, url: str) -> None:
+    from ladder.hosting.client import submit_to_host  # noqa: PLC0415 (Requests is slow to load)
+
+    checked = submit_to_host(entry, url, TerminalProgress())
+    if checked.check and checked.check.other_games is None:
+        print_check(checked.check, with_profile=False)
+    if checked.status != "plays":
+        raise RunError(f"submission {checked.submission} is broken, so it replaces nothing: {checked.reason}")
+    outcome = "It is your entry now." if checked.playing else "It does not play; your page says why."
+    show(verbatim(f"Entered as submission {checked.submission} of {checked.bot}. {outcome}"))
+
+
+def _submit_to_config(entry: Entry, loaded: Config, may_replace: bool) -> None:
     check_may_submit(entry, loaded, may_replace)
     with suppress(UnusableFiles):  # which the check then reports
         entry = replace(entry, unpacked=read_entry(entry))  # so what is checked is what is entered

@@ -17,7 +17,8 @@ from ladder.course.backup import write_backup
 from ladder.course.class_list import Columns
 from ladder.course.import_entries import import_entries
 from ladder.course.import_step import ImportOptions
-from ladder.terminal.entries import print_entries, print_history, print_import
+from ladder.hosting import invitations
+from ladder.terminal.entries import print_entries, print_history, print_import, print_invitations
 from ladder.terminal.layout import show, verbatim
 from ladder.terminal.progress import TerminalProgress
 from ladder.terminal.streams import write_warnings
@@ -77,6 +78,21 @@ def entries() -> None:
 
 def _roster_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return options.columns(options.overrides(command))
+
+
+@entries.command(
+    epilog=f"{_WHO_HELP} Without a roster, a new name makes a new entrant. Without WHO, the whole roster is"
+    " invited, or else the one link by which anyone can join is made. A new link revokes the earlier one."
+)
+@options.config
+@click.argument("who", nargs=-1)
+@_roster_options
+@options.as_json
+def invite(
+    config: Path, who: tuple[str, ...], columns: Columns, overrides: tuple[str, ...], as_json: bool
+) -> None:
+    """Print the entrants' links to a hosted ladder."""
+    print_invitations(invitations.invite(load_config(config, overrides), who, columns), as_json)
 
 
 @entries.command("list")

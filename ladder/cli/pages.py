@@ -1,5 +1,6 @@
-"""The commands that show results in a browser: `report` and `serve`."""
+"""The commands that show results in a browser: `report`, `serve` and `host`."""
 
+import shlex
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -35,15 +36,18 @@ def report(where: Path, matches: tuple[str, ...], judge: str | None) -> None:
         show(verbatim(str(page)), stream=sys.stderr)
 
 
-@click.command(epilog=f"{options.WHERE_HELP} To play against the bots, give the config.")
-@options.where
-@click.option(
+_port = click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8000,
     show_default=True,
     help="Listen on this port. Give 0 to take any free port.",
 )
+
+
+@click.command(epilog=f"{options.WHERE_HELP} To play against the bots, give the config.")
+@options.where
+@_port
 @click.option(
     "--host",
     default="127.0.0.1",
@@ -60,3 +64,40 @@ def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: 
         write_stderr("Open that in a browser. Ctrl-C stops the server.")
 
     serve_ladder(where, overrides, host or "127.0.0.1", port, judge, TerminalProgress(), announce)
+
+
+@click.command()
+@options.config
+@_port
+@click.option(
+    "--host",
+    "address",
+    default="127.0.0.1",
+    show_default=True,
+    help="Listen on this address. Any but this machine's own needs --behind-tls-proxy.",
+)
+@click.option(
+    "--behind-tls-proxy", is_flag=True, help="Say that only a proxy with TLS can reach that address."
+)
+@options.workers
+@options.overrides
+@options.judge("to draw the expected score along each replay")
+def host(
+    config: Path,
+    port: int,
+    address: str,
+    behind_tls_proxy: bool,
+    workers: str | None,
+    overrides: tuple[str, ...],
+    judge: str | None,
+) -> None:
+    from ladder.web.hosted.server import Listening, host_ladder  # noqa: PLC0415 (`report` does without Flask)
+
+    def announce(listening_at: str) -> None:
+        write_data([listening_at])
+        write_stderr(
+            f"`ladder entries invite {shlex.quote(str(config))}` makes the entrants' links. Ctrl-C stops."
+        )
+
+    at = Listening(address or "127.0.0.1", port, behind_tls_proxy)
+    host_ladder(config, options.with_workers(overrides, workers), at, judge, TerminalProgress(), announce)

@@ -1,6 +1,7 @@
 """The commands to start with: `init`, `new` and `games`."""
 
 import shlex
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import click
 from ladder.cli import options
 from ladder.core.errors import UsageError
 from ladder.core.formatting import count
+from ladder.core.times import read_deadline
 from ladder.games.registry import find_game, game_names
 from ladder.github.ladders import SET_SECRET
 from ladder.runtime.toolchains import LANGUAGES, find_toolchain
@@ -24,19 +26,45 @@ from ladder.terminal.streams import write_stderr
 @click.option(
     "--course", is_flag=True, help="Set up a course, with a roster and configs for practice and for marking."
 )
-def init(folder: Path, github: bool, course: bool) -> None:
-    written, kept = make_ladder(folder, github, course)
+@click.option(
+    "--contest", is_flag=True, help="Set up a contest for `ladder host`, with a deadline and a final."
+)
+@click.option(
+    "--deadline",
+    metavar="TIME",
+    help="Close the contest at this time, as in '2027-03-01 17:00 +01:00'. The default is in four weeks.",
+)
+def init(folder: Path, github: bool, course: bool, contest: bool, deadline: str | None) -> None:
+    if contest and (github or course):
+        raise click.UsageError(
+            "A contest is hosted by itself, so --contest goes with neither --course nor --github."
+        )
+    if deadline is not None and not contest:
+        raise click.UsageError("--deadline is for a contest; add --contest.")
+    closing_time = _closing_time(deadline) if contest else None
+    written, kept = make_ladder(folder, github, course, closing_time)
     for path in kept:
         show(verbatim(f"Kept your own {path}.", "yellow"))
     go_there = "" if folder.samefile(".") else f"cd {shlex.quote(str(folder))} && "
     show(verbatim(f"Wrote {count(len(written), 'file')} in {folder.resolve()}. Next:"))
-    if course:
+    if closing_time:
+        show(verbatim(f"  {go_there}ladder entries invite configs/contest.yaml"))
+        show(verbatim("  ladder host configs/contest.yaml"))
+        show(verbatim("The deadline is in configs/contest.yaml, and README.md has the steps after it."))
+    elif course:
         show(verbatim(f"  save the class list as {folder / 'roster.csv'}, and follow {folder / 'README.md'}"))
     else:
         show(verbatim(f"  {go_there}ladder run configs/quick.yaml"))
     if github:
         show("Then push it, set the repository's Pages source to GitHub Actions, and give it a secret:")
         show(verbatim(f"  {SET_SECRET}"))
+
+
+def _closing_time(text: str | None) -> datetime:
+    try:
+        return read_deadline(text or f"{datetime.now(UTC) + timedelta(weeks=4):%Y-%m-%d} UTC")
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--deadline") from None
 
 
 @click.command()

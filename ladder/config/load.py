@@ -1,6 +1,7 @@
 """Read a whole config, with its overrides."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
-from ladder.config.model import NO_FILE, BotSpec, Config, Format, Late, Mark, Name, Rating, Settings
+from ladder.config.model import NO_FILE, BotSpec, Config, Format, Host, Late, Mark, Name, Rating, Settings
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
 from ladder.core.errors import Problems, UsageError
@@ -22,10 +23,11 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 
 _SETTINGS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 _COURSE_KEYS = ["roster", "marks", "deadline", "late", "adjustments"]
-_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", *_COURSE_KEYS]
+_KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", "host", *_COURSE_KEYS]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 # `format: swiss` is short for `format: {kind: swiss}`.
 _SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset"}
+_SITE = re.compile(r"(https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 _MISPLACED = {
     key: f"write format: {{kind: ..., {key}: ...}}" for key in Format.__struct_fields__ if key != "kind"
 }
@@ -80,6 +82,7 @@ def read_config(
         deadline=_read_deadline(given.get("deadline"), reader),
         late=msgspec.convert(reader.read(given.get("late"), Late, "late") or {}, Late),
         adjustments=reader.folder / adjustments if adjustments else None,
+        host=_read_host(given, reader),
         rule_files=tuple(reader.files_read),
         places=_places(given),
     )
@@ -126,6 +129,21 @@ def _read_deadline(node: Node | None, reader: Reader) -> datetime | None:
         except ValueError as error:
             reader.problems.add(node.where, "deadline", str(error))
     return None
+
+
+def _read_host(given: dict[str, Node], reader: Reader) -> Host:
+    host = msgspec.convert(reader.read(given.get("host"), Host, "host") or {}, Host)
+    if host.join and "roster" in given:
+        why = "lets anyone enter, but only those on the `roster` may; remove one of the two"
+        reader.problems.add(given["host"].where, "host.join", why)
+    if host.url is None:
+        return host
+    if not (site := _SITE.fullmatch(host.url.lower())):
+        why = "must be a site's address with no path after it, such as https://ladder.example.org"
+        reader.problems.add(given["host"].where, "host.url", why)
+        return host
+    usual_port = ":443" if site[1].startswith("https") else ":80"  # which a browser leaves out
+    return replace(host, url=site[1].removesuffix(usual_port))
 
 
 def _places(given: dict[str, Node]) -> dict[str, str]:

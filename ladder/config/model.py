@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from ladder.core.limits import MAX_BOTS, MAX_MATCHES, Limits
+from ladder.core.limits import MAX_BOT_BYTES, MAX_BOTS, MAX_MATCHES, MB, Limits
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
@@ -81,6 +81,16 @@ class Late(Struct, frozen=True):
     at_most: Annotated[float, Meta(ge=0, le=1e9, extra={"unit": "seconds"})] | None = None
 
 
+class Host(Struct, frozen=True):
+    """How `ladder host` takes entrants and their uploads."""
+
+    url: Annotated[str, Meta(max_length=300)] | None = None  # as the entrants' browsers have it
+    join: bool = False
+    most_entrants: Annotated[int, Meta(ge=1, le=MAX_BOTS)] = 300  # beyond which nobody can join
+    uploads_per_day: Annotated[int, Meta(ge=1, le=10_000)] = 20
+    upload_size: Annotated[int, Meta(ge=1024, le=MAX_BOT_BYTES, extra={"unit": "bytes"})] = 20 * MB
+
+
 class BotSpec(Struct, frozen=True):
     """One item under `bots`, as it was written. Its paths are relative to the config's folder."""
 
@@ -107,6 +117,7 @@ class Config(Struct, frozen=True):
     deadline: datetime | None
     late: Late
     adjustments: Path | None  # private, like the roster
+    host: Host
     rule_files: tuple[Path, ...]  # such as a card set
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
 

@@ -26,6 +26,10 @@ class UsageError(LadderError, ValueError):
     """A config, argument or input file is wrong. The message says what to change."""
 
 
+class TooFewBots(UsageError):
+    """Not enough bots can play. A hosted ladder waits for more."""
+
+
 @contextmanager
 def needs_the_learn_extra(what: str) -> Iterator[None]:
     try:

@@ -45,6 +45,11 @@ def duration(seconds: float) -> str:
     return f"{seconds / 3600:.1f} h"
 
 
+def size(number_of_bytes: int) -> str:
+    kilobytes = number_of_bytes / 1024
+    return f"{kilobytes:.4g} KB" if kilobytes < 1024 else f"{kilobytes / 1024:.4g} MB"
+
+
 def percent(part: float, whole: float = 1) -> str:
     """Only all is 100%, and only none is 0%."""
     if not whole:

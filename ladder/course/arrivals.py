@@ -77,7 +77,7 @@ class Staging:
     def try_all(self, named: Sequence[tuple[str, Arrival]], progress: ProgressListener) -> None:
         """Load each bot under its name and give it trials, as a run would. This sets its status."""
         bots = {
-            self._write_out(name, one, at): (name, one) for at, (name, one) in enumerate(named) if one.is_bot
+            self.write_out(name, one, at): (name, one) for at, (name, one) in enumerate(named) if one.is_bot
         }
         if not bots:
             return
@@ -91,7 +91,8 @@ class Staging:
                 arrival.submission, status="broken" if reason else "plays", reason=reason
             )
 
-    def _write_out(self, name: str, arrival: Arrival, number: int) -> Path:
+    def write_out(self, name: str, arrival: Arrival, number: int = 0) -> Path:
+        """As it would lie among the entries. Each that is written out needs a `number` of its own."""
         assert arrival.submission.files
         files, folder = self._files.get(arrival.submission.files), self._folder / str(number)
         if arrival.submission.is_folder:

@@ -109,7 +109,7 @@ def _settle(source: str, found: Enrolment, owner: Person | None, tried: dict[str
     """Take it from wherever it is. A platform's number that was given an owner finds them next time too."""
     register, (submissions, holder) = found.register, _called(source, found)
     if holder and holder.name == source:
-        record_withdrawal(holder, found)
+        record_withdrawal(holder, found.folder)
     elif holder:
         for one in submissions:
             holder.submissions[one.number - 1] = replace(one, is_void=True)

@@ -43,6 +43,12 @@ class _Zip:
             self._added.add(name)
             self._archive.write(source or path, name, zipfile.ZIP_STORED if path.suffix == ".zip" else None)
 
+    def add_all(self, paths: list[Path], unit: str, progress: ProgressListener) -> None:
+        with progress.step(unit):
+            for done, path in enumerate(paths):
+                progress.update(done, len(paths))
+                self.add(path)
+
     def add_database(self, path: Path, kind: Schema) -> None:
         """SQLite makes the copy, so it is whole even while a run is writing."""
         if path.exists():
@@ -67,12 +73,10 @@ def write_backup(config: Config, target: Path, progress: ProgressListener) -> Ba
                     f"{target} would lie among the entries, and it holds the secret; name another --out"
                 )
             backup = _Zip(archive, _root(config, folder), Path(scratch))
-            files = list(_files(config, folder))
-            with progress.step("files"):
-                for done, file in enumerate(files):
-                    progress.update(done, len(files))
-                    backup.add(file)
+            backup.add_all(list(_files(config, folder)), "files", progress)
             backup.add_database(folder.register.place.database, register.SCHEMA)
+            kept = [] if folder.register.is_a_copy else sorted(folder.register.place.files.glob("*.zip"))
+        backup.add_all(kept, "submissions", progress)  # they never change, so no upload need wait for this
         backup.add_database(output.store, schema.SCHEMA)
         backup.add_database(output.logs, logs.SCHEMA)
         for file in (output.secret, output.config_path, output.private / ".gitignore"):
@@ -121,7 +125,6 @@ def _files(config: Config, folder: EntriesFolder) -> Iterator[Path]:
     if not folder.register.is_a_copy:
         place = folder.register.place
         yield place.folder / ".gitignore"
-        yield from sorted(place.files.glob("*.zip"))
         yield from (
             one for one in sorted(place.set_aside.rglob("*")) if one.is_file() and not one.is_symlink()
         )

@@ -169,6 +169,8 @@ class Enrolment:
     def unsettled(self) -> Iterator[str]:
         """What the organiser must decide before there can be marks, each with the command for it."""
         config = shlex.quote(self.config.source)
+        if why := self.folder.why_not_ready():
+            yield why
         if sources := list(dict.fromkeys(one.submission.source for one in self.unmatched())):
             cure = f"settle each with `ladder entries assign {config} SOURCE WHO`, or `... SOURCE --nobody`"
             yield f"these submissions are unmatched: {listed(sources)}; {cure}"

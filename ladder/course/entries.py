@@ -16,7 +16,16 @@ from ladder.submissions.current import Rule
 from ladder.submissions.register import Entrant, Event, Submission
 
 Status = Literal[
-    "plays", "broken", "unchecked", "missing", "withdrawn", "too-late", "unclear", "left", "unmatched"
+    "plays",
+    "broken",
+    "unchecked",
+    "waiting",
+    "missing",
+    "withdrawn",
+    "too-late",
+    "unclear",
+    "left",
+    "unmatched",
 ]
 
 
@@ -116,7 +125,7 @@ def _row(entrant: Entrant, folder: EntriesFolder) -> EntryRow:
         return EntryRow(None, entrant.name, None, None, None, "missing")
     last = entrant.submissions[-1]
     is_too_late = rule.is_too_late(entrant.name, last)
-    status: Status = "too-late" if is_too_late else "broken"
+    status: Status = "too-late" if is_too_late else "waiting" if entrant.waiting() else "broken"
     return EntryRow(
         None, entrant.name, None, last.source, rule.time_of(last), status, is_too_late, last.reason or None
     )
@@ -124,23 +133,27 @@ def _row(entrant: Entrant, folder: EntriesFolder) -> EntryRow:
 
 def history_of(config: Config, who: str, columns: Columns) -> History:
     with enrolment(config, "read", columns) as found:
-        entrant, rule = found.register.entrant(found.find(who)), found.folder.rule
-        playing = None if entrant.name.casefold() in found.folder.left() else rule.current(entrant).submission
-        rows = [
-            HistoryRow(
-                submission=one.number,
-                source=one.source,
-                time=rule.time_of(one),
-                status=one.status,
-                reason=_why_it_cannot_count(one, entrant.name, rule),
-                received=one.received,
-                playing=bool(playing and playing.number == one.number),
-                late=rule.is_late(entrant.name, one),
-                file=str(found.register.files.path(one.original)) if one.original else None,
-            )
-            for one in entrant.submissions
-        ]
-    return History(entrant.name, rows)
+        entrant = found.register.entrant(found.find(who))
+        return History(entrant.name, history_rows(entrant, found.folder))
+
+
+def history_rows(entrant: Entrant, folder: EntriesFolder) -> list[HistoryRow]:
+    rule = folder.rule
+    playing = None if entrant.name.casefold() in folder.left() else rule.current(entrant).submission
+    return [
+        HistoryRow(
+            submission=one.number,
+            source=one.source,
+            time=rule.time_of(one),
+            status=one.status,
+            reason=_why_it_cannot_count(one, entrant.name, rule),
+            received=one.received,
+            playing=bool(playing and playing.number == one.number),
+            late=rule.is_late(entrant.name, one),
+            file=str(folder.register.files.path(one.original)) if one.original else None,
+        )
+        for one in entrant.submissions
+    ]
 
 
 def _why_it_cannot_count(submission: Submission, bot: str, rule: Rule) -> str | None:
@@ -159,6 +172,8 @@ def restore_submission(config: Config, who: str, number: int, columns: Columns) 
         submission = entrant.submissions[number - 1]
         if submission.is_void:
             raise RunError(f"submission {number} was found not to be theirs; use `ladder entries assign`")
+        if submission.status == "waiting":
+            raise RunError(f"submission {number} has not been checked yet; try again in a moment")
         if not submission.files:
             raise RunError(
                 f"submission {number} could not be read, so there is no copy of it; restore another"
@@ -173,8 +188,7 @@ def restore_submission(config: Config, who: str, number: int, columns: Columns) 
         if entrant.name.casefold() in found.folder.left():
             raise RunError(f"{who} is no longer on the roster; put them back on it first")
         with found.register.step():
-            entrant.events.append(Event("restored", found.folder.config_key, now(), number))
-            found.register.save(entrant)
+            record_restoring(entrant, number, found.folder)
     return entrant.name, submission
 
 
@@ -184,7 +198,7 @@ def withdraw_entry(config: Config, who: str, columns: Columns) -> str:
         entrant = _own_entrant(who, found)
         if not entrant.submissions:
             raise UsageError(f"{who} has handed nothing in, so there is nothing to withdraw")
-        record_withdrawal(entrant, found)
+        record_withdrawal(entrant, found.folder)
     return entrant.name
 
 
@@ -195,9 +209,14 @@ def _own_entrant(who: str, found: Enrolment) -> Entrant:
     return entrant
 
 
-def record_withdrawal(entrant: Entrant, found: Enrolment) -> None:
-    entrant.events.append(Event("withdrawn", found.folder.config_key, now()))
-    found.register.save(entrant)
+def record_restoring(entrant: Entrant, number: int, folder: EntriesFolder) -> None:
+    entrant.events.append(Event("restored", folder.config_key, now(), number))
+    folder.register.save(entrant)
+
+
+def record_withdrawal(entrant: Entrant, folder: EntriesFolder) -> None:
+    entrant.events.append(Event("withdrawn", folder.config_key, now()))
+    folder.register.save(entrant)
 
 
 def regroup(config: Config, columns: Columns) -> None:
@@ -207,4 +226,4 @@ def regroup(config: Config, columns: Columns) -> None:
     with enrolment(config, "regroup", columns) as found, found.register.step():
         for bot in found.strays():
             if bot.casefold() in were_owned:
-                record_withdrawal(found.register.entrant(bot), found)
+                record_withdrawal(found.register.entrant(bot), found.folder)

@@ -72,8 +72,8 @@ class FeedbackSource:
             row=self._rows.get(bot),
             scores=scores,
             marks=marks_earned(results.config.marks, scores) if self._is_marked else [],
-            faults=_grouped([entry for entry in log if entry.kind]),
-            printed=_within(_MOST_PRINTED, [entry for entry in log if not entry.kind]),
+            faults=grouped_faults(log),
+            printed=first_printed(log),
             times=results.move_times.get(bot),
             limits=limits if bot else None,
             losses=[results.store.record(identity) for identity in self._losses.get(bot, [])],
@@ -88,9 +88,10 @@ class FeedbackSource:
         return feedback._replace(name=members[0].team)
 
 
-def _within(characters: int, entries: list[LogEntry]) -> list[LogEntry]:
-    kept: list[LogEntry] = []
-    for entry in entries:
+def first_printed(log: list[LogEntry]) -> list[LogEntry]:
+    """As much as a page has room for."""
+    characters, kept = _MOST_PRINTED, list[LogEntry]()
+    for entry in (one for one in log if not one.kind):
         if characters <= 0:
             return [*kept, replace(entry, match=CUT, text="[The rest is left out, to keep this page small.]")]
         kept.append(replace(entry, text=_shortened(entry.text, characters)))
@@ -110,7 +111,8 @@ def folder_name(student: Person) -> str:
     return f"{re.sub(r'[^0-9A-Za-z@_-]+', '_', student.id)[:40]}-{digest(student.id)[:6]}"
 
 
-def _grouped(faults: list[LogEntry]) -> list[SameFaults]:
+def grouped_faults(log: list[LogEntry]) -> list[SameFaults]:
+    faults = [entry for entry in log if entry.kind]
     first = {
         fault.summary: replace(fault, text=_shortened(fault.text, _LONGEST_FAULT))
         for fault in reversed(faults)

@@ -42,7 +42,7 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
         wheel=wheel.name,
         rules=f"[the rules]({rules})"
         if rules in manual
-        else "the rules, and install the game, as your course says",
+        else "the rules, and install the game, as your organiser says",
         config=config_name,
         rival=f"bots/{names[-1]}" + ("" if house_bots()[names[-1]].is_folder else ".py"),
     )
@@ -102,5 +102,5 @@ def _config(settings: Settings) -> bytes:
         "seed": 0,
         "isolation": "best",
     }
-    heading = "# The course's rules and limits. Times are in seconds.\n"
+    heading = "# The ladder's rules and limits. Times are in seconds.\n"
     return (heading + yaml.safe_dump(keys, sort_keys=False, allow_unicode=True)).encode()

@@ -75,7 +75,7 @@ class Recorder:
         old, new = self._same_bytes(new), self._with_believable_time(new)
         if old and not self._has_gone_back_to(old, new):
             submission = self._update(old, new)
-            has_counted = any(event.number == old.number for event in entrant.events)
+            has_counted = any(one.number == old.number and one.kind != "uploaded" for one in entrant.events)
             if has_counted and current.ended != "removed" and not current.is_unclear:
                 return submission
         else:

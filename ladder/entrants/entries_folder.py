@@ -4,6 +4,7 @@ A change is recorded first, and the folder follows. After a kill, the next comma
 """
 
 import os
+import shlex
 import shutil
 import tempfile
 from collections import defaultdict
@@ -16,6 +17,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ladder.config.model import Config
+from ladder.core.errors import RunError, listed
 from ladder.core.hashing import digest
 from ladder.entrants.find import Entry, find_entries, glob_folder, read_entry
 from ladder.entrants.house_bots import house_bots
@@ -70,8 +72,12 @@ class EntriesFolder:
         self.path = entries_folder(config)
         self.config_key = self.key_of(Path(config.source))
         self._on_disk: dict[str, dict[Path, str]] = {}  # by the name, casefolded: each entry's hash
-        found = find_entries(config)
-        self.found = [*found.misfits, *found.entries]
+
+    @cached_property
+    def found(self) -> list[Entry]:
+        """All of the config's bots, and not only this folder's."""
+        found = find_entries(self.config)
+        return [*found.misfits, *found.entries]
 
     def key_of(self, path: Path) -> str:
         """A file's name in the register, which stays the same when the whole ladder is moved."""
@@ -133,6 +139,21 @@ class EntriesFolder:
         return {one.bot.casefold() for one in people} - {
             one.bot.casefold() for one in people if not one.has_left
         }
+
+    def config_with_aliases(self) -> Config:
+        """Its `exclude` may give a student's id."""
+        return replace(self.config, exclude=tuple(map(self.register.bot_of, self.config.exclude)))
+
+    def why_not_ready(self) -> str | None:
+        """A final or a mark must not leave out an upload that came in time."""
+        waiting = [(one.name, one.waiting()) for one in self.register.entrants.values() if one.waiting()]
+        if not waiting:
+            return None
+        hosted = os.path.relpath(self.register.place.folder.parent / waiting[0][1][0].config)
+        cure = (
+            f"wait for `ladder host {shlex.quote(hosted)}` to check them, and start it if it is not running"
+        )
+        return f"these have uploads that are not checked: {listed([name for name, _ in waiting])}; {cure}"
 
     # What was done by hand
 
@@ -238,8 +259,7 @@ class EntriesFolder:
                     placed[key] = Placed(tuple(self._on_disk[key].values()), wanted.content, wanted.config)
                 else:
                     del placed[key]
-        found = find_entries(self.config)
-        self.found = [*found.misfits, *found.entries]
+        del self.found  # to be looked for again
 
     def _changes(self) -> Iterator[tuple[str, Submission | None]]:
         left = self.left()
@@ -321,5 +341,7 @@ def ready_to_play(config: Config) -> Config:
     if not has_register(config):
         return config
     with open_entries(config, writing=True) as folder:
+        if why := folder.why_not_ready():
+            raise RunError(f"{config.source} cannot be played yet, since {why}")
         folder.bring_up_to_date()
-        return replace(config, exclude=tuple(map(folder.register.bot_of, config.exclude)))
+        return folder.config_with_aliases()

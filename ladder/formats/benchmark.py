@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ladder.config.model import Settings
-from ladder.core.errors import UsageError, suggest
+from ladder.core.errors import TooFewBots, UsageError, suggest
 from ladder.core.ids import copy_names
 from ladder.formats.base import Batch, OneBatch, Problem, Table
 
@@ -18,7 +18,7 @@ class Benchmark(OneBatch):
         if lacking := [name for name in self._baselines if name not in names]:
             raise UsageError(f"the baseline {lacking[0]} cannot play; `ladder check` shows why")
         if not self._entrants:
-            raise UsageError("a benchmark needs a bot beside its baselines, but none can play; add one")
+            raise TooFewBots("a benchmark needs a bot beside its baselines, but none can play; add one")
         self._deals = self.deals_for(len(self._entrants) * len(self._baselines))
 
     @classmethod

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil, comb
 
 from ladder.config.model import Settings
-from ladder.core.errors import UsageError, suggest
+from ladder.core.errors import TooFewBots, suggest
 from ladder.formats.base import Batch, OneBatch, Problem
 from ladder.formats.sampling import all_or_sample
 
@@ -19,7 +19,7 @@ class Gauntlet(OneBatch):
         challengers, others, rivals = len(self._challengers), len(self._field), self.players - 1
         if not challengers or others < rivals:
             have = f"{challengers} and {others} can play"
-            raise UsageError(f"a gauntlet needs a challenger and {rivals} other bots, but {have}; add bots")
+            raise TooFewBots(f"a gauntlet needs a challenger and {rivals} other bots, but {have}; add bots")
         all_tables = comb(others, rivals)
         affordable = others * ceil(settings.matches / (self.players * challengers * others))
         self._sample_size = affordable if affordable < all_tables and not settings.deals else None

@@ -123,6 +123,12 @@ def cores_for(workers: int) -> Sequence[int | None]:
     return resources.spread_over_cores(workers) if IS_LINUX else [None] * workers
 
 
+def die_with_parent() -> None:
+    """With the thread that started this process, to be exact. Only Linux can."""
+    if IS_LINUX:
+        kernel.die_with_parent()
+
+
 def bind_worker(core: int | None) -> None:
     """Die with the parent process, and keep this one and its bots on `core`."""
     if core is not None:

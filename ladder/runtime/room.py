@@ -35,6 +35,11 @@ def measure_room(sharing: Sharing) -> Footprint:
     return Footprint(processes, int(threads * share), int(machine.spare_memory() * share))
 
 
+def spare_files(wanted: int) -> int:
+    """Return how many more files this process may open, having raised its limit as far as it can."""
+    return _within_ulimits(wanted)[0]
+
+
 def _within_ulimits(wanted_files: int) -> tuple[int, int]:
     """Return how many more files this process may open, and how many threads its user may have.
 

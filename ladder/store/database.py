@@ -67,6 +67,19 @@ def explained(path: Path, schema: Schema, writing: bool) -> Iterator[None]:
         raise RunError(f"{path} is damaged ({error}); {schema.cure}") from None
 
 
+Stamp = tuple[tuple[int, int, int], ...]
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Changes whenever the database may have. It has a second part while that is being written."""
+    parts = []
+    for file in (path, Path(f"{path}-wal")):
+        with suppress(OSError):
+            if (status := file.stat()).st_size:
+                parts.append((status.st_mtime_ns, status.st_ino, status.st_size))
+    return tuple(parts)
+
+
 def decoder(kind: type[T]) -> Callable[[str], T]:
     """For a column that holds JSON."""
     decode = msgspec.json.Decoder(kind).decode

@@ -127,8 +127,6 @@ class Store:
         with transaction(self._db):
             self._db.execute("DELETE FROM meta WHERE key LIKE 'standings %'")
             self._set_meta(f"standings {release}", cached)
-            if cached.standings.complete:
-                self._db.execute("DELETE FROM meta WHERE key = 'pruned plan'")
 
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
@@ -310,6 +308,9 @@ class Store:
     def pruned_plan(self) -> str | None:
         """That of a finished run whose matches were dropped before another run had finished."""
         return self._get_meta("pruned plan", str)
+
+    def forget_pruned_plan(self) -> None:
+        self._db.execute("DELETE FROM meta WHERE key = 'pruned plan'")
 
     def compact(self) -> None:
         compact(self._db)

@@ -23,20 +23,24 @@ class Rule:
         self._config, self._config_key, self._extensions = config, config_key, extensions
 
     def current(self, entrant: Entrant) -> Current:
-        """The last submission that was handed in or restored, of those that did not come too late."""
+        """The last submission that was handed in or restored, of those that did not come too late.
+
+        An upload counts only once it has passed its check.
+        """
         current = Current()
         for event in self._events(entrant):
             if event.kind == "withdrawn" or event.kind == "removed":
                 current = Current(ended=event.kind)
             elif event.kind == "clash":
                 current = current._replace(is_unclear=True)
-            elif self._may_count(entrant.name, submission := entrant.submissions[event.number - 1]):
+            elif self._may_count(entrant.name, submission := entrant.submissions[event.number - 1], event):
                 is_stale = event.kind == "handed in" and self.is_older(submission, current.submission)
                 current = current if is_stale else Current(submission)
         return current
 
-    def _may_count(self, bot: str, submission: Submission) -> bool:
-        return not (submission.is_void or self.is_too_late(bot, submission))
+    def _may_count(self, bot: str, submission: Submission, event: Event) -> bool:
+        has_not_passed = event.kind == "uploaded" and submission.status != "plays"
+        return not (has_not_passed or submission.is_void or self.is_too_late(bot, submission))
 
     def _events(self, entrant: Entrant) -> list[Event]:
         """Where assignments share a folder, work for one never takes the place of work for another."""
@@ -65,6 +69,13 @@ class Rule:
 
     def extension(self, bot: str) -> datetime | None:
         return self._extensions.get(bot.casefold())
+
+    def closing_time(self, bot: str) -> datetime | None:
+        """When uploads close. Late ones are taken only if the config says for how long."""
+        if not (deadline := self.extension(bot) or self._config.deadline):
+            return None
+        grace = timedelta(seconds=self._config.late.at_most or 0)
+        return in_zone(deadline.astimezone(UTC) + grace, deadline.tzinfo)
 
     def seconds_late(self, bot: str, submission: Submission) -> float | None:
         """None without a time, or a deadline to hold it against."""

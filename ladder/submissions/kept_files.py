@@ -4,6 +4,8 @@ import os
 import shutil
 import stat
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 
@@ -28,18 +30,17 @@ class KeptFiles:
         """Return the key by which to get them."""
         key = digest(sorted((name, file_hash(file), file.is_executable) for name, file in files.items()))
         if not self.path(key).exists():
-            with zipfile.ZipFile(self._draft(), "w") as archive:
+            with self._new_file(key) as draft, zipfile.ZipFile(draft, "w") as archive:
                 for name, file in files.items():
                     member = zipfile.ZipInfo(name)
                     member.external_attr = (stat.S_IFREG | (0o755 if file.is_executable else 0o644)) << 16
                     archive.writestr(member, file.content, zipfile.ZIP_DEFLATED, compresslevel=1)
-            self._keep_draft(key)
         return key
 
     def copy_from(self, other: "KeptFiles", key: str) -> None:
         if not self.path(key).exists():
-            shutil.copyfile(other.path(key), self._draft())
-            self._keep_draft(key)
+            with self._new_file(key) as draft:
+                shutil.copyfile(other.path(key), draft)
 
     def get(self, key: str) -> Files:
         try:
@@ -51,12 +52,15 @@ class KeptFiles:
         except BAD_ZIP:
             raise RunError(f"{self.path(key)} is damaged or gone; put it back from a backup") from None
 
-    def _draft(self) -> Path:
+    @contextmanager
+    def _new_file(self, key: str) -> Iterator[Path]:
+        """Gives a draft to write. It is on the disk before the register names it."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        return self._folder / "draft"
-
-    def _keep_draft(self, key: str) -> None:
-        """It is on the disk before the register names it."""
-        with self._draft().open("rb+") as file:
-            os.fsync(file.fileno())
-        os.replace(self._draft(), self.path(key))
+        draft = self._folder / "draft"
+        try:
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            os.replace(draft, self.path(key))
+        finally:
+            draft.unlink(missing_ok=True)  # on a full disk, the room is needed

@@ -29,8 +29,12 @@ CREATE TABLE accounts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE placed (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE downloads (key TEXT PRIMARY KEY, value TEXT NOT NULL)
 """
+_FORMAT_2 = """
+CREATE TABLE invitations (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE ratings (key TEXT PRIMARY KEY, value TEXT NOT NULL)
+"""
 SCHEMA = Schema(
-    int.from_bytes(b"LADE"), [_FORMAT_1], cure="put it back from a copy that `ladder backup` made"
+    int.from_bytes(b"LADE"), [_FORMAT_1, _FORMAT_2], cure="put it back from a copy that `ladder backup` made"
 )
 
 
@@ -51,7 +55,8 @@ class Submission(Struct, frozen=True, kw_only=True):
     files: str | None = None  # the key of those that make its entry
     is_folder: bool = True
     content: str = ""  # a hash of the entry, which ignores what a bot's version ignores
-    status: Literal["plays", "broken", "unchecked"] = "unchecked"
+    status: Literal["plays", "broken", "unchecked", "waiting"] = "unchecked"  # only an upload waits
+    check: str | None = None  # for an upload: the key of the kept report of its check
     reason: str = ""  # why it is broken
     remark: str = ""  # what a marker should know of how it was read
     is_void: bool = False  # it turned out not to be this entrant's
@@ -61,7 +66,7 @@ class Event(Struct, frozen=True):
     """A step in an entrant's history. `current.py` works out which submission these leave current."""
 
     # "removed" is from the folder, by hand. A "clash" is between submissions that cannot be put in order.
-    kind: Literal["handed in", "restored", "withdrawn", "removed", "clash"]
+    kind: Literal["handed in", "uploaded", "restored", "withdrawn", "removed", "clash"]
     config: str
     time: datetime
     number: int = 0  # of a submission
@@ -82,6 +87,10 @@ class Entrant(Struct):
     def game(self) -> str:
         """That of their last submission, if it is known."""
         return self.submissions[-1].game if self.submissions else ""
+
+    def waiting(self) -> list[Submission]:
+        """The uploads that have not been checked yet."""
+        return [one for one in self.submissions if one.status == "waiting"]
 
 
 class Unmatched(Struct):
@@ -126,6 +135,24 @@ class Placed(Struct, frozen=True):
     config: str  # of that submission
 
 
+class Invitation(Struct, frozen=True):
+    """Whom a token lets in."""
+
+    kind: Literal["student", "entrant", "anyone"]  # the last is for the link by which people join
+    who: str = ""  # a student's id, or an entrant's name
+
+
+class VersionRating(Struct, frozen=True):
+    """Where one version of a bot last stood on a hosted ladder."""
+
+    version: str
+    matches: int = 0
+    mu: float = 0.0
+    margin: float = 0.0  # as the standings show it
+    rank: int = 0
+    field_size: int = 0
+
+
 class Table(MutableMapping[str, T]):
     """Read whole, and written through. A value that is changed in place must be set again."""
 
@@ -168,6 +195,9 @@ class Register:
         self.accounts = Table(db, "accounts", Account)
         self.placed = Table(db, "placed", Placed)  # by the name, casefolded
         self.downloads = Table(db, "downloads", str)  # the name of each that was imported, by a hash of it
+        self.invitations = Table(db, "invitations", Invitation)  # by a hash of the token
+        # By the name, casefolded, and then by a submission's `content`.
+        self.ratings = Table(db, "ratings", dict[str, VersionRating])
 
     def step(self) -> AbstractContextManager[None]:
         """All of the changes within it are kept, or none."""
@@ -183,6 +213,8 @@ class Register:
     def rename(self, old: str, new: str) -> None:
         if entrant := self.entrants.pop(old.casefold(), None):
             self.save(replace(entrant, name=new))
+        if ratings := self.ratings.pop(old.casefold(), None):
+            self.ratings[new.casefold()] = ratings
 
     def bot_of(self, who: str) -> str:
         """`who` is a bot's name, or the id of someone who has been on the roster."""

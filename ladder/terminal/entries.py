@@ -9,8 +9,9 @@ from ladder.core.times import time_text
 from ladder.course.entries import EntryList, History
 from ladder.course.import_entries import Imported
 from ladder.course.import_step import ImportRow
-from ladder.terminal.layout import Grid, print_page
-from ladder.terminal.streams import write_json, write_warnings
+from ladder.hosting.invitations import Invitations
+from ladder.terminal.layout import Grid, print_page, show, verbatim
+from ladder.terminal.streams import write_json, write_stderr, write_warnings
 
 
 def _tally(statuses: Iterable[str]) -> str:
@@ -69,6 +70,20 @@ def print_entries(entries: EntryList, as_json: bool) -> None:
             "table", entries.folder, _tally(row.status for row in entries.rows), [grid] if rows else [], []
         )
     write_warnings(entries.warnings)
+
+
+def print_invitations(invitations: Invitations, as_json: bool) -> None:
+    """A link is never wrapped or cut, so that it can be copied."""
+    if as_json:
+        write_json(invitations)
+    else:
+        names = [row.id or "anyone" for row in invitations.rows]
+        width = max(map(len, names), default=0)
+        show(*(verbatim(f"{name:<{width}}  {row.link}") for name, row in zip(names, invitations.rows)))
+        is_to_join = not all(row.id for row in invitations.rows)
+        advice = "Whoever has this link can join." if is_to_join else "Send each link to its owner alone."
+        write_stderr(f"{advice} A link is not kept, so it cannot be shown again.")
+    write_warnings(invitations.warnings)
 
 
 def print_history(history: History, as_json: bool) -> None:

@@ -24,6 +24,13 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     config = read_config(source, overrides, problems, bot_problems)
     if not (problems.found or bot_problems.found):
         config = ready_to_play(config)
+    return find_tournament(config, problems, bot_problems)
+
+
+def find_tournament(
+    config: Config, problems: Problems, bot_problems: Problems, awaits_entrants: bool = False
+) -> Tournament:
+    """Raise UsageError with these problems and any more. A ladder that `awaits_entrants` may be empty."""
     found = find_entries(config, bot_problems)
     names = [entry.name for entry in (*found.entries, *found.misfits)]
     unknown = [
@@ -33,7 +40,9 @@ def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament
     ]
     mistakes = [*format_problems(config.settings), *mark_problems(config)]
     if not bot_problems.found:  # or a missing file would also count as a missing bot
-        mistakes += _field_problems(config.settings, [entry.name for entry in found.entries], found.misfits)
+        able = [entry.name for entry in found.entries]
+        mistakes += [] if awaits_entrants else _size_problems(config.settings, able, found.misfits)
+        mistakes += _name_problems(config.settings, able, found.misfits)
         if not globs_of(config):  # or a disqualified entrant could stop the run by taking their file away
             mistakes += [("exclude", why) for why in unknown]
     for key, why in mistakes:
@@ -61,13 +70,15 @@ def _passed_over_names(found: Found) -> list[str]:
     return [path.name for path in dict.fromkeys(found.passed_over) if path not in excluded]
 
 
-def _field_problems(settings: Settings, names: list[str], misfits: list[Entry]) -> Iterator[Problem]:
-    chosen = format_class(settings)
-    needed = chosen.bots_needed(settings)
+def _size_problems(settings: Settings, names: list[str], misfits: list[Entry]) -> Iterator[Problem]:
+    needed = format_class(settings).bots_needed(settings)
     if len(names) < needed:
         cure = "add bots, or enter one again under another `name`"
         yield "bots", f"{len(names)} cannot fill {needed} seats; {cure}"
         yield from (("bots", f"{entry.name} is excluded: {entry.refusal}") for entry in misfits)
-    yield from chosen.name_problems(settings, names)
+
+
+def _name_problems(settings: Settings, names: list[str], misfits: list[Entry]) -> Iterator[Problem]:
+    yield from format_class(settings).name_problems(settings, names)
     for anchor in settings.rating.anchor.keys() - {*names, *(entry.name for entry in misfits)}:
         yield "rating.anchor", f"no bot is named {anchor!r}; {suggest(anchor, names)}"

@@ -17,8 +17,8 @@ from ladder.core.standings import Standings
 from ladder.play.jobs import MatchJob, MatchResult, times_by_version
 from ladder.store.folder import OutputFolder
 from ladder.tournament.load import Tournament
-from ladder.tournament.order import PlayOrder
-from ladder.tournament.prepare import PreparedRun, RunOptions, prepare
+from ladder.tournament.order import PlayOrder, newcomers_first
+from ladder.tournament.prepare import Hosted, PreparedRun, RunOptions, prepare
 
 _SAVE_SECONDS = 0.25
 
@@ -32,17 +32,18 @@ class Interrupted(KeyboardInterrupt):
 
 def run_tournament(tournament: Tournament, options: RunOptions, progress: ProgressListener) -> Standings:
     with prepare(tournament, options, OutputFolder(tournament.config.output), progress) as prepared:
-        loop = _MatchLoop(prepared, progress)
+        loop = _MatchLoop(prepared, options.hosted, progress)
         try:
             with closing(prepared.executor):
                 loop.run()
-            standings = save_standings(prepared.store, progress)
+            adds_to_history = not options.hosted or options.hosted.adds_to_history
+            standings = save_standings(prepared.store, progress, adds_to_history)
             standings = replace(standings, played=loop.played, excluded=prepared.excluded)
         except Interrupted:
             raise
         except KeyboardInterrupt:
             raise Interrupted(played=None) from None
-    if loop.has_run_out_of_time and not standings.complete:
+    if loop.has_run_out_of_time and not (standings.complete or options.hosted):
         progress.notify(f"Time is up. Run the same command again{options.to_leave_out()} to go on.")
     if options.shard.of > 1:
         shard = f"{options.shard.number} of {options.shard.of}"
@@ -51,8 +52,8 @@ def run_tournament(tournament: Tournament, options: RunOptions, progress: Progre
 
 
 class _MatchLoop:
-    def __init__(self, prepared: PreparedRun, progress: ProgressListener) -> None:
-        self._prepared = prepared
+    def __init__(self, prepared: PreparedRun, hosted: Hosted | None, progress: ProgressListener) -> None:
+        self._prepared, self._hosted = prepared, hosted
         self._progress = progress
         self._time_limit = prepared.seconds_to_play
         self._began = 0.0  # when the first batch had been planned
@@ -85,7 +86,8 @@ class _MatchLoop:
             self._forget_withdrawn()
             self._reused = store.count() - self.played
             if not store.is_plan_played():
-                order = PlayOrder(self._prepared.plan.missing(tables))
+                missing = self._prepared.plan.missing(tables)
+                order = PlayOrder(newcomers_first(missing, tables) if self._hosted else missing)
                 self._began = self._began or monotonic()
                 wanted = self.played + order.deals_left * self._prepared.plan.matches_per_deal
                 if self._time_limit:
@@ -134,7 +136,8 @@ class _MatchLoop:
         return self._prepared.plan.job(tables) if tables else None
 
     def _should_stop(self, interrupted: threading.Event) -> bool:
-        if interrupted.is_set() or monotonic() - self._began >= self._time_limit:
+        is_asked_to = interrupted.is_set() or (self._hosted and self._hosted.should_stop())
+        if is_asked_to or monotonic() - self._began >= self._time_limit:
             self._is_stopping = True
         return self._is_stopping
 

@@ -5,6 +5,7 @@ format's order while it has room for every bot, and after that the tables that i
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,22 @@ if TYPE_CHECKING:  # it loads NumPy, which a field that fits does without
 
 _MAX_DEALS_PER_JOB = 128
 _JOBS_PER_WORKER = 8  # of what is left, so that jobs shrink and the workers finish together
+
+
+def newcomers_first(missing: list[TableDeals], planned: list[TableDeals]) -> list[TableDeals]:
+    """The missing tables, beginning with those of the bots that have played the least of their deals."""
+    to_play, in_all = _deals_by_bot(missing), _deals_by_bot(planned)
+    return sorted(
+        missing, key=lambda one: -max(to_play[bot.name] / in_all[bot.name] for bot in one.snapshots)
+    )
+
+
+def _deals_by_bot(tables: list[TableDeals]) -> Counter[str]:
+    deals = Counter[str]()
+    for table in tables:
+        for bot in table.snapshots:
+            deals[bot.name] += len(table.deals)
+    return deals
 
 
 class PlayOrder:

@@ -1,13 +1,13 @@
 """All that comes before play. Nothing stored changes until every check has passed."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ladder.config.model import Config, Settings
-from ladder.core.errors import RunError, UsageError, listed
+from ladder.core.errors import RunError, TooFewBots, UsageError, listed
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
@@ -36,6 +36,13 @@ from ladder.tournament.seeding import choose_seeding
 _FREE_SECONDS = 10
 
 
+class Hosted(NamedTuple):
+    """For a ladder that is run again whenever an entry changes. Its newcomers play first."""
+
+    should_stop: Callable[[], bool]  # asked as play begins, and again and again during it
+    adds_to_history: bool
+
+
 @dataclass(frozen=True)
 class RunOptions:
     fresh: bool = False
@@ -43,6 +50,7 @@ class RunOptions:
     stop_after: float | None = None
     shard: Shard = Shard()
     dask: str | None = None
+    hosted: Hosted | None = None
 
     def to_leave_out(self) -> str:
         """Words to follow "the same command again", where that would start over and not go on."""
@@ -189,6 +197,16 @@ def prepare(
         )
 
 
+def check_can_go_on(config: Config) -> None:
+    """Raise what a run would of the output folder and its secret, and change nothing."""
+    output = OutputFolder(config.output)
+    output.check_config(config.file)
+    stored = _read_stored(output, is_fresh=False).manifest
+    choose_master_seed(
+        config, stored, ProgressListener(), is_fresh=False, wants_new_secret=False, is_shard=False
+    )
+
+
 def _check_plan(tournament: Tournament, options: RunOptions) -> None:
     """Plan with every entry, so that too many matches are refused before thousands of bots are loaded."""
     settings = tournament.config.settings
@@ -235,7 +253,7 @@ def _check_enough_bots(config: Config, entrants: Entrants) -> None:
         count = f"only {len(entrants.admitted)} can play {config.settings.game}, and it takes {needed}"
         reasons = entrants.reasons()
         cure = "mend those below (`ladder check` shows more), or add bots" if reasons else "add bots"
-        raise UsageError(f"{config.source}: bots: {count}; {cure}", *reasons)
+        raise TooFewBots(f"{config.source}: bots: {count}; {cure}", *reasons)
     baselines = format_class(config.settings).baselines(config.settings)
     if lacking := [one for one in entrants.refused if one.entry.name in baselines]:
         reasons = [f"the baseline {one.entry.name} cannot play: {one.reason}" for one in lacking]

@@ -10,9 +10,7 @@ from markupsafe import Markup
 from ladder.analysis.transcripts import game_of
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError, listed
-from ladder.core.formatting import log_heading
 from ladder.core.progress import ProgressListener
-from ladder.core.times import time_text
 from ladder.core.whole_file import check_is_a_zip, replacing_file
 from ladder.course.feedback import Feedback, FeedbackSource, folder_name
 from ladder.course.grades import most_points
@@ -40,8 +38,6 @@ class _Pages:
             "site": Site(standings.name, unfinished=unfinished_words(standings)),
             "s": standings,
             "inline": inline_assets(self._game.name),
-            "log_heading": log_heading,
-            "time_text": time_text,
             "most_points": most_points(results.config),
             "has_logs": results.has_logs,
         }

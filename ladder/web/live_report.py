@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from ladder.core import formatting
 from ladder.core.errors import LadderError
+from ladder.core.hashing import digest
 from ladder.core.progress import ProgressListener
+from ladder.store.database import Stamp, stamp_of
 from ladder.store.store import open_store
 from ladder.web.pages import ReportPages
 
 _TICK = 0.5
 _MANY_MATCHES = 20_000
 _REST_AFTER_COUNTING, _REST_AFTER_RATING = 100, 30  # times the CPU time that each took
-
-_Stamp = tuple[tuple[int, int, int], ...]
 
 
 class Progress(NamedTuple):
@@ -29,11 +29,16 @@ class Progress(NamedTuple):
     words: str  # empty where there is nothing to tell
 
 
+class Edition(NamedTuple):
+    name: str
+    pages: ReportPages | None  # None before the first run. Their store is open only within `with_store`.
+
+
 @dataclass
 class _Chore:
     work: Callable[[], None]
     rest: int
-    done_for: _Stamp
+    done_for: Stamp
     rested_at: float = 0.0
     failure: str = ""
 
@@ -41,10 +46,10 @@ class _Chore:
 class LiveReport:
     def __init__(self, store: Path, organiser: ProgressListener) -> None:
         self._path, self._organiser = store, organiser
-        self._lock = threading.Lock()  # for the pages, whose copy of the store is one connection
-        self._pages: ReportPages | None = None
+        self._lock = threading.Lock()  # for the pages' copy of the store, which is one connection
+        self.latest = Edition("", None)
         self._open = ExitStack()
-        self._edition = ""
+        self._is_awaited = threading.Event()
         self._counted = 0, 0
         self._is_stuck = False
         self._is_closed = threading.Event()
@@ -52,7 +57,7 @@ class LiveReport:
     def start(self) -> None:
         """Raises LadderError if the store is there, and cannot be read."""
         import_module("ladder.rating.ranking")  # now, or its time would count as an update's
-        stamp = self._stamp()
+        stamp = stamp_of(self._path)
         if stamp:
             self._count()
             if self._counted[0] > _MANY_MATCHES:
@@ -64,13 +69,16 @@ class LiveReport:
         self._is_closed.set()
 
     @contextmanager
-    def pages(self) -> Iterator[ReportPages | None]:
-        """None before the first run."""
+    def with_store(self) -> Iterator[Edition]:
         with self._lock:
-            yield self._pages
+            yield self.latest
 
-    def progress(self) -> Progress:
-        pages, (matches, planned) = self._pages, self._counted
+    def hurry(self) -> None:
+        """Make the next edition without resting first."""
+        self._is_awaited.set()
+
+    def progress(self, edition: Edition) -> Progress:
+        pages, (matches, planned) = edition.pages, self._counted
         rated = pages.standings if pages else None
         planned = max(planned, matches, rated.planned if rated and rated.rounds else 0)
         words = f"{matches:,} of {formatting.matches(planned)} played." if planned else ""
@@ -80,39 +88,32 @@ class LiveReport:
             words = ""
         if self._is_stuck:
             words = "The store cannot be read just now, so these pages may be out of date."
-        return Progress(self._edition, matches, planned, words)
+        return Progress(edition.name, matches, planned, words)
 
-    def _stamp(self) -> _Stamp:
-        """Changes whenever the store may have. It has a second part while a run is writing."""
-        parts = []
-        for file in (self._path, Path(f"{self._path}-wal")):
-            with suppress(OSError):
-                if (status := file.stat()).st_size:
-                    parts.append((status.st_ino, status.st_size, status.st_mtime_ns))
-        return tuple(parts)
-
-    def _follow(self, stamp: _Stamp) -> None:
+    def _follow(self, stamp: Stamp) -> None:
         """One thread does all the reading, since closing a file drops all its process's locks on it."""
         chores = [
             _Chore(self._count, _REST_AFTER_COUNTING, stamp),
             _Chore(self._rebuild, _REST_AFTER_RATING, stamp),
         ]
         while not self._is_closed.wait(_TICK):
+            if is_awaited := self._is_awaited.is_set():
+                self._is_awaited.clear()
             for chore in chores:
-                stamp = self._stamp()
-                must_rest = len(stamp) > 1 or chore.failure
+                stamp = stamp_of(self._path)
+                must_rest = (len(stamp) > 1 or chore.failure) and not is_awaited
                 if stamp and stamp != chore.done_for and not (must_rest and monotonic() < chore.rested_at):
                     self._do(chore, stamp)
             self._is_stuck = any(chore.failure for chore in chores)
 
-    def _do(self, chore: _Chore, stamp: _Stamp) -> None:
+    def _do(self, chore: _Chore, stamp: Stamp) -> None:
         began = thread_time()
         try:
             chore.work()
             chore.done_for, chore.failure = stamp, ""
         except (LadderError, OSError) as error:
             # Not if the store has changed meanwhile, as when --fresh removes it.
-            if stamp == self._stamp() and chore.failure != str(error):
+            if stamp == stamp_of(self._path) and chore.failure != str(error):
                 chore.failure = str(error)
                 self._organiser.notify(f"Warning: {error}")
         chore.rested_at = monotonic() + chore.rest * (thread_time() - began)
@@ -130,7 +131,8 @@ class LiveReport:
             pages = ReportPages(store)
             self._counted = store.count(), pages.manifest.planned
             edition = f"{store.plan_digest()}-{pages.standings.matches}-{store.history.count()}"
+            edition += f"-{digest([one.bot for one in pages.manifest.excluded])}"
             with self._lock:
                 old = self._open
-                self._pages, self._edition, self._open = pages, edition, stack.pop_all()
+                self.latest, self._open = Edition(edition, pages), stack.pop_all()
             old.close()

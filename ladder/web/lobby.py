@@ -40,17 +40,22 @@ class Lobby:
         }
         return played or able
 
-    def begin(self, chosen: Sequence[str], seat: int, manifest: Manifest | None) -> str:
-        """Gives the match's key, which nobody else can guess."""
+    def begin(
+        self, owner: str, chosen: Sequence[str], seat: int, manifest: Manifest | None, replaces: str = ""
+    ) -> str:
+        """Gives the match's key, which nobody else can guess. `replaces` is that of the owner's last one."""
         by_key = {name_key(name): entry for name, entry in self.rivals(manifest).items()}
         players = self.game.players
         if len(chosen) != players - 1 or not by_key.keys() >= set(chosen) or not 0 <= seat < players:
             raise Refused(400, "Choose a seat, and a listed bot for each of the others.")
         with self._lock:
+            if (earlier := self.in_play_for(owner)) and earlier != replaces:
+                raise Refused(409, "You have a match in play already.")
+            _stop([match for match in self._running() if match.owner == owner])
             self._make_room()
             key = secrets.token_hex(16)
             self._matches[key] = BrowserPlayer(
-                self.game, self._config, [by_key[one] for one in chosen], seat, self._organiser
+                owner, self._config, [by_key[one] for one in chosen], seat, self._organiser
             )
         return key
 
@@ -59,15 +64,22 @@ class Lobby:
             raise Refused(404, "There is no such match in play; start a new one.")
         return match
 
+    def in_play_for(self, owner: str) -> str | None:
+        """The key of their match. Nobody has two."""
+        matches = list(self._matches.items())
+        return next((key for key, match in matches if match.owner == owner and match.is_in_play()), None)
+
     def close(self) -> None:
         with self._lock:
             _stop(list(self._matches.values()))
 
     def _make_room(self) -> None:
-        if len(self._in_play()) >= _MOST_IN_PLAY:
+        if len(self._running()) >= _MOST_IN_PLAY:
             long_ago = monotonic() - _UNWATCHED_SECONDS
-            _stop([match for match in self._in_play() if match.is_left() or match.last_seen < long_ago])
-        if len(self._in_play()) >= _MOST_IN_PLAY:
+            _stop(
+                [match for match in self._running() if not match.is_in_play() or match.last_seen < long_ago]
+            )
+        if len(self._running()) >= _MOST_IN_PLAY:
             raise Refused(
                 429, f"{_MOST_IN_PLAY} matches are in play, which is the limit. Try again when one is over."
             )
@@ -75,13 +87,14 @@ class Lobby:
         for key in over[: max(0, len(self._matches) + 1 - _MOST_KEPT)]:
             del self._matches[key]
 
-    def _in_play(self) -> list[BrowserPlayer]:
+    def _running(self) -> list[BrowserPlayer]:
         return [match for match in self._matches.values() if match.thread.is_alive()]
 
 
 def _stop(matches: list[BrowserPlayer]) -> None:
     deadline = monotonic() + _SECONDS_TO_STOP
     for match in matches:
-        match.leave()
+        if match.is_in_play():
+            match.leave()
     for match in matches:
         match.thread.join(max(0, deadline - monotonic()))

@@ -45,7 +45,7 @@ class ReportPages:
         self._history = results_by_bot(store.history.latest(_MAX_RUNS))
         found = find_highlights(store.records(), {row.bot: row.mu for row in self._rows})
         bots = [row.bot for row in self._rows] or self.manifest.lineup
-        self._highlights = {bot: found.get(bot, []) for bot in bots}
+        self.highlights = {bot: found.get(bot, []) for bot in bots}
         self._at_tables = self._to_watch_at_tables()
         self._replays: dict[str, Record] | None = None  # None where every match has one
         self._replays_by_bot = defaultdict[str, list[Record]](list)
@@ -80,7 +80,7 @@ class ReportPages:
     def worth_watching(self) -> list[str]:
         """The most wanted first: an event's last tables, and each bot's first highlight, in turns."""
         of_event = [one for _, ids in sorted(self._at_tables.items(), reverse=True) for one in ids]
-        of_bots = [one.record.id for rank in zip_longest(*self._highlights.values()) for one in rank if one]
+        of_bots = [one.record.id for rank in zip_longest(*self.highlights.values()) for one in rank if one]
         return list(dict.fromkeys(one for pair in zip_longest(of_event, of_bots) for one in pair if one))
 
     def keep_to(self, replays: dict[str, Record]) -> None:
@@ -122,7 +122,7 @@ class ReportPages:
 
     def _replay_list(self) -> Page:
         reasons: dict[str, Highlight] = {}
-        for highlights in self._highlights.values():
+        for highlights in self.highlights.values():
             for highlight in highlights:
                 reasons.setdefault(highlight.record.id, highlight)
         replays = (
@@ -137,7 +137,7 @@ class ReportPages:
     def _bot(self, row: BotRow) -> Page:
         results = self._history.get(row.bot, [])
         cards: dict[str, tuple[Record, str]] = {}
-        for one in self._highlights[row.bot]:
+        for one in self.highlights[row.bot]:
             if self._has_replay(one.record.id):
                 cards.setdefault(one.record.id, (one.record, one.kind.value))
         for record in self._replays_by_bot[row.bot]:

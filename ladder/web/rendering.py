@@ -12,6 +12,7 @@ from ladder.analysis.fairness import seat_edge
 from ladder.core import formatting
 from ladder.core.escaping import json_line, printable, printable_lines
 from ladder.core.standings import Standings, has_bracket, rating_interval
+from ladder.core.times import time_text
 from ladder.games.registry import game_file
 from ladder.review.losses import BLUNDER
 from ladder.web import charts, names
@@ -72,12 +73,14 @@ def _environment() -> jinja2.Environment:
     }
     environment.globals |= {
         "live": None,  # under `ladder serve`, the run's progress
+        "hosted": None,  # under `ladder host`, the config
         "inline": None,  # the assets, for a page that is one file
         "layout": "page.html",  # what stands around a board
         "rated": (),  # the bots that have a page
         "script": _script,
         "least_blunder": BLUNDER,
         "formatting": formatting,
+        "time_text": time_text,
         "charts": charts,
         "is_long": names.is_long,
         "rating_interval": rating_interval,

@@ -4,7 +4,8 @@ import json
 import zipfile
 
 import pytest
-from club import ROOT
+from club import ROOT, needs_sandbox
+from hosted import hosting
 
 COURSES = ROOT / "tests/data/courses"
 
@@ -29,3 +30,15 @@ def test_it_is_taken_over_and_outlasts_a_new_class_list(club, name):
     )
     assert club.json("run", "configs/marked.yaml")["played"] == 0
     assert rows() == expected
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_a_hosted_ladder_keeps_its_links_ratings_and_waiting_uploads(club):
+    zipfile.ZipFile(COURSES / "register-2.zip").extractall(club.folder)
+    token = (club.folder / "token.txt").read_text()
+    with hosting(club) as host:
+        script = host.script({"token": token})
+        assert [one["status"] for one in script.settled()] == ["plays", "plays", "broken", "plays"]
+        assert "missing" in script.get("/api/submissions/3").json()["check"]["faults"][0]["detail"]
+        assert host.signed_in({"link": token}).get("/me.html").text.count("Rated <b>") >= 2

@@ -5,7 +5,7 @@ import re
 import signal
 import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from random import Random
 from urllib.parse import urlsplit
@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 from club import BOTS, HOSTILE_NAMES, LADDER, bot_source, needs_sandbox, wait_until
-from layout import layout_problems
+from layout import follow, layout_problems
 from playwright.sync_api import expect
 
 from ladder.config.load import load_config
@@ -160,10 +160,10 @@ def test_a_match_that_nobody_plays_or_watches_ends(club, monkeypatch):
     monkeypatch.setattr(lobby, "_MOST_IN_PLAY", 1)
     monkeypatch.setattr(lobby, "_UNWATCHED_SECONDS", 0)
     room = lobby.Lobby(load_config(club.folder / "cup.yaml"), ProgressListener())
-    first = room.find(room.begin(["coin0"], 0, None))
+    first = room.find(room.begin("one", ["coin0"], 0, None))
     wait_until(lambda: first.state(0)["legal"])
     monkeypatch.setattr(browser_player, "IDLE_MINUTES", 0.001)
-    second = room.find(room.begin(["coin0"], 0, None))
+    second = room.find(room.begin("another", ["coin0"], 0, None))
     second.thread.join(60)
     for match, why in ((first, "was left"), (second, "without a move")):
         with pytest.raises(Refused, match=why):
@@ -246,6 +246,63 @@ def test_the_standings_and_the_progress_follow_a_run(club, visit):
         expect(page.locator(".facts")).to_contain_text("Matches4", timeout=30_000)
         page.close()
     assert not (club.folder / "out/ladder.db-wal").exists()
+
+
+def test_an_open_page_keeps_the_focus_or_says_that_it_is_out_of_date(club, visit):
+    club.coins(3)
+    club.run()
+    with serving(club) as server:
+        standings, other = visit(server.url, ""), visit(server.url, "head-to-head.html")
+        standings.get_by_role("button", name="Bot").click()
+        for deals, role, name in ((3, "button", "Won"), (4, "link", "coin1")):
+            standings.get_by_role(role, name=name).focus()
+            club.run("--set", f"deals={deals}")
+            expect(standings.locator(".facts")).to_contain_text(f"Matches{6 * deals}", timeout=30_000)
+            expect(standings.get_by_role(role, name=name)).to_be_focused()
+        follow(other.get_by_role("button", name="Show them"))
+        expect(other.locator("main")).not_to_contain_text("newer results")
+
+        club.run("--set", "deals=5", "--stop-after", "0s")
+        fairness = visit(server.url, "fairness.html")
+        wait_until(lambda: "This page is from the first 24 of 30 matches" in fairness.reload().text())
+        for page in (standings, other, fairness):
+            page.close()
+
+
+def test_a_page_tells_of_a_silent_server_only_while_that_lasts(served, browser):
+    with closing(browser.new_context()) as context:
+        page = context.new_page()
+        page.goto(f"{served.url}/fairness.html")
+        context.set_offline(True)
+        expect(page.locator("#progress")).to_contain_text("not answering", timeout=30_000)
+        context.set_offline(False)
+        expect(page.locator("#progress")).to_be_hidden(timeout=30_000)
+
+
+def test_start_begins_one_match_and_ends_another_only_after_saying_so(served, visit):
+    page, forgotten, begun = visit(served.url, "play.html"), visit(served.url, "play.html"), []
+    page.on("request", lambda request: request.url.endswith("/play") and begun.append(request))
+    with page.expect_navigation():
+        page.get_by_role("button", name="Start").evaluate("button => { button.click(); button.click(); }")
+    first = urlsplit(page.url).path.removesuffix(".html")
+    assert len(begun) == 1
+    wanted = {"data": {"rivals": ["coin0"]}}
+    assert forgotten.request.post(f"{served.url}/play", **wanted).status == 409
+    page.go_back()
+    follow(page.get_by_role("link", name="Go back to it"))
+    assert first in page.url and served.turn(first)["legal"]
+    page.go_back()
+    follow(page.get_by_role("button", name="End it, and start another"))
+    assert served.ask(f"{first}/state.json")[0] == 410
+    page.close()
+
+
+def test_a_class_can_keep_its_connections_open(served):
+    with ExitStack() as stack:
+        for _ in range(600):
+            connection = stack.enter_context(closing(HTTPConnection(urlsplit(served.url).netloc, timeout=15)))
+            connection.request("GET", "/status.json")
+            assert "edition" in connection.getresponse().read().decode()
 
 
 @pytest.mark.parametrize(

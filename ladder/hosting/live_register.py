@@ -1,0 +1,83 @@
+"""The register for a process that asks about it all the time, from many threads, and never reads a bot."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from ladder.config.model import Config
+from ladder.core.errors import LadderError, RunError
+from ladder.core.progress import ProgressListener
+from ladder.entrants.entries_folder import EntriesFolder, register_folder
+from ladder.store.database import Stamp, stamp_of
+from ladder.submissions.adjustments import Adjustment
+from ladder.submissions.register import Register, open_register
+
+T = TypeVar("T")
+
+_COARSEST_CLOCK = 50_000_000  # nanoseconds: two writes as close as that may leave the same stamp
+_LONGEST_WAIT = 60  # seconds
+
+
+class NotStored(RunError):
+    """A change could not be written, as on a full disk, so none of it was made."""
+
+
+class LiveRegister:
+    def __init__(self, config: Config, organiser: ProgressListener) -> None:
+        place = register_folder(config)
+        assert place
+        self._config, self._place, self._organiser = config, place, organiser
+        self._turn_to_write = threading.Lock()
+        self._database = threading.Lock()  # since closing a file drops all its process's locks on it
+        self._latest: tuple[Stamp, EntriesFolder] | None = None
+        self._adjustments: list[Adjustment] = []
+        self._warned_of = ""
+
+    def read(self) -> EntriesFolder:
+        """As it is now. The same one is given until something changes, so it must not be changed."""
+        if (latest := self._latest) and latest[0] == self._stamp():
+            return latest[1]
+        with self._database:
+            stamp, began = self._stamp(), time.time_ns()
+            if self._latest and self._latest[0] == stamp:
+                return self._latest[1]
+            with open_register(self._place, writing=False) as register:
+                folder = self._folder(register)
+            is_settled = all(abs(began - modified) > _COARSEST_CLOCK for modified, *_ in stamp)
+            self._latest = (stamp, folder) if is_settled else None
+            return folder
+
+    def change(self, edit: Callable[[EntriesFolder], T]) -> T:
+        """All of `edit`'s changes are on the disk when this returns. The runner then changes the entries."""
+        if not self._turn_to_write.acquire(timeout=_LONGEST_WAIT):
+            raise NotStored(f"another command has held {self._place.folder} for over a minute")
+        stored: list[T] = []
+        try:
+            self._place.create()
+            with self._place.locked(), self._database, open_register(self._place, writing=True) as register:
+                with register.step():
+                    result = edit(self._folder(register))
+                stored.append(result)
+        except (RunError, OSError) as error:
+            if not stored:  # or else only the tidying up failed
+                raise NotStored(*str(error).splitlines()) from None
+        finally:
+            self._turn_to_write.release()
+        return stored[0]
+
+    def _stamp(self) -> Stamp:
+        extensions = stamp_of(self._config.adjustments) if self._config.adjustments else ()
+        return stamp_of(self._place.database) + extensions
+
+    def _folder(self, register: Register) -> EntriesFolder:
+        """A slip in the file of extensions must not turn uploads away, so its last good state stands."""
+        folder = EntriesFolder(self._config, register)
+        try:
+            self._adjustments, self._warned_of = folder.adjustments, ""
+        except (LadderError, OSError) as error:
+            folder.adjustments = self._adjustments
+            if self._warned_of != str(error):
+                self._warned_of = str(error)
+                self._organiser.notify(f"Warning: {error}")
+        return folder

@@ -1,0 +1,37 @@
+"""What the runner tells the web process."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from ladder.core.progress import ProgressListener
+
+
+class Notice(Struct, tag=True):
+    """For the organiser alone."""
+
+    lines: list[str]
+
+
+class State(Struct, tag=True):
+    value: Literal["well", "too few bots", "failed"]
+
+
+class NewResults(Struct, tag=True):
+    """The store has ratings that someone is waiting for."""
+
+
+News = Notice | State | NewResults
+
+
+def warning_of(error: Exception) -> Notice:
+    return Notice([f"Warning: {line}" for line in str(error).splitlines()])
+
+
+class ToOrganiser(ProgressListener):
+    def __init__(self, tell: Callable[[News], None]) -> None:
+        self._tell = tell
+
+    def notify(self, message: str) -> None:
+        self._tell(Notice([message]))

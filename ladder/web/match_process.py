@@ -1,0 +1,121 @@
+"""Referee a person's match, in a process apart from the server. It tells only what their seat may know."""
+
+import _thread
+import queue
+import secrets
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from ladder.authoring.human_match import play_with_human
+from ladder.config.model import Config
+from ladder.core.errors import LadderError
+from ladder.core.progress import ProgressListener
+from ladder.core.records import Fault
+from ladder.core.signals import ignore_stop_signals
+from ladder.entrants.find import Entry
+from ladder.games.contract import AnyState, View, plain
+from ladder.games.registry import make_game
+from ladder.runtime.connection import BotConnection
+from ladder.runtime.helper_process import ServerLink
+from ladder.web.board_pages import has_art
+from ladder.web.replay_frames import seat_picture
+
+
+class Order(NamedTuple):
+    config: Config
+    rivals: Sequence[Entry]
+    seat: int
+    idle_minutes: float
+
+
+class Stepped(Struct, tag=True):
+    step: dict[str, Any]
+    faults: tuple[Fault, ...]
+
+
+class Asked(Struct, tag=True):
+    """The answer is a line with the chosen move's place among these."""
+
+    legal: list[dict[str, Any]]
+
+
+class Finished(Struct, tag=True):
+    ranks: tuple[int, ...]
+    faults: tuple[Fault, ...]
+
+
+class BrokenOff(Struct, tag=True):
+    why: str
+    for_organiser: Sequence[str] = ()  # it may name a student's files
+
+
+MatchNews = Stepped | Asked | Finished | BrokenOff
+
+
+class _Idle(Exception):
+    pass
+
+
+class _Person(BotConnection):
+    isolation = "none"
+
+    def __init__(self, link: ServerLink) -> None:
+        super().__init__()
+        self._link, self._order = link, link.order
+        settings = self._order.config.settings
+        self._game = make_game(settings.game, settings.players, settings.rules)
+        self._answers, self._has_begun = queue.SimpleQueue[int | None](), False
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        with open(
+            sys.stdin.fileno(), "rb", buffering=0, closefd=False
+        ) as lines:  # a buffer would hold up exit
+            for line in lines:
+                self._answers.put(int(line))
+        _thread.interrupt_main()  # they have left, perhaps while a bot is thinking
+        self._answers.put(None)
+
+    def start(self, seat: int, seed: int) -> None:
+        return
+
+    def act(self, view: View) -> int:
+        self._link.tell(Asked(plain([{"notation": str(move), **vars(move)} for move in view.legal])))
+        with suppress(queue.Empty):
+            if (choice := self._answers.get(timeout=self._order.idle_minutes * 60)) is not None:
+                return choice
+        raise _Idle
+
+    def watch(self, state: AnyState, faults: Sequence[Fault]) -> None:
+        view = state.view(self._order.seat)
+        event, self._has_begun = view.events[-1] if self._has_begun else None, True
+        picture = plain(seat_picture(self._game, view, has_art(self._game)))
+        step = {"view": picture, "event": plain(event), "say": event and self._game.narrate(event)}
+        self._link.tell(Stepped(step, tuple(faults)))
+
+
+def _play(link: ServerLink) -> MatchNews:
+    order: Order = link.order
+    person, seed = _Person(link), secrets.randbits(64)  # never the config's, and never shown
+    try:
+        record = play_with_human(
+            order.rivals, order.config, order.seat, seed, lambda *_: person, ProgressListener(), person.watch
+        ).record
+    except _Idle:
+        return BrokenOff(f"This match was ended after {order.idle_minutes:g} minutes without a move.")
+    except (LadderError, OSError) as error:
+        why = "A bot could not be started, or is for another game. The server's terminal says which."
+        return BrokenOff(why, str(error).splitlines())
+    return Finished(record.ranks, record.faults)
+
+
+def main() -> None:
+    with suppress(KeyboardInterrupt):
+        link = ServerLink()
+        link.tell(_play(link))
+        ignore_stop_signals()

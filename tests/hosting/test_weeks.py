@@ -1,0 +1,186 @@
+"""A hosted ladder outlasts kills, a full disk, slow bots and many versions."""
+
+import os
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+from club import bot_source, needs_mounts, needs_sandbox, wait_until
+from hosted import hostable, hosting, invite, version
+
+pytestmark = needs_sandbox
+
+SLOW = bot_source("end = time.process_time() + 0.2\nwhile time.process_time() < end: pass")
+
+
+def test_an_accepted_upload_outlasts_a_kill_of_either_process(club):
+    hostable(club)
+    links = invite(club, "first")
+    with hosting(club) as host:
+        script, page, runner = host.script(links["first"]), host.signed_in(links["first"]), host.runner()
+        runner.suspend()
+        assert script.upload(version(1)).status_code == 202
+        assert "not checked: first" in club.refusal(status=1)
+        assert club.json("entries", "list", "cup.yaml")["rows"][0]["status"] == "waiting"
+        runner.kill()
+        wait_until(lambda: "runner has failed" in host.stranger.get("/").text)
+        assert script.settled()[0]["status"] == "plays"
+        host.await_matches(4)
+        assert "was started again" in page.get("/me.html").text
+
+        (runner := host.runner()).suspend()
+        assert script.upload(version(2)).status_code == 202
+        host.process.kill()
+        runner.resume()
+        wait_until(lambda: not club.processes())
+    with hosting(club) as host:
+        assert [one["playing"] for one in host.script(links["first"]).settled()] == [False, True]
+        page.url = host.url
+        assert page.get("/me.html").ok
+
+
+@pytest.mark.slow
+def test_no_kill_in_the_middle_of_the_work_blames_a_bot_or_spoils_the_store(club):
+    hostable(club, deals=300)
+    links = invite(club, "first", "second")
+    with hosting(club) as host:
+        scripts = [host.script(link) for link in links.values()]
+        for number, depth in enumerate([0, 1, 2, 0, 1]):
+            for script in scripts:
+                assert script.upload(version(number)).status_code == 202
+            victims = wait_until(lambda: generation(host.runner(), depth))  # noqa: B023
+            for victim in victims:
+                with suppress(psutil.NoSuchProcess):
+                    victim.kill()
+            for script in scripts:
+                assert {one["status"] for one in script.settled()} == {"plays"}
+        host.await_matches(1800)
+    assert not club.run()["forfeits"]
+    club.ladder("verify", "out")
+
+
+def generation(process, depth):
+    with suppress(psutil.Error):
+        found = [process]
+        for _ in range(depth):
+            found = [child for one in found for child in one.children()]
+        return found
+
+
+def test_an_entrants_queue_is_bounded_and_holds_up_nobody_else(club):
+    hostable(club)
+    links = invite(club, "slow", "quick")
+    with hosting(club) as host:
+        slow = host.script(links["slow"])
+        assert [slow.upload(SLOW).status_code for _ in range(6)] == [202] * 5 + [429]
+        assert host.script(links["quick"]).hand_in(version(1))["status"] == "plays"
+        wait_until(lambda: "quick" in host.rated())
+        assert {one["status"] for one in slow.rows()} == {"waiting"}
+
+
+def test_a_later_withdrawal_is_not_undone_by_a_check(club):
+    hostable(club)
+    links = invite(club, "first")
+    with hosting(club) as host:
+        script, page = host.script(links["first"]), host.signed_in(links["first"])
+        (runner := host.runner()).suspend()
+        script.upload(version(1))
+        assert (
+            "not been checked" in club.ladder("entries", "restore", "cup.yaml", "first", 1, status=1).stderr
+        )
+        assert page.send_form("/me.html", "/me/withdraw").ok
+        runner.resume()
+        assert [(one["status"], one["playing"]) for one in script.settled()] == [("plays", False)]
+
+
+@pytest.mark.slow
+def test_a_newcomer_is_rated_before_the_backlog_is_played(club):
+    hostable(club, deals=4000)
+    club.coins(5)
+    links = invite(club, "zebra")
+    with hosting(club) as host:
+        wait_until(club.stored)
+        page = host.signed_in(links["zebra"])
+        host.script(links["zebra"]).hand_in(version(1))
+        wait_until(lambda: "Rated <b>" in page.get("/me.html").text)
+        last = club.sql("SELECT bots FROM matches ORDER BY rowid DESC LIMIT 20")
+        assert all("zebra" in bots for (bots,) in last)
+        assert club.stored() < host.status()["planned"] / 2
+
+
+def test_old_versions_matches_logs_and_runs_are_dropped(club):
+    hostable(club)
+    links = invite(club, "first")
+    with hosting(club) as host:
+        script, page = host.script(links["first"]), host.signed_in(links["first"])
+        for number in range(1, 4):
+            script.hand_in(bot_source(f"print({number})"))
+            wait_until(lambda: page.get("/me.html").text.count("Rated <b>") == number)  # noqa: B023
+        wait_until(lambda: club.stored() == 4)
+        with closing(sqlite3.connect(club.folder / "out/private/logs.db")) as logs:
+            query = "SELECT DISTINCT substr(text, 1, 1) FROM notes"
+            wait_until(lambda: logs.execute(query).fetchall() == [("3",)])
+        assert page.get("/me.html").text.count("Rated <b>") == 3
+    assert club.sql("SELECT count(*) FROM history") == [(1,)]
+    club.ladder("verify", "out")
+
+
+@pytest.mark.slow
+def test_a_bot_that_is_added_by_hand_plays(club):
+    hostable(club)
+    with hosting(club) as host:
+        wait_until(lambda: "enough bots" in host.status()["words"])
+        club.write("entries/by_hand.py", version(1))
+        host.await_matches(4)
+
+
+@pytest.mark.slow
+@needs_mounts
+def test_a_full_disk_refuses_an_upload_and_loses_nothing(club):
+    hostable(club, bots=["disk/entries/*", "bots/*"], output="disk/out")
+    (club.folder / "disk").mkdir()
+    script = 'mount -t tmpfs -o size=4m none disk && mkdir disk/entries && exec "$@"'
+    on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    with hosting(club, wrap=on_a_small_disk.__add__) as host:
+        inside = [
+            "nsenter",
+            f"--target={host.process.pid}",
+            "--user",
+            "--mount",
+            "--preserve-credentials",
+            "--wd",
+        ]
+        command = [*inside, *host.process.cmdline()[:3], "entries", "invite", "cup.yaml", "first"]
+        token = (
+            subprocess.run(command, capture_output=True, text=True, check=True).stdout.split("#")[1].strip()
+        )
+        entrant = host.script({"token": token})
+        entrant.hand_in(version(1))
+        host.await_matches(4)
+        filler = f"/proc/{host.process.pid}/root{club.folder}/disk/filler"
+        with suppress(OSError), open(filler, "wb", buffering=0) as file:
+            while True:
+                file.write(bytes(4096))
+        for content in (version(2), version(1), os.urandom(500_000)):
+            assert (answer := entrant.upload(content)).status_code == 507
+            assert "nothing has changed" in answer.json()["error"]
+        assert [one["playing"] for one in entrant.rows()] == [True]
+        assert "first" in host.rated()
+        os.unlink(filler)
+        assert entrant.hand_in(version(2))["submission"] == 2
+        assert "disk is full" in host.said()
+
+
+@pytest.mark.slow
+def test_ctrl_c_stops_everything_in_the_middle_of_play(club):
+    hostable(club, deals=20_000)
+    club.coins(2)
+    with hosting(club, start_new_session=True) as host:
+        wait_until(club.stored)
+        os.killpg(host.process.pid, signal.SIGINT)
+        host.process.wait(30)
+        assert "failed" not in host.said()
+    assert not (club.folder / "out/ladder.db-wal").exists()
