@@ -1,5 +1,6 @@
 """A store's standings, with their movement since an earlier finished run."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
@@ -168,13 +169,21 @@ def past_standings(store: Store, wanted: int) -> Standings:
 
 def _movement(now: Sequence[BotRow], lineup: dict[str, str], before: FinishedRun) -> dict[str, Movement]:
     old_ranks = {row.bot: row.rank for row in before.standings}
+    # A bot that has not played has no place yet, unless a knockout has left it out and placed it by its seed.
+    waiting = {row.bot for row in now if not row.matches and (row.rank == 1 or not before.bracket)}
+    waiting_then = sorted(rank for bot, rank in old_ranks.items() if bot in waiting)
+    waiting_now = sorted(row.rank for row in now if row.bot in waiting)
     movement = {}
     for row in now:
         if row.bot not in old_ranks:
             movement[row.bot] = Movement("new", 0)
-        else:
-            is_same = before.lineup[row.bot] == lineup[row.bot]
-            movement[row.bot] = Movement("same" if is_same else "changed", old_ranks[row.bot] - row.rank)
+            continue
+        # Nor has anyone passed such a bot.
+        old_rank = old_ranks[row.bot] - bisect_left(waiting_then, old_ranks[row.bot])
+        rank = row.rank - bisect_left(waiting_now, row.rank)
+        places = 0 if row.bot in waiting else old_rank - rank
+        is_same = before.lineup[row.bot] == lineup[row.bot]
+        movement[row.bot] = Movement("same" if is_same else "changed", places)
     return movement
 
 
