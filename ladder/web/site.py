@@ -1,6 +1,5 @@
 """Write the static report, and the pages that stand above several reports."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +10,12 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.review.losses import ScoreLines
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
-from ladder.store.locate import read_store
+from ladder.store.locate import locate, read_store
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
 from ladder.web.assets import copy_assets
 from ladder.web.kept_replays import ReplayIds, choose_replays, list_replays, listed_replays
+from ladder.web.ladder_folders import is_a_ladders_folder, ladder_folders
 from ladder.web.pages import ReportPages
 from ladder.web.rendering import Page, Site, write_page
 from ladder.web.whole_folder import replacing
@@ -86,14 +86,15 @@ def write_overall_site(
 ) -> None:
     """The combined table, with each ladder's report below it."""
     names = column_names(overall)
-    folders = [f"{at}-{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}" for at, name in enumerate(names, 1)]
+    stores = [locate(where).store.resolve() for where in places]
+    folders = ladder_folders([ladder.name for ladder in overall.ladders], stores, folder)
     if (folder / "matches").exists():
         raise RunError(f"{folder} holds one ladder's report; name another --out")
     _check_folder(folder)
     unfinished = [name for name, ladder in zip(names, overall.ladders) if not ladder.complete]
     site = Site("Overall", unfinished=f"Still to finish: {', '.join(unfinished)}." if unfinished else None)
     values = {"site": site, "overall": overall, "names": names, "folders": folders, "legend": LEGEND}
-    with replacing(folder, _is_an_inner_report) as draft:
+    with replacing(folder, is_a_ladders_folder) as draft:
         (draft / REPORT_MARK).touch()
         copy_assets(draft)
         for where, inner in zip(places, folders):
@@ -112,7 +113,3 @@ def _check_folder(folder: Path) -> None:
 
 def _is_a_rounds_page(entry: Path) -> bool:
     return entry.name in ("rounds.html", "projector.html")
-
-
-def _is_an_inner_report(entry: Path) -> bool:
-    return entry.match("[0-9]*-*") and (entry / REPORT_MARK).exists()

@@ -25,14 +25,14 @@ def event(new_club):
     for format in ("round-robin", "swiss"):
         club.swiss = club.run("--set", f"format={format}", "--output", "swiss")
     club.ladder("combine", "swiss", "out", "--out", "site")
+    club.ladder("report", "swiss")
     club.ladder("report", "out")
     return club
 
 
 def test_every_page_fits_at_every_width(visit, event):
     problems = {}
-    for folder in ("site", "site/1-cup-1", "site/2-cup-2"):
-        root = event.folder / folder
+    for root in (index.parent for index in (event.folder / "site").rglob("index.html")):
         for page in (
             *root.glob("*.html"),
             *sorted(root.glob("bots/*"))[::2],
@@ -53,7 +53,7 @@ def test_the_layout_check_can_fail(visit, event):
 
 
 def test_headings_of_the_heat_map_differ_and_stand_upright(visit, event):
-    headings = visit(event.folder / "site/1-cup-1", "head-to-head.html").locator("thead th span")
+    headings = visit(event.folder / "swiss/report", "head-to-head.html").locator("thead th span")
     assert len(set(headings.all_text_contents())) == 7
     assert headings.first.evaluate("node => getComputedStyle(node).rotate") == "none"
 
@@ -68,7 +68,7 @@ def test_a_phone_shows_the_score_that_sets_the_rank(visit, event):
 
 
 def test_the_pages_show_every_table_of_every_round(visit, event):
-    for folder, result in (("out/report", event.result), ("site/1-cup-1", event.swiss)):
+    for folder, result in (("out/report", event.result), ("swiss/report", event.swiss)):
         page = visit(event.folder / folder, "rounds.html")
         for number, tables in enumerate(result["rounds"], 1):
             for at, table in enumerate(tables, 1):
@@ -105,5 +105,5 @@ def test_the_projector_gives_nothing_away(visit, event):
 def test_the_combined_page_leads_to_each_ladder(visit, event):
     page, overall = visit(event.folder / "site"), event.json("combine", "swiss", "out")
     assert page.locator("tbody .name").all_text_contents() == [row["bot"] for row in overall["standings"]]
-    page.locator("tbody a").first.click()
+    page.locator("tbody a:visible").first.click()
     expect(page.locator("h1")).to_contain_text(overall["standings"][0]["bot"])
