@@ -41,7 +41,7 @@ def layout_problems(page):
     found = {}
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 720})
-        page.evaluate("scrollTo(0, 0)")
+        page.evaluate("document.querySelectorAll('html, #screen').forEach((box) => box.scrollTo(0, 0))")
         if problems := page.evaluate(PROBLEMS):
             found[width, page.url.rpartition("/")[2]] = problems[:3]
     return found

@@ -44,12 +44,19 @@ function render() {
   one("#screen").replaceChildren(rounds);
   document.getElementById(decided[revealed - 1])?.classList.add("latest");
   document.getElementById(decided[revealed])?.classList.add("coming");
-  document.getElementById(decided[revealed - 1] ?? decided[0])?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  rounds.querySelector(".podium")?.scrollIntoView({ block: "nearest" });
   one("#count").textContent = `${revealed} of ${counted(decided.length, "table")} revealed`;
   one("#reveal").toggleAttribute("disabled", revealed === decided.length);
   one("#hide").toggleAttribute("disabled", revealed === 0);
+  bringIntoView();
   drawAllLines();
+}
+
+// Where the screen cannot hold them all, the later ones win.
+function bringIntoView() {
+  const wanted = [`[data-from="${decided[revealed - 1]}"]`, ".latest", ".coming", ".champion", ".podium .table"];
+  for (const node of wanted.flatMap((selector) => all(selector, one("#screen")))) {
+    (node.closest(".table") ?? node).scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 }
 
 /** @param {number} wanted */
@@ -92,5 +99,6 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   goTo(revealed + change);
 });
+addEventListener("resize", bringIntoView);
 addEventListener("keyup", (event) => event.key === " " && !cinema.open && event.preventDefault());
 goTo(Number.parseInt(new URLSearchParams(location.hash.slice(1)).get("revealed") ?? "", 10) || 0);
