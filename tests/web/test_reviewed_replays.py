@@ -30,6 +30,7 @@ def test_a_replay_marks_what_review_found(reviewed, visit):
     expect(page.locator(".blunder-mark")).to_have_count(sum(one["loss"] >= 0.05 for one in found))
     item = page.locator("#blunders li", has_text=f"Step {worst['step']}:")
     expect(item).to_contain_text(f"{NAME} played {worst['played']}, where {worst['best']} was better")
+    expect(item.locator("a")).to_have_attribute("href", f"#step={worst['step']}&view={worst['seat']}")
     follow(item.locator("a"))
     before = int(page.inner_text(".score-line output").strip("%"))
     expect(page.locator("#verdict")).to_contain_text(f"{worst['best']} is better")

@@ -23,7 +23,7 @@ export function showReview(match, step, viewer, jump) {
   if (reviewDrawnFor !== viewer) {
     reviewDrawnFor = viewer;
     one("#score-lines").replaceChildren(...seats.map((seat) => scoreLine(match, seat, blunders, jump)));
-    one("#blunders").replaceChildren(...blunders.map((each) => blunderItem(match, each, jump)));
+    one("#blunders").replaceChildren(...blunders.map((each) => blunderItem(match, each)));
     if (!blunders.length) one("#blunders").append(html("li", "", "None."));
   }
   one("#score-lines").style.setProperty("--now", String(step / (match.frames.length - 1 || 1)));
@@ -76,14 +76,9 @@ function describeBlunder(match, blunder) {
   return `${match.bots[blunder.seat]} played ${blunder.played}, where ${blunder.best} was better, and lost ${asPercent(blunder.loss)}.`;
 }
 
-/** @param {ReviewedMatch} match @param {Blunder} blunder @param {Jump} jump */
-function blunderItem(match, blunder, jump) {
+/** @param {ReviewedMatch} match @param {Blunder} blunder */
+function blunderItem(match, blunder) {
   const link = html("a", "", `Step ${blunder.step}`);
-  link.href = `#step=${blunder.step}`;
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    jump(blunder.step);
-    scrollTo(0, 0);
-  });
+  link.dataset.step = String(blunder.step); // the viewer gives it its address
   return html("li", "", link, `: ${describeBlunder(match, blunder)}`);
 }

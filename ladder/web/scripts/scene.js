@@ -2,7 +2,7 @@
 
 import { all, one } from "ladder/web/scripts/dom.js";
 
-/** @import { Art, Fault, Match, Scene, Step } from "./types" */
+/** @import { AnyEvent, Art, Fault, Match, Scene, Step } from "./types" */
 
 const FAULT_WORDS = {
   error: "raised an error",
@@ -29,10 +29,13 @@ function faultBy(match, seat, step) {
   return match.faults.find((fault) => fault.seat === seat && (fault.step ?? 0) <= step);
 }
 
-/** @param {Match} match @param {Fault} fault */
-export function explainFault(match, fault) {
-  const standIn = match.bots.length > 2 ? " A stand-in plays its seat on, at random." : "";
-  return `It ${FAULT_WORDS[fault.kind]}, so it comes last whatever its score.${standIn}`;
+/** @param {Match} match @param {Fault} fault @param {AnyEvent[]} events All the moves that are known. */
+export function explainFault(match, fault, events) {
+  const since = events.slice(fault.step ?? 0);
+  let sequel = "";
+  if (since.some(({ seat }) => seat === fault.seat)) sequel = " A stand-in plays its seat on, at random.";
+  else if (match.ranks && !since.length) sequel = " The match stops there.";
+  return `It ${FAULT_WORDS[fault.kind]}, so it comes last whatever its score.${sequel}`;
 }
 
 /** @param {Match} match @param {Step} step @param {Scene["offer"]} offer @returns {Scene} */

@@ -1,6 +1,6 @@
 // Steps through a stored match. replay_frames.py describes its frames.
 
-import { hit, html, one } from "ladder/web/scripts/dom.js";
+import { all, hit, html, one } from "ladder/web/scripts/dom.js";
 import { showReview } from "ladder/web/scripts/review.js";
 import { explainFault, sceneOf, showScene } from "ladder/web/scripts/scene.js";
 
@@ -69,6 +69,7 @@ function render() {
   viewerMenu.value = viewer === ALL ? "all" : String(viewer);
   one("#link").textContent = isOnStage ? `Step ${step}` : `Step ${step} of ${lastStep}`;
   one("#link").setAttribute("href", addressOf(step));
+  for (const link of all("a[data-step]")) link.setAttribute("href", addressOf(Number(link.dataset.step)));
 }
 
 function markForfeits() {
@@ -79,15 +80,9 @@ function markForfeits() {
     mark.style.setProperty("--at", String(at / (lastStep || 1)));
     mark.title = words;
     mark.setAttribute("aria-label", words);
-    for (const each of [mark, link]) {
-      each.href = addressOf(at);
-      each.addEventListener("click", (event) => {
-        event.preventDefault();
-        jump(at);
-      });
-    }
+    for (const each of [mark, link]) each.dataset.step = String(at);
     one("#slider").append(mark);
-    one("#forfeits").append(html("p", "notice", link, `. ${explainFault(match, fault)}`));
+    one("#forfeits").append(html("p", "notice", link, `. ${explainFault(match, fault, events)}`));
   }
 }
 
@@ -174,6 +169,13 @@ viewerMenu.addEventListener("change", () => {
   viewer = viewerMenu.value === "all" ? ALL : Number(viewerMenu.value);
   goTo(step);
 });
+addEventListener("click", (event) => {
+  const link = hit(event, "a[data-step]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  jump(Number(link.dataset.step));
+  scrollTo(0, 0);
+});
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && isFramed) parent.postMessage("close", "*");
   const id = {
@@ -185,7 +187,8 @@ addEventListener("keydown", (event) => {
     End: "last",
     " ": "play",
   }[event.key];
-  if (!id || hit(event, "select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
+  viewerMenu.blur(); // or the key would also choose another seat
   event.preventDefault();
   actions[id]();
 });
@@ -199,7 +202,7 @@ addEventListener("fullscreenchange", () => isOnStage && !document.fullscreenElem
 export function start(gameArt) {
   art = gameArt;
   one("#stage").hidden = isFramed;
-  readAddress();
   markForfeits();
+  readAddress();
   if (new URLSearchParams(location.hash.slice(1)).has("play")) setPlaying(true);
 }
