@@ -22,6 +22,13 @@ export function html(tag, classes, ...children) {
   return node;
 }
 
+/** @param {string} label @param {() => void} action */
+export function button(label, action) {
+  const node = html("button", "button", label);
+  node.addEventListener("click", action);
+  return node;
+}
+
 /** @param {string} tag @param {Record<string, unknown>} attributes @param {Child[]} children */
 export function svg(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);

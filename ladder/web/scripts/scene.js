@@ -38,12 +38,12 @@ export function explainFault(match, fault, events) {
   return `It ${FAULT_WORDS[fault.kind]}, so it comes last whatever its score.${sequel}`;
 }
 
-/** @param {Match} match @param {Step} step @param {Scene["offer"]} offer @returns {Scene} */
-export function sceneOf(match, step, offer = (node) => node) {
+/** @param {Match} match @param {Step} step @returns {Scene} */
+export function sceneOf(match, step) {
   const names = match.bots.map((bot, seat) =>
     faultBy(match, seat, step.events.length - 1) ? `stand-in for ${bot}` : bot,
   );
-  return { ...step, names, rules: match.rules, offer };
+  return { ...step, names, rules: match.rules, offer: (node) => node };
 }
 
 /** @param {Art} art @param {Match} match @param {Scene} scene @param {string} said @param {boolean} isOver */

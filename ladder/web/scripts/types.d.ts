@@ -49,6 +49,19 @@ export interface AnyMove {
   notation: string;
 }
 
+/** A step of a person's match, as the server sends it. */
+export interface PlayedStep {
+  view: AnyView;
+  event: AnyEvent;
+  say: string;
+}
+
+/** What state.json answers. `legal` is empty unless the person is being asked. */
+export interface PlayState extends Pick<Match, "faults" | "ranks"> {
+  steps: PlayedStep[];
+  legal: AnyMove[];
+}
+
 /** One step of a match. */
 export interface Step<View = AnyView, Event = AnyEvent> {
   /** The position after the step's move. */
