@@ -98,6 +98,7 @@ function drawAreas(scene, art) {
         offer(
           marked(art.fence(id), "taken", verb === "sell" && numbersOf(event)[1] === id),
           (move) => move.fence === id,
+          true,
         ),
       ),
     ];
@@ -138,6 +139,7 @@ function drawBurglar(scene, art, seat) {
     offer(
       marked(art.goods(id), "arrived", verbOf(own) === "steal" && numbersOf(own)[0] === id),
       (move) => move.verb === "sell" && move.loot === id,
+      true,
     ),
   );
   const progress = html("i", "");
@@ -258,9 +260,10 @@ export function drawAction(scene) {
 }
 
 /** @param {Move} move @param {Scene} scene */
-export function labelMove(move, { rules }) {
-  if (move.verb !== "sell" || move.loot === undefined) return move.verb === "skip" ? "Skip" : move.notation;
-  return `Sell ${rules.cards.loot[move.loot].kind} #${move.loot} to fence #${move.fence}`;
+export function labelMove({ verb, loot, fence, notation }, { view, rules }) {
+  if (loot === undefined || fence === undefined) return verb === "skip" ? "Skip" : notation;
+  const points = (view.values[loot] ?? 0) + rules.cards.fences[fence].bonus; // a seat knows its own goods' worth
+  return `Sell ${rules.cards.loot[loot].kind} to fence #${fence}: ${counted(points, "point")}`;
 }
 
 /** @param {Scene} scene */

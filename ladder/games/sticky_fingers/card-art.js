@@ -92,7 +92,7 @@ export function cardArt(cards, values) {
   /**
    * @param {string} classes
    * @param {Child} picture
-   * @param {string} title
+   * @param {Child} title
    * @param {Child} figure
    * @param {Child} chips
    * @param {string} label
@@ -123,7 +123,7 @@ export function cardArt(cards, values) {
     return card(
       "fence",
       null,
-      `fence #${id}`,
+      [html("span", "noun", "fence "), `#${id}`],
       `+${bonus}`,
       buys.map((kind) => html("span", "chip", icon(kind))),
       label,

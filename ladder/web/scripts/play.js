@@ -4,6 +4,7 @@
 
 import { button, html, one } from "ladder/web/scripts/dom.js";
 import { offerMoves } from "ladder/web/scripts/move-offers.js";
+import { showPastMoves } from "ladder/web/scripts/past-moves.js";
 import { sceneOf, showScene } from "ladder/web/scripts/scene.js";
 import { ask, ServerError } from "ladder/web/scripts/server.js";
 
@@ -53,7 +54,9 @@ function currentScene() {
 }
 
 function draw(scene = currentScene()) {
-  showScene(art, match, scene, steps[shown].say, Boolean(match.ranks) && shown === steps.length - 1);
+  const isOver = Boolean(match.ranks) && shown === steps.length - 1;
+  showScene(art, match, scene, steps[shown].say, isOver);
+  showPastMoves(match, steps.slice(0, shown + 1), isOver);
 }
 
 /** @param {number} ms */

@@ -29,32 +29,44 @@ function faultBy(match, seat, step) {
   return match.faults.find((fault) => fault.seat === seat && (fault.step ?? 0) <= step);
 }
 
-/** @param {Match} match @param {Fault} fault @param {AnyEvent[]} events All the moves that are known. */
-export function explainFault(match, fault, events) {
+/** @param {Match} match @param {number} seat @param {number} step */
+function nameAt(match, seat, step) {
+  return faultBy(match, seat, step - 1) ? `stand-in for ${match.bots[seat]}` : match.bots[seat];
+}
+
+/** @param {Fault} fault @param {AnyEvent[]} events @param {boolean} isOver Whether those are all. */
+export function explainFault(fault, events, isOver) {
   const since = events.slice(fault.step ?? 0);
   let sequel = "";
   if (since.some(({ seat }) => seat === fault.seat)) sequel = " A stand-in plays its seat on, at random.";
-  else if (match.ranks && !since.length) sequel = " The match stops there.";
+  else if (isOver && !since.length) sequel = " The match stops there.";
   return `It ${FAULT_WORDS[fault.kind]}, so it comes last whatever its score.${sequel}`;
 }
 
 /** @param {Match} match @param {Step} step @returns {Scene} */
 export function sceneOf(match, step) {
-  const names = match.bots.map((bot, seat) =>
-    faultBy(match, seat, step.events.length - 1) ? `stand-in for ${bot}` : bot,
-  );
+  const names = match.bots.map((_, seat) => nameAt(match, seat, step.events.length));
   return { ...step, names, rules: match.rules, offer: (node) => node };
 }
 
-/** @param {Art} art @param {Match} match @param {Scene} scene @param {string} said @param {boolean} isOver */
-function sentences(art, match, scene, said, isOver) {
-  const step = scene.events.length;
-  const lines = [step ? `${scene.names[scene.events[step - 1].seat]} ${said}.` : "The match begins."];
+/**
+ * Tells a step's move, and any forfeit that followed it.
+ * @param {Match} match @param {number} step @param {AnyEvent | undefined} event @param {string} said
+ */
+export function tellStep(match, step, event, said) {
+  const lines = [event ? `${nameAt(match, event.seat, step)} ${said}.` : "The match begins."];
   for (const fault of match.faults.filter((each) => (each.step ?? 0) === step)) {
     lines.push(
       `${step ? "Then " : ""}${match.bots[fault.seat]} forfeits (${fault.kind}): it ${FAULT_WORDS[fault.kind]}.`,
     );
   }
+  return lines.join(" ");
+}
+
+/** @param {Art} art @param {Match} match @param {Scene} scene @param {string} said @param {boolean} isOver */
+function sentences(art, match, scene, said, isOver) {
+  const step = scene.events.length;
+  const lines = [tellStep(match, step, scene.events.at(-1), said)];
   if (isOver) {
     const winners = match.bots.filter((_, seat) => match.ranks?.[seat] === 1 && !faultBy(match, seat, step));
     const result = winners.length > 1 ? `${winners.join(" and ")} draw` : `${winners[0] ?? "Nobody"} wins`;

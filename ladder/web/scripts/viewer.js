@@ -82,7 +82,7 @@ function markForfeits() {
     mark.setAttribute("aria-label", words);
     for (const each of [mark, link]) each.dataset.step = String(at);
     one("#slider").append(mark);
-    one("#forfeits").append(html("p", "notice", link, `. ${explainFault(match, fault, events)}`));
+    one("#forfeits").append(html("p", "notice", link, `. ${explainFault(fault, events, true)}`));
   }
 }
 
