@@ -22,7 +22,8 @@ PROBLEMS = """() => {
     }
   }
   // Not what scrolls or is cut off inside a box of its own.
-  const apart = ".heat *, #words, #past-moves *, .label, .piece small, .log, svg *, select *, .skip, .histogram *";
+  const apart = ":is(.heat, #past-moves, svg, select, .histogram) *, "
+    + "#words, .label, .piece small, .log, .skip";
   const boxes = shown(`body *:not(${apart})`)
     .flatMap((node) => textsOf(node).flatMap((text) => linesOf(text)).map((box) => [node, box]));
   boxes.forEach(([node, box], at) => {

@@ -11,7 +11,7 @@ IS_IN_SIGHT = """node => {
 }"""
 
 
-@pytest.fixture(scope="module", params=[("knockout", 32), ("swiss", 16)], ids=lambda case: case[0])
+@pytest.fixture(scope="module", params=[("knockout", 16), ("knockout", 32), ("swiss", 16)], ids=str)
 def report(new_club, request):
     club, (format, size) = new_club(), request.param
     bots = [{"path": str(COIN), "name": f"coin{number}"} for number in range(size)]

@@ -114,3 +114,19 @@ def test_past_moves_are_listed_and_a_rivals_timeout_is_told_at_four_seats(club, 
         expect(page.locator("#past-moves li")).to_have_text(told)
         assert layout_problems(page) == {}
         page.close()
+
+
+def test_no_choice_and_no_result_of_thieves_is_cut_off(club, visit):
+    club.bot(LONG_NAME)
+    club.config(rules={"max_turns": 12})
+    with serving(club) as server:
+        page = sit_down(visit, server, LONG_NAME)
+        while page.inner_text("#choices b") == "Your move.":
+            pieces = page.locator("#board .offered")
+            pieces.nth(pieces.count() // 2).click()
+            assert page.evaluate(HIDDEN_PARTS) == []
+            page.locator("#choices button").first.click()
+        expect(page.locator("#choices")).to_contain_text("The match is over.")
+        expect(page.locator("#words")).to_contain_text("the final score is")
+        assert page.evaluate(HIDDEN_PARTS) == []
+        page.close()

@@ -37,6 +37,18 @@ def test_in_a_stopped_run_nobody_moves_for_a_bot_that_has_not_played(club, visit
     expect(row.locator(".move")).to_have_count(0)
 
 
+def test_a_knockout_moves_a_bot_that_it_left_out_but_not_one_that_is_waiting(club):
+    club.coins(5)
+    club.config(format="knockout", trials=0)
+    before = by_bot(club.run())
+    waiting = club.run("--set", "rules.target=2", "--stop-after", "0s")
+    assert {moved["places"] for moved in waiting["movement"].values()} == {0}
+    smaller = club.run("--set", "format={kind: knockout, size: 2}")
+    places = {bot: before[bot]["rank"] - row["rank"] for bot, row in by_bot(smaller).items()}
+    assert any(places[bot] for bot, row in by_bot(smaller).items() if not row["matches"])
+    assert {bot: moved["places"] for bot, moved in smaller["movement"].items()} == places
+
+
 @pytest.mark.parametrize(
     ("path", "box"),
     [("index.html", "Find a bot"), ("head-to-head.html", "Find a bot"), ("head-to-head.html", "Against")],
