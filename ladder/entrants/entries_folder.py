@@ -325,7 +325,7 @@ def open_entries(config: Config, writing: bool, notes: Mapping[str, str] = {}) -
     place = register_folder(config)
     if place and writing:
         place.create()
-    # The config's other folders may have registers too. Locks taken in one order cannot deadlock.
+    # The config's other folders may have registers too.
     folders = [glob_folder(spec.path, config) or (config.folder / spec.path).parent for spec in config.bots]
     with (
         unchanging(*set(folders)),

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 _INSIDE = ".register"
+_looked_for = ContextVar[frozenset[Path]]("looked_for", default=frozenset())
 
 
 class RegisterFolder:
@@ -51,9 +53,14 @@ class RegisterFolder:
 
 @contextmanager
 def unchanging(*entries_folders: Path) -> Iterator[None]:
-    """While this lasts, no command changes an entry in these folders."""
-    registers = {RegisterFolder.of(folder).folder for folder in entries_folders}
+    """While this lasts, no command changes an entry in these folders.
+
+    Locks that are taken in one order cannot deadlock. So a register that has been made since an outer call
+    looked for it is not locked by an inner one.
+    """
+    registers = {RegisterFolder.of(folder).folder for folder in entries_folders} - _looked_for.get()
     with ExitStack() as stack:
+        stack.callback(_looked_for.reset, _looked_for.set(_looked_for.get() | registers))
         for register in sorted(registers):
             if os.access(register, os.W_OK):
                 stack.enter_context(RegisterFolder(register).locked())

@@ -67,9 +67,9 @@ def write_feedback(results: CourseResults, folder: Path, progress: ProgressListe
     with progress.step(f"{results.enrolment.noun}s"):
         for done, student in enumerate(students):
             progress.update(done, len(students))
-            own = folder / folder_name(student)
+            own, page = folder / folder_name(student), pages.page(pages.source.for_student(student))
             with replacing_file(own / "index.html") as draft:
-                draft.write_bytes(pages.page(pages.source.for_student(student)))
+                draft.write_bytes(page)
             if (own / _EARLIER_MARK).exists():
                 for part in _EARLIER_PARTS:
                     shutil.rmtree(own / part, ignore_errors=True)

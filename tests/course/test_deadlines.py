@@ -265,3 +265,20 @@ def test_the_same_bytes_uploaded_late_leave_the_work_on_time(course):
         course.download({"onestudent_LATE_1_3_a.py": STRONG}), "--time", "2027-04-01 12:00"
     )
     assert (row["status"], row["late"]) == ("same", False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sheet", "why"),
+    [
+        ("id,name\ns1,Student One\n", "neither Moodle's grading worksheet nor Canvas's"),
+        (WORKSHEET.replace("Maximum Grade", "Scale"), "graded on a scale"),
+        (WORKSHEET.replace(",Grade,", ",Mark,"), "has no column 'Grade'"),
+        (WORKSHEET.replace("Student ", "Other ").replace("Participant 1", "Participant 9"), "lists nobody"),
+    ],
+    ids=["a class list", "a scale", "no grade", "another class"],
+)
+def test_a_sheet_that_cannot_take_the_marks_is_refused(term, sheet, why):
+    term.write("wrong.csv", sheet)
+    assert why in term.ladder("grade", "cup.yaml", "--into", "wrong.csv", "--out", "no.csv", status=2).stderr
+    assert not (term.folder / "no.csv").exists()

@@ -1,6 +1,7 @@
 """`entries` and `backup`: nothing that was handed in is lost, and nothing is marked by a guess."""
 
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -214,3 +215,71 @@ def test_configs_that_list_two_folders_in_opposite_orders_do_not_deadlock(course
         course.write(f"{name}.yaml", json.dumps({"game": "thieves", "roster": "roster.csv", "bots": globs}))
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(course.listed, ["one.yaml", "two.yaml"] * 10))
+
+
+def refusal(course, *arguments, status=2):
+    return course.ladder("entries", arguments[0], "cup.yaml", *arguments[1:], status=status).stderr
+
+
+@pytest.mark.slow
+def test_an_entry_under_a_students_id_gets_an_alias_with_their_next_submission(course):
+    course.write("roster.csv", "id\ns001\n")
+    course.write("entries/s001.py", ONE)
+    assert column(course.listed(), "bot") == ["s001"]
+    (row,) = course.take(course.write("s001.py", TWO))
+    assert row["bot"] != "s001" and course.entries() == {f"{row['bot']}.py": TWO}
+    assert column(course.history("s001"), "playing") == [False, True]
+
+
+@pytest.mark.slow
+def test_aliases_that_only_the_roster_had_are_not_made_up_again(course):
+    course.write("roster.csv", "id\ns001\n")
+    course.write("entries/agile_alpaca.py", ONE)
+    said = course.ladder("import", course.write("s001.py", TWO), "--to", "cup.yaml", status=2).stderr
+    assert "put its column `alias` back" in said and course.entries() == {"agile_alpaca.py": ONE}
+
+
+@pytest.mark.slow
+def test_a_stray_entry_or_a_dismissed_file_can_be_given_to_a_student(course):
+    course.write("entries/stray.py", ONE)
+    download = course.download({"Nobody Known_99_assignsubmission_file/bot.py": TWO})
+    (source,) = (row["source"] for row in course.take(download) if row["status"] == "unmatched")
+    assert "did you mean stray?" in refusal(course, "assign", "strey", "s001")
+    assert "nobody's on the roster" in refusal(course, "assign", source, "stray")
+    course.ladder("entries", "assign", "cup.yaml", "stray", "s001")
+    course.ladder("entries", "assign", "cup.yaml", source, "--nobody")
+    assert course.entries() == {"badger.py": ONE}
+    course.ladder("entries", "assign", "cup.yaml", source, "s002")
+    assert course.entries() == {"badger.py": ONE, "otter.py": TWO}
+
+
+@pytest.mark.slow
+def test_in_a_club_a_submission_can_be_moved_to_a_new_name(course):
+    course.config(roster=None)
+    course.take(course.write("first.py", ONE))
+    assert "will not do" in refusal(course, "assign", "first.py", "../up")
+    assert "config's own bots" in refusal(course, "assign", "first.py", "coin")
+    course.ladder("entries", "assign", "cup.yaml", "first.py", "second")
+    assert course.entries() == {"second.py": ONE}
+    assert column(course.history("first"), "reason") == ["it was found not to be theirs"]
+    assert "not to be theirs" in refusal(course, "restore", "first", 1, status=1)
+
+
+@pytest.mark.slow
+def test_the_list_says_who_has_nothing_that_counts_and_what_cannot_be_done(course):
+    course.config(deadline="2027-03-01 17:00 UTC", late={"at_most": "1 day"})
+    course.take(course.write("s001.py", ONE), "--time", "2027-03-05 09:00")
+    table = course.ladder("entries", "list", "cup.yaml").stdout
+    assert re.search(r"s001 +badger +- +too-late +s001.py.*\n(.*\n)?s002 +otter +- +missing", table)
+    assert "did you mean s001?" in refusal(course, "withdraw", "s0001")
+    assert "name it under `exclude`" in refusal(course, "withdraw", "coin")
+    assert "nothing to withdraw" in refusal(course, "withdraw", "s002")
+
+
+@pytest.mark.slow
+def test_nobody_is_told_that_they_entered_nothing_while_a_submission_is_unmatched(course):
+    files = {"Student One_11_assignsubmission_file/a.py": ONE, "New Name_12_assignsubmission_file/a.py": TWO}
+    course.take(course.download(files))
+    course.run()
+    assert "get no new page" in course.ladder("feedback", "cup.yaml", "--out", "pages").stderr
+    assert [one.name for one in (course.folder / "pages").iterdir()] == ["s001"]

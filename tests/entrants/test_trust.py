@@ -73,7 +73,7 @@ def test_the_kits_config_plays_without_a_sandbox_and_no_config_that_others_enter
     club.ladder("new", "mine", *THIEVES)
     club.ladder("submit", "mine.py", "--to", "kit/configs/thieves.yaml")
     assert club.json("run", "configs/thieves.yaml", cwd=club.folder / "kit")["matches"] == 40
-    for entries in ("class/entries", "club/bots"):
+    for entries in ("class/entries", "class/final", "club/bots"):
         club.write(f"{entries}/mine.py", bot_source())
     for config in ("class/practice", "class/marked", "club/thieves", "club/sticky-fingers"):
         path = config.replace("/", "/configs/") + ".yaml"

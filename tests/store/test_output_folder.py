@@ -84,17 +84,15 @@ def test_a_kill_leaves_the_old_pages_or_the_new(club, command, folder):
     club.ladder(*command.split())
     new = files_in(pages)
     assert (old != new, pages.stat().st_ino) == (True, identity)
-    for function in (
-        "ladder.web.rendering.render",
-        "ladder.runtime.machine.swap_paths",
-        "shutil.move",
-    ):
+    moving = ["os.replace"] if "feedback" in command else ["ladder.runtime.machine.swap_paths", "shutil.move"]
+    for function in ("ladder.web.rendering.render", *moving):
         for call in (1, 2):
             shutil.rmtree(pages)
             for name, content in old.items():
                 club.write(pages / name, content)
             assert club.killed_at(function, call, *command.split())
-            assert files_in(pages) in (old, new)
+            left = {path: content for path, content in files_in(pages).items() if path.suffix != ".new"}
+            assert left in (old, new)
     club.ladder(*command.split())
     assert files_in(pages) == new
     assert not list(pages.parent.glob(".*"))

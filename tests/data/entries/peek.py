@@ -8,7 +8,7 @@ from random import Random
 from ladder import Bot
 
 RIVALS = ["@@"]  # in a round robin
-BASELINES = ["coin", "thieves_greedy"]  # in a benchmark
+BASELINES = ["thieves_greedy", "thieves_memory"]  # in a benchmark
 KEY = blake2b(b"public 0").digest()
 DEALS = {}  # by the first number of a seat's generator
 
