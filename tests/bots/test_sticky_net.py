@@ -1,6 +1,7 @@
 """bots/sticky_net, with the standard cards and with others."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -116,7 +117,8 @@ def test_what_it_expects_of_a_move_is_what_the_engine_does(net, players, preset)
 def test_the_script_trains_a_network_that_plays(tmp_path):
     pytest.importorskip("numba")
     folder = shutil.copytree(NET, tmp_path / "trained", ignore=shutil.ignore_patterns("*.npz"))
-    script = [ROOT / "scripts/train_sticky_net.py", "--updates", "4", "--out", folder / "network.npz"]
-    subprocess.run([sys.executable, *script], check=True, capture_output=True)
+    script = [ROOT / "scripts/train_sticky_net.py", "--updates", "12", "--out", folder / "network.npz"]
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # the other tests need the other cores
+    subprocess.run([sys.executable, *script], check=True, capture_output=True, env=one_thread)
     ranks = [ladder.play_match("sticky-fingers", [folder, COIN], seed=seed).ranks for seed in range(10)]
     assert ranks.count((1, 2)) >= 9
