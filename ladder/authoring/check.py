@@ -32,6 +32,7 @@ _MAX_LEFT_OUT = 5
 _MAX_PRINTED = 1000  # characters
 _REPEATS = 4
 _ENOUGH_SECONDS = 30  # a slow bot plays fewer matches, but always one in each seat
+_HURRIED_SECONDS = 10
 
 _MATCHES_TO_PROFILE = 10
 _SECONDS_TO_PROFILE = 10
@@ -77,9 +78,17 @@ class CheckReport(Struct, kw_only=True):
 
 
 def check_bot(
-    entry: Entry, config: Config, matches: int, progress: ProgressListener, with_profile: bool = False
+    entry: Entry,
+    config: Config,
+    matches: int,
+    progress: ProgressListener,
+    with_profile: bool = False,
+    is_hurried: bool = False,
 ) -> CheckReport:
-    """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed."""
+    """Its rivals play as `coin` does. The deals are not the ladder's, so no secret is needed.
+
+    If it `is_hurried`, a slow bot plays even fewer matches, and none of them again.
+    """
     with load_bots([entry], config, progress, raise_for_named=False) as bots:
         runtime, entrants, job_runner = bots.runtime, bots.entrants, bots.executor.job_runner
         limits = replace(runtime.limits, **entry.limits)
@@ -100,8 +109,9 @@ def check_bot(
             return report
         bot = entrants.admitted[entry.name]
         with progress.step("matches"):
-            records = _play(job_runner, bot, matches, report, progress)
-        if not report.faults:
+            deadline = monotonic() + (_HURRIED_SECONDS if is_hurried else _ENOUGH_SECONDS)
+            records = _play(job_runner, bot, matches, deadline, report, progress)
+        if not (report.faults or (is_hurried and monotonic() > deadline)):
             report.repeatable = _plays_the_same_again(job_runner, bot, records[-_REPEATS:], progress)
         if with_profile and bot.is_python:
             report.profile = _profile_bot(job_runner, bot, matches, progress)
@@ -126,14 +136,18 @@ def _report_refusal(refusal: Refusal, log_entries: list[LogEntry], report: Check
 
 
 def _play(
-    job_runner: JobRunner, bot: BotSnapshot, matches: int, report: CheckReport, progress: ProgressListener
+    job_runner: JobRunner,
+    bot: BotSnapshot,
+    matches: int,
+    deadline: float,
+    report: CheckReport,
+    progress: ProgressListener,
 ) -> list[Record]:
-    began = monotonic()
     records: list[Record] = []
     total_score = 0.0
     while len(records) < matches and len(report.faults) < _MAX_FAULTS:
         seat = len(records) % job_runner.game.players
-        if records and seat == 0 and monotonic() - began > _ENOUGH_SECONDS:
+        if records and seat == 0 and monotonic() > deadline:
             break
         progress.update(len(records), matches)
         result = job_runner.trial(bot, number=len(records) + 1)

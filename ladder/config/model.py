@@ -89,6 +89,7 @@ class Host(Struct, frozen=True):
     most_entrants: Annotated[int, Meta(ge=1, le=MAX_BOTS)] = 300  # beyond which nobody can join
     uploads_per_day: Annotated[int, Meta(ge=1, le=10_000)] = 20
     upload_size: Annotated[int, Meta(ge=1024, le=MAX_BOT_BYTES, extra={"unit": "bytes"})] = 20 * MB
+    total_size: Annotated[int, Meta(ge=1024, le=2**50, extra={"unit": "bytes"})] = 500 * MB  # for an entrant
 
 
 class BotSpec(Struct, frozen=True):

@@ -14,6 +14,10 @@ _CLOCK = re.compile(r"\d:\d\d|\d\s*[ap]\.?m\b", re.IGNORECASE)
 _END_OF_DAY = time(23, 59, 59)
 
 
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
 def read_time(text: str, *, is_deadline: bool = False) -> datetime:
     """The result has a time zone only if the text names one. Raises ValueError, with the cure.
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
-from ladder.entrants.entries_folder import EntriesFolder, entry_hash, identity_of, nameless, now
+from ladder.core.times import now
+from ladder.entrants.entries_folder import EntriesFolder, entry_hash, identity_of, nameless
 from ladder.entrants.find import Entry
 from ladder.entrants.set_up import in_own_processes, load_bots_in_workers
 from ladder.runtime.bot_files import MAX_FILES, BotFile, Files, UnusableFiles, is_clutter, write_files

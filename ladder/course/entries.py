@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
+from ladder.core.times import now
 from ladder.course.class_list import Columns
 from ladder.course.enrolment import Enrolment, enrolment
-from ladder.entrants.entries_folder import EntriesFolder, now
+from ladder.entrants.entries_folder import EntriesFolder
 from ladder.submissions.current import Rule
 from ladder.submissions.register import Entrant, Event, Submission
 

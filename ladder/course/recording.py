@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ladder.core.times import now
 from ladder.course.arrivals import Arrival
-from ladder.entrants.entries_folder import EntriesFolder, now
+from ladder.entrants.entries_folder import EntriesFolder
 from ladder.submissions.register import Entrant, Event, Submission
 
 

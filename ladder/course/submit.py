@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
+from ladder.core.times import now
 from ladder.course.arrivals import check_game, claim_for_the_game, staging, why_name_is_taken
 from ladder.course.enrolment import Enrolment, enrolment
-from ladder.entrants.entries_folder import now
 from ladder.entrants.find import Entry, is_excluded
 from ladder.entrants.place import place_for
 from ladder.submissions.download import list_one

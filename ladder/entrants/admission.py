@@ -104,6 +104,7 @@ def admit(
     progress: ProgressListener,
     *,
     passed_trials: Container[str] = (),
+    checked: Container[str] = (),
     obeys_exclude: bool = False,
     raise_for_named: bool = True,
     refused_before: Container[str] = (),
@@ -113,6 +114,7 @@ def admit(
 
     Every bot is loaded every time, since packages come and go. An entrant's mistake only refuses that
     entrant. With `raise_for_named`, a bot that was named outright and does not fit is a UsageError.
+    The versions that have been `checked` have played their trials already.
 
     Newcomers are the versions that have neither passed nor been `refused_before`. When their time is up the
     rest are left untried, and the executor is good only for closing. Timing the others could starve play.
@@ -134,7 +136,7 @@ def admit(
     known: list[AdmissionJob] = []
     newcomers: list[AdmissionJob] = []
     for _, snapshot in candidates:
-        has_passed = trial_keys[snapshot.version] in passed_trials
+        has_passed = trial_keys[snapshot.version] in passed_trials or snapshot.version in checked
         jobs = known if has_passed or snapshot.version in refused_before else newcomers
         jobs.append(AdmissionJob((snapshot,), trials=0 if has_passed else trials))
     results = _run(known, executor, progress, "bots loaded", math.inf)

@@ -10,7 +10,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from ladder.config.model import Config
 from ladder.core.errors import RunError, listed
 from ladder.core.hashing import digest
+from ladder.core.times import now
 from ladder.entrants.find import Entry, find_entries, glob_folder, read_entry
 from ladder.entrants.house_bots import house_bots
 from ladder.entrants.place import discard, entries_folder, put_in_place, tidy_after_a_kill
@@ -35,10 +36,6 @@ from ladder.submissions.register_folder import RegisterFolder, unchanging
 from ladder.submissions.unpack import Unpacked
 
 _ANY_NAME = "bot.py"  # for an entry that is one file, which is named after its entrant only in the folder
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
 
 
 def nameless(bot: Unpacked) -> Files:
@@ -146,14 +143,15 @@ class EntriesFolder:
 
     def why_not_ready(self) -> str | None:
         """A final or a mark must not leave out an upload that came in time."""
-        waiting = [(one.name, one.waiting()) for one in self.register.entrants.values() if one.waiting()]
+        waiting = [one for one in self.register.entrants.values() if one.awaited()]
         if not waiting:
             return None
-        hosted = os.path.relpath(self.register.place.folder.parent / waiting[0][1][0].config)
-        cure = (
-            f"wait for `ladder host {shlex.quote(hosted)}` to check them, and start it if it is not running"
+        hosted = shlex.quote(
+            os.path.relpath(self.register.place.folder.parent / waiting[0].awaited()[0].config)
         )
-        return f"these have uploads that are not checked: {listed([name for name, _ in waiting])}; {cure}"
+        cure = f"let `ladder host {hosted}` check them"
+        cure += ", or overrule them with `ladder entries restore` or `withdraw`"
+        return f"these have uploads that are not checked: {listed([one.name for one in waiting])}; {cure}"
 
     # What was done by hand
 

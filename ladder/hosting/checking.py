@@ -30,7 +30,7 @@ def check_upload(bot: str, upload: Submission, config: Config, register: LiveReg
             entry = Entry(
                 bot, config.source, stage.write_out(bot, arrival), globbed=True, limits=_limits(config)
             )
-            report = check_bot(entry, config, DEFAULT_MATCHES, ProgressListener())
+            report = check_bot(entry, config, DEFAULT_MATCHES, ProgressListener(), is_hurried=True)
             reason = _why_it_failed(report)
         checked = replace(
             made,

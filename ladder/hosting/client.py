@@ -11,7 +11,7 @@ import msgspec
 import requests
 
 from ladder.core.errors import RunError, UsageError
-from ladder.core.formatting import size
+from ladder.core.formatting import duration, size
 from ladder.core.network import is_loopback
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry, read_entry
@@ -22,6 +22,7 @@ from ladder.runtime.bot_files import UnusableFiles
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.25
+_SECONDS_BETWEEN_NEWS = 30
 _SECONDS_TO_ANSWER = 90
 _SECONDS_OF_SILENCE = 60  # for which a server that has the upload may be away, as when it is restarted
 
@@ -39,7 +40,7 @@ class _Refusal(msgspec.Struct):
 
 
 class _NoAnswer(RunError):
-    pass
+    """From the ladder itself. A proxy may have answered in its place."""
 
 
 def submit_to_host(entry: Entry, url: str, progress: ProgressListener) -> Checked:
@@ -52,8 +53,13 @@ def submit_to_host(entry: Entry, url: str, progress: ProgressListener) -> Checke
         raise RunError(f"{name} is over the limit of {size(most)} that {host.site} has; make it smaller")
     number = host.ask("POST", "submissions", _Accepted, files={"file": (name, content)}).submission
     progress.notify(f"{host.site} has it as submission {number}. Waiting for its check.")
-    heard_at = time.monotonic()
+    began = heard_at = told_at = time.monotonic()
     while True:
+        if time.monotonic() - told_at > _SECONDS_BETWEEN_NEWS:
+            told_at = time.monotonic()
+            progress.notify(
+                f"Still waiting after {duration(told_at - began)}. If you stop, the check goes on."
+            )
         try:
             checked, heard_at = host.ask("GET", f"submissions/{number}", Checked), time.monotonic()
             if checked.status != "waiting":

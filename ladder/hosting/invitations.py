@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from ladder.config.model import Config
 from ladder.core.errors import UsageError, listed
-from ladder.core.times import time_text
+from ladder.core.times import now, time_text
 from ladder.course.aliases import is_fit_for_a_file
 from ladder.course.arrivals import claim_for_the_game, why_name_is_taken
 from ladder.course.class_list import Columns
 from ladder.course.enrolment import Enrolment, enrolment
-from ladder.entrants.entries_folder import EntriesFolder, now
+from ladder.entrants.entries_folder import EntriesFolder
 from ladder.entrants.place import place_for
 from ladder.hosting.refusals import NotAllowed
 from ladder.submissions.register import Invitation, Register

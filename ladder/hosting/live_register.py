@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from ladder.config.model import Config
@@ -16,7 +17,13 @@ from ladder.submissions.register import Register, open_register
 T = TypeVar("T")
 
 _COARSEST_CLOCK = 50_000_000  # nanoseconds: two writes as close as that may leave the same stamp
-_LONGEST_WAIT = 60  # seconds
+_MOST_WAITING, _SECONDS_TO_QUEUE = 16, 3
+_LONGEST_WAIT = 40  # seconds
+_BUSY = "The server is busy, so nothing has changed. Try again in a moment."
+
+
+class Busy(RunError):
+    """Another command has held the register for too long."""
 
 
 class NotStored(RunError):
@@ -28,7 +35,7 @@ class LiveRegister:
         place = register_folder(config)
         assert place
         self._config, self._place, self._organiser = config, place, organiser
-        self._turn_to_write = threading.Lock()
+        self._queue, self._turn_to_write = threading.Semaphore(_MOST_WAITING), threading.Semaphore()
         self._database = threading.Lock()  # since closing a file drops all its process's locks on it
         self._latest: tuple[Stamp, EntriesFolder] | None = None
         self._adjustments: list[Adjustment] = []
@@ -50,21 +57,33 @@ class LiveRegister:
 
     def change(self, edit: Callable[[EntriesFolder], T]) -> T:
         """All of `edit`'s changes are on the disk when this returns. The runner then changes the entries."""
-        if not self._turn_to_write.acquire(timeout=_LONGEST_WAIT):
-            raise NotStored(f"another command has held {self._place.folder} for over a minute")
         stored: list[T] = []
         try:
             self._place.create()
-            with self._place.locked(), self._database, open_register(self._place, writing=True) as register:
+            with self._turn(), self._database, open_register(self._place, writing=True) as register:
                 with register.step():
                     result = edit(self._folder(register))
                 stored.append(result)
+        except Busy:
+            raise
         except (RunError, OSError) as error:
             if not stored:  # or else only the tidying up failed
                 raise NotStored(*str(error).splitlines()) from None
-        finally:
-            self._turn_to_write.release()
         return stored[0]
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """While another command has the register for long, only so many threads wait for it."""
+        with ExitStack() as stack:
+            for lock, seconds in ((self._queue, _SECONDS_TO_QUEUE), (self._turn_to_write, _LONGEST_WAIT)):
+                if not lock.acquire(timeout=seconds):
+                    raise Busy(_BUSY)
+                stack.callback(lock.release)
+            try:
+                stack.enter_context(self._place.locked(_LONGEST_WAIT))
+            except TimeoutError:
+                raise Busy(_BUSY) from None
+            yield
 
     def _stamp(self) -> Stamp:
         extensions = stamp_of(self._config.adjustments) if self._config.adjustments else ()

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder.authoring.check import CheckReport
-from ladder.core.times import time_text
+from ladder.core.formatting import size
+from ladder.core.times import now, time_text
 from ladder.course.entries import HistoryRow, history_rows, record_restoring, record_withdrawal
-from ladder.entrants.entries_folder import EntriesFolder, now
+from ladder.entrants.entries_folder import EntriesFolder
 from ladder.entrants.find import is_excluded
 from ladder.hosting.refusals import NotAllowed, OverLimit
 from ladder.runtime.bot_files import BotFile
@@ -71,7 +72,10 @@ class OwnEntry:
     def upload(self, file_name: str, content: bytes, time: datetime) -> int:
         """Keep the file unopened, for the runner to check. Return the submission's number."""
         self.check_may_upload(time)
-        register, key = self.folder.register, self.folder.config_key
+        register, key, most = self.folder.register, self.folder.config_key, self.folder.config.host.total_size
+        if self._kept_bytes() + len(content) > most:
+            why = f"That would take your uploads past {size(most)} in all"
+            raise OverLimit(f"{why}. Send a smaller file, or ask the organiser for more room.")
         name = "".join(filter(str.isprintable, PurePosixPath(file_name).name))[-_LONGEST_NAME:] or "upload"
         submission = Submission(
             config=key,
@@ -86,6 +90,13 @@ class OwnEntry:
         self.entrant.events.append(Event("uploaded", key, now(), number))
         register.save(self.entrant)
         return number
+
+    def _kept_bytes(self) -> int:
+        """An upload is kept as it came, and again as the bot that was made of it."""
+        keys = {key for one in self._uploads.values() for key in (one.original, one.files) if key}
+        return sum(
+            path.stat().st_size for path in map(self.folder.register.files.path, keys) if path.exists()
+        )
 
     def can_restore(self, number: int) -> bool:
         return any(
@@ -122,7 +133,11 @@ class OwnEntry:
     def rows(self) -> list[HistoryRow]:
         """Without what is somebody else's, or could name them, as a platform's name for a file does."""
         return [
-            replace(row, file=None, source=row.source if self.uploaded(row.submission) else "the organiser")
+            replace(row, file=None)
+            if self.uploaded(row.submission)
+            else replace(
+                row, file=None, source="the organiser", reason=row.reason and "the organiser can say why"
+            )
             for row, submission in zip(history_rows(self.entrant, self.folder), self.entrant.submissions)
             if not submission.is_void
         ]

@@ -11,7 +11,8 @@ from ladder.config.model import Config
 from ladder.core.errors import Problems, TooFewBots
 from ladder.core.limits import MB
 from ladder.core.standings import Standings
-from ladder.entrants.entries_folder import now, open_entries
+from ladder.core.times import now
+from ladder.entrants.entries_folder import open_entries
 from ladder.formats.registry import format_class
 from ladder.hosting.entries_watch import EntriesWatch
 from ladder.hosting.live_register import LiveRegister
@@ -28,6 +29,7 @@ from ladder.tournament.prune import find_prunable, prune_output
 UPKEEP = timedelta(hours=1)
 
 _LEAST_PLAY = 8.0  # seconds, so that a stream of uploads cannot keep the ladder from playing
+_LONGEST_WAIT_FOR_A_MATCH = 120.0
 _FIRST_RESULTS = 1.5  # seconds of play, after which quick newcomers have matches to be rated by
 _MOST_OLD = 0.5  # matches that no longer count, for each one that does
 _LONGEST_RUN_LOG = MB
@@ -39,7 +41,8 @@ class HostedRun:
         self._output, self._watch = OutputFolder(config.output), EntriesWatch()
         self._began = monotonic()
         self._first_results_at = self._may_stop_at = math.inf
-        self._entries = ""
+        self._entries, self._checked, self._played = "", frozenset[str](), 0
+        self._wanted_to_stop_at = math.inf
 
     def play(self, does_upkeep: bool) -> str:
         """Return the fingerprint of the entries that need no more play. It is empty if any do."""
@@ -65,7 +68,7 @@ class HostedRun:
         with open_entries(self._config, writing=True) as folder:
             folder.bring_up_to_date()
             with folder.register.step():
-                record_versions(folder)
+                self._checked = record_versions(folder)
             self._entries = self._watch.fingerprint(folder)
             return find_tournament(folder.config_with_aliases(), Problems(), Problems(), awaits_entrants=True)
 
@@ -73,21 +76,25 @@ class HostedRun:
         settings = tournament.config.settings
         if len(tournament.entries) < format_class(settings).bots_needed(settings):
             raise TooFewBots
-        hosted = Hosted(self._should_stop, adds_to_history=self._is_history_due())
+        hosted = Hosted(self._should_stop, self._checked, adds_to_history=self._is_history_due())
         # Under a time limit, a run also keeps the bots' numbers of matches level from its start.
         options = RunOptions(stop_after=UPKEEP.total_seconds(), hosted=hosted)
         return run_tournament(tournament, options, ToOrganiser(self._tell))
 
-    def _should_stop(self) -> bool:
-        time = monotonic()
+    def _should_stop(self, played: int) -> bool:
+        time, has_a_match_ended, self._played = monotonic(), played > self._played, played
         if self._may_stop_at == math.inf:
             self._may_stop_at = time + max(_LEAST_PLAY, time - self._began)  # to be worth its slow start
             self._first_results_at = time + _FIRST_RESULTS
             self._tell(State("well"))
-        if time > self._first_results_at:
+        if played and time > self._first_results_at:
             self._first_results_at = math.inf
             self._tell(NewResults())
-        return time > self._may_stop_at and self._watch.fingerprint(self._register.read()) != self._entries
+        if time < self._may_stop_at or self._watch.fingerprint(self._register.read()) == self._entries:
+            return False
+        # Stopping drops the matches in play, so without this wait a slow one might never be finished.
+        self._wanted_to_stop_at = min(self._wanted_to_stop_at, time)
+        return has_a_match_ended or time - self._wanted_to_stop_at > _LONGEST_WAIT_FOR_A_MATCH
 
     def _is_history_due(self) -> bool:
         if not self._output.store.exists():

@@ -18,6 +18,8 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from time import monotonic, time
 
+import psutil
+
 from ladder.config.model import Config
 from ladder.core.errors import LadderError
 from ladder.hosting.checking import check_upload, give_up_on
@@ -32,9 +34,11 @@ from ladder.runtime.helper_process import ServerLink
 from ladder.submissions.register import Submission
 
 _TICK = 0.05
+_QUICK_SECONDS = 4  # after which a check is a slow one
+_IN_ALL_FOR_EACH_QUICK = 4  # checks
 _MOST_BREAKS = 5  # of one upload's check
 _SECONDS_TO_STOP = 5
-_NICENESS = 10  # of the matches, so that checks and pages go first
+_NICENESS = 10  # of matches and slow checks, so that quick checks and pages go first
 _MACHINE_FAULT = 75  # an exit status, for a failure that no upload is to blame for
 
 
@@ -48,6 +52,16 @@ class _Task:
         self.process = context.Process(target=self._run)
         self.process.start()
         self._answer.close()
+        self.began, self.has_stepped_aside = monotonic(), False
+
+    def step_aside(self) -> None:
+        """Let other work have the processor first. The processes that it starts later do so too."""
+        if not self.has_stepped_aside:
+            self.has_stepped_aside = True
+            with suppress(psutil.Error):
+                for process in ((own := psutil.Process(self.process.pid)), *own.children(recursive=True)):
+                    with suppress(psutil.Error):
+                        process.nice(max(process.nice(), _NICENESS))
 
     def _run(self) -> None:
         machine.die_with_parent()
@@ -63,6 +77,8 @@ class _Task:
     def finish(self) -> tuple[int | None, str | None]:
         """Once it has ended. Return its exit status and its answer."""
         status = self.process.exitcode
+        if status and status < 0:
+            self._tell(Notice([f"Warning: One of the runner's processes was killed by signal {-status}."]))
         answer = self._answers.recv() if status == 0 else None
         self._answers.close()
         self.process.close()
@@ -71,38 +87,45 @@ class _Task:
 
 
 class _Checks:
-    """Several at once, but only one for each entrant, so that nobody's slow bots hold up the rest."""
+    """Several at once, but only one for each entrant. A slow one steps aside, and holds up nobody else."""
 
     def __init__(self, config: Config, register: LiveRegister, tell: Callable[[News], None]) -> None:
         self._config, self._register, self._tell = config, register, tell
-        self._most_at_once = max(2, config.workers or machine.usable_cpus())
+        self._most_quick = max(2, config.workers or machine.usable_cpus())
         self.running: dict[str, _Task] = {}  # all of these go by the bot's name
-        self._failures, self._breaks, self._paused_until = Counter[str](), Counter[str](), dict[str, float]()
+        self._failures, self._paused_until = Counter[str](), dict[str, float]()
+        self._breaks = Counter[tuple[str, int]]()  # by the upload's number too
+        self._checking: dict[str, int] = {}
         self._last_turn: dict[str, float] = {}
 
     def tend(self) -> None:
-        for bot in [bot for bot, task in self.running.items() if not task.process.is_alive()]:
-            self._note_end(bot, self.running.pop(bot).finish()[0])
-        for bot, upload in self._due()[: self._most_at_once - len(self.running)]:
+        for bot, task in list(self.running.items()):
+            if not task.process.is_alive():
+                self._note_end(bot, self.running.pop(bot).finish()[0])
+            elif monotonic() - task.began > _QUICK_SECONDS:
+                task.step_aside()
+        quick = sum(not task.has_stepped_aside for task in self.running.values())
+        room = min(self._most_quick - quick, _IN_ALL_FOR_EACH_QUICK * self._most_quick - len(self.running))
+        for bot, upload in self._due()[:room]:
             work = partial(check_upload, bot, upload, self._config, self._register)
-            if self._breaks[bot] >= _MOST_BREAKS:
+            if self._breaks[bot, upload.number] >= _MOST_BREAKS:
                 work = partial(give_up_on, bot, upload, self._register)
-            self.running[bot] = _Task(work, self._tell)
+            self.running[bot], self._checking[bot] = _Task(work, self._tell), upload.number
 
     def _note_end(self, bot: str, status: int | None) -> None:
         self._last_turn[bot] = time()
         if status == 0:
-            del self._failures[bot], self._breaks[bot]
+            del self._failures[bot]
             return
         self._failures[bot] += 1
-        self._breaks[bot] += status != _MACHINE_FAULT
+        self._breaks[bot, self._checking[bot]] += status != _MACHINE_FAULT
         self._paused_until[bot] = monotonic() + pause_after(self._failures[bot])
         self._tell(Notice([f"Warning: The check of an upload by {bot} broke off, and will be tried again."]))
 
     def _due(self) -> list[tuple[str, Submission]]:
-        """Each entrant's oldest upload. Whoever has just had a check goes to the back of the queue."""
+        """Each entrant's oldest upload, or after a failure their next. Whoever just had a turn goes last."""
         due = [
-            (one.name, waiting[0])
+            (one.name, waiting[self._failures[one.name] % len(waiting)])
             for one in self._register.read().register.entrants.values()
             if one.name not in self.running and self._paused_until.get(one.name, 0) <= monotonic()
             if (waiting := one.waiting())

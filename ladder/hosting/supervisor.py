@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
-from ladder.entrants.entries_folder import now
+from ladder.core.times import now
 from ladder.hosting.news import NewResults, News, Notice, State, warning_of
 from ladder.runtime.build.build_folder import remove_folder
 from ladder.runtime.helper_process import HelperProcess
@@ -69,6 +69,8 @@ class Supervisor:
                 self._runner = HelperProcess("ladder.hosting.runner", (self._config, temporary), News)
             for news in self._runner.news():
                 self._hear(news)
+            if (status := self._runner.exit_status()) < 0:
+                self._hear(Notice([f"Warning: The runner was killed by signal {-status}."]))
         finally:
             remove_folder(Path(temporary))
 

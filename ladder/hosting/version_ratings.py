@@ -10,9 +10,12 @@ from ladder.runtime.bot_files import UnusableFiles
 from ladder.submissions.register import VersionRating
 
 
-def record_versions(folder: EntriesFolder) -> None:
-    """Record which version each current submission plays as. The folder must be up to date."""
-    register = folder.register
+def record_versions(folder: EntriesFolder) -> frozenset[str]:
+    """Record which version each current submission plays as. The folder must be up to date.
+
+    Return those that passed their check as uploads.
+    """
+    register, checked = folder.register, set()
     for entry in filter(folder.holds, folder.found):
         key = entry.name.casefold()
         if submission := folder.current(key).submission:
@@ -21,6 +24,9 @@ def record_versions(folder: EntriesFolder) -> None:
                 known = register.ratings.get(key, {})
                 if submission.content not in known or known[submission.content].version != version:
                     register.ratings[key] = known | {submission.content: VersionRating(version)}
+                if submission.check and submission.status == "plays":
+                    checked.add(version)
+    return frozenset(checked)
 
 
 def record_ratings(latest: dict[str, VersionRating], folder: EntriesFolder) -> None:

@@ -52,6 +52,9 @@ class HelperProcess(Generic[T]):
         self.stop()
         self._process.wait()
 
+    def exit_status(self) -> int:
+        return self._process.wait()
+
 
 class ServerLink:
     """The helper's end. Any further input is on standard input."""

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterator, MutableMapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal, TypeVar
 
 import msgspec
@@ -91,6 +92,11 @@ class Entrant(Struct):
     def waiting(self) -> list[Submission]:
         """The uploads that have not been checked yet."""
         return [one for one in self.submissions if one.status == "waiting"]
+
+    def awaited(self) -> list[Submission]:
+        """Those of them that nothing has been withdrawn, restored or handed in after."""
+        latest = {one.number for one in takewhile(lambda one: one.kind == "uploaded", reversed(self.events))}
+        return [one for one in self.waiting() if one.number in latest]
 
 
 class Unmatched(Struct):

@@ -43,11 +43,11 @@ class RegisterFolder:
             ignored.write_text("*\n")
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, timeout: float = -1) -> Iterator[None]:
         """Wait for it. Its holder may take it again, and never runs a bot, so the wait is short."""
         from filelock import FileLock  # noqa: PLC0415 (slow to load, and many ladders have no register)
 
-        with FileLock(self.folder / "lock", is_singleton=True):
+        with FileLock(self.folder / "lock", is_singleton=True).acquire(timeout):
             yield
 
 

@@ -87,7 +87,9 @@ class _MatchLoop:
             self._reused = store.count() - self.played
             if not store.is_plan_played():
                 missing = self._prepared.plan.missing(tables)
-                order = PlayOrder(newcomers_first(missing, tables) if self._hosted else missing)
+                if self._hosted:
+                    missing = newcomers_first(missing, tables, self._prepared.logs.move_times())
+                order = PlayOrder(missing)
                 self._began = self._began or monotonic()
                 wanted = self.played + order.deals_left * self._prepared.plan.matches_per_deal
                 if self._time_limit:
@@ -136,7 +138,7 @@ class _MatchLoop:
         return self._prepared.plan.job(tables) if tables else None
 
     def _should_stop(self, interrupted: threading.Event) -> bool:
-        is_asked_to = interrupted.is_set() or (self._hosted and self._hosted.should_stop())
+        is_asked_to = interrupted.is_set() or (self._hosted and self._hosted.should_stop(self.played))
         if is_asked_to or monotonic() - self._began >= self._time_limit:
             self._is_stopping = True
         return self._is_stopping

@@ -6,24 +6,32 @@ format's order while it has room for every bot, and after that the tables that i
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ladder.core.logs import MoveTimes
 from ladder.tournament.plan import TableDeals
 
 if TYPE_CHECKING:  # it loads NumPy, which a field that fits does without
     from ladder.tournament.warm_tables import WarmTables
 
 _MAX_DEALS_PER_JOB = 128
+_SLOW_MOVE = 0.01  # seconds
 _JOBS_PER_WORKER = 8  # of what is left, so that jobs shrink and the workers finish together
 
 
-def newcomers_first(missing: list[TableDeals], planned: list[TableDeals]) -> list[TableDeals]:
-    """The missing tables, beginning with those of the bots that have played the least of their deals."""
+def newcomers_first(
+    missing: list[TableDeals], planned: list[TableDeals], times: Mapping[str, MoveTimes]
+) -> list[TableDeals]:
+    """First the tables of the bots that have played the least of their deals, and of those the quick ones."""
     to_play, in_all = _deals_by_bot(missing), _deals_by_bot(planned)
-    return sorted(
-        missing, key=lambda one: -max(to_play[bot.name] / in_all[bot.name] for bot in one.snapshots)
-    )
+    slow = {version for version, one in times.items() if one.mean > _SLOW_MOVE}
+
+    def place(table: TableDeals) -> tuple[float, int]:
+        share_to_play = max(to_play[bot.name] / in_all[bot.name] for bot in table.snapshots)
+        return -share_to_play, sum(bot.version in slow for bot in table.snapshots)
+
+    return sorted(missing, key=place)
 
 
 def _deals_by_bot(tables: list[TableDeals]) -> Counter[str]:

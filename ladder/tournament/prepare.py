@@ -39,7 +39,8 @@ _FREE_SECONDS = 10
 class Hosted(NamedTuple):
     """For a ladder that is run again whenever an entry changes. Its newcomers play first."""
 
-    should_stop: Callable[[], bool]  # asked as play begins, and again and again during it
+    should_stop: Callable[[int], bool]  # is given the matches played: as play begins, and all through it
+    checked: frozenset[str]  # the versions that need no trials
     adds_to_history: bool
 
 
@@ -135,6 +136,7 @@ def prepare(
             work,
             progress,
             passed_trials=() if options.fresh else stored.passed_trials,
+            checked=options.hosted.checked if options.hosted else (),
             obeys_exclude=True,
             refused_before=set(previous.excluded_versions.values()) if previous else (),
             seconds_for_newcomers=_FREE_SECONDS + stop_after,

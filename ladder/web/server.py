@@ -29,7 +29,7 @@ from ladder.web.app import Views
 from ladder.web.live_report import LiveReport
 from ladder.web.lobby import Lobby
 
-_THREADS = 16
+_THREADS = 32  # half of them may be waiting for the register
 _MOST_CONNECTIONS = 2500  # a browser may open six
 _MOST_WITHOUT_POLL = 500  # on Windows, whose `select` takes no more
 _FILES_FOR_THE_REST = 100

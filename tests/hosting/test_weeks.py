@@ -4,11 +4,14 @@ import os
 import signal
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
+from itertools import count
 
 import psutil
 import pytest
 from club import bot_source, needs_mounts, needs_sandbox, wait_until
+from filelock import FileLock
 from hosted import hostable, hosting, invite, version
 
 pytestmark = needs_sandbox
@@ -72,13 +75,47 @@ def generation(process, depth):
 
 def test_an_entrants_queue_is_bounded_and_holds_up_nobody_else(club):
     hostable(club)
-    links = invite(club, "slow", "quick")
+    links = invite(club, "slow", "slower", "quick")
     with hosting(club) as host:
         slow = host.script(links["slow"])
         assert [slow.upload(SLOW).status_code for _ in range(6)] == [202] * 5 + [429]
+        assert host.script(links["slower"]).upload(SLOW).status_code == 202
         assert host.script(links["quick"]).hand_in(version(1))["status"] == "plays"
         wait_until(lambda: "quick" in host.rated())
         assert {one["status"] for one in slow.rows()} == {"waiting"}
+
+
+@pytest.mark.slow
+def test_while_another_command_has_the_register_pages_answer_and_no_upload_is_lost(club):
+    hostable(club, host={"total_size": "20KB"})
+    links = invite(club, *(f"entrant{number}" for number in range(8)))
+    with hosting(club) as host, ThreadPoolExecutor(48) as pool:
+        scripts = [host.script(link) for link in links.values() for _ in range(6)]
+        with FileLock(club.folder / ".entries-register/lock"):
+            sent = [pool.submit(script.upload, version(1)) for script in scripts]
+            refused = as_completed(sent)
+            assert {next(refused).result().status_code for _ in range(32)} <= {429, 503}
+            assert host.stranger.get("/").ok and scripts[0].rows() == []
+        assert sum(one.result().status_code == 202 for one in sent) == 16
+        assert sum(len(script.settled()) for script in scripts[::6]) == 16
+        assert "past 20 KB in all" in scripts[0].upload(os.urandom(30_000)).json()["error"]
+
+
+@pytest.mark.slow
+def test_a_stream_of_uploads_does_not_keep_a_slow_match_from_ending(club):
+    hostable(
+        club, bots=["entries/*", "bots/coin0.py", "bots/slow.py"], trials=0, limits={"idle": 100, "load": 30}
+    )
+    club.bot("slow", init="time.sleep(11)")
+    links = invite(club, "first")
+    with hosting(club, "--set", "host.uploads_per_day=1000") as host:
+        script, numbers = host.script(links["first"]), count()
+        wait_until(club.store.exists)
+        wait_until(
+            lambda: (
+                script.hand_in(version(next(numbers))) and "slow" in str(club.sql("SELECT bots FROM matches"))
+            )
+        )
 
 
 def test_a_later_withdrawal_is_not_undone_by_a_check(club):
@@ -92,6 +129,7 @@ def test_a_later_withdrawal_is_not_undone_by_a_check(club):
             "not been checked" in club.ladder("entries", "restore", "cup.yaml", "first", 1, status=1).stderr
         )
         assert page.send_form("/me.html", "/me/withdraw").ok
+        assert "cannot fill 2 seats" in club.refusal()
         runner.resume()
         assert [(one["status"], one["playing"]) for one in script.settled()] == [("plays", False)]
 

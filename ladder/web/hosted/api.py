@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from ladder.entrants.entries_folder import now
+from ladder.core.times import now
 from ladder.hosting.own_entry import OwnEntry
 from ladder.hosting.own_logs import OwnLogs, log_as_text
 from ladder.web.app import json_response

@@ -15,9 +15,9 @@ from ladder.config.model import Config
 from ladder.core.errors import LadderError
 from ladder.core.formatting import size
 from ladder.core.progress import ProgressListener
+from ladder.core.times import now
 from ladder.course.kit import write_kit
-from ladder.entrants.entries_folder import now
-from ladder.hosting.live_register import LiveRegister, NotStored
+from ladder.hosting.live_register import Busy, LiveRegister, NotStored
 from ladder.hosting.own_logs import OwnLogs
 from ladder.hosting.refusals import NotAllowed, OverLimit
 from ladder.hosting.supervisor import Supervisor
@@ -113,6 +113,8 @@ class HostedViews(Views):
         match error:
             case NotAllowed():
                 return Refused(403, str(error))
+            case Busy():
+                return Refused(503, str(error))
             case OverLimit():
                 return Refused(429, str(error))
             case RateLimitExceeded():

@@ -9,9 +9,9 @@ from wtforms import IntegerField
 
 from ladder.analysis.highlights import Kind
 from ladder.core.hashing import digest
+from ladder.core.times import now
 from ladder.course.entries import HistoryRow
 from ladder.course.feedback import first_printed, grouped_faults
-from ladder.entrants.entries_folder import now
 from ladder.hosting.own_entry import OwnEntry
 from ladder.hosting.own_logs import OwnLogs
 from ladder.hosting.version_ratings import ratings_by_version

@@ -1,5 +1,7 @@
 """Who is asking: by the token in a session's cookie, or for the API by the one in a header."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -8,7 +10,8 @@ from flask import g, request, session
 from ladder.entrants.entries_folder import EntriesFolder
 from ladder.hosting.invitations import bot_for
 from ladder.hosting.live_register import LiveRegister
-from ladder.hosting.own_entry import OwnEntry
+from ladder.hosting.own_entry import MOST_WAITING, OwnEntry
+from ladder.hosting.refusals import OverLimit
 from ladder.web.guard import Refused
 
 T = TypeVar("T")
@@ -17,6 +20,7 @@ T = TypeVar("T")
 class Visitors:
     def __init__(self, register: LiveRegister) -> None:
         self.register = register
+        self._changing = defaultdict[str, threading.Semaphore](lambda: threading.Semaphore(MOST_WAITING))
 
     def bot(self) -> str | None:
         """The token is looked up for every request, so one that is revoked stops working at once."""
@@ -33,8 +37,14 @@ class Visitors:
         return _own_entry(self.register.read())
 
     def change(self, edit: Callable[[OwnEntry], T]) -> T:
-        self.own_entry()  # a stranger does not get to wait for the lock
-        return self.register.change(lambda folder: edit(_own_entry(folder)))
+        """No stranger gets to wait for the register, and no entrant gets to fill its queue."""
+        own_share = self._changing[self.own_entry().entrant.name]
+        if not own_share.acquire(blocking=False):
+            raise OverLimit("You have sent too many changes at once. Try again in a moment.")
+        try:
+            return self.register.change(lambda folder: edit(_own_entry(folder)))
+        finally:
+            own_share.release()
 
 
 def sign_in(token: str) -> None:
