@@ -1,10 +1,11 @@
 """The register for a process that asks about it all the time, from many threads, and never reads a bot."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ladder.config.model import Config
 from ladder.core.errors import LadderError, RunError
@@ -30,6 +31,12 @@ class NotStored(RunError):
     """A change could not be written, as on a full disk, so none of it was made."""
 
 
+class _Reading(NamedTuple):
+    stamp: Stamp
+    folder: EntriesFolder
+    good_until: float
+
+
 class LiveRegister:
     def __init__(self, config: Config, organiser: ProgressListener) -> None:
         place = register_folder(config)
@@ -37,23 +44,28 @@ class LiveRegister:
         self._config, self._place, self._organiser = config, place, organiser
         self._queue, self._turn_to_write = threading.Semaphore(_MOST_WAITING), threading.Semaphore()
         self._database = threading.Lock()  # since closing a file drops all its process's locks on it
-        self._latest: tuple[Stamp, EntriesFolder] | None = None
+        self._latest: _Reading | None = None
         self._adjustments: list[Adjustment] = []
         self._warned_of = ""
 
     def read(self) -> EntriesFolder:
         """As it is now. The same one is given until something changes, so it must not be changed."""
-        if (latest := self._latest) and latest[0] == self._stamp():
-            return latest[1]
+        if folder := self._unchanged():
+            return folder
         with self._database:
+            if folder := self._unchanged():  # another thread has just read it
+                return folder
             stamp, began = self._stamp(), time.time_ns()
-            if self._latest and self._latest[0] == stamp:
-                return self._latest[1]
             with open_register(self._place, writing=False) as register:
                 folder = self._folder(register)
             is_settled = all(abs(began - modified) > _COARSEST_CLOCK for modified, *_ in stamp)
-            self._latest = (stamp, folder) if is_settled else None
+            self._latest = _Reading(stamp, folder, math.inf if is_settled else began + _COARSEST_CLOCK)
             return folder
+
+    def _unchanged(self) -> EntriesFolder | None:
+        latest = self._latest
+        is_good = latest and time.time_ns() < latest.good_until and latest.stamp == self._stamp()
+        return latest.folder if latest and is_good else None
 
     def change(self, edit: Callable[[EntriesFolder], T]) -> T:
         """All of `edit`'s changes are on the disk when this returns. The runner then changes the entries."""
@@ -61,6 +73,7 @@ class LiveRegister:
         try:
             self._place.create()
             with self._turn(), self._database, open_register(self._place, writing=True) as register:
+                self._latest = None
                 with register.step():
                     result = edit(self._folder(register))
                 stored.append(result)

@@ -53,6 +53,8 @@ class HostedRun:
         except TooFewBots:
             self._tell(State("too few bots"))
             return self._entries
+        if standings.complete:
+            self._tell(NewResults())
         with open_store(self._output.store, briefly=True) as store:
             ratings = ratings_by_version(standings, store.manifest().lineup)
             most_old = _MOST_OLD * standings.planned

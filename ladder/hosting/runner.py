@@ -174,7 +174,7 @@ def _work(config: Config, link: ServerLink) -> None:
         return [*checks.running.values(), *filter(None, [runs.running])]
 
     try:
-        web_process = sys.stdin.fileno()  # which sends nothing more, so it is ready only at its end
+        web_process = link.input.fileno()  # which sends nothing more, so it is ready only at its end
         while web_process not in wait([web_process, *(one.process.sentinel for one in tasks())], _TICK):
             checks.tend()
             runs.tend()

@@ -7,7 +7,6 @@ import os
 import pickle
 import signal
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
@@ -57,14 +56,15 @@ class HelperProcess(Generic[T]):
 
 
 class ServerLink:
-    """The helper's end. Any further input is on standard input."""
+    """The helper's end. It takes the standard input and output for itself, so that nothing else uses them."""
 
     def __init__(self) -> None:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.default_int_handler)
-        self.order: Any = pickle.load(sys.stdin.buffer)
-        self._output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # so that nothing else is taken for news
+        self.input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self.order: Any = pickle.load(self.input)
 
     def tell(self, news: object) -> None:
         with suppress(OSError):  # the server has gone

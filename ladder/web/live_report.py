@@ -20,6 +20,7 @@ from ladder.web.pages import ReportPages
 _TICK = 0.5
 _MANY_MATCHES = 20_000
 _REST_AFTER_COUNTING, _REST_AFTER_RATING = 100, 30  # times the CPU time that each took
+_REST_IN_A_HURRY = 2
 
 
 class Progress(NamedTuple):
@@ -39,13 +40,18 @@ class _Chore:
     work: Callable[[], None]
     rest: int
     done_for: Stamp
-    rested_at: float = 0.0
+    ended_at: float = 0.0
+    cost: float = 0.0  # CPU seconds
     failure: str = ""
+
+    def has_rested(self, times_its_cost: int) -> bool:
+        return monotonic() >= self.ended_at + times_its_cost * self.cost
 
 
 class LiveReport:
-    def __init__(self, store: Path, organiser: ProgressListener) -> None:
-        self._path, self._organiser = store, organiser
+    def __init__(self, store: Path, organiser: ProgressListener, is_hosted: bool = False) -> None:
+        """A hosted ladder's runs follow each other closely, so its report rests between them too."""
+        self._path, self._organiser, self._is_hosted = store, organiser, is_hosted
         self._lock = threading.Lock()  # for the pages' copy of the store, which is one connection
         self.latest = Edition("", None)
         self._open = ExitStack()
@@ -74,7 +80,7 @@ class LiveReport:
             yield self.latest
 
     def hurry(self) -> None:
-        """Make the next edition without resting first."""
+        """Make the next edition after only a short rest."""
         self._is_awaited.set()
 
     def progress(self, edition: Edition) -> Progress:
@@ -97,12 +103,13 @@ class LiveReport:
             _Chore(self._rebuild, _REST_AFTER_RATING, stamp),
         ]
         while not self._is_closed.wait(_TICK):
-            if is_awaited := self._is_awaited.is_set():
+            is_hurried = self._is_awaited.is_set() and all(one.has_rested(_REST_IN_A_HURRY) for one in chores)
+            if is_hurried:
                 self._is_awaited.clear()
             for chore in chores:
                 stamp = stamp_of(self._path)
-                must_rest = (len(stamp) > 1 or chore.failure) and not is_awaited
-                if stamp and stamp != chore.done_for and not (must_rest and monotonic() < chore.rested_at):
+                must_rest = (self._is_hosted or len(stamp) > 1 or chore.failure) and not is_hurried
+                if stamp and stamp != chore.done_for and (not must_rest or chore.has_rested(chore.rest)):
                     self._do(chore, stamp)
             self._is_stuck = any(chore.failure for chore in chores)
 
@@ -116,7 +123,7 @@ class LiveReport:
             if stamp == stamp_of(self._path) and chore.failure != str(error):
                 chore.failure = str(error)
                 self._organiser.notify(f"Warning: {error}")
-        chore.rested_at = monotonic() + chore.rest * (thread_time() - began)
+        chore.ended_at, chore.cost = monotonic(), thread_time() - began
 
     def _count(self) -> None:
         with open_store(self._path, briefly=True) as store:

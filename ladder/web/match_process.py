@@ -3,7 +3,6 @@
 import _thread
 import queue
 import secrets
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -73,11 +72,8 @@ class _Person(BotConnection):
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        with open(
-            sys.stdin.fileno(), "rb", buffering=0, closefd=False
-        ) as lines:  # a buffer would hold up exit
-            for line in lines:
-                self._answers.put(int(line))
+        for line in self._link.input:
+            self._answers.put(int(line))
         _thread.interrupt_main()  # they have left, perhaps while a bot is thinking
         self._answers.put(None)
 

@@ -3,6 +3,7 @@
 import logging
 import select
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -33,6 +34,7 @@ _THREADS = 32  # half of them may be waiting for the register
 _MOST_CONNECTIONS = 2500  # a browser may open six
 _MOST_WITHOUT_POLL = 500  # on Windows, whose `select` takes no more
 _FILES_FOR_THE_REST = 100
+_TURN_SECONDS = 0.0005  # a request waits so long after each system call, while a new edition is being made
 _IDLE_SECONDS = 20  # after which a connection is closed
 
 
@@ -54,6 +56,7 @@ class Listener:
     def serve(self, app: Flask, longest_body: int = 2**16, **options: Any) -> None:
         """`options` are Waitress's."""
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
+        sys.setswitchinterval(_TURN_SECONDS)
         most = _MOST_CONNECTIONS if hasattr(select, "poll") else _MOST_WITHOUT_POLL
         create_server(
             app,
@@ -80,7 +83,7 @@ class Sources(NamedTuple):
 
 @contextmanager
 def open_sources(
-    where: Path, config: Config | None, judge: str | None, progress: ProgressListener
+    where: Path, config: Config | None, judge: str | None, progress: ProgressListener, is_hosted: bool = False
 ) -> Iterator[Sources]:
     output = OutputFolder(config.output) if config else locate(where)
     with ExitStack() as stack:
@@ -92,7 +95,7 @@ def open_sources(
             reviews = stack.enter_context(
                 closing(BackgroundJudge(judge, config or _stored_config(where), progress))
             )
-        report = stack.enter_context(closing(LiveReport(output.store, progress)))
+        report = stack.enter_context(closing(LiveReport(output.store, progress, is_hosted)))
         report.start()
         yield Sources(report, lobby, reviews)
 

@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath
 import psutil
 import pytest
 from club import ENTRIES, LADDER, STORES, THIEVES, bot_source, reasons, wait_until, zipped
+from hosted import Visitor
 
 from ladder.store.database import _uri
 
@@ -173,6 +174,29 @@ def test_ctrl_c_keeps_what_finished_and_leaves_no_bot_running(club):
     assert (runner.returncode, "Interrupted" in errors, "Error" in errors) == (130, True, False), errors
     wait_until(lambda: not bot.is_running() or bot.status() == psutil.STATUS_ZOMBIE, 10)
     assert all(record["faults"] == [] for record in club.records())
+
+
+@pytest.mark.slow
+def test_a_person_plays_in_a_browser(club):
+    club.coins(1)
+    command = [*LADDER, "serve", "cup.yaml", "--port", "0"]
+    with subprocess.Popen(
+        command, cwd=club.folder, env=club.env, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            person = Visitor(server.stdout.readline().strip())
+            match = person.post("play", json={"rivals": ["coin0"]}).json()["page"].removesuffix(".html")
+
+            def turn():
+                return (state := person.get(f"{match}/state.json").json())["legal"] and state
+
+            move = {"step": 0, "move": wait_until(turn)["legal"][0]["notation"]}
+            assert person.post(f"{match}/move", json=move).ok
+            assert len(wait_until(turn)["steps"]) > 1
+            assert person.post(f"{match}/leave", json={}).ok
+            wait_until(lambda: not list(club.temporary.iterdir()))
+        finally:
+            server.terminate()
 
 
 def test_a_reader_that_leaves_is_no_error(club):

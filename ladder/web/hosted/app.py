@@ -50,7 +50,7 @@ _RATES = {
     "api.upload": "120/minute",
     "api.log": "600/minute",
 }
-_RATE_IN_ALL = "200/second"  # for an entrant
+_RATE_IN_ALL = "200/second"  # for an entrant's own pages and the API together
 
 
 def longest_upload(config: Config) -> int:
@@ -103,7 +103,7 @@ class HostedViews(Views):
             app=app,
             storage_uri="memory://",
             application_limits=[_RATE_IN_ALL],
-            application_limits_exempt_when=lambda: not self._visitors.bot(),
+            application_limits_exempt_when=lambda: not (request.blueprint and self._visitors.bot()),
         )
         for endpoint, rate in _RATES.items():
             view: Any = app.view_functions[endpoint]

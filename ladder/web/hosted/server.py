@@ -47,7 +47,7 @@ def host_ladder(
         stack.enter_context(_the_only_host(config))
         listener = stack.enter_context(closing(Listener(at.host, at.port)))
         session_key = _prepare_register(config, listener.address)
-        sources = stack.enter_context(open_sources(file, config, judge, progress))
+        sources = stack.enter_context(open_sources(file, config, judge, progress, is_hosted=True))
         announce(f"{listener.address}/")
         supervisor = stack.enter_context(closing(Supervisor(config, sources.report.hurry, progress)))
         views = HostedViews(
