@@ -1,6 +1,8 @@
 """On a hosted ladder, nobody reaches what is another's."""
 
 import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -173,6 +175,16 @@ def test_another_entrant_reaches_only_their_own(host):
 def test_an_entrant_who_asks_too_often_holds_up_nobody_else(host):
     assert 429 in {host.rival.get("/me/uploads/7.zip").status_code for _ in range(70)}
     assert host.owner.get("/me/uploads/1.zip").ok
+
+
+@pytest.mark.slow
+def test_a_limit_counts_exactly_however_many_ask_at_once(host):
+    def ask(_):
+        return Visitor(host.url).get("/matches.html", headers={"X-Forwarded-For": "192.0.2.1"}).status_code
+
+    with ThreadPoolExecutor(30) as pool:
+        assert Counter(pool.map(ask, range(600))) == {200: 60, 429: 540}
+    assert host.stranger.get("/matches.html").ok
 
 
 @pytest.mark.slow

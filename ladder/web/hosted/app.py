@@ -5,10 +5,9 @@ from datetime import timedelta
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 from flask import Flask, Response, request, send_file
-from flask_limiter import Limiter, RateLimitExceeded
+from flask_limiter import RateLimitExceeded
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from ladder.config.model import Config
@@ -28,29 +27,12 @@ from ladder.web.guard import Refused
 from ladder.web.hosted.api import api
 from ladder.web.hosted.entrance import entrance
 from ladder.web.hosted.entrant_page import entrant_page
+from ladder.web.hosted.rates import limit_rates
 from ladder.web.hosted.visitors import Visitors
 from ladder.web.live_report import Edition, Progress
 from ladder.web.server import Sources
 
 _ROOM_FOR_A_FORM = 10_000  # bytes, beside its file
-# For each entrant, and for anyone else by their address. A class may share one address.
-_RATES = {
-    "match_list": "60/minute",
-    "replay": "600/minute",
-    "kit": "300/minute",
-    "begin": "30/minute",
-    "entrance.enter": "600/minute",
-    "entrance.join": "600/minute",
-    "entrant.page": "600/minute",
-    "entrant.log": "600/minute",
-    "entrant.download": "60/minute",
-    "entrant.upload": "120/minute",
-    "entrant.restore": "100/day",
-    "entrant.withdraw": "100/day",
-    "api.upload": "120/minute",
-    "api.log": "600/minute",
-}
-_RATE_IN_ALL = "200/second"  # for an entrant's own pages and the API together
 
 
 def longest_upload(config: Config) -> int:
@@ -91,23 +73,8 @@ class HostedViews(Views):
         for kind in (NotAllowed, OverLimit, RateLimitExceeded, RequestEntityTooLarge, LadderError, OSError):
             app.register_error_handler(kind, lambda error: self.refused(self._refusal_for(error)))
         app.after_request(_ask_for_a_token)
-        self._limit_rates(app)
+        self._limiter = limit_rates(app, self._visitors)  # the application holds it only weakly
         return app
-
-    def _limit_rates(self, app: Flask) -> None:
-        def visitor() -> str:
-            return f"bot {bot}" if (bot := self._visitors.bot()) else f"at {request.remote_addr}"
-
-        self._limiter = limiter = Limiter(  # the application holds it only weakly
-            visitor,
-            app=app,
-            storage_uri="memory://",
-            application_limits=[_RATE_IN_ALL],
-            application_limits_exempt_when=lambda: not (request.blueprint and self._visitors.bot()),
-        )
-        for endpoint, rate in _RATES.items():
-            view: Any = app.view_functions[endpoint]
-            app.view_functions[endpoint] = limiter.limit(rate)(view)
 
     def _refusal_for(self, error: Exception) -> Refused:
         match error:
