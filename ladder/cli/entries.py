@@ -181,11 +181,9 @@ def regroup(config: Path, columns: Columns, overrides: tuple[str, ...]) -> None:
 )
 @options.overrides
 def backup(config: Path, out: Path, overrides: tuple[str, ...]) -> None:
-    made = write_backup(load_config(config, overrides), out, TerminalProgress())
+    loaded = load_config(config, overrides)
+    made = write_backup(loaded, out, TerminalProgress())
+    command = f"ladder {'host' if 'host' in loaded.places else 'run'} {shlex.quote(made.config)}"
     show(verbatim(f"Wrote {out}. Keep it private, since it holds the secret and the entrants' code."))
-    show(
-        verbatim(
-            f"To go on from it, unzip it, and in that folder type: ladder run {shlex.quote(made.config)}"
-        )
-    )
+    show(verbatim(f"To go on from it, unzip it, and in that folder type: {command}"))
     write_warnings(made.warnings)

@@ -1,6 +1,5 @@
 """The commands that show results in a browser: `report`, `serve` and `host`."""
 
-import shlex
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -95,9 +94,7 @@ def host(
 
     def announce(listening_at: str) -> None:
         write_data([listening_at])
-        write_stderr(
-            f"`ladder entries invite {shlex.quote(str(config))}` makes the entrants' links. Ctrl-C stops."
-        )
+        write_stderr("`ladder entries invite` makes the entrants' links. Ctrl-C stops the server.")
 
     at = Listening(address or "127.0.0.1", port, behind_tls_proxy)
     host_ladder(config, options.with_workers(overrides, workers), at, judge, TerminalProgress(), announce)

@@ -9,11 +9,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.core.whole_file import check_is_a_zip, replacing_file
 from ladder.entrants.entries_folder import EntriesFolder, has_register, open_entries
+from ladder.entrants.place import entries_folder
 from ladder.runtime.bot_files import UnusableFiles, walk_files
 from ladder.store import logs, schema
 from ladder.store.database import Schema, connect
@@ -110,10 +112,19 @@ def _root(config: Config, folder: EntriesFolder) -> Path:
     return Path(os.path.commonpath(list(map(_whole, places))))
 
 
+def _other_configs(config: Config, folder: EntriesFolder) -> Iterator[Path]:
+    """Those beside it that play the same entries, as a final does."""
+    for file in sorted(filter(is_config, config.folder.iterdir())) if folder.path else ():
+        with suppress(UsageError):
+            if entries_folder(load_config(file)) == folder.path:
+                yield file
+
+
 def _files(config: Config, folder: EntriesFolder) -> Iterator[Path]:
     yield from filter(None, [config.file, config.roster, config.adjustments])
     if config.seeding and is_config(config.seeding):
         yield config.seeding
+    yield from _other_configs(config, folder)
     yield from config.rule_files
     if config.roster:  # the notes of a course that has no register yet
         yield config.roster.with_name(f".{config.roster.stem}-notes.json")

@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from ladder.config.model import Config
 from ladder.core.errors import RunError, listed
 from ladder.core.hashing import digest
-from ladder.core.times import now
+from ladder.core.times import now, time_text
 from ladder.entrants.find import Entry, find_entries, glob_folder, read_entry
 from ladder.entrants.house_bots import house_bots
 from ladder.entrants.place import discard, entries_folder, put_in_place, tidy_after_a_kill
@@ -334,12 +334,25 @@ def open_entries(config: Config, writing: bool, notes: Mapping[str, str] = {}) -
         yield folder
 
 
-def ready_to_play(config: Config) -> Config:
-    """Bring the entries up to date, if they have a register. Return the config with aliases in `exclude`."""
+def ready_to_play(config: Config) -> tuple[Config, list[str]]:
+    """Bring any register's entries up to date. Return the config with aliases in `exclude`, and warnings."""
     if not has_register(config):
-        return config
+        return config, []
     with open_entries(config, writing=True) as folder:
         if why := folder.why_not_ready():
             raise RunError(f"{config.source} cannot be played yet, since {why}")
         folder.bring_up_to_date()
-        return folder.config_with_aliases()
+        return folder.config_with_aliases(), list(_warnings_for_a_final(folder))
+
+
+def _warnings_for_a_final(folder: EntriesFolder) -> Iterator[str]:
+    hosting, config = folder.register.hosting, folder.config_with_aliases()
+    if hosting.config == folder.config_key:
+        return
+    if hosting.deadline and now() < hosting.deadline:
+        until = time_text(hosting.deadline)
+        yield f"Warning: Uploads are open until {until}, so keep these results to yourself."
+    if banned := [
+        name for name in hosting.excluded if name not in config.exclude and folder.current(name).submission
+    ]:
+        yield f"Warning: {hosting.config} excludes these, but this config lets them play: {listed(banned)}."

@@ -20,8 +20,8 @@ from ladder.submissions.kept_files import KeptFiles
 from ladder.submissions.register import Submission
 
 
-def check_upload(bot: str, upload: Submission, config: Config, register: LiveRegister) -> None:
-    """It writes nothing until the end, so after a kill it is simply done again."""
+def check_upload(bot: str, upload: Submission, config: Config, register: LiveRegister) -> str:
+    """Return a line for the organiser. It writes only at its end, so after a kill it is simply done again."""
     with staging(config, upload.config) as stage:
         arrival = stage.read(_as_handed_in(upload, register.read().register.files))
         made, report = arrival.submission, None
@@ -49,6 +49,7 @@ def check_upload(bot: str, upload: Submission, config: Config, register: LiveReg
             _settle(bot, replace(checked, check=folder.register.files.put(kept) if report else None), folder)
 
         register.change(record)
+    return f"Submission {upload.number} of {bot} {'is broken' if reason else 'passed its check'}."
 
 
 def give_up_on(bot: str, upload: Submission, register: LiveRegister) -> None:

@@ -19,10 +19,8 @@ from ladder.entrants.place import place_for
 from ladder.hosting.refusals import NotAllowed
 from ladder.submissions.register import Invitation, Register
 
-ADDRESS_SETTING = "address"  # at which `host` last listened
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_\-]{0,29}"  # only ASCII, so that no name can pass for another
 
-_USUAL_ADDRESS = "http://127.0.0.1:8000"
 _ANYONE = Invitation("anyone")
 
 
@@ -50,19 +48,27 @@ def invite(config: Config, who: Sequence[str], columns: Columns) -> Invitations:
         found.check_columns(columns)
         claim_for_the_game(found.folder)
         register = found.register
+        warnings = [] if found.roster else _new_names(who, register)
         wanted = _students(who, found) if found.roster else _entrants(who, found.folder) or {_ANYONE: None}
-        again = [one.who or "the link to join" for one in wanted if _keys_of(one, register)]
-        site = config.host.url or register.settings.get(ADDRESS_SETTING, _USUAL_ADDRESS)
+        if again := [one.who for one in wanted if _keys_of(one, register)]:
+            whose = f"for {listed(again)}" if who or found.roster else "to join"
+            warnings.append(f"The earlier link {whose} no longer works.")
+        site = config.host.url or register.hosting.address
         tokens = {one: _new_token(one, register) for one in wanted}
     rows = [
         InvitationRow(one.who or None, bot, tokens[one], link_for(tokens[one], site, is_to_join=not bot))
         for one, bot in wanted.items()
     ]
-    warnings = [f"The earlier links of these no longer work: {listed(again)}."] if again else []
     if not config.host.url:
         cure = "To invite people on other machines, first set `host: {url: https://...}` in the config."
         warnings.append(f"These links lead to this machine only. {cure}")
     return Invitations(rows, warnings + list(found.team_warnings()))
+
+
+def _new_names(names: Sequence[str], register: Register) -> list[str]:
+    """A warning, since a slip in a known name makes a new entrant and revokes nothing."""
+    new = [name for name in names if name.casefold() not in register.entrants]
+    return [f"These are new entrants: {listed(new)}."] if new and register.entrants else []
 
 
 def link_for(token: str, site: str, is_to_join: bool = False) -> str:

@@ -31,6 +31,7 @@ from ladder.hosting.supervisor import pause_after
 from ladder.runtime import machine
 from ladder.runtime.build.build_folder import remove_folder
 from ladder.runtime.helper_process import ServerLink
+from ladder.store.database import stamp_of
 from ladder.submissions.register import Submission
 
 _TICK = 0.05
@@ -101,19 +102,21 @@ class _Checks:
     def tend(self) -> None:
         for bot, task in list(self.running.items()):
             if not task.process.is_alive():
-                self._note_end(bot, self.running.pop(bot).finish()[0])
+                self._note_end(bot, *self.running.pop(bot).finish())
             elif monotonic() - task.began > _QUICK_SECONDS:
                 task.step_aside()
         quick = sum(not task.has_stepped_aside for task in self.running.values())
         room = min(self._most_quick - quick, _IN_ALL_FOR_EACH_QUICK * self._most_quick - len(self.running))
         for bot, upload in self._due()[:room]:
-            work = partial(check_upload, bot, upload, self._config, self._register)
+            work: Callable[[], str | None] = partial(check_upload, bot, upload, self._config, self._register)
             if self._breaks[bot, upload.number] >= _MOST_BREAKS:
                 work = partial(give_up_on, bot, upload, self._register)
             self.running[bot], self._checking[bot] = _Task(work, self._tell), upload.number
 
-    def _note_end(self, bot: str, status: int | None) -> None:
+    def _note_end(self, bot: str, status: int | None, outcome: str | None) -> None:
         self._last_turn[bot] = time()
+        if outcome:
+            self._tell(Notice([outcome]))
         if status == 0:
             del self._failures[bot]
             return
@@ -170,6 +173,8 @@ def _work(config: Config, link: ServerLink) -> None:
     register = LiveRegister(config, ToOrganiser(link.tell))
     checks, runs = _Checks(config, register, link.tell), _Runs(config, register, link.tell)
 
+    config_stamp = stamp_of(Path(config.source))
+
     def tasks() -> list[_Task]:
         return [*checks.running.values(), *filter(None, [runs.running])]
 
@@ -178,6 +183,10 @@ def _work(config: Config, link: ServerLink) -> None:
         while web_process not in wait([web_process, *(one.process.sentinel for one in tasks())], _TICK):
             checks.tend()
             runs.tend()
+            if config_stamp != (config_stamp := stamp_of(Path(config.source))):
+                link.tell(
+                    Notice([f"Warning: {config.source} has changed. To apply that, start the server again."])
+                )
     finally:
         _stop(tasks())
 

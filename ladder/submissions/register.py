@@ -148,6 +148,15 @@ class Invitation(Struct, frozen=True):
     who: str = ""  # a student's id, or an entrant's name
 
 
+class Hosting(Struct, frozen=True):
+    """How these entries were last hosted. It is kept among the settings."""
+
+    config: str = ""
+    address: str = "http://127.0.0.1:8000"
+    deadline: datetime | None = None
+    excluded: tuple[str, ...] = ()
+
+
 class VersionRating(Struct, frozen=True):
     """Where one version of a bot last stood on a hosted ladder."""
 
@@ -208,6 +217,14 @@ class Register:
     def step(self) -> AbstractContextManager[None]:
         """All of the changes within it are kept, or none."""
         return transaction(self._db)
+
+    @property
+    def hosting(self) -> Hosting:
+        return decoder(Hosting)(self.settings.get("hosting", "{}"))
+
+    @hosting.setter
+    def hosting(self, value: Hosting) -> None:
+        self.settings["hosting"] = msgspec.json.encode(value).decode()
 
     def entrant(self, name: str) -> Entrant:
         """A new one is kept only once it is saved."""

@@ -82,7 +82,7 @@ def print_invitations(invitations: Invitations, as_json: bool) -> None:
         show(*(verbatim(f"{name:<{width}}  {row.link}") for name, row in zip(names, invitations.rows)))
         is_to_join = not all(row.id for row in invitations.rows)
         advice = "Whoever has this link can join." if is_to_join else "Send each link to its owner alone."
-        write_stderr(f"{advice} A link is not kept, so it cannot be shown again.")
+        write_stderr(f"{advice} It cannot be shown again.")
     write_warnings(invitations.warnings)
 
 

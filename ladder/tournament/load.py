@@ -22,9 +22,9 @@ class Tournament(NamedTuple):
 def load_tournament(source: Source, overrides: Sequence[str] = ()) -> Tournament:
     problems, bot_problems = Problems(), Problems()
     config = read_config(source, overrides, problems, bot_problems)
-    if not (problems.found or bot_problems.found):
-        config = ready_to_play(config)
-    return find_tournament(config, problems, bot_problems)
+    config, warnings = (config, []) if problems.found or bot_problems.found else ready_to_play(config)
+    tournament = find_tournament(config, problems, bot_problems)
+    return tournament._replace(notices=[*warnings, *tournament.notices])
 
 
 def find_tournament(

@@ -1,6 +1,7 @@
 """What entrants and organisers do with `ladder host`."""
 
 import io
+import json
 import re
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -44,7 +45,7 @@ def test_an_entrant_restores_and_withdraws_and_each_version_keeps_its_rating(hos
     for number in (1, 2):
         assert page.send_form("/me.html", "/me/upload", files={"file": ("mine.py", version(number))}).ok
         wait_until(lambda: page.get("/me.html").text.count("Rated <b>") == number)  # noqa: B023
-    assert "Submission 1 is your entry again" in page.send_form("/me.html", "/me/restore", number=1).text
+    assert "restored submission 1" in page.send_form("/me.html", "/me/restore", number=1).text
     wait_until(lambda: entry.read_text() == version(1))
     download = zipfile.ZipFile(io.BytesIO(page.get("/me/uploads/2.zip").content))
     assert download.read("mine.py").decode() == version(2)
@@ -173,6 +174,7 @@ def test_a_course_is_marked_and_backed_up_while_it_is_hosted_and_closes_at_each_
     links = invite(club)
     with hosting(club) as host:
         wait_until(lambda: "enough bots" in host.status()["words"])
+        assert "The deadline was" in (first := host.stranger.get("/").text) and "How to enter" not in first
         assert host.script(links["student02"]).upload(version(1)).status_code == 403
         script, page = host.script(links["student01"]), host.signed_in(links["student01"])
         assert not script.hand_in(version(1))["late"]
@@ -198,9 +200,20 @@ def test_init_makes_a_contest_that_ends_with_its_final(club):
     assert "time zone" in club.ladder("init", ".", "--contest", "--deadline", "2100-03-01", status=2).stderr
     club.ladder("init", ".", "--contest", "--deadline", "2100-03-01 17:00 Europe/Berlin")
     links = invite(club, "first", "second", config="configs/contest.yaml")
-    with hosting(club, "--set", "deals=2", config="configs/contest.yaml") as host:
+    with hosting(
+        club, "--set", "deals=2", "--set", "exclude=[second]", config="configs/contest.yaml"
+    ) as host:
         assert "2100-03-01 17:00 +01:00" in host.stranger.get("/").text
         for link in links.values():
             host.script(link).hand_in(version(1))
-        final = club.json("run", "configs/final.yaml", "--set", "deals=2")
-    assert {row["bot"] for row in final["standings"]} == {"first", "second"}
+        wait_until(lambda: "Submission 1 of first passed" in host.said())
+        assert (
+            "new entrants: frist" in club.ladder("entries", "invite", "configs/contest.yaml", "frist").stderr
+        )
+        (club.folder / "configs/contest.yaml").touch()
+        wait_until(lambda: "start the server again" in host.said())
+        assert "ladder host" in club.ladder("backup", "configs/contest.yaml", "--out", "backup.zip").stdout
+    zipfile.ZipFile(club.folder / "backup.zip").extractall(again := club.folder / "again")
+    final = club.ladder("run", "configs/final.yaml", "--set", "deals=2", "--json", cwd=again)
+    assert {row["bot"] for row in json.loads(final.stdout)["standings"]} == {"first", "second"}
+    assert "open until 2100" in final.stderr and "lets them play: second" in final.stderr

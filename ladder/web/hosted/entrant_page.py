@@ -90,7 +90,7 @@ def entrant_page(views: Views, visitors: Visitors, logs: OwnLogs) -> Blueprint:
         visitors.own_entry()
         check_form(form := _RestoreForm())
         visitors.change(lambda own: own.restore(form.number.data or 0))
-        flash(f"Submission {form.number.data} is your entry again.")
+        flash(f"You have restored submission {form.number.data}.")
         return redirect("/me.html", 303)
 
     @routes.post("/me/withdraw")

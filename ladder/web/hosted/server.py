@@ -17,10 +17,10 @@ from ladder.core.progress import ProgressListener
 from ladder.course.arrivals import claim_for_the_game
 from ladder.course.enrolment import enrolment
 from ladder.entrants.entries_folder import register_folder
-from ladder.hosting.invitations import ADDRESS_SETTING
 from ladder.hosting.live_register import LiveRegister
 from ladder.hosting.requirements import check_can_be_hosted
 from ladder.hosting.supervisor import Supervisor
+from ladder.submissions.register import Hosting
 from ladder.web.hosted.app import HostedViews, longest_upload
 from ladder.web.server import Listener, open_sources
 
@@ -93,5 +93,7 @@ def _prepare_register(config: Config, address: str) -> str:
         if found.roster:
             found.check_adjustments()
         claim_for_the_game(found.folder)
-        found.register.settings[ADDRESS_SETTING] = address
+        found.register.hosting = Hosting(
+            found.folder.config_key, address, config.deadline, found.config.exclude
+        )
         return found.register.settings.setdefault("session key", secrets.token_hex())

@@ -72,5 +72,5 @@ def _own_entry(folder: EntriesFolder) -> OwnEntry:
 
 def _not_an_entrant() -> Refused:
     if _is_for_the_api():
-        return Refused(401, "That token is unknown, or has been replaced. Ask the organiser for a new link.")
+        return Refused(401, "That token is unknown. Send the part after the # in your latest personal link.")
     return Refused(401, "This is for entrants. To sign in, open the personal link that you were given.")
