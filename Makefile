@@ -49,6 +49,7 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/term.py
 	$(BIN)/python benchmarks/large_class.py
 	$(BIN)/python benchmarks/serving.py
+	$(BIN)/python benchmarks/hosting.py
 
 clean:
 	rm -rf $(VENV) .venv-peers .cache node_modules build
