@@ -22,6 +22,7 @@ from ladder.web import browser_player, lobby
 from ladder.web.guard import Refused
 
 SECRET = "a secret that is never served"
+ANOTHER_EDITION = {"edition": "with the same standings", "matches": 0, "planned": 0, "words": ""}
 
 
 class Server:
@@ -259,6 +260,9 @@ def test_an_open_page_keeps_the_focus_or_says_that_it_is_out_of_date(club, visit
             club.run("--set", f"deals={deals}")
             expect(standings.locator(".facts")).to_contain_text(f"Matches{6 * deals}", timeout=30_000)
             expect(standings.get_by_role(role, name=name)).to_be_focused()
+        standings.route("**/status.json", lambda route: route.fulfill(json=ANOTHER_EDITION))
+        standings.evaluate("new Promise((resolve) => addEventListener('renewed', resolve))")
+        expect(standings.get_by_role("link", name="coin1")).to_be_focused()
         follow(other.get_by_role("button", name="Show them"))
         expect(other.locator("main")).not_to_contain_text("newer results")
 

@@ -49,8 +49,10 @@ async function renewParts() {
   served = news.map((part) => part.innerHTML);
   const toFocus = olds.map((old, at) => (served[at] === before[at] ? null : replace(old, news[at])));
   edition = fresh.body.dataset.edition;
+  const focused = toFocus.find(Boolean) ?? document.activeElement;
   dispatchEvent(new Event("renewed"));
-  toFocus.find(Boolean)?.focus({ preventScroll: true }); // only now, since sorting the rows would drop it
+  // Only now, since sorting drops the focus, even in a part that has not changed.
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
 }
 
 function tellOfNewerResults() {
