@@ -42,6 +42,11 @@ def spreadsheet(text: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
+def quoted_lines(output: str) -> list[str]:
+    """Behind a bar, so that nothing a bot prints can pass for a line of ours."""
+    return [f"  | {line}" for line in printable_lines(output)] if output else []
+
+
 def json_line(value: object) -> str:
     """ASCII alone, so that no encoding or terminal can change it."""
     line = _encode(value).decode()

@@ -18,6 +18,7 @@ from ladder.course.aliases import check_none_is_lost, give_alias, settle_aliases
 from ladder.course.class_list import NO_COLUMNS, ClassList, Columns
 from ladder.course.roster import read_roster
 from ladder.entrants.entries_folder import EntriesFolder, has_register, open_entries
+from ladder.entrants.readiness import why_not_ready
 from ladder.submissions.people import People, Person
 from ladder.submissions.register import Unmatched
 
@@ -169,7 +170,7 @@ class Enrolment:
     def unsettled(self) -> Iterator[str]:
         """What the organiser must decide before there can be marks, each with the command for it."""
         config = shlex.quote(self.config.source)
-        if why := self.folder.why_not_ready():
+        if why := why_not_ready(self.folder):
             yield why
         if sources := list(dict.fromkeys(one.submission.source for one in self.unmatched())):
             cure = f"settle each with `ladder entries assign {config} SOURCE WHO`, or `... SOURCE --nobody`"

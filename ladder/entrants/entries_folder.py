@@ -4,7 +4,6 @@ A change is recorded first, and the folder follows. After a kill, the next comma
 """
 
 import os
-import shlex
 import shutil
 import tempfile
 from collections import defaultdict
@@ -17,9 +16,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ladder.config.model import Config
-from ladder.core.errors import RunError, listed
 from ladder.core.hashing import digest
-from ladder.core.times import now, time_text
+from ladder.core.times import now
 from ladder.entrants.find import Entry, find_entries, glob_folder, read_entry
 from ladder.entrants.house_bots import house_bots
 from ladder.entrants.place import discard, entries_folder, put_in_place, tidy_after_a_kill
@@ -140,18 +138,6 @@ class EntriesFolder:
     def config_with_aliases(self) -> Config:
         """Its `exclude` may give a student's id."""
         return replace(self.config, exclude=tuple(map(self.register.bot_of, self.config.exclude)))
-
-    def why_not_ready(self) -> str | None:
-        """A final or a mark must not leave out an upload that came in time."""
-        waiting = [one for one in self.register.entrants.values() if one.awaited()]
-        if not waiting:
-            return None
-        hosted = shlex.quote(
-            os.path.relpath(self.register.place.folder.parent / waiting[0].awaited()[0].config)
-        )
-        cure = f"let `ladder host {hosted}` check them"
-        cure += ", or overrule them with `ladder entries restore` or `withdraw`"
-        return f"these have uploads that are not checked: {listed([one.name for one in waiting])}; {cure}"
 
     # What was done by hand
 
@@ -332,27 +318,3 @@ def open_entries(config: Config, writing: bool, notes: Mapping[str, str] = {}) -
         folder = EntriesFolder(config, register)
         folder.take_stock({} if register.entrants else notes)
         yield folder
-
-
-def ready_to_play(config: Config) -> tuple[Config, list[str]]:
-    """Bring any register's entries up to date. Return the config with aliases in `exclude`, and warnings."""
-    if not has_register(config):
-        return config, []
-    with open_entries(config, writing=True) as folder:
-        if why := folder.why_not_ready():
-            raise RunError(f"{config.source} cannot be played yet, since {why}")
-        folder.bring_up_to_date()
-        return folder.config_with_aliases(), list(_warnings_for_a_final(folder))
-
-
-def _warnings_for_a_final(folder: EntriesFolder) -> Iterator[str]:
-    hosting, config = folder.register.hosting, folder.config_with_aliases()
-    if hosting.config == folder.config_key:
-        return
-    if hosting.deadline and now() < hosting.deadline:
-        until = time_text(hosting.deadline)
-        yield f"Warning: Uploads are open until {until}, so keep these results to yourself."
-    if banned := [
-        name for name in hosting.excluded if name not in config.exclude and folder.current(name).submission
-    ]:
-        yield f"Warning: {hosting.config} excludes these, but this config lets them play: {listed(banned)}."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ladder.authoring.check import CheckReport
-from ladder.core.escaping import printable, printable_lines
+from ladder.core.escaping import printable, quoted_lines
 from ladder.core.formatting import log_heading
 from ladder.core.logs import CUT, LogEntry, MoveTimes
 from ladder.hosting.own_entry import Checked
@@ -37,15 +37,10 @@ def _entry_lines(entry: LogEntry) -> Iterator[str]:
     if entry.match != CUT:
         what = f"{entry.kind}: {entry.summary}" if entry.kind else "printed"
         yield printable(f"{log_heading(entry.match, entry.seat, entry.step)}: {what}")
-    yield from _quoted(entry.text)
+    yield from quoted_lines(entry.text)
 
 
 def _check_lines(report: CheckReport) -> Iterator[str]:
     for fault in report.faults[:1]:
-        yield from _quoted(fault.printed)
-        yield from _quoted(fault.detail)
-
-
-def _quoted(text: str) -> list[str]:
-    """Behind a bar, so that nothing that a bot prints can pass for a line of ours."""
-    return [f"  | {line}" for line in printable_lines(text)] if text else []
+        yield from quoted_lines(fault.printed)
+        yield from quoted_lines(fault.detail)

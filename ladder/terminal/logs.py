@@ -3,17 +3,14 @@
 from rich.text import Text
 
 from ladder.core import formatting
-from ladder.core.escaping import printable_lines
+from ladder.core.escaping import quoted_lines
 from ladder.core.formatting import log_heading
 from ladder.core.logs import CUT, LogEntry, MoveTimes
 from ladder.terminal.layout import show, verbatim
 
 
 def quoted(output: str) -> list[Text]:
-    """Behind a bar, so that nothing a bot prints can pass for a line of ours."""
-    if not output:
-        return []
-    return [Text("\n".join(f"  | {line}" for line in printable_lines(output)), no_wrap=True)]
+    return [Text("\n".join(quoted_lines(output)), no_wrap=True)] if output else []
 
 
 def print_logs(bot: str, entries: list[LogEntry]) -> None:

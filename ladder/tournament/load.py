@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.core.errors import Problems, listed, suggest
-from ladder.entrants.entries_folder import ready_to_play
 from ladder.entrants.find import Entry, Found, find_entries, globs_of, is_called
+from ladder.entrants.readiness import ready_to_play
 from ladder.formats.base import Problem
 from ladder.formats.registry import format_class, format_problems
 
