@@ -14,6 +14,16 @@ LANGUAGES = [
     for language, program in {"cpp": "g++", "rust": "rustc", "java": "javac", "javascript": "node"}.items()
 ]
 SHELL = {"bot.sh": SHELL_BOT}
+FUTURE = """
+    #include <future>
+    #include <unistd.h>
+    int main() {
+      std::promise<int> promise;
+      std::thread other([&] { usleep(50000); promise.set_value(0); });
+      promise.get_future().get();
+      other.join();
+    }
+"""
 # What a build does, and why it is refused.
 FAILURES = {
     "fails": ("echo 'main.c:3: no semicolon' >&2; exit 3", "failed with status 3"),
@@ -188,19 +198,18 @@ def test_only_the_organiser_can_add_a_toolchain(club, tmp_path_factory):
 @needs_sandbox
 @needs("g++")
 def test_a_future_that_never_wakes_is_explained(club):
-    source = """
-        #include <future>
-        #include <unistd.h>
-        int main() {
-          std::promise<int> promise;
-          std::thread other([&] { usleep(50000); promise.set_value(0); });
-          promise.get_future().get();
-          other.join();
-        }
-    """
-    club.described("mine", {"main.cpp": source}, build="g++ -pthread -o bot main.cpp", run="./bot")
+    club.described("mine", {"main.cpp": FUTURE}, build="g++ -pthread -o bot main.cpp", run="./bot")
     shown = club.ladder("check", "bots/mine", *THIEVES, "--set", "limits.load=0.3", status=1).stdout
     assert "In the sandbox, C++'s std::promise never wakes its std::future" in shown
+
+
+@needs_sandbox
+@needs("g++")
+def test_a_build_tools_threads_wake_each_other(club):
+    """The threads of rustc's LLVM wait for a static variable in the way that this waits for its future."""
+    build = "g++ -pthread -o tool main.cpp && ./tool"
+    club.described("mine", {"main.cpp": FUTURE} | SHELL, build=build, run="sh bot.sh")
+    assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["ok"]
 
 
 @pytest.mark.slow

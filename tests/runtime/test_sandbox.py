@@ -92,7 +92,7 @@ FURTHER_CHEATS = {
     ),
     *("chown", "datagram_pair", "signal_thread", "signal_parent", "leave_group"),
 }
-ALLOWED_TO_A_BUILD = {"itself", "create_beside", "chmod_own", "fork", "spawn", "socket_pair"}
+ALLOWED_TO_A_BUILD = {"itself", "create_beside", "chmod_own", "fork", "spawn", "socket_pair", "shared_futex"}
 TOP = """
 import stat
 FOLDER, VICTIM, PORT = {!r}, {}, {}

@@ -82,6 +82,7 @@ def _build_guards() -> _Guards:
         "open": [_Test(1, truncates_only_to_write, _ACCESS | _TRUNCATE)],
         "openat": [_Test(2, truncates_only_to_write, _ACCESS | _TRUNCATE)],
         "clone": [_Test(0, [0], _NEW_NAMESPACES | _CLONE_PARENT)],
+        "futex": [],  # a threaded compiler hangs without the shared wake, and a build knows no secret
         "kill": [_Test(0, [])],  # a filter cannot tell its own processes from others
         "tgkill": [_Test(0, [])],
     }
