@@ -114,6 +114,12 @@ def swap_paths(one: Path, other: Path) -> bool:
     return False
 
 
+def share_one_heap() -> None:
+    """For a process whose many threads run for weeks. Call this before it starts them."""
+    if IS_LINUX:
+        kernel.share_one_heap()
+
+
 def usable_cpus() -> int:
     return resources.usable_cpus() if IS_LINUX else os.cpu_count() or 1
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+_M_ARENA_MAX = -8
 _ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
 _SCHED_SETATTR = 314, 274  # by an architecture's column
 _SCHED_ATTR = struct.Struct("=IIQiIQQQ")  # size, policy, flags, nice, priority, slice, and two for deadlines
@@ -42,6 +43,12 @@ def adopt_orphans() -> None:
     """So that no descendant can get out of sight by losing its parent. gVisor lacks this, and a sandbox."""
     with suppress(OSError):
         prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def share_one_heap() -> None:
+    """glibc gives threads heaps of their own, each of which grows to its worst case. musl has only one."""
+    with suppress(AttributeError):
+        _libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def set_file_times(path: str, times: bytes | None) -> None:

@@ -20,6 +20,7 @@ from ladder.entrants.entries_folder import register_folder
 from ladder.hosting.live_register import LiveRegister
 from ladder.hosting.requirements import check_can_be_hosted
 from ladder.hosting.supervisor import Supervisor
+from ladder.runtime import machine
 from ladder.submissions.register import Hosting
 from ladder.web.hosted.app import HostedViews, longest_upload
 from ladder.web.server import Listener, open_sources
@@ -40,6 +41,7 @@ def host_ladder(
     announce: Callable[[str], None],
 ) -> None:
     """`announce` is given the address, once requests are taken."""
+    machine.share_one_heap()
     config = load_config(file, overrides)
     _check_address(config, at)
     check_can_be_hosted(config)
