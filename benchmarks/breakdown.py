@@ -19,7 +19,8 @@ from ladder.config.model import Rating
 from ladder.core.records import Outcome, Record
 from ladder.entrants.find import find_entries
 from ladder.entrants.snapshot import read_snapshot
-from ladder.games.contract import AnyGame, view_decoder, view_encoder
+from ladder.games.contract import AnyGame
+from ladder.games.view_bytes import view_decoder, view_encoder
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import MatchJob, MatchResult
 from ladder.play.match_factory import MatchFactory

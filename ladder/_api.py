@@ -12,7 +12,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import Transcript
 from ladder.core.standings import Standings
 from ladder.games.contract import AnyGame
-from ladder.games.registry import made_game, make_game
+from ladder.games.registry import made_game
 
 if TYPE_CHECKING:
     from ladder.games import sticky_fingers, thieves
@@ -29,15 +29,14 @@ def game(
     name: Literal["sticky-fingers", "langfinger"], players: int = 2, rules: Mapping[str, Any] | None = None
 ) -> "sticky_fingers.Game": ...
 @overload
-def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame: ...
-def game(name: str, players: int = 2, rules: Mapping[str, Any] | None = None) -> AnyGame:
-    """Return the game with this name, for this many players.
+def game(name: str, players: int | None = None, rules: Mapping[str, Any] | None = None) -> AnyGame: ...
+def game(name: str, players: int | None = None, rules: Mapping[str, Any] | None = None) -> AnyGame:
+    """Return the game with this name, for this many players, or else for the fewest that it takes.
 
-    `rules` takes the same options as `rules` in a config. An unknown game or a wrong option raises
-    `UsageError`.
+    `name` takes all that `game` does in a config, such as a path. `rules` takes the same options as
+    `rules` in a config. An unknown game or a wrong option raises `UsageError`.
     """
-    settings = load_config({"game": name, "players": players, "rules": rules}).settings
-    return make_game(settings.game, settings.players, settings.rules)
+    return load_config({"game": name, "players": players, "rules": rules}).make_game()
 
 
 def make_bot(

@@ -27,6 +27,7 @@ GREEDY = BOTS / "thieves_greedy.py"
 THIEVES = ["--game", "thieves"]
 STORES = ROOT / "tests/data/stores"  # a small ladder in each format of the store
 ENTRIES = ROOT / "tests/data/entries"  # bots as students write them
+GAMES = ROOT / "tests/data/games"
 LADDER = [sys.executable, "-m", "ladder"]
 HAS_SANDBOX = machine.has_sandbox()
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="this machine has no sandbox")
@@ -161,6 +162,15 @@ class Club:
                 shutil.copytree(source / name, self.folder / "bots" / name)
             else:
                 self.write(f"bots/{name}.py", (source / f"{name}.py").read_bytes())
+
+    def game(self, name, *changes, **keys):
+        """Copy a game of the tests, with each pair of `changes` replaced, and write a config for it."""
+        source = (GAMES / f"{name}.py").read_text()
+        for old, new in zip(changes[::2], changes[1::2]):
+            assert old in source
+            source = source.replace(old, new)
+        self.write(f"{name}.py", source)
+        self.config(game=f"./{name}.py", **keys)
 
     def described(self, name, files=None, **description):
         """A folder bot with a ladder-bot.yaml."""

@@ -1,4 +1,4 @@
-"""Connect Four as a ladder plug-in. With no chance and no secrets, it shows the least that a game needs."""
+"""Connect Four, with most of a game's optional parts. A config can name it, or it can be a plug-in."""
 
 from collections.abc import Iterable, Mapping
 from random import Random
@@ -37,7 +37,7 @@ def has_line(discs: int) -> bool:
 
 
 class State(games.State[Move, View]):
-    """Every field is immutable, so the inherited copy is independent."""
+    copy = games.State.shallow_copy  # quicker, and enough since every field is immutable
 
     def __init__(self, view: View | None = None) -> None:
         super().__init__(2, view)
@@ -53,9 +53,9 @@ class State(games.State[Move, View]):
 
     def view(self, seat: int) -> View:
         legal = self.legal if seat == self.seat else ()
-        return View(seat, legal, self.scores, self._events(seat), self.seat, self.columns)
+        return View(seat, legal, self.scores, self.events(seat), self.seat, self.columns)
 
-    def _apply(self, move: Move) -> games.Event:
+    def apply(self, move: Move) -> games.Event:
         mover, at, columns = self.seat, move.column, self.columns
         own, other = self._discs
         self._discs = other, own | bit(at, len(columns[at]))
@@ -83,8 +83,8 @@ class State(games.State[Move, View]):
 class ConnectFour(games.Game[Move, View]):
     name = "connect-four"
     summary = "Drop discs, and line up four."
-    version = 1
-    seats = range(2, 3)
+    seats = (2,)
+    result = "ranks"
     view_type = View
     moves: Mapping[str, Move] = {str(move): move for move in DROPS}
 

@@ -19,8 +19,9 @@ from ladder.core.records import Record
 from ladder.core.signals import ignore_stop_signals
 from ladder.core.standings import Standings
 from ladder.games.contract import AnyGame
-from ladder.play.referee import final_ranks
-from ladder.play.replay import replay
+from ladder.games.registry import Origin, game_from, origin_of
+from ladder.play.referee import final_ranks, is_played_on
+from ladder.play.replay import positions
 from ladder.play.worker_process import exit_with_parent
 from ladder.runtime import machine
 from ladder.store.schema import MatchConditions
@@ -99,10 +100,11 @@ def _audit_parts(store: Store, workers: int) -> Iterator[Audit]:
     """In the store's order."""
     conditions, rows = store.all_conditions(), store.all_rows()
     parts = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+    origin = origin_of(store.manifest().conditions.game_type())
     if workers == 1:
         yield from (_audit_rows(conditions, part) for part in parts)
         return
-    with ProcessPoolExecutor(workers, initializer=_prepare_worker) as pool:
+    with ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(origin,)) as pool:
         ahead = deque[Future[Audit]]()  # `map` would read the whole store into memory
         try:
             for part in parts:
@@ -114,7 +116,8 @@ def _audit_parts(store: Store, workers: int) -> Iterator[Audit]:
             raise RunError("a process that replays matches died; try again with fewer --workers") from None
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(game: Origin) -> None:
+    game_from(game)
     ignore_stop_signals()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     exit_with_parent(lambda: os._exit(1))
@@ -122,14 +125,16 @@ def _prepare_worker() -> None:
 
 def _audit_rows(all_conditions: dict[int, MatchConditions], rows: list[Sequence[Any]]) -> Audit:
     used = {number: all_conditions[number] for number in {row[-2] for row in rows} & all_conditions.keys()}
-    games = {number: one.make_game() for number, one in used.items()}
-    digests = {number: conditions_digest(one.rules_version, one.limits) for number, one in used.items()}
+    games = {number: one.make_game() for number, one in used.items() if one.can_be_replayed()}
+    digests = {
+        number: conditions_digest(one.rules_version, one.limits, one.code) for number, one in used.items()
+    }
     problems, skipped = [], 0
     for *row, number, stored_checksum in rows:
         found: list[str] = []
         try:
             record = parse_record(row)
-            if games[number].version == all_conditions[number].rules_version:
+            if number in games:
                 found += _replay_problems(games[number], record)
             else:
                 skipped += 1
@@ -145,11 +150,11 @@ def _audit_rows(all_conditions: dict[int, MatchConditions], rows: list[Sequence[
 
 
 def _replay_problems(game: AnyGame, record: Record) -> Iterator[str]:
-    *moves, (state, _) = replay(game, record)
+    *moves, (state, _) = positions(game, record)
     forfeited = {fault.seat for fault in record.faults}
-    if state.ranks is None and game.players - len(forfeited) > 1:
+    if state.ranks is None and is_played_on(game, len(forfeited)):
         yield "its moves stop before the end"
-    if state.scores != record.scores:
+    if tuple(state.scores) != record.scores:
         yield f"its moves give the scores {list(state.scores)}, not {list(record.scores)}"
     if (ranks := final_ranks(state.ranks, game.players, forfeited)) != record.ranks:
         yield f"its moves give the ranks {list(ranks)}, not {list(record.ranks)}"

@@ -14,6 +14,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.standings import has_bracket
 from ladder.rating.chances import expected_scores
 from ladder.rating.outcomes import Floats
+from ladder.rating.payoffs import expected_scores_by_payoff
 from ladder.rating.uncertainty import rank_ranges
 from ladder.rating.warnings import unlinked_groups
 from ladder.store.locate import locate, read_store
@@ -101,7 +102,9 @@ def _score(where: Path, weight: float) -> _Scored:
         if not any(row.matches for row in standings.standings):
             raise UsageError(f"{where} rates no bots against each other; leave it out, or play it first")
         outcomes = counted_outcomes(store, manifest)
-    played, scores, errors = expected_scores(outcomes)
+    played, scores, errors = (expected_scores if outcomes.payoffs is None else expected_scores_by_payoff)(
+        outcomes
+    )
     name = standings.name
     warnings = [f"{name}: {warning}" for warning in unlinked_groups(outcomes)]
     if has_bracket(standings):

@@ -4,9 +4,11 @@ import statistics
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from ladder.core.standings import SeatRow
+from ladder.core.standings import FactRow, SeatRow, Standings, fair_result
 from ladder.rating.outcomes import Outcomes
 from ladder.store.store import Store
+
+_ROUNDING = 1e-9
 
 
 class MatchStatistics(NamedTuple):
@@ -32,8 +34,9 @@ def match_statistics(store: Store, outcomes: Outcomes) -> MatchStatistics | None
     )
 
 
-def seat_edge(seat: SeatRow, players: int) -> Literal["favoured", "hindered"] | None:
-    """None where luck could explain its share."""
-    if seat.low > 1 / players:
+def edge(row: SeatRow | FactRow, standings: Standings) -> Literal["favoured", "hindered"] | None:
+    """None where luck could explain its result."""
+    found, fair = row.payoff or row, fair_result(standings)
+    if found.low > fair + _ROUNDING:
         return "favoured"
-    return "hindered" if seat.high < 1 / players else None
+    return "hindered" if found.high < fair - _ROUNDING else None

@@ -16,9 +16,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ladder.config.model import Rating
+from ladder.config.model import Payoff, Rating
 from ladder.core.errors import UsageError, listed
-from ladder.core.limits import MAX_BOTS, MAX_MATCHES
+from ladder.core.limits import MAX_BOTS, MAX_BOTS_BY_PAYOFF, MAX_MATCHES
 from ladder.core.records import Fault, FaultKind, Outcome
 from ladder.core.sheet import Sheet, heading_key
 from ladder.core.standings import Standings
@@ -53,8 +53,10 @@ class _NoMatch(ValueError):
 
 
 class _MatchLine(Struct, gc=False):
-    bots: Annotated[tuple[Annotated[str, Meta(min_length=1)], ...], Meta(min_length=2)]
+    bots: Annotated[tuple[Annotated[str, Meta(min_length=1)], ...], Meta(min_length=1)]
     ranks: tuple[float, ...]
+    scores: Any = None  # which only payoffs need
+    result: Any = None
     deal: int | None = None
     deal_id: str | int | None = None
     game: Any = None
@@ -71,6 +73,8 @@ class _SeatRow(Struct, gc=False, rename=heading_key):
     deal_id: str | None = None
     game: str | None = None
     fault: FaultKind | None = None
+    score: str | None = None
+    result: str | None = None
 
 
 def rate_file(path: Path, options: Rating) -> Standings:
@@ -86,7 +90,13 @@ def rate_file(path: Path, options: Rating) -> Standings:
     if doubts := list(islice(_lookalikes(names, lines), _MAX_PROBLEMS)):
         raise UsageError(*(f"{path}: {doubt}" for doubt in doubts))
     seats = max(len(line.bots) for line in lines)
-    outcomes = Outcomes.collect(names, seats, _in_order(lines))
+    if options.method == "auto" and any(line.result == "payoffs" for line in lines):
+        options = replace(options, method="payoff")
+    if options.is_by_payoff:
+        _read_payoffs(path, lines, seats, len(names))
+    elif any(len(line.bots) == 1 for line in lines):
+        raise UsageError(f"{path}: a match has only one bot, which only --method payoff can rate")
+    outcomes = Outcomes.collect(names, seats, _in_order(lines), options)
     settled = options.settled(outcomes.is_whole_round_robin())
     if options.method == "auto" and settled.method == "trueskill" and not options.tau:
         outcomes = Outcomes.collect(names, seats, _in_order(_in_rounds(lines)))
@@ -97,6 +107,19 @@ def rate_file(path: Path, options: Rating) -> Standings:
     return replace(
         standings, name=path.stem.encode(errors="replace").decode(), game=games[0] if games else None
     )
+
+
+def _read_payoffs(path: Path, lines: list[_MatchLine], seats: int, bots: int) -> None:
+    if bots > MAX_BOTS_BY_PAYOFF:
+        raise UsageError(f"{path}: has {bots:,} bots; the limit for payoffs is {MAX_BOTS_BY_PAYOFF:,}")
+    for number, line in enumerate(lines, 1):
+        try:
+            line.scores = msgspec.convert(line.scores, tuple[Payoff, ...], strict=False)
+        except msgspec.ValidationError:
+            line.scores = ()
+        if not len(line.scores) == len(line.bots) == seats:
+            need = f"every match needs {seats} bots, each with a number as its score"
+            raise UsageError(f"{path}: match {number:,} cannot be rated by payoff; {need}")
 
 
 def _read_matches(path: Path) -> list[_MatchLine]:
@@ -187,11 +210,13 @@ def _in_our_words(error: Exception) -> str:
 
 
 def _joined(rows: list[_SeatRow]) -> _MatchLine:
-    if len(rows) < 2:
+    if len(rows) < 2 and rows[0].result != "payoffs":
         raise _NoMatch("it has only one bot")
     return _MatchLine(
         bots=tuple(_FORMULA_GUARD.sub("", row.bot) for row in rows),
         ranks=tuple(row.rank for row in rows),
+        scores=[row.score for row in rows],
+        result=rows[0].result,
         deal=None if rows[0].deal is None else int(rows[0].deal),
         deal_id=rows[0].deal_id,
         game=rows[0].game,
@@ -202,6 +227,8 @@ def _joined(rows: list[_SeatRow]) -> _MatchLine:
 def _checked(line: _MatchLine) -> _MatchLine:
     seats = len(line.bots)
     line.bots = tuple(map(_one_spelling, line.bots))
+    if seats < 2 and line.result != "payoffs":
+        raise _NoMatch(f"its bots must be {_WANTED['bots']}")
     if seats > _MAX_SEATS:
         raise _NoMatch(f"its {seats} bots are over the limit of {_MAX_SEATS} in one match")
     if len(line.ranks) != seats or any(math.isnan(place) for place in line.ranks):
@@ -255,7 +282,7 @@ def _in_order(lines: list[_MatchLine]) -> Iterator[Outcome]:
     dealt.sort(key=attrgetter("deal", "deal_id", "bots"))
     for number, line in enumerate(dealt + [line for line in lines if line.deal is None]):
         deal_id = number if line.deal is None else line.deal_id
-        yield Outcome(str(deal_id), line.bots, _from_one(line.ranks), line.faults or ())
+        yield Outcome(str(deal_id), line.bots, _from_one(line.ranks), line.faults or (), line.scores)
 
 
 @lru_cache(maxsize=4096)

@@ -33,7 +33,7 @@ def read_rounds(store: Store, manifest: Manifest) -> PlayedRounds:
             dealt[current, table] += numbers
         deals = [stored.pop((table, deal), []) for table, numbers in batch for deal in numbers]
         so_far += [outcome for deal in deals for outcome in deal]
-        outcomes = Outcomes.collect(manifest.lineup, format.players, so_far)
+        outcomes = Outcomes.collect(manifest.lineup, format.players, so_far, manifest.settings.rating)
         if any(len(deal) < format.players for deal in deals):
             unfinished = progress.latest_points(outcomes.points_by_table() if so_far else {})
             break

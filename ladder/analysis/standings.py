@@ -29,7 +29,9 @@ _SILENT = ProgressListener()
 def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
     from ladder.rating.outcomes import Outcomes  # noqa: PLC0415
 
-    return Outcomes.collect(manifest.lineup, manifest.conditions.players, store.outcomes())
+    rating = manifest.settings.rating
+    outcomes = store.outcomes(with_scores=rating.is_by_payoff)
+    return Outcomes.collect(manifest.lineup, manifest.conditions.players, outcomes, rating)
 
 
 def rating_for(manifest: Manifest, matches: int) -> Rating:

@@ -7,8 +7,9 @@ from msgspec.structs import asdict
 
 from ladder.analysis.match_filter import MatchFilter, Result
 from ladder.core.errors import RunError
-from ladder.core.records import MatchBrief, MatchSummary, Record, Step, Transcript
-from ladder.games.contract import AnyGame
+from ladder.core.records import MatchBrief, MatchSummary, Record, Step, Transcript, unpack_script
+from ladder.games.contract import AnyGame, plain_scores
+from ladder.games.registry import origin_of
 from ladder.play.replay import replay
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
@@ -20,7 +21,7 @@ class ListedMatch(MatchBrief, frozen=True):
     result: Result | None
 
 
-def summarise(record: Record, game_name: str, rules: dict[str, Any]) -> MatchSummary:
+def summarise(record: Record, game_name: str, rules: dict[str, Any], is_by_payoff: bool) -> MatchSummary:
     return MatchSummary(
         id=record.id,
         game=game_name,
@@ -32,28 +33,33 @@ def summarise(record: Record, game_name: str, rules: dict[str, Any]) -> MatchSum
         scores=record.scores,
         ranks=record.ranks,
         faults=record.faults,
+        result="payoffs" if is_by_payoff else "ranks",
     )
 
 
-def transcribe(record: Record, game: AnyGame, rules: dict[str, Any]) -> Transcript:
+def transcribe(record: Record, game: AnyGame, rules: dict[str, Any], is_by_payoff: bool) -> Transcript:
     decisions, scores = [], []
     for state, move in replay(game, record):
-        decisions.append((state.seat, state.legal, move))
-        scores.append(state.scores)
+        decisions.append((state.seat, tuple(state.legal), move))
+        scores.append(plain_scores(state.scores))
     scores_after = scores[1:]
     steps = tuple(
         Step(seat, legal, move, after) for (seat, legal, move), after in zip(decisions, scores_after)
     )
-    return Transcript(**asdict(summarise(record, game.name, rules)), chance=state.chance(), steps=steps)
+    chance = unpack_script(record.script)[0] | state.chance()
+    return Transcript(**asdict(summarise(record, game.name, rules, is_by_payoff)), chance=chance, steps=steps)
 
 
 def game_of(conditions: MatchConditions) -> AnyGame:
     """The game for replaying matches. Moves are stored by their place, so its version must be theirs."""
-    game, played_under = conditions.make_game(), conditions.rules_version
-    if game.version != played_under:
-        versions = f"version {played_under} of {game.name}, and this is version {game.version}"
-        raise RunError(f"these matches were played under {versions}; install that one, or run again")
-    return game
+    if conditions.can_be_replayed():
+        return conditions.make_game()
+    kind = conditions.game_type()
+    then, now = f"version {conditions.rules_version}", f"version {kind.version}"
+    if then == now:
+        then, now = f"the version {conditions.code}", origin_of(kind).code
+    versions = f"{then} of {kind.name}, and this is {now}"
+    raise RunError(f"these matches were played under {versions}; go back to that one, or run again")
 
 
 def export_matches(
@@ -64,11 +70,11 @@ def export_matches(
     if match is not None:
         record, conditions = store.find(match)
         records = iter([record])
-    chosen = filter(wanted.takes, records)
+    chosen, is_by_payoff = filter(wanted.takes, records), store.manifest().settings.rating.is_by_payoff
     if with_steps:
         game = game_of(conditions)
-        return (transcribe(record, game, conditions.rules) for record in chosen)
-    return (summarise(record, conditions.game, conditions.rules) for record in chosen)
+        return (transcribe(record, game, conditions.rules, is_by_payoff) for record in chosen)
+    return (summarise(record, conditions.game, conditions.rules, is_by_payoff) for record in chosen)
 
 
 def list_matches(store: Store, wanted: MatchFilter) -> list[ListedMatch]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from time import monotonic
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -63,7 +64,8 @@ class CheckReport(Struct, kw_only=True):
     isolation: str
     matches: int = 0
     wins: int = 0
-    score: float | None = None  # the share of random players that it outranked, a tie counting half
+    result: Literal["ranks", "payoffs"] = "ranks"
+    score: float | None = None  # its mean payoff, or the share of random players that it outranked
     slowest_move: float = 0.0
     move_limit: float
     peak_memory: int | None = None
@@ -96,6 +98,7 @@ def check_bot(
             bot=entry.name,
             game=runtime.game,
             players=runtime.players,
+            result=job_runner.game.result,
             isolation=runtime.isolation,
             move_limit=limits.move,
             memory_limit=limits.memory,
@@ -158,10 +161,11 @@ def _play(
         _report_faults(result, job_runner.game, report)
         report.slowest_move = max(report.slowest_move, result.move_times[seat].longest)
         _measure(job_runner.pool.connection(bot, seat), report)
-        score = share_outranked(result.record.ranks, seat)
-        total_score += score
-        if score == 1:
-            report.wins += 1
+        ranks = result.record.ranks
+        total_score += (
+            result.record.scores[seat] if report.result == "payoffs" else share_outranked(ranks, seat)
+        )
+        report.wins += ranks[seat] == 1 and ranks.count(1) == 1
     report.matches = len(records)
     report.score = total_score / len(records)
     return records

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from ladder.authoring.own_bots import confined_bot, own_bot
 from ladder.config.bot_description import DESCRIPTION_FILE, read_description
-from ladder.config.load import load_config
+from ladder.config.load import glance_at_config, load_config
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
 from ladder.core.ids import seat_seed
@@ -24,6 +24,7 @@ from ladder.entrants.entries_folder import has_register
 from ladder.entrants.find import Entry, find_bot, find_entries, is_at, read_entry
 from ladder.entrants.place import entries_folder
 from ladder.games.contract import AnyGame, View
+from ladder.games.registry import origin_of
 from ladder.play.replay import Decision, decisions_of
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.runtime.connection import BotConnection, BotFault
@@ -47,7 +48,8 @@ class Rerun(NamedTuple):
 def config_for(where: Path, stored: Settings, conditions: MatchConditions) -> Config:
     """What a match was played under, with the bots and the isolation of WHERE if that is a config."""
     # A store may come from anywhere, so it has no say in how bots are confined here.
-    config = replace(load_config({"game": conditions.game}), settings=replace(stored, isolation="auto"))
+    game = origin_of(conditions.game_type())
+    config = replace(load_config({"game": "thieves"}), settings=replace(stored, isolation="auto"))
     if is_config(where):
         with suppress(UsageError):
             config = load_config(where)
@@ -58,7 +60,7 @@ def config_for(where: Path, stored: Settings, conditions: MatchConditions) -> Co
         rules=conditions.rules,
         limits=conditions.limits or stored.limits,
     )
-    return replace(config, settings=settings)
+    return replace(config, settings=settings, game=game)
 
 
 def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) -> tuple[Entry, int]:
@@ -81,7 +83,7 @@ def check_may_debug(entry: Entry, config: Config, manifest: Manifest, output: Ou
     """The debugger needs the bot in this process, from where a student's could read the roster."""
     if not config.bots and (own := output.own_config()):
         with suppress(UsageError):
-            config = load_config(own)
+            config = glance_at_config(own)
     names = {*manifest.lineup, *(one.bot for one in manifest.excluded)}
     is_in_the_config = any(is_at(one, entry.path) for one in find_entries(config).entries)
     is_a_students = (config.roster or manifest.is_anonymous) and (entry.name in names or is_in_the_config)

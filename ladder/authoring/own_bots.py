@@ -22,7 +22,6 @@ from ladder.entrants.find import Entry, find_bot, find_bot_by_path
 from ladder.entrants.set_up import load_bots
 from ladder.entrants.snapshot import with_description, with_imports
 from ladder.games.contract import AnyGame
-from ladder.games.registry import make_game
 from ladder.play.referee import Referee
 from ladder.runtime.bot_files import BotFile, UnusableFiles, walk_files
 from ladder.runtime.connection import BotConnection, BotFault
@@ -34,8 +33,7 @@ BotSource = Bot | Callable[[], Bot] | type[Bot] | str | os.PathLike[str]
 
 def play_one(config: Config, bots: Sequence[BotSource], seed: int) -> Transcript:
     """The deal is that of `game.start(seed)`."""
-    settings = config.settings
-    game = make_game(settings.game, settings.players, settings.rules)
+    game = config.make_game()
     entries = [_entry(bot) for bot in bots]
     versions = tuple(digest(entry.name, entry.params) for entry in entries)
     deal_id = digest("single", game.name, seed)
@@ -49,7 +47,7 @@ def play_one(config: Config, bots: Sequence[BotSource], seed: int) -> Transcript
     )
     with seat_own_bots(bots, config, game) as connections:
         record = Referee(game, match, connections).play().record
-    return transcribe(record, game, game.options())
+    return transcribe(record, game, game.options(), config.settings.rating.is_by_payoff)
 
 
 @contextmanager

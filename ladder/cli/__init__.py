@@ -36,9 +36,9 @@ _COMMANDS = {
         "grade": ("course", "Print the marks, or fill them into a platform's sheet."),
     },
     "For bot authors": {
-        "games": ("start", "List the games, with their options."),
+        "games": ("start", "List the games with their options, or test one."),
         "play": ("moves", "Play against bots in the terminal."),
-        "new": ("start", "Write a working bot to start from."),
+        "new": ("start", "Write a working bot, or a game, to start from."),
         "check": ("bots", "Test a bot under the limits of a real ladder."),
         "compare": ("bots", "Test whether one bot is stronger than another."),
         "review": ("moves", "List a bot's worst moves, as a stronger bot judges them."),
@@ -106,7 +106,7 @@ class _Ladder(click.Group):
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         from ladder.terminal.streams import write_stderr  # noqa: PLC0415 (`--help` does without it)
 
-        write_stderr(*(f"Error: {message}" for message in messages))
+        write_stderr(*(line if line.startswith("  ") else f"Error: {line}" for line in messages))
         raise SystemExit(status)
 
 

@@ -35,7 +35,7 @@ _SHOWN = 10
 
 
 @click.command(epilog=options.BOT_HELP)
-@click.argument("bots", metavar="BOT...", nargs=-1, required=True)
+@click.argument("bots", metavar="BOT...", nargs=-1)
 @options.game_or_config
 @click.option(
     "--seat",
@@ -62,6 +62,8 @@ def play(
     loaded = options.load_game_or_config(game, config, overrides, players=len(bots) + 1)
     players = loaded.settings.players
     options.check_seat(seat, players)
+    if players > 1 and not bots:
+        raise click.UsageError("Name a bot to play against, such as coin.")
     if len(bots) >= players:
         raise click.UsageError(f"There is room for {players - 1} beside you; name fewer bots.")
     entered = find_entries(loaded).entries
@@ -108,6 +110,7 @@ def _default_seed(config: Config, overrides: tuple[str, ...]) -> int:
     help="Open the debugger at this step, in the bot given by --bot. The bot then runs with no sandbox.",
 )
 @click.option("--trust", is_flag=True, help="Allow --break to run someone else's entry. Read its code first.")
+@options.stored_game
 def replay(
     where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None, trust: bool
 ) -> None:
@@ -160,6 +163,7 @@ def _restart_with_fixed_hashes() -> None:
     metavar="N",
     help=f"List this many moves. The default is {_SHOWN}, or every move with --json.",
 )
+@options.stored_game
 @options.as_json
 def review(where: Path, bot: str, judge: str, match: str | None, top: int | None, as_json: bool) -> None:
     bot = bot_at(where, bot)

@@ -10,7 +10,7 @@ import click
 from ladder.config.load import load_config
 from ladder.config.model import Config
 from ladder.config.scalars import seconds
-from ladder.games.registry import find_game
+from ladder.games.registry import allow_game, find_game
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -76,6 +76,21 @@ columns = click.option(
 )
 
 
+def _allow_games(context: click.Context, option: click.Parameter, games: tuple[str, ...]) -> None:
+    for game in games:
+        allow_game(game)
+
+
+stored_game = click.option(
+    "--game",
+    metavar="GAME",
+    multiple=True,
+    expose_value=False,
+    callback=_allow_games,
+    help="Load this game for the stored matches. Without their config, a file or a library's game needs it.",
+)
+
+
 def choice(*words: str) -> click.Choice[str]:
     return click.Choice(words, case_sensitive=False)
 
@@ -99,7 +114,8 @@ def game_or_config(command: F) -> F:
     game = click.option(
         "--game",
         metavar="GAME",
-        help="Use this game with its default rules and limits. For more seats, add --set players=4.",
+        help="Use this game, by its name or its path, with its default rules and limits. For more seats, add"
+        " --set players=4.",
     )
     config = click.option("--config", type=PATH, help="Take the game, rules and limits from this config.")
     return game(config(overrides(command)))
@@ -114,8 +130,8 @@ def load_game_or_config(
     if config or not game:
         raise click.UsageError("Give either --game (see `ladder games`) or --config.")
     seats = find_game(game).seats
-    if players is not None:
-        players = max(seats[0], min(seats[-1], players))
+    if (wanted := players) is not None:
+        players = min(seats, key=lambda number: (number < wanted, abs(number - wanted)))
     return load_config({"game": game, "players": players}, overrides)
 
 

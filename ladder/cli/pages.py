@@ -21,6 +21,7 @@ from ladder.web.site import write_site
 @options.where
 @click.option("--match", "matches", metavar="ID", multiple=True, help="Add a replay of this match.")
 @options.judge("to draw the expected score along each replay")
+@options.stored_game
 def report(where: Path, matches: tuple[str, ...], judge: str | None) -> None:
     output, progress = locate(where), TerminalProgress()
     with open_store(output.store) as store, ExitStack() as stack:
@@ -55,6 +56,7 @@ _port = click.option(
 )
 @options.overrides
 @options.judge("to draw the expected score along each replay")
+@options.stored_game
 def serve(where: Path, port: int, host: str, overrides: tuple[str, ...], judge: str | None) -> None:
     from ladder.web.server import serve_ladder  # noqa: PLC0415 (`report` does without Flask)
 

@@ -43,6 +43,7 @@ def _weights(text: str | None, ladders: int) -> list[float]:
     help="Also write the table as a web page in this folder, with each ladder's report.",
 )
 @options.form
+@options.stored_game
 @options.as_json
 def combine(
     places: tuple[Path, ...], weights: str | None, out: Path | None, form: str, as_json: bool
@@ -58,7 +59,7 @@ def combine(
 @click.argument("file", metavar="FILE", type=options.PATH)
 @click.option(
     "--method",
-    type=options.choice("auto", "trueskill", "batch"),
+    type=options.choice("auto", "trueskill", "batch", "payoff"),
     help="Rate with this method. The default, auto, chooses the one that suits the matches.",
 )
 @click.option(

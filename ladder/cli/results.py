@@ -14,7 +14,8 @@ from ladder.store.locate import locate, read_store
 from ladder.store.store import Store
 from ladder.terminal.logs import print_logs, print_move_times
 from ladder.terminal.matches import print_match_list, print_matches
-from ladder.terminal.standings import print_standings
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.standings import print_fact, print_standings
 
 
 @click.command(epilog=options.WHERE_HELP)
@@ -22,9 +23,12 @@ from ladder.terminal.standings import print_standings
 @options.form
 @click.option(
     "--by",
-    type=options.choice("bot", "seat", "opponent"),
+    metavar="bot|seat|opponent|FACT",
     default="bot",
-    help="Give seat to see how often each seat wins, or opponent to see how each pair of bots did.",
+    help=(
+        "Give seat to see how each seat fares, opponent for each pair of bots, or a fact that the game names,"
+        " such as speciality."
+    ),
 )
 @click.option(
     "--run",
@@ -34,9 +38,10 @@ from ladder.terminal.standings import print_standings
         "Show the standings of an earlier finished run. Give its number, or -1 for the run before the last."
     ),
 )
+@options.stored_game
 @options.as_json
 def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -> None:
-    form = "json" if as_json else form
+    form, by = "json" if as_json else form, by.lower()
     if run is not None and by != "bot":
         raise click.UsageError(f"An earlier run is kept only by bot; leave out --by {by}, or --run.")
     with read_store(where) as store:
@@ -46,8 +51,12 @@ def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -
             from ladder.terminal.crosstable import print_crosstable  # noqa: PLC0415
 
             print_crosstable(found, crosstable(store, found), form)
-        else:
+        elif by in ("bot", "seat"):
             print_standings(found, form, by_seat=by == "seat")
+        else:
+            from ladder.analysis.facts import rows_of_fact  # noqa: PLC0415
+
+            print_fact(found, by, rows_of_fact(store, by, TerminalProgress()), form)
 
 
 def _filter(
@@ -80,6 +89,7 @@ def matches(where: Path, bot: str | None, against: str | None, result: Result | 
     default="jsonl",
     help="JSON Lines has one line for each match, and CSV has one row for each seat.",
 )
+@options.stored_game
 def export(
     where: Path,
     steps: bool,
@@ -93,7 +103,9 @@ def export(
         raise click.UsageError("CSV has no room for --steps; leave out one of the two.")
     with read_store(where) as store:
         wanted = _filter(where, store, bot, against, result)
-        print_matches(export_matches(store, steps, wanted, match), form)
+        print_matches(
+            export_matches(store, steps, wanted, match), form, store.manifest().settings.rating.is_by_payoff
+        )
 
 
 @click.command(epilog=options.WHERE_HELP)

@@ -156,6 +156,7 @@ def _ask() -> None:
 @click.command(epilog=options.WHERE_HELP)
 @options.where
 @options.workers
+@options.stored_game
 def verify(where: Path, workers: str | None) -> None:
     count = options.worker_count(workers)
     try:

@@ -6,18 +6,20 @@ from pathlib import Path
 
 import click
 
+from ladder.authoring.game_check import check_whole_game
 from ladder.cli import options
 from ladder.core.errors import UsageError
 from ladder.core.formatting import count
 from ladder.core.times import read_deadline
-from ladder.games.registry import find_game, game_names
+from ladder.games.registry import find_game, game_names, origin_of
 from ladder.github.ladders import SET_SECRET
 from ladder.runtime.toolchains import LANGUAGES, find_toolchain
-from ladder.scaffold.new_bot import write_bot
+from ladder.scaffold.new_bot import write_bot, write_game
 from ladder.scaffold.new_ladder import make_ladder
-from ladder.terminal.installation import print_game
+from ladder.terminal.installation import print_game, print_game_check, print_other_games
 from ladder.terminal.layout import show, verbatim
-from ladder.terminal.streams import write_stderr
+from ladder.terminal.progress import TerminalProgress
+from ladder.terminal.streams import write_stderr, write_warnings
 
 
 @click.command()
@@ -70,27 +72,64 @@ def _closing_time(text: str | None) -> datetime:
 @click.command()
 @click.argument("name")
 @click.option(
-    "--game", metavar="GAME", required=True, help="Write a bot for this game. `ladder games` lists the games."
+    "--kind",
+    type=options.choice("bot", "game"),
+    default="bot",
+    help="Give game to write a small card game as NAME.py, which you can turn into your own.",
 )
+@click.option("--game", metavar="GAME", help="Write a bot for this game. `ladder games` lists the games.")
 @click.option(
     "--language",
     type=options.choice("python", *LANGUAGES),
     default="python",
     help="Write the bot in this language. A Python bot is the file NAME.py, and any other is a folder.",
 )
-def new(name: str, game: str, language: str) -> None:
+def new(name: str, kind: str, game: str | None, language: str) -> None:
+    if kind == "game":
+        if game or language != "python":
+            raise click.UsageError(
+                "A new game is in Python, and stands alone; leave out --game and --language."
+            )
+        _new_game(name)
+    elif game:
+        _new_bot(name, game, language)
+    else:
+        raise click.UsageError("Say which game the bot is for, as in --game thieves; or give --kind game.")
+
+
+def _new_game(name: str) -> None:
+    path = write_game(name)
+    game = shlex.quote(f"./{path}")
+    show(verbatim(f"Wrote {path}. Next:"))
+    show(verbatim(f"  ladder games --check {game}"), verbatim(f"  ladder play coin --game {game}"))
+
+
+def _new_bot(name: str, game: str, language: str) -> None:
     kind = find_game(game)
     path = write_bot(name, kind, language)
     if language in LANGUAGES and not find_toolchain(language):
         write_stderr(f"Warning: to play here, it needs {LANGUAGES[language][0]} on the PATH.")
+    named = game if origin_of(kind).path else kind.name
     show(verbatim(f"Wrote {path}. Next:"))
-    show(verbatim(f"  ladder check {shlex.quote(str(path))} --game {kind.name}"))
+    show(verbatim(f"  ladder check {shlex.quote(str(path))} --game {shlex.quote(named)}"))
 
 
 @click.command()
-def games() -> None:
+@click.option(
+    "--check",
+    "game",
+    metavar="GAME",
+    help="Play random matches of this game, to test that it keeps the contract.",
+)
+def games(game: str | None) -> None:
+    if game is not None:
+        kind = find_game(game)
+        print_game(kind)
+        print_game_check(check_whole_game(kind, TerminalProgress()))
+        return
     for name in game_names():
         try:
             print_game(find_game(name))
         except UsageError as broken_plug_in:
-            write_stderr(f"Warning: {broken_plug_in}")
+            write_warnings(broken_plug_in.args)
+    print_other_games()

@@ -11,13 +11,27 @@ import msgspec
 from msgspec.structs import replace
 
 from ladder.config.bots import as_list, read_bots
-from ladder.config.model import NO_FILE, BotSpec, Config, Format, Host, Late, Mark, Name, Rating, Settings
+from ladder.config.model import (
+    NO_FILE,
+    BotSpec,
+    Config,
+    Format,
+    Host,
+    Late,
+    Mark,
+    Name,
+    Payoff,
+    Rating,
+    Settings,
+    ShareMark,
+)
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
-from ladder.core.errors import Problems, UsageError
+from ladder.core.errors import GameFault, Problems, UsageError
 from ladder.core.times import read_deadline
 from ladder.games.contract import AnyGame, KeyPath, RulesError
-from ladder.games.registry import find_game, seat_range
+from ladder.games.own_game import files_of
+from ladder.games.registry import Origin, allow_game, find_game, origin_of, seat_range
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -41,13 +55,22 @@ def load_config(source: Source, overrides: Sequence[str] = ()) -> Config:
     return config
 
 
+def glance_at_config(path: Path) -> Config:
+    """For a config that nobody has named, such as one that an output folder points to: it loads no game."""
+    return read_config(path, (), Problems(), Problems(), loads_game=False)
+
+
 def read_config(
-    source: Source, overrides: Sequence[str], problems: Problems, bot_problems: Problems
+    source: Source,
+    overrides: Sequence[str],
+    problems: Problems,
+    bot_problems: Problems,
+    loads_game: bool = True,
 ) -> Config:
     """A key that is wrong is noted as a problem and gets its default, so that the rest can be checked."""
     root, reader = _open(source, overrides, problems)
     given = reader.mapping(root, _KEYS, "", _MISPLACED)
-    settings = _read_settings(root, given, reader, _default_name(source))
+    settings, game = _read_settings(root, given, reader, _default_name(source), loads_game)
     seeding = None
     if settings.format.seeding:
         options = given["format"].value
@@ -63,15 +86,28 @@ def read_config(
         bot_problems.add(root.where, "bots", "is missing; add a line such as `bots: ../bots/*`")
     workers = reader.read(given.get("workers"), _WORKERS, "workers")
     roster = reader.path(given.get("roster"), "roster")
-    marks = reader.read(given.get("marks"), tuple[Mark, ...], "marks")
+    marks = reader.read(
+        given.get("marks"),
+        tuple[Mark, ...] if settings.rating.is_by_payoff else tuple[ShareMark, ...],
+        "marks",
+    )
     adjustments = reader.path(given.get("adjustments"), "adjustments")
     if "late" in given and "deadline" not in given:
         problems.add(given["late"].where, "late", "needs a `deadline`, such as 2027-03-01 17:00 +01:00")
+    output = _output(given, settings.name, reader)
+    private = [output, reader.folder, *(reader.folder / one for one in (roster, adjustments) if one)]
+    private += [reader.folder / spec.path for spec in bots]
+    if inside := [path for path in private if game.path and path.resolve().is_relative_to(game.path)]:
+        why = (
+            f"its folder holds {inside[0]}, but bots may read every file in it; give the game one of its own"
+        )
+        problems.add(given["game"].where, "game", why)
     return Config(
         settings=settings,
+        game=game,
         source=NO_FILE if isinstance(source, Mapping) else str(source),
         folder=reader.folder,
-        output=_output(given, settings.name, reader),
+        output=output,
         workers=None if workers == "auto" else workers,
         bots=bots,
         exclude=tuple(reader.read(given.get("exclude"), tuple[Name, ...], "exclude") or ()),
@@ -83,15 +119,20 @@ def read_config(
         late=msgspec.convert(reader.read(given.get("late"), Late, "late") or {}, Late),
         adjustments=reader.folder / adjustments if adjustments else None,
         host=_read_host(given, reader),
-        rule_files=tuple(reader.files_read),
+        rule_files=(*reader.files_read, *(files_of(game.path).values() if game.path else ())),
         places=_places(given),
     )
 
 
 def locate_output(path: Path) -> tuple[Path, bool]:
-    """A config's output folder, whatever else is wrong with it; and whether the config names that itself."""
+    """A config's output folder, whatever else is wrong with it; and whether the config names that itself.
+
+    Its game may then be loaded for the matches there.
+    """
     root, reader = _open(path, (), Problems())
     given = reader.mapping(root, _KEYS, "")
+    if game := reader.read(given.get("game"), str, "game"):
+        allow_game(game, reader.folder)
     name = reader.read(given.get("name"), Name, "name") or _default_name(path)
     return _output(given, name, reader), "output" in given
 
@@ -104,16 +145,45 @@ def load_rating(overrides: Sequence[str]) -> Rating:
     return msgspec.convert(values or {}, Rating)
 
 
-def _read_settings(root: Node, given: dict[str, Node], reader: Reader, default_name: str) -> Settings:
+def _read_settings(
+    root: Node, given: dict[str, Node], reader: Reader, default_name: str, loads_game: bool
+) -> tuple[Settings, Origin]:
     values = {
         key: reader.read(given.get(key), kind, key) for key, kind in _SETTINGS.items() if key != "rules"
     }
     values["name"] = values["name"] or default_name
-    if game := _read_game(root, given, values, reader):
+    game = _read_game(root, given, values, reader) if loads_game else None
+    if game:
         values |= {"game": game.name, "players": game.players, "rules": game.options()}
     if "matches" in given and "deals" in given:
         reader.problems.add(given["deals"].where, "deals", "replaces `matches`; keep one of the two")
-    return msgspec.convert({key: value for key, value in values.items() if value is not None}, Settings)
+    settings = msgspec.convert({key: value for key, value in values.items() if value is not None}, Settings)
+    if not game:
+        return settings, Origin("")
+    where = given.get("rating", root).where
+    return replace(settings, rating=_rating_for(game, settings.rating, where, reader.problems)), origin_of(
+        game
+    )
+
+
+def _rating_for(game: AnyGame, rating: Rating, where: str, problems: Problems) -> Rating:
+    """The settings say all that rating needs, so that standings can be had without the game."""
+    if game.result == "payoffs" and rating.method == "auto":
+        rating = replace(rating, method="payoff")
+    if game.result == "ranks" and (rating.is_by_payoff or rating.payoff_range):
+        problems.add(where, "rating", f"{game.name} is about ranks, and has no payoffs; remove this")
+    elif game.players == 1 and not rating.is_by_payoff:
+        problems.add(where, "rating", "one player has nobody to be ranked against; remove this")
+    if not rating.is_by_payoff or not (bounds := rating.payoff_range or game.payoff_range):
+        return rating
+    try:
+        low, high = msgspec.convert(list(map(float, bounds)), tuple[Payoff, Payoff])
+    except (TypeError, ValueError):
+        low = high = 0.0
+    if not low < high:
+        why = f"{bounds!r} must be the worst payoff and then the best, as in [-10, 10]"
+        problems.add(where, "rating.payoff_range" if rating.payoff_range else "the game's payoff_range", why)
+    return replace(rating, payoff_range=(low, high))
 
 
 def _read_toolchains(node: Node, reader: Reader) -> tuple[Path, ...]:
@@ -221,14 +291,21 @@ def _read_game(root: Node, given: dict[str, Node], values: dict[str, Any], reade
     if values["game"] is None:
         return None
     try:
-        kind = find_game(values["game"])
+        kind = find_game(values["game"], reader.folder)
     except UsageError as error:
-        complain(given["game"].where, "game", str(error))
+        for line in error.args:
+            if line.startswith("  "):
+                reader.problems.found.append(line)
+            else:
+                complain(given["game"].where, "game", line)
         return None
     before, seats = len(reader.problems.found), kind.seats
     players = seats[0] if values["players"] is None else values["players"]
     if players not in seats:
-        why = f"{kind.name} is for {seat_range(kind)} players; change the number"
+        cure = "change the number"
+        if ":" in kind.name:
+            cure = "remove this, and give the library's own parameter, as in openspiel:kuhn_poker(players=3)"
+        why = f"{kind.name} is for {seat_range(kind)} players; {cure}"
         complain(given["players"].where, "players", why)
         values["players"] = None
     options = reader.read(given.get("rules"), kind.rules_type, "rules") or {}
@@ -241,6 +318,8 @@ def _read_game(root: Node, given: dict[str, Node], values: dict[str, Any], reade
             key = ".".join(part for part in ("rules", *path) if isinstance(part, str))
             complain(_place(given.get("rules", root), path), key, why)
         return None
+    except Exception as error:
+        raise GameFault.of(error, f"the game {kind.name} failed as it was made") from None
 
 
 def _place(node: Node, path: KeyPath) -> str:

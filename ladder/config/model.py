@@ -8,10 +8,13 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from ladder.core.limits import MAX_BOT_BYTES, MAX_BOTS, MAX_MATCHES, MB, Limits
+from ladder.games.contract import AnyGame
+from ladder.games.registry import Origin, game_from
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
 Share = Annotated[float, Meta(ge=0, le=1, extra={"unit": "share"})]
+Payoff = Annotated[float, Meta(ge=-1e15, le=1e15)]
 FormatKind = Literal["round-robin", "gauntlet", "benchmark", "swiss", "adaptive", "knockout", "self-play"]
 NO_FILE = "the config"  # what messages call one that was given as a dict
 
@@ -32,13 +35,18 @@ class Format(Struct, frozen=True):
 class Rating(Struct, frozen=True):
     always_hashed = ("method", "mu", "sigma", "beta", "tau", "draw_probability")
 
-    method: Literal["auto", "trueskill", "batch"] = "auto"
+    method: Literal["auto", "trueskill", "batch", "payoff"] = "auto"
     mu: Annotated[float, Meta(ge=-1e6, le=1e6)] = 25.0
     sigma: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 3
     beta: Annotated[float, Meta(ge=1e-3, le=1e6)] = 25 / 6
     tau: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
     draw_probability: Annotated[float, Meta(ge=0, lt=1)] | None = None
     anchor: Annotated[dict[Name, Annotated[float, Meta(ge=-1e6, le=1e6)]], Meta(max_length=1)] = {}
+    payoff_range: tuple[Payoff, Payoff] | None = None
+
+    @property
+    def is_by_payoff(self) -> bool:
+        return self.method == "payoff"
 
     def settled(self, is_whole_round_robin: bool) -> "Rating":
         """With a method in place of `auto`. TrueSkill's single pass misleads unless all bots meet alike."""
@@ -69,6 +77,14 @@ class Mark(Struct, frozen=True):
     """Points for reaching a score against a baseline. With a `start`, they rise evenly from there."""
 
     against: Name
+    score: Payoff
+    points: Annotated[float, Meta(ge=0, le=1e6)]
+    start: Payoff | None = field(default=None, name="from")
+
+
+class ShareMark(Mark, frozen=True):
+    """As it is read for a ladder of ranks, where a score is a share."""
+
     score: Share
     points: Annotated[float, Meta(ge=0, le=1e6)]
     start: Share | None = field(default=None, name="from")
@@ -105,6 +121,7 @@ class BotSpec(Struct, frozen=True):
 
 class Config(Struct, frozen=True):
     settings: Settings
+    game: Origin
     source: str  # the config's own name, for messages
     folder: Path
     output: Path
@@ -119,13 +136,16 @@ class Config(Struct, frozen=True):
     late: Late
     adjustments: Path | None  # private, like the roster
     host: Host
-    rule_files: tuple[Path, ...]  # such as a card set
+    rule_files: tuple[Path, ...]  # such as a card set, or the game itself
     places: dict[str, str]  # where keys such as `deals` and `format.rounds` were written
 
     @property
     def file(self) -> Path | None:
         """None for a config that was given as a dict."""
         return None if self.source == NO_FILE else Path(self.source)
+
+    def make_game(self) -> AnyGame:
+        return game_from(self.game)(self.settings.players, self.settings.rules)
 
     def with_settings(self, **changes: Any) -> "Config":
         return replace(self, settings=replace(self.settings, **changes))

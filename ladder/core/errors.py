@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from traceback import TracebackException
 
 _MAX_SHOWN = 40
 
 
 class LadderError(Exception):
-    """Takes one argument a line, so that a line break in a user's text cannot forge a line."""
+    """Takes one argument a line, so that a line break in a user's text cannot forge a line.
+
+    A line that is indented belongs to the one before it.
+    """
 
     def __str__(self) -> str:
         return "\n".join(self.args)
@@ -30,6 +34,19 @@ class TooFewBots(UsageError):
     """Not enough bots can play. A hosted ladder waits for more."""
 
 
+class GameFault(RunError):
+    """A game's own code failed. The message has its traceback, and the match that shows it."""
+
+    @classmethod
+    def of(cls, error: BaseException, what: str, *more: str) -> "GameFault":
+        heading = f"{what}. No bot is at fault, so mend the game and run again"
+        return cls(heading, *traceback_lines(TracebackException.from_exception(error)), *more)
+
+
+def traceback_lines(trace: TracebackException) -> list[str]:
+    return [f"  {line}" for line in "".join(trace.format()).splitlines()]
+
+
 @contextmanager
 def needs_the_learn_extra(what: str) -> Iterator[None]:
     try:
@@ -37,6 +54,15 @@ def needs_the_learn_extra(what: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         cure = "in ladder's checkout, run `pip install '.[learn]'`; or else `pip install numba pettingzoo`"
         raise ImportError(f"{what} needs {error.name}, which is in the `learn` extra; {cure}") from None
+
+
+@contextmanager
+def needs_extra(extra: str, what: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        cure = f"in ladder's checkout, run `pip install '.[{extra}]'`"
+        raise UsageError(f"{what} needs {error.name}, which is in the `{extra}` extra; {cure}") from None
 
 
 def nearest(word: str, valid: Iterable[str]) -> str | None:

@@ -4,9 +4,19 @@ import math
 from collections.abc import Iterator
 
 from ladder.core.logs import LOADING, TRIAL
-from ladder.core.standings import BotRow, Movement, PastRun, RoundTable, Standings, has_bracket, rating_margin
+from ladder.core.standings import (
+    BotRow,
+    Mean,
+    Movement,
+    PastRun,
+    RoundTable,
+    Standings,
+    fair_result,
+    has_bracket,
+    rating_margin,
+)
 
-_METHODS = {"trueskill": "TrueSkill", "batch": "batch fit"}
+_METHODS = {"trueskill": "TrueSkill", "batch": "batch fit", "payoff": "mean payoff"}
 _ORDERS = {"trueskill": "Score = Mu - 3 Sigma sets the rank.", "batch": "Bots are ranked by Mu."}
 
 
@@ -22,7 +32,7 @@ def matches(number: int) -> str:
 
 def plain_number(number: float) -> str:
     """With no exponent, and no zeros after the last digit that matters."""
-    return f"{number:.5f}".rstrip("0").rstrip(".")
+    return f"{number:z.5f}".rstrip("0").rstrip(".")
 
 
 def count_points(points: float) -> str:
@@ -65,8 +75,35 @@ def exact_percent(share: float) -> str:
     return f"{math.floor(share * 1000 + 1e-6) / 10:.1f}%"
 
 
+def decimals(margin: float) -> int:
+    """Enough to show the first digit of a margin, and at least one."""
+    return min(6, max(1, -math.floor(math.log10(margin)))) if margin > 0 else 1
+
+
+def give_or_take(value: float, margin: float) -> str:
+    return f"{value:z.{decimals(margin)}f} ± {margin:.{decimals(margin)}f}"
+
+
 def rating(row: BotRow) -> str:
-    return f"{row.mu:.1f} ± {rating_margin(row):.1f}"
+    return give_or_take(row.mu, rating_margin(row))
+
+
+def payoff(mean: float) -> str:
+    """To about three digits."""
+    return f"{mean:z.{0 if abs(mean) >= 100 else 1 if abs(mean) >= 10 else 2 if abs(mean) >= 1 else 3}f}"
+
+
+def payoff_and_interval(found: Mean) -> list[str]:
+    places = 1 + decimals(found.high - found.mean)
+    return [f"{value:z.{places}f}" for value in (found.mean, found.low, found.high)]
+
+
+def exact_score(score: float, is_payoff: bool) -> str:
+    return plain_number(math.floor(score * 1000 + 1e-6) / 1000) if is_payoff else exact_percent(score)
+
+
+def threshold(score: float, is_payoff: bool) -> str:
+    return plain_number(score) if is_payoff else f"{100 * score:g}%"
 
 
 def rank_range(row: BotRow) -> str:
@@ -98,11 +135,22 @@ def legend(standings: Standings) -> str:
     order = _ORDERS.get(standings.method, "Score = Mu - 3 Sigma.")
     change = f" Change is since {compared_run(standings)}." if has_movement(standings) else ""
     ranges = "Range holds the true rank with 95% confidence."
+    meaning = "Mu is the estimated skill and Sigma its uncertainty."
+    if standings.method == "payoff":
+        meaning, order = (
+            "Mu is the mean payoff a match against the field, and Sigma its standard error.",
+            _ORDERS["batch"],
+        )
     if has_bracket(standings):
         still_in = "" if standings.complete else ", and all who are still in share first place"
         order = f"Bots are ranked by how far they got{still_in}."
-        return f"{order} Mu is the skill shown here, and Sigma its uncertainty.{change}"
-    return f"Mu is the estimated skill and Sigma its uncertainty. {order} {ranges}{change}"
+        here = (
+            meaning
+            if standings.method == "payoff"
+            else "Mu is the skill shown here, and Sigma its uncertainty."
+        )
+        return f"{order} {here}{change}"
+    return f"{meaning} {order} {ranges}{change}"
 
 
 def compared_run(standings: Standings) -> str:
@@ -117,8 +165,10 @@ def has_movement(standings: Standings) -> bool:
     return any(map(movement, standings.movement.values()))
 
 
-def seat_legend(standings: Standings) -> str:
-    fair = f" A fair seat's interval holds {1 / len(standings.seats):.1%}." if standings.seats else ""
+def tally_legend(standings: Standings, what: str) -> str:
+    if standings.method == "payoff":
+        return f"Payoff is the mean a match. A fair {what}'s interval holds {payoff(fair_result(standings))}."
+    fair = f" A fair {what}'s interval holds {1 / len(standings.seats):.1%}." if standings.seats else ""
     return f"Share counts first places, a shared one in part.{fair}"
 
 
@@ -135,9 +185,15 @@ def footnotes(standings: Standings) -> Iterator[str]:
         yield f"Warning: {warning}"
 
 
+def points_legend(standings: Standings) -> str:
+    if standings.method == "payoff":
+        return "A bot's points are the sum of its payoffs."
+    return "A bot gets a point for each rival that it outranks in a match, and a half for a tie."
+
+
 def points_text(table: RoundTable, at: int) -> str:
-    points = f"{table.points[at]:.10g}"
-    return f"{points} ({table.play_off[at]:.10g})" if table.play_off else points
+    points = plain_number(table.points[at])
+    return f"{points} ({plain_number(table.play_off[at])})" if table.play_off else points
 
 
 def round_name(standings: Standings, number: int) -> str:

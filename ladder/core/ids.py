@@ -20,9 +20,9 @@ def seat_seed(deal_id: str, seat: int) -> int:
     return int(short_hash(f"seat {deal_id} {seat}".encode())[:12], 16)
 
 
-def conditions_digest(rules_version: int, limits: Limits | None) -> str:
-    """What a match's id depends on beside its deal and seating."""
-    return digest(rules_version, hashed_form(limits and limits_of_play(limits)))
+def conditions_digest(rules_version: int, limits: Limits | None, code: str = "") -> str:
+    """What a match's id depends on beside its deal and seating. A built-in game has no `code`."""
+    return digest(rules_version, hashed_form(limits and limits_of_play(limits)), *filter(None, [code]))
 
 
 def match_id(deal_id: str, conditions: str, versions: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 MB = 2**20
 MAX_BOTS = 10_000
+MAX_BOTS_BY_PAYOFF = 2000  # that fit takes time by the cube of their number
 MAX_MATCHES = 10_000_000
 MAX_BOT_BYTES = 50 * MB
 Seconds = Annotated[float, Meta(gt=0, le=1e7, extra={"unit": "seconds"})]

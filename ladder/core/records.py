@@ -1,15 +1,18 @@
 """A match: before it is played, as it is stored, and as it is exported."""
 
+import json
 import zlib
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from ladder.core.errors import UnreadableData
 from ladder.core.limits import Isolation
+
+Scores = tuple[int | float, ...]  # by seat
 
 _DEFLATE = -12  # a raw stream with a small window: chance is short, and setting up zlib is most of its cost
 
@@ -38,6 +41,7 @@ class Outcome(NamedTuple):
     bots: tuple[str, ...]
     ranks: tuple[int, ...]
     faults: tuple[Fault, ...] = ()
+    scores: Scores = ()  # only where they are payoffs
 
 
 class MatchBrief(Struct, frozen=True, gc=False):
@@ -46,13 +50,13 @@ class MatchBrief(Struct, frozen=True, gc=False):
     id: str
     deal: int
     bots: tuple[str, ...]
-    scores: tuple[int, ...]
+    scores: Scores
     ranks: tuple[int, ...]
     faults: tuple[Fault, ...]
 
 
 class Match(Struct, frozen=True, array_like=True, gc=False):
-    """A match to play. Its seed fixes the deal, so it never reaches a bot or the store."""
+    """A match to play. Its seed fixes the deal, so it never reaches a bot."""
 
     id: str
     deal: int
@@ -75,7 +79,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     deal_id: str
     bots: tuple[str, ...]
     versions: tuple[str, ...]
-    scores: tuple[int, ...]
+    scores: Scores
     ranks: tuple[int, ...]
     faults: tuple[Fault, ...]
     length: int  # steps
@@ -86,14 +90,19 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
 
 def pack_script(chance: dict[str, Any], choices: list[int]) -> bytes:
     """All that a replay needs: the chance, and each move as its place among the legal ones."""
-    return zlib.compress(msgspec.msgpack.encode((chance, choices)), 1, _DEFLATE)
+    try:
+        packed = msgspec.msgpack.encode((chance, choices))
+    except OverflowError:  # it has no room for a number as large as a seed
+        packed = msgspec.msgpack.encode((json.dumps(chance), choices))
+    return zlib.compress(packed, 1, _DEFLATE)
 
 
 def unpack_script(script: bytes) -> tuple[dict[str, Any], list[int]]:
     try:
         packed = zlib.decompressobj(_DEFLATE).decompress(script, 2**26)
-        return msgspec.msgpack.decode(packed, type=tuple[dict[str, Any], list[int]])
-    except (zlib.error, msgspec.DecodeError):
+        chance, choices = msgspec.msgpack.decode(packed, type=tuple[dict[str, Any] | str, list[int]])
+        return json.loads(chance) if isinstance(chance, str) else chance, choices
+    except (zlib.error, ValueError):
         raise UnreadableData("the moves of a stored match cannot be read") from None
 
 
@@ -108,10 +117,10 @@ class Step(Struct, frozen=True):
     seat: int
     legal: tuple[str, ...]
     move: str
-    scores: tuple[int, ...]  # after the move
+    scores: Scores  # after the move
 
 
-class MatchSummary(Struct, frozen=True):
+class MatchSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A match as it is exported. Scripts read these fields, so none may be renamed or removed."""
 
     id: str
@@ -121,12 +130,13 @@ class MatchSummary(Struct, frozen=True):
     deal_id: str
     bots: tuple[str, ...]
     versions: tuple[str, ...]
-    scores: tuple[int, ...]
+    scores: Scores
     ranks: tuple[int, ...]
     faults: tuple[Fault, ...]
+    result: Literal["ranks", "payoffs"] = "ranks"
 
 
-class Transcript(MatchSummary, frozen=True):
+class Transcript(MatchSummary, frozen=True, kw_only=True):
     """The record of one match, with the same fields as `ladder export --steps` prints.
 
     `bots`, `scores` and `ranks` are in seat order. `chance` says how the cards lay, and `steps` has

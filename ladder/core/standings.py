@@ -22,14 +22,43 @@ class BotRow(Struct, frozen=True):
     forfeits: int
 
 
-class SeatRow(Struct, frozen=True):
-    seat: int
+class Mean(Struct, frozen=True):
+    """With its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class Tally(Struct, frozen=True, omit_defaults=True):
+    """How some seats fared."""
+
     matches: int
     wins: int
     draws: int
     share: float  # of first places, a shared one split evenly
     low: float
     high: float
+    payoff: Mean | None = None  # where payoffs are rated
+
+
+class SeatRow(Struct, frozen=True, omit_defaults=True):
+    """A seat's number, and then its tally."""
+
+    seat: int
+    matches: int
+    wins: int
+    draws: int
+    share: float
+    low: float
+    high: float
+    payoff: Mean | None = None
+
+
+class FactRow(Tally, frozen=True, kw_only=True):
+    """The tally of the seats that had one value of a fact."""
+
+    value: str
 
 
 class Exclusion(Struct, frozen=True):
@@ -54,7 +83,7 @@ class RoundTable(Struct, frozen=True, omit_defaults=True):
     """One table of one round. Its lists are in the order of `bots`."""
 
     bots: tuple[str, ...]
-    points: tuple[float, ...]  # so far: 1 for each rival outranked in a match, and a half for a tie
+    points: tuple[float, ...]  # so far: its payoffs, or 1 for each rival outranked and a half for a tie
 
     # In a knockout
     seeds: tuple[int, ...] | None = None
@@ -95,6 +124,12 @@ class Standings(Struct, frozen=True, kw_only=True):
 def has_bracket(standings: Standings) -> bool:
     """Its ranks are then placings."""
     return bool(standings.rounds) and standings.rounds[0][0].through is not None
+
+
+def fair_result(standings: Standings) -> float:
+    """What each seat would get if none had an edge: a mean payoff, or a share of the first places."""
+    seats = standings.seats
+    return sum(row.payoff.mean if row.payoff else 1 / len(seats) for row in seats) / max(1, len(seats))
 
 
 def rating_margin(row: BotRow) -> float:

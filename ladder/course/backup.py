@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ladder.config.load import load_config
+from ladder.config.load import glance_at_config
 from ladder.config.model import Config
 from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
@@ -116,7 +116,7 @@ def _other_configs(config: Config, folder: EntriesFolder) -> Iterator[Path]:
     """Those beside it that play the same entries, as a final does."""
     for file in sorted(filter(is_config, config.folder.iterdir())) if folder.path else ():
         with suppress(UsageError):
-            if entries_folder(load_config(file)) == folder.path:
+            if entries_folder(glance_at_config(file)) == folder.path:
                 yield file
 
 

@@ -123,7 +123,7 @@ def grouped_faults(log: list[LogEntry]) -> list[SameFaults]:
 
 def _telling_losses(results: CourseResults) -> dict[str, list[str]]:
     """Their ids, by bot: a forfeit or two, and then the narrowest losses to each set of rivals in turn."""
-    found = defaultdict[str, defaultdict[object, list[tuple[int, str]]]](lambda: defaultdict(list))
+    found = defaultdict[str, defaultdict[object, list[tuple[float, str]]]](lambda: defaultdict(list))
     for record in results.store.records():
         forfeited = {fault.seat for fault in record.faults}
         for seat, bot in enumerate(record.bots):

@@ -1,10 +1,11 @@
 """Marks: the points that each student's scores earn, less what lateness costs, plus any adjustment."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -28,7 +29,7 @@ class GradeRow(Struct, frozen=True):
 
     id: str
     bot: str | None
-    scores: dict[str, float]  # by baseline
+    scores: dict[str, float | None]  # by baseline
     intervals: dict[str, tuple[float, float]]
     points: float
     borderline: bool
@@ -48,6 +49,7 @@ class Grades(Struct, frozen=True):
 
     name: str
     baselines: tuple[str, ...]
+    result: Literal["ranks", "payoffs"]  # whether a score is a share, or a mean payoff
     most_points: float
     rows: list[GradeRow]
     warnings: list[str]
@@ -62,11 +64,11 @@ class Earned(NamedTuple):
 def marks_earned(marks: Sequence[Mark], scores: Mapping[str, Score]) -> list[Earned]:
     earned = []
     for mark in marks:
-        share, low, high = scores.get(mark.against) or (-1, -1, -1)
-        if share >= mark.score or mark.start is None:
-            points = mark.points if share >= mark.score else 0.0
+        score, low, high = scores.get(mark.against) or (-math.inf,) * 3
+        if score >= mark.score or mark.start is None:
+            points = mark.points if score >= mark.score else 0.0
         else:
-            points = round(mark.points * max(0.0, share - mark.start) / (mark.score - mark.start), 2)
+            points = round(mark.points * max(0.0, score - mark.start) / (mark.score - mark.start), 2)
         earned.append(Earned(mark, points, is_borderline=mark.start is None and low < mark.score <= high))
     return earned
 
@@ -85,6 +87,7 @@ def grade_course(results: CourseResults) -> Grades:
     return Grades(
         name=results.standings.name,
         baselines=results.baselines,
+        result="payoffs" if results.config.settings.rating.is_by_payoff else "ranks",
         most_points=most_points(results.config),
         rows=rows,
         warnings=[*_warnings(results, rows), *results.warnings()],
@@ -117,6 +120,7 @@ def _row(student: Person, adjustments: list[Adjustment], results: CourseResults)
     config, folder, bot = results.config, results.enrolment.folder, student.bot
     reason = results.why_absent(student)
     scores = {} if reason else results.scores.get(bot, {})
+    no_score = None if config.settings.rating.is_by_payoff else 0.0  # a payoff of 0 may be a good one
     marks = marks_earned(config.marks, scores)
     earned = _total(one.points for one in marks)
     submission = folder.current(bot).submission
@@ -130,7 +134,7 @@ def _row(student: Person, adjustments: list[Adjustment], results: CourseResults)
     return GradeRow(
         id=student.id,
         bot=bot if student.alias or bot in results.entrants or not results.roster else None,
-        scores={name: scores[name].share if name in scores else 0.0 for name in results.baselines},
+        scores={name: scores[name].mean if name in scores else no_score for name in results.baselines},
         intervals={name: (score.low, score.high) for name, score in scores.items()},
         points=max(0.0, _total([earned, -penalty, adjustment])),
         borderline=any(one.is_borderline for one in marks),

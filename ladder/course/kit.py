@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -19,11 +20,14 @@ from ladder.core.whole_file import check_is_a_zip, replacing_file
 from ladder.entrants.find import find_entries, read_entry
 from ladder.entrants.house_bots import house_bots
 from ladder.entrants.versions import content_hash
+from ladder.games.own_game import files_of
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.scaffold.wheel import repack
 
 _README = Path(__file__).parent / "kit-readme.txt"
 _AUTHORS = "docs/authors"
+_EXTRAS = {"openspiel": " open_spiel", "pettingzoo": " 'pettingzoo[classic]'"}  # to install with the wheel
+_NOT_IN_A_FILE_NAME = re.compile(r"[^\w.-]+")
 _LINK = re.compile(r"\[([^\]]*)\]\((?!http)([^)#]+)[^)]*\)")
 
 
@@ -36,21 +40,39 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
     manual = {name: page for name, page in starters.items() if name.startswith("docs/")}
     manual = {name: _without_dead_links(name, page, manual) for name, page in manual.items()}
     wheel = repack(bots | manual)  # and so without the other house bots
-    rules, config_name = f"{_AUTHORS}/{game}.md", f"configs/{game}.yaml"
+    rules, config_name = (
+        f"{_AUTHORS}/{game}.md",
+        f"configs/{_NOT_IN_A_FILE_NAME.sub('-', game).strip('-')}.yaml",
+    )
+    source, game_files = _game(config)
     readme = Template(_README.read_text("utf-8")).substitute(
         game=game,
-        wheel=wheel.name,
+        source=shlex.quote(source),
+        wheel=wheel.name + _EXTRAS.get(game.partition(":")[0], ""),
         rules=f"[the rules]({rules})"
         if rules in manual
+        else f"the rules in `{source}`"
+        if game_files
         else "the rules, and install the game, as your organiser says",
         config=config_name,
         rival=f"bots/{names[-1]}" + ("" if house_bots()[names[-1]].is_folder else ".py"),
     )
-    files = {"README.md": readme.encode(), wheel.name: wheel.content, config_name: _config(config.settings)}
+    files = {"README.md": readme.encode(), wheel.name: wheel.content, **game_files}
+    files[config_name] = _config(config.settings, f".{source}" if game_files else source)
     with replacing_file(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
         for name, content in (files | bots | manual).items():
             kit.writestr(name, content)
     return names
+
+
+def _game(config: Config) -> tuple[str, dict[str, bytes]]:
+    """How to name the game from the kit's folder, and its files if it is the organiser's own."""
+    if not (path := config.game.path):
+        return config.game.source, {}
+    files = files_of(path).values()
+    return f"./games/{path.name}", {
+        f"games/{one.relative_to(path.parent).as_posix()}": one.read_bytes() for one in files
+    }
 
 
 def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:
@@ -87,13 +109,13 @@ def _without_dead_links(name: str, page: bytes, manual: Collection[str]) -> byte
     return "".join(part if at % 2 else _LINK.sub(mended, part) for at, part in enumerate(parts)).encode()
 
 
-def _config(settings: Settings) -> bytes:
+def _config(settings: Settings, game: str) -> bytes:
     """For a student's own bots, on any laptop."""
     limits = {key: value for key, value in msgspec.to_builtins(settings.limits).items() if value}
     if not settings.limits.memory % MB:
         limits["memory"] = f"{settings.limits.memory // MB}MB"
     keys = {
-        "game": settings.game,
+        "game": game,
         "players": settings.players,
         "rules": msgspec.json.decode(msgspec.json.encode(settings.rules)),
         "limits": limits,

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ladder.config.load import load_config
+from ladder.config.load import glance_at_config
 from ladder.config.model import Config
 from ladder.core.errors import LadderError
 from ladder.store.locate import is_config, locate
@@ -24,5 +24,5 @@ def bot_at(where: Path, who: str) -> str:
     """For a command that takes WHERE."""
     with suppress(LadderError):
         if file := where if is_config(where) else locate(where).own_config():
-            return bot_in(load_config(file), who)
+            return bot_in(glance_at_config(file), who)
     return who

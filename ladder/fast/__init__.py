@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ladder.core.errors import UsageError, needs_the_learn_extra
 from ladder.games.contract import AnyGame, AnyState, Rules
-from ladder.games.registry import made_game, make_game
+from ladder.games.registry import games_in_use, made_game, stored_game
 
 with needs_the_learn_extra("ladder.fast"):
     from ladder.fast import _loops
@@ -37,7 +37,8 @@ class Kernel:
 
     def __init__(self, game: AnyGame) -> None:
         if game.name not in _loops.KERNELS:
-            raise UsageError(f"{game.name} has no kernel; only {' and '.join(_loops.KERNELS)} have")
+            cure = "its folder must have a _kernel.py, and it must be loaded before ladder.fast is imported"
+            raise UsageError(f"{game.name} has no kernel; {cure}")
         self.game = game
         self._packer = _loops.KERNELS[game.name].Packer(game)
         self.rules: Any = self._packer.rules
@@ -77,7 +78,7 @@ class _SameRules:
 
     def game(self) -> AnyGame:
         name, players, rules = self._parts
-        return self._game or make_game(name, players, msgspec.to_builtins(rules))
+        return self._game or stored_game(name, games_in_use()[name])(players, msgspec.to_builtins(rules))
 
 
 def _rules_of(state: AnyState) -> tuple[str, int, Rules]:

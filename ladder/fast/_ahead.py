@@ -4,10 +4,11 @@ import numpy as np
 
 from ladder import fast
 from ladder.fast import _loops
-from ladder.games.registry import make_game
+from ladder.games.registry import games_in_use, stored_game
 
 for _name in _loops.KERNELS:
-    _game = make_game(_name, 2, {})
+    _kind = stored_game(_name, games_in_use()[_name])
+    _game = _kind(_kind.seats[0], {})
     _kernel = fast.kernel(_game)
     _state = _kernel.pack(_game.start())
     _kernel.copy(_kernel.rules, _state, _state)

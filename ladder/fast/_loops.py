@@ -11,12 +11,12 @@ from numba.types import Record
 
 from ladder.games.contract import IllegalMoveError
 from ladder.games.kernel_tools import below, compiled, draw, kept, reseed
-from ladder.games.registry import BUILT_IN_GAMES, game_module
+from ladder.games.registry import game_module, games_in_use
 
 NO_ACTION = -1
 
 # A game's kernel has the record types RULES and STATE, Packer, rules_of, and the four functions named below.
-KERNELS = {name: module for name in BUILT_IN_GAMES if (module := game_module(name, "_kernel"))}
+KERNELS = {name: module for name in games_in_use() if (module := game_module(name, "_kernel"))}
 _OTHER_RULES = "this state is of other rules than these; pack it with the kernel that has them"
 
 

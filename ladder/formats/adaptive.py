@@ -11,8 +11,9 @@ from ladder.config.model import Settings
 from ladder.formats.base import Batch, Problem, Table, TournamentFormat
 from ladder.formats.linking import LastResort
 from ladder.formats.sampling import level_order, ring_tables
-from ladder.rating.batch import Fit, fit
+from ladder.rating.batch import fit
 from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.payoffs import fit_payoffs
 from ladder.rating.uncertainty import covariance
 
 _BATCHES = 10
@@ -30,7 +31,7 @@ class Adaptive(TournamentFormat):
         self._plain = ring_tables(names, self.players)
         self._last_resort = LastResort(names, self.players, deals)
         self._random = Random(0).random
-        self._fit: Fit | None = None
+        self._fit: tuple[Floats, Floats] | None = None  # the skills, and their covariances
 
     @classmethod
     def settings_problems(cls, settings: Settings) -> Iterator[Problem]:
@@ -39,14 +40,22 @@ class Adaptive(TournamentFormat):
 
     def take_results(self, outcomes: Outcomes) -> None:
         # A change to the fit or to its covariance changes the tables, so stored ladders play new matches.
-        self._fit = fit(outcomes)
+        if outcomes.payoffs is None:
+            fitted = fit(outcomes)
+            self._fit = fitted.skills, covariance(fitted)
+            return
+        by_payoff = fit_payoffs(outcomes)
+        skills, covariances = np.zeros(len(self.names)), np.eye(len(self.names))
+        skills[by_payoff.bots] = (by_payoff.means - by_payoff.means.mean()) / by_payoff.spread
+        covariances[np.ix_(by_payoff.bots, by_payoff.bots)] = by_payoff.covariance / by_payoff.spread**2
+        self._fit = skills, covariances
 
     def next_batch(self) -> Batch:
         size = next(self._sizes, 0)
         plain = round(size * _PLAIN_SHARE) if self._fit else size
         chosen = list(islice(self._plain, plain))
         if self._fit:
-            skills, doubt = self._fit.skills, _doubt(self._fit)
+            skills, doubt = self._fit[0], _doubt(*self._fit)
             chosen += [self._choose(skills, doubt) for _ in range(size - plain)]
         tables = Counter(map(self._last_resort.mended, chosen))
         return [(table, tables[table]) for table in level_order(tables)]
@@ -64,12 +73,11 @@ class Adaptive(TournamentFormat):
         return int(np.searchsorted(running, self._random() * running[-1], side="right"))
 
 
-def _doubt(fitted: Fit) -> Floats:
+def _doubt(skills: Floats, covariances: Floats) -> Floats:
     """How unsure each bot's skill is, times how crowded its neighbourhood."""
-    covariances = covariance(fitted)
     variances = np.diag(covariances)
     spreads = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariances, 1e-12))
-    crowding = np.exp(-(((fitted.skills[:, None] - fitted.skills) / spreads) ** 2) / 2) / spreads
+    crowding = np.exp(-(((skills[:, None] - skills) / spreads) ** 2) / 2) / spreads
     np.fill_diagonal(crowding, 0)
     doubt: Floats = np.maximum(variances * crowding.sum(axis=1), 1e-100)
     return doubt

@@ -35,6 +35,7 @@ class TournamentFormat(ABC):
     is_rated: ClassVar[bool] = True  # False where the standings are of seats, and not of bots
     is_seeded: ClassVar[bool] = False  # True where `names` come best first, and not sorted
     has_rounds: ClassVar[bool] = False
+    suits_one_player: ClassVar[bool] = False
 
     total: int  # matches in all batches; it may grow with the results, as by a play-off
     stage = ""  # goes into the deal seeds of the latest batch
@@ -160,7 +161,11 @@ class FormatProgress:
     def latest_points(self, totals: Points) -> Points:
         """The part of these that is from the latest batch."""
         return {
-            table: {bot: totals[table][bot] - self._points_before.get(table, {}).get(bot, 0) for bot in table}
+            # Rounded, so that payoffs which are level stay so in whatever order they were added.
+            table: {
+                bot: round(totals[table][bot] - self._points_before.get(table, {}).get(bot, 0), 8)
+                for bot in table
+            }
             for table in self._latest
             if table in totals
         }

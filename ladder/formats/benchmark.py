@@ -10,6 +10,7 @@ from ladder.formats.base import Batch, OneBatch, Problem, Table
 
 class Benchmark(OneBatch):
     options = ("baselines",)
+    suits_one_player = True
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)
@@ -19,7 +20,9 @@ class Benchmark(OneBatch):
             raise UsageError(f"the baseline {lacking[0]} cannot play; `ladder check` shows why")
         if not self._entrants:
             raise TooFewBots("a benchmark needs a bot beside its baselines, but none can play; add one")
-        self._deals = self.deals_for(len(self._entrants) * len(self._baselines))
+        self._deals = self.deals_for(
+            len(names) if self.players == 1 else len(self._entrants) * len(self._baselines)
+        )
 
     @classmethod
     def settings_problems(cls, settings: Settings) -> Iterator[Problem]:
@@ -55,11 +58,15 @@ class Benchmark(OneBatch):
         return self._entrants
 
     def shared_deals(self, table: Table) -> tuple[str, Table]:
+        if self.players == 1:
+            return "alone", table
         (baseline,) = (name for name in table if name in self._baselines)
         copies = self.seat_names(self.settings, baseline)
         return f"baseline {baseline}", (*(name for name in table if name not in copies), *copies)
 
     def _tables(self) -> Batch:
+        if self.players == 1:
+            return [((name,), self._deals) for name in self.names]
         return [
             (tuple(sorted((entrant, *self.seat_names(self.settings, baseline)))), self._deals)
             for entrant in self._entrants

@@ -35,6 +35,11 @@ def format_problems(settings: Settings) -> Iterator[Problem]:
     """What the chosen format cannot do with these settings."""
     chosen = format_class(settings)
     yield from chosen.settings_problems(settings)
+    if settings.players == 1 and not chosen.suits_one_player:
+        yield (
+            "format",
+            f"in a game for one, no bots meet; use round-robin or benchmark, not {settings.format.kind}",
+        )
     defaults = asdict(Format())
     for option, value in asdict(settings.format).items():
         if value != defaults[option] and option not in ("kind", *chosen.options):

@@ -11,6 +11,7 @@ from ladder.formats.sampling import all_or_sample
 
 class RoundRobin(OneBatch):
     options = ("tables_per_bot",)
+    suits_one_player = True
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)

@@ -10,6 +10,7 @@ from ladder.formats.base import Batch, OneBatch
 class SelfPlay(OneBatch):
     rotates = False
     is_rated = False
+    suits_one_player = True
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:
         super().__init__(settings, names)

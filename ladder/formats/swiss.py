@@ -36,9 +36,9 @@ class Swiss(TournamentFormat):
         return (*self._finished, latest) if latest else tuple(self._finished)
 
     def take_results(self, outcomes: Outcomes) -> None:
-        # A share, not a sum, so that a bye neither helps nor hurts.
-        shares = dict(zip(outcomes.names, outcomes.share_outranked()))
-        self._order.sort(key=lambda name: -shares[name])
+        # A mean, not a sum, so that a bye neither helps nor hurts.
+        scores = dict(zip(outcomes.names, outcomes.mean_scores()))
+        self._order.sort(key=lambda name: -scores[name])
 
     def next_batch(self) -> Batch:
         if not self._rounds_left:

@@ -1,5 +1,19 @@
-"""The contract that a game implements. For plug-ins it is provisional: see docs/maintainers/plugins.md."""
+"""The contract that a game implements. See docs/games/contract.md."""
 
-from ladder.games.contract import Cell, Event, Game, Move, Row, Rules, State, View, rank, shuffled
+from ladder.games.contract import (
+    Cell,
+    Event,
+    Game,
+    Move,
+    Row,
+    Rules,
+    SimultaneousState,
+    State,
+    View,
+    rank,
+    shuffled,
+)
 
-__all__ = ["Cell", "Event", "Game", "Move", "Row", "Rules", "State", "View", "rank", "shuffled"]
+__all__ = [
+    "Cell", "Event", "Game", "Move", "Row", "Rules", "SimultaneousState", "State", "View", "rank", "shuffled",
+]  # fmt: skip

@@ -1,78 +1,114 @@
-"""The test that every game must pass. Like the plug-in contract, it is provisional."""
+"""The test that every game must pass."""
 
 import json
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
-import msgspec
-
-from ladder.games.contract import AnyGame, AnyState, View, plain, rank, view_decoder, view_encoder
+from ladder.games.contract import AnyGame, AnyState, NotGivenError, View, cut_short, gives, plain, rank
+from ladder.games.view_bytes import UnfitView, as_received
 
 __all__ = ["check_game"]
 
-_MAX_STEPS = 100_000
+_FIRST_STEPS = 10
 
 
-def check_game(game: AnyGame, seed: int) -> None:
-    """Play one random match, and raise AssertionError where `game` breaks the contract."""
+def check_game(game: AnyGame, seed: int, every: int = 1) -> None:
+    """Play one random match, and raise AssertionError where `game` breaks the contract.
+
+    After the first few steps, copies and samples are tested only at one step in `every`.
+    """
+    checked_steps(game, seed, every)
+
+
+def checked_steps(game: AnyGame, seed: int, every: int) -> int:
+    """As `check_game`, and return the length of the match."""
     rng = Random(seed)
     state = game.start(seed)
     pieces = Counter(state.pieces())
     moves: list[str] = []
     while state.ranks is None:
-        assert len(moves) < _MAX_STEPS, "random play does not end"
-        assert state.legal, "a seat has no move"
-        assert list(state.legal) == sorted(set(state.legal)), "legal moves are not sorted and distinct"
-        assert all(game.moves.get(move) is move for move in state.legal), "a move is not in moves"
-        _check_refusal(game, state, rng)
-        _check_sample(game, state, rng.randrange(game.players), rng, pieces)
+        check_moves(state)
+        if game.moves:
+            assert all(move in game.moves for move in state.legal), "a legal move is not in `moves`"
         moves.append(rng.choice(state.legal))
-        before, twin = _picture(game, state), state.copy()
-        twin.play(moves[-1])
-        assert _picture(game, state) == before, "a copy is not independent"
-        state.play(str(moves[-1]))
-        assert _picture(game, state) == _picture(game, twin), "a copy plays differently"
-        assert Counter(state.pieces()) == pieces, "pieces are not conserved"
+        if len(moves) < _FIRST_STEPS or len(moves) % every == 0:
+            _check_refusal(game, state)
+            _check_view(game, state, rng.randrange(game.players), rng, pieces)
+            _play_beside_a_copy(game, state, moves[-1])
+        else:
+            state.play(moves[-1])
+        assert Counter(state.pieces()) == pieces, "a move changed the pieces"
         assert game.narrate(state.last_event), "an event has no words"
-    assert not state.legal, "there are moves after the end"
-    assert state.ranks == rank([-place for place in state.ranks]), "ranks are not as in 1, 2, 2, 4"
-    _check_sample(game, state, 0, rng, pieces)
-    for again in (game.start(seed), game.restore(json.loads(json.dumps(state.chance())))):
+        if len(moves) == game.max_steps:
+            cut_short(state)
+    _check_end(game, state)
+    _check_view(game, state, 0, rng, pieces)
+    chance = json.loads(json.dumps(state.chance()))
+    for again in (game.start(seed), *([game.restore(chance)] if gives(game, "restore") else [])):
         for move in moves:
+            assert move in again.legal, "the match does not repeat from its seed or its chance"
             again.play(move)
+        cut_short(again)
         assert _picture(game, again) == _picture(game, state), "the match does not repeat"
+    return len(moves)
+
+
+def check_moves(state: AnyState) -> None:
+    assert state.legal, "a seat has no move, but the match has not ended; call finish() with the scores"
+    assert isinstance(state.legal, tuple | list), "`legal` is not a tuple"
+    assert all(isinstance(move, str) and move for move in state.legal), 'a move is not text, such as "bid 3"'
+    assert len(set(state.legal)) == len(state.legal), "a move is twice among the legal ones"
+    assert state.seat in range(len(state.scores)), f"it is the turn of seat {state.seat}, which is not there"
+
+
+def _check_end(game: AnyGame, state: AnyState) -> None:
+    assert not state.legal, "there are moves after the end"
+    assert state.ranks and len(state.ranks) == len(state.scores) == game.players, "a seat has no result"
+    assert tuple(state.ranks) == rank([-place for place in state.ranks]), "ranks are not as in 1, 2, 2, 4"
+    if game.payoff_range:
+        low, high = game.payoff_range
+        assert low <= min(state.scores) <= max(state.scores) <= high, "a score is outside `payoff_range`"
+    for name, values in state.facts().items():
+        assert len(values) == game.players, f"the fact {name} does not have one value for each seat"
 
 
 def _picture(game: AnyGame, state: AnyState) -> tuple[object, ...]:
-    views = [state.view(seat) for seat in range(game.players)]
-    return state.seat, state.legal, state.scores, state.ranks, views, repr(state.hidden())
+    views = [plain(state.view(seat)) for seat in range(game.players)]
+    return state.seat, tuple(state.legal), tuple(state.scores), state.ranks, views, repr(state.hidden())
 
 
-def _check_refusal(game: AnyGame, state: AnyState, rng: Random) -> None:
+def _check_refusal(game: AnyGame, state: AnyState) -> None:
     before = _picture(game, state)
-    for wrong in ("nonsense", rng.choice(list(game.moves.values()))):
-        if wrong not in state.legal:
-            try:
-                state.play(wrong)
-            except ValueError:
-                continue
+    for wrong in ("nonsense", next((move for move in game.moves if move not in state.legal), "")):
+        with suppress(ValueError):
+            state.play(wrong)
             raise AssertionError(f"the illegal move {wrong} was accepted")
     assert _picture(game, state) == before, "a refused move changed the state"
 
 
-def _check_sample(game: AnyGame, state: AnyState, seat: int, rng: Random, pieces: Counter[str]) -> None:
+def _play_beside_a_copy(game: AnyGame, state: AnyState, move: str) -> None:
+    before, twin = _picture(game, state), state.copy()
+    twin.play(move)
+    assert _picture(game, state) == before, "a copy is not independent"
+    state.play(str(move))
+    assert _picture(game, state) == _picture(game, twin), "a copy plays differently; see to its chance"
+
+
+def _check_view(game: AnyGame, state: AnyState, seat: int, rng: Random, pieces: Counter[str]) -> None:
     view = state.view(seat)
-    assert view.legal == (state.legal if seat == state.seat else ()), "a view has another seat's moves"
+    assert tuple(view.legal) == tuple(state.legal if seat == state.seat else ()), "a view has the wrong moves"
     assert _arrives_whole(game, view), "a view does not match its declared types, or has a move not in moves"
     assert json.dumps([plain(view), list(game.describe(view, state.hidden()))])
-    sampled = game.sample(view, rng)
-    assert sampled.view(seat) == view, "a sample does not fit its view"
-    assert sampled.ranks == state.ranks, "a sample has other ranks"
-    assert Counter(sampled.pieces()) == pieces, "a sample does not conserve pieces"
+    with suppress(NotGivenError):
+        sampled = game.sample(view, rng)
+        assert sampled.view(seat) == view, "a sample does not fit its view"
+        assert sampled.ranks == state.ranks, "a sample has other ranks"
+        assert Counter(sampled.pieces()) == pieces, "a sample does not conserve pieces"
 
 
 def _arrives_whole(game: AnyGame, view: View) -> bool:
     try:
-        return view_decoder(game)(view_encoder(game)(view)) == view
-    except (LookupError, TypeError, msgspec.ValidationError):
+        return bool(plain(as_received(game)(view)) == plain(view))
+    except UnfitView:
         return False

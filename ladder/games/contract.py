@@ -3,8 +3,9 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
-from math import floor
+from math import floor, fsum
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeVar, final
 
@@ -13,6 +14,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ladder.core.hashing import hashed_form
+
+Scores = tuple[int | float, ...]  # by seat
+
+_LARGEST_SCORE = 1e15
 
 
 class Move(str):
@@ -32,6 +37,19 @@ class Move(str):
 
     __delattr__ = __setattr__
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    @cached_property
+    def _packed(self) -> bytes:
+        """How it reaches a bot's process if its game does not list its moves."""
+        return msgspec.msgpack.encode((str(self), fields_of(self)))
+
+
+def fields_of(move: str) -> dict[str, Any]:
+    """A move may also be a plain string, which has none."""
+    return {name: value for name, value in getattr(move, "__dict__", {}).items() if name != "_packed"}
+
 
 class Event(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A move that `seat` made. Each game adds what came of it, as far as the viewing seat saw."""
@@ -44,13 +62,29 @@ class View(Struct, frozen=True, array_like=True, gc=False):
     """The position as one seat may know it. A view cannot be changed.
 
     `legal` lists that seat's moves, and is empty unless it is to move. `scores` has each seat's points.
-    `events` lists every move since this seat was last asked, starting with its own.
+    `events` lists the moves that this seat saw since it was last asked, including its own.
     """
 
     seat: int
     legal: tuple[Move, ...]
-    scores: tuple[int, ...]
+    scores: Scores
     events: tuple[Event, ...]
+
+    @classmethod
+    def shown_fields(cls) -> tuple[str, ...]:
+        """The fields that a program is sent. A view that keeps some in a compact form names others."""
+        return cls.__struct_fields__
+
+    @classmethod
+    def of(cls, state: "AnyState", seat: int, **fields: Any) -> Self:
+        """For a game's `view`: take the four common fields from `state`, and the game's own from `fields`."""
+        legal = tuple(state.legal) if seat == state.seat else ()
+        return cls(seat, legal, plain_scores(state.scores), **{"events": state.events(seat), **fields})
+
+
+def events_between(before: View, after: View) -> tuple[Event, ...]:
+    """What a seat learned from one step: nothing, that step's move, or several that were made at once."""
+    return after.events if len(before.legal) > 1 else after.events[len(before.events) :]
 
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,11 +95,15 @@ Colour = Literal["", "red", "green", "yellow", "blue", "magenta", "cyan", "white
 
 
 class Cell(NamedTuple):
+    """A piece of a position. Text that has a line break is shown as it is, in a font of fixed width."""
+
     text: str
     colour: Colour = ""
 
 
 class Row(NamedTuple):
+    """One line of a position, as `Game.describe` gives it."""
+
     label: str
     cells: Sequence[Cell]
 
@@ -79,6 +117,10 @@ class IllegalMoveError(ValueError):
 
 class ImpossiblePositionError(ValueError):
     """No position fits what was given to a game's `sample` or `position`. The message says why."""
+
+
+class NotGivenError(NotImplementedError, ValueError):
+    """Something needs an optional part of a game, such as `sample`, and this game does not give it."""
 
 
 class RulesError(ValueError):
@@ -103,8 +145,10 @@ class State(ABC, Generic[M, V]):
 
     seat: int
     legal: tuple[M, ...]
-    scores: tuple[int, ...]
+    scores: Scores
     ranks: tuple[int, ...] | None
+
+    has_fixed_facts: ClassVar[bool] = False  # True if the deal settles `facts`, which spares a replay
 
     def __init__(self, players: int, view: V | None = None) -> None:
         """Begin with no history, or with the events that `view` shows its seat."""
@@ -133,10 +177,10 @@ class State(ABC, Generic[M, V]):
         except ValueError:
             why = f"legal now: {', '.join(legal)}" if legal else "the match is over"
             raise IllegalMoveError(f"illegal move {move!r}; {why}") from None
-        log = self._log
+        log, seat = self._log, self.seat
         if len(legal) > 1:
-            self._asked_at[self.seat] = len(log)
-        log.append(self._apply(chosen))
+            self._asked_at[seat] = len(log)
+        log.append(self.apply(chosen) or Event(seat, chosen))
 
     def _play_on(
         self,
@@ -144,23 +188,26 @@ class State(ABC, Generic[M, V]):
         choices: list[int],
         asked: list[int],
         after_move: Callable[[], None] | None,
+        max_steps: int,
     ) -> None:
         """The referee's hot path: play to the end, or until a seat's decider raises.
 
         It notes each move's place among the legal ones, and counts how often each seat is asked.
         """
-        log, asked_at, view, apply = self._log, self._asked_at, self.view, self._apply
-        while legal := self.legal:
-            choice = 0
+        log, asked_at, view, apply = self._log, self._asked_at, self.view, self.apply
+        for _ in range(max_steps - len(choices)):
+            if not (legal := self.legal):
+                return
+            choice, seat = 0, self.seat
             if len(legal) > 1:
-                seat = self.seat
                 asked[seat] += 1
                 choice = deciders[seat](view(seat))
                 asked_at[seat] = len(log)
             choices.append(choice)
-            log.append(apply(legal[choice]))
+            log.append(apply(legal[choice]) or Event(seat, legal[choice]))
             if after_move:
                 after_move()
+        cut_short(self)
 
     @final
     def playout(self, rng: Random) -> tuple[int, ...]:
@@ -168,11 +215,12 @@ class State(ABC, Generic[M, V]):
 
         Each move calls `rng.random()` once, so the same generator gives the same playout.
         """
-        log, asked_at, apply, random = self._log, self._asked_at, self._apply, rng.random
+        log, asked_at, apply, random = self._log, self._asked_at, self.apply, rng.random
         while legal := self.legal:
+            seat, move = self.seat, legal[floor(random() * len(legal))]
             if len(legal) > 1:
-                asked_at[self.seat] = len(log)
-            log.append(apply(legal[floor(random() * len(legal))]))
+                asked_at[seat] = len(log)
+            log.append(apply(move) or Event(seat, move))
         assert self.ranks
         return self.ranks
 
@@ -186,10 +234,14 @@ class State(ABC, Generic[M, V]):
         return json.dumps([self.seat, views, self.hidden()], sort_keys=True)
 
     def copy(self) -> Self:
-        """Return a copy, which you can play on without changing this state.
+        """Return a copy, which you can play on without changing this state."""
+        twin = self.shallow_copy()
+        own = {name: value for name, value in vars(self).items() if name != "_log"}
+        vars(twin).update(deepcopy(own, {id(self): twin}))
+        return twin
 
-        A game whose state has mutable fields must extend this method to copy them.
-        """
+    def shallow_copy(self) -> Self:
+        """For a game that wants a quicker `copy`: one that shares the values of the game's own fields."""
         twin = object.__new__(type(self))
         twin.__dict__ = {**self.__dict__}
         twin._log = self._log[:]
@@ -201,8 +253,8 @@ class State(ABC, Generic[M, V]):
         """The latest move with all its outcomes, secret ones included."""
         return self._log[-1]
 
-    def _events(self, seat: int) -> tuple[Any, ...]:
-        """Everything since `seat` was last asked, secrets included: `view` must hide those."""
+    def events(self, seat: int) -> tuple[Any, ...]:
+        """For a game's `view`: every event since `seat` was last asked, with any secrets still in it."""
         return tuple(self._log[self._asked_at[seat] :])
 
     @abstractmethod
@@ -210,20 +262,76 @@ class State(ABC, Generic[M, V]):
         """Return the position as `seat` may know it, which is what its bot is given."""
 
     @abstractmethod
-    def _apply(self, move: M) -> Event:
-        """Make a legal move, and update `seat`, `legal`, `scores` and `ranks`."""
+    def apply(self, move: M) -> Event | None:
+        """A game defines this to make a legal move, and to update `seat` and `legal`. Bots call `play`.
+
+        It may return an `Event` that says what came of the move.
+        """
+
+    def finish(self, scores: Iterable[float]) -> None:
+        """For a game's `apply`: end the match with these scores, by seat. The highest ranks first."""
+        self.legal, self.scores = (), plain_scores(scores)
+        self.ranks = rank(self.scores)
+
+    def facts(self) -> Mapping[str, Sequence[object]]:
+        """Things about each seat by which to sort the results, such as `{"role": ["cop", "thief"]}`."""
+        return {}
 
     def chance(self) -> dict[str, Any]:
-        """Every random outcome so far, as JSON data from which `Game.restore` repeats the match."""
+        """Every random outcome so far, as JSON data. It is exported, and given to `Game.restore`."""
         return {}
 
     def hidden(self) -> dict[str, Any]:
         """What some seat may not know, as JSON data, for replays with all revealed."""
         return {}
 
-    @abstractmethod
     def pieces(self) -> Iterable[str]:
-        """Every card or piece, wherever it is. No move may change this collection."""
+        """Every card or piece, wherever it is. The conformance test sees that no move changes them."""
+        return ()
+
+
+class SimultaneousState(State[M, V]):
+    """The state of a game that is played in rounds, in each of which some seats choose at once.
+
+    They are asked in turn. The game hears of their moves only when all have chosen, and so does every seat.
+    A game calls `ask` to begin a round, and defines `resolve` in place of `apply`.
+    """
+
+    def __init__(self, players: int, view: V | None = None) -> None:
+        super().__init__(players, view)
+        self._offers: tuple[tuple[M, ...], ...] = ()
+        self._chosen: tuple[M | None, ...] = ()
+        self._round_began = len(self._log)
+
+    def ask(self, moves: Sequence[Sequence[M]]) -> None:
+        """Begin a round. `moves` has each seat's legal moves, and is empty for a seat that sits it out."""
+        self._offers, self._chosen = tuple(map(tuple, moves)), ()
+        if not self._ask_next():
+            raise ValueError("ask() was given no move for any seat; to end the match, call finish()")
+
+    @abstractmethod
+    def resolve(self, moves: tuple[M | None, ...]) -> None:
+        """Make a round's moves, which are by seat with None for one that sat out. Then `ask` or `finish`."""
+
+    def apply(self, move: M) -> Event | None:
+        if len(self.legal) > 1:  # it has yet to see this round's earlier moves
+            self._asked_at[self.seat] = self._round_began
+        self._chosen += (move,)
+        if not self._ask_next():
+            self.legal, self._round_began = (), len(self._log) + 1
+            self.resolve(self._chosen)
+        return None
+
+    def _ask_next(self) -> bool:
+        for seat in range(len(self._chosen), len(self._offers)):
+            if self._offers[seat]:
+                self.seat, self.legal = seat, self._offers[seat]
+                return True
+            self._chosen += (None,)
+        return False
+
+    def events(self, seat: int) -> tuple[Any, ...]:
+        return tuple(self._log[self._asked_at[seat] : self._round_began])
 
 
 class Game(ABC, Generic[M, V]):
@@ -232,22 +340,32 @@ class Game(ABC, Generic[M, V]):
     A bot finds its game in `self.game`. Elsewhere, `ladder.game` makes one.
     """
 
-    name: ClassVar[str]
-    summary: ClassVar[str]
-    version: ClassVar[int]  # raise it whenever play changes, so that old matches are not reused
-    seats: ClassVar[range]
+    seats: ClassVar[Sequence[int]]  # the numbers of players that it takes
+    result: ClassVar[Literal["ranks", "payoffs"]]  # whether only the order counts, or the scores do
+
+    name: ClassVar[str]  # for a game in a file, that file's name unless it gives another
+    summary: ClassVar[str] = ""
+    version: ClassVar[int] = 1
     rules_type: ClassVar[type[Rules]] = Rules
-    view_type: ClassVar[type[View]]
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
-    moves: Mapping[str, M]  # every possible move, by notation
+    payoff_range: tuple[float, float] | None = None  # the worst and the best that a seat can get
+    max_steps = 10_000  # after which a match ends with the scores as they stand
+    moves: Mapping[str, M] = {}  # every possible move by notation, if the game lists them
 
     def __init__(self, players: int, options: Mapping[str, Any]) -> None:
         self.players = players
         preset = self.presets.get(options.get("preset", ""), {})
         self.rules: Any = msgspec.convert({**preset, **options}, self.rules_type)
-        if problems := list(self._problems()):
+        if problems := list(self.problems()):
             raise RulesError(problems)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # so that a state may refer to its game
+
+    @cached_property
+    def view_type(self) -> type[View]:
+        return type(self.start(0).view(0))
 
     @cached_property
     def actions(self) -> tuple[M, ...]:
@@ -255,36 +373,42 @@ class Game(ABC, Generic[M, V]):
 
         The order never changes for these rules, so a trained bot can know a move by its index.
         """
+        if not self.moves:
+            raise NotGivenError(f"{self.name} has no fixed list of moves; its Game must define `moves`")
         return tuple(sorted(self.moves.values()))
 
     @abstractmethod
     def start(self, seed: int = 0) -> State[M, V]:
         """Deal a new match and return its first state. The same seed gives the same cards."""
 
-    @abstractmethod
     def sample(self, view: V, rng: Random) -> State[M, V]:
         """Return a whole state that fits `view`, with the hidden parts drawn at random from `rng`.
 
-        Only the position is used, and not what earlier moves revealed.
+        Only the position is used, and not what earlier moves revealed. If the game does not give
+        this method, it raises `NotGivenError`.
         """
+        raise NotGivenError(f"{self.name} gives no sample(view, rng), so a bot must choose from its view")
 
     def restore(self, chance: Mapping[str, Any]) -> State[M, V]:
         """The fresh state of a recorded match."""
-        return self.start()
+        return self.start(int(chance.get("seed", 0)))
 
-    @abstractmethod
     def describe(self, view: V, hidden: Mapping[str, Any] | None) -> Iterable[Row]:
-        """The position as labelled cells; with `hidden`, all revealed."""
+        """The position as labelled cells; with `hidden`, all revealed. By default, the view's own fields."""
+        own = {name: getattr(view, name) for name in view.__struct_fields__[len(View.__struct_fields__) :]}
+        for name, value in {**own, **(hidden or {})}.items():
+            text = value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
+            yield Row(name.replace("_", " ").capitalize(), [Cell(text)])
 
     def observe(self, view: V) -> Sequence[float]:
-        """For a plug-in that is to be learned: the view as numbers, always as many."""
-        raise NotImplementedError(f"{self.name} has no observe(); use ladder.learn.Observer(game)")
+        """For a game that is to be learned: the view as numbers, always as many."""
+        raise NotGivenError(f"{self.name} has no observe(); use ladder.learn.Observer(game)")
 
     def narrate(self, event: Any) -> str:
         """An event in words, to follow the mover's name."""
         return f"plays {event.move}"
 
-    def _problems(self) -> Iterator[tuple[KeyPath, str]]:
+    def problems(self) -> Iterator[tuple[KeyPath, str]]:
         """What is wrong with the options taken together, each with its key and cure."""
         return iter(())
 
@@ -301,15 +425,35 @@ AnyGame = Game[Any, Any]
 AnyState = State[Any, Any]
 
 
+def gives(game: AnyGame, method: str) -> bool:
+    """Whether a game defines this optional method."""
+    return getattr(type(game), method) is not getattr(Game, method)
+
+
+def cut_short(state: AnyState) -> None:
+    """End a match that has had its game's `max_steps`, unless it is over."""
+    if state.legal:
+        State.finish(state, state.scores)
+
+
 def plain(value: Any) -> Any:
     """A view, event or rules as JSON data, with moves as their notation."""
     if isinstance(value, Struct):
-        return {field: plain(getattr(value, field)) for field in value.__struct_fields__}
+        fields = value.shown_fields() if isinstance(value, View) else value.__struct_fields__
+        return {field: plain(getattr(value, field)) for field in fields}
     if isinstance(value, tuple | list):
         return [item if type(item) is int else plain(item) for item in value]
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     return str(value) if isinstance(value, Move) else value
+
+
+def plain_scores(scores: Iterable[Any]) -> Scores:
+    """As they can be sent and stored, whatever kind of number the game works in."""
+    numbers = tuple([int(one) if hasattr(one, "__index__") else fsum([one]) for one in scores])
+    if not all(abs(one) <= _LARGEST_SCORE for one in numbers):
+        raise ValueError(f"the scores {numbers} are not all numbers within {_LARGEST_SCORE:.0e} of zero")
+    return numbers
 
 
 def rank(merits: Sequence[Any]) -> tuple[int, ...]:
@@ -325,14 +469,3 @@ def shuffled(items: Iterable[T], rng: Random) -> list[T]:
         pick = floor(random() * (last + 1))
         order[last], order[pick] = order[pick], order[last]
     return order
-
-
-def view_encoder(game: AnyGame) -> Callable[[View], bytes]:
-    """A move is sent as its number, which is much quicker to write and read than its notation."""
-    numbers = {move: number for number, move in enumerate(sorted(game.moves.values()))}
-    return msgspec.msgpack.Encoder(enc_hook=numbers.__getitem__).encode
-
-
-def view_decoder(game: AnyGame) -> Callable[[bytes], View]:
-    moves = sorted(game.moves.values())  # not `actions`, which a plug-in may have its own use for
-    return msgspec.msgpack.Decoder(game.view_type, dec_hook=lambda _, number: moves[number]).decode

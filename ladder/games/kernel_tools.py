@@ -14,12 +14,18 @@ from numba import njit
 
 from ladder.core.hashing import short_hash
 from ladder.games.contract import AnyGame, AnyState
+from ladder.games.registry import game_file, games_in_use
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCE_FILES = sorted([*_PACKAGE.glob("fast/*.py"), *_PACKAGE.glob("games/**/*.py")])
-_SOURCES = short_hash(b"".join(path.read_bytes() for path in _SOURCE_FILES))
+_OTHER_GAMES = [
+    code.encode()
+    for name, code in games_in_use().items()
+    if game_file(name, "_kernel.py") or game_file(name, "_kernel")
+]
+_SOURCES = short_hash(b"".join([*(path.read_bytes() for path in _SOURCE_FILES), *_OTHER_GAMES]))
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)

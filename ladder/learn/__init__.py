@@ -74,7 +74,8 @@ def batch(
     """
     from ladder._api import game as make_game
 
+    made = make_game(game, players, rules)  # first, so that ladder.fast finds its kernel
     with needs_the_learn_extra("ladder.learn.batch"):
         from ladder.learn._batch import Batch
 
-    return Batch(make_game(game, players, rules), size, seed, threads)
+    return Batch(made, size, seed, threads)

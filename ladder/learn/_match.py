@@ -8,7 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ladder.core.records import share_outranked
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, cut_short
 from ladder.learn._observer import Observer, Vector
 
 
@@ -17,14 +17,15 @@ class LearningMatch:
         self.game = game
         self._observers = [Observer(game) for _ in range(game.players)]
         self._numbers = {move: number for number, move in enumerate(game.actions)}
-        self.state = game.start()
+        self.state, self._steps = game.start(), 0
+        self.worst_reward = game.payoff_range[0] if game.result == "payoffs" and game.payoff_range else -1.0
 
     def observation_space(self) -> spaces.Space[Any]:
         largest = np.finfo(np.float32).max
         return spaces.Box(-largest, largest, (self._observers[0].size,), np.float32)
 
     def begin(self, seed: int) -> None:
-        self.state = self.game.start(seed)
+        self.state, self._steps = self.game.start(seed), 0
         for observer in self._observers:
             observer.reset()
         self._play_forced_moves()
@@ -46,14 +47,22 @@ class LearningMatch:
     def play(self, move: Any, is_observed: bool = True) -> None:
         if is_observed:
             self.observe(self.state.seat)  # or its events would be lost, if nobody has asked
-        self.state.play(move)
+        self._step(move)
         self._play_forced_moves()
+
+    def _step(self, move: Any) -> None:
+        self.state.play(move)
+        self._steps += 1
+        if self._steps == self.game.max_steps:
+            cut_short(self.state)
 
     def _play_forced_moves(self) -> None:
         while len(self.state.legal) == 1:
-            self.state.play(self.state.legal[0])
+            self._step(self.state.legal[0])
 
     def reward(self, seat: int) -> float:
+        if self.state.ranks and self.game.result == "payoffs":
+            return float(self.state.scores[seat])
         return 2 * share_outranked(self.state.ranks, seat) - 1 if self.state.ranks else 0.0
 
     def as_text(self, seat: int) -> str:

@@ -23,7 +23,9 @@ class _Memory(Protocol):
         """`parts` are all zero."""
 
 
-class _PlugInMemory:
+class _NoMemory:
+    """For a game that gives only `observe`."""
+
     def __init__(self, game: AnyGame) -> None:
         self._game = game
         try:
@@ -49,7 +51,7 @@ class Observer:
     def __init__(self, game: AnyGame) -> None:
         self._game = made_game(game)
         own = game_module(self._game.name, "_observation")
-        self._memory_type = own.Memory if own else _PlugInMemory
+        self._memory_type = own.Memory if own else _NoMemory
         self.reset()
         self.layout: dict[str, slice] = {}
         self.size = 0

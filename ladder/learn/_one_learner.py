@@ -13,6 +13,7 @@ from ladder.authoring.own_bots import BotSource, seat_own_bots
 from ladder.config.load import load_config
 from ladder.core.errors import UsageError
 from ladder.games.contract import AnyGame
+from ladder.games.registry import origin_of
 from ladder.learn._match import LearningMatch
 from ladder.learn._observer import Vector
 from ladder.runtime.python.inline_connection import restore_caller
@@ -36,7 +37,9 @@ class OneLearner(gymnasium.Env[Vector, Any]):
         self._match, self._is_over, self.seat = LearningMatch(game), True, 0
         self.action_space = gymnasium.spaces.Discrete(len(game.actions))
         self.observation_space = self._match.observation_space()
-        config = load_config({"game": game.name, "players": game.players, "rules": game.options()})
+        config = load_config(
+            {"game": origin_of(game).source, "players": game.players, "rules": game.options()}
+        )
         with ExitStack() as self._stack:
             sources = list(islice(cycle(listed), game.players - 1))
             self._rivals = self._stack.enter_context(seat_own_bots(sources, config, game))
@@ -78,7 +81,7 @@ class OneLearner(gymnasium.Env[Vector, Any]):
             self._match.play(move, is_observed=False)  # it was, at the end of the last step
             self._let_rivals_play()
         self._is_over = not move or self._match.state.ranks is not None
-        reward = self._match.reward(self.seat) if move else -1.0
+        reward = self._match.reward(self.seat) if move else self._match.worst_reward
         return self._match.observe(self.seat), reward, self._is_over, False, self._info(forfeited=not move)
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -98,9 +101,9 @@ class OneLearner(gymnasium.Env[Vector, Any]):
             while state.legal and state.seat != self.seat:
                 choice = self._seated[state.seat].act(state.view(state.seat))
                 self._match.play(state.legal[choice], is_observed=False)
-            for rival in self._seated.values():
+            for seat, rival in self._seated.items():
                 if state.ranks:
-                    rival.end(state, state.ranks)
+                    rival.end(state.view(seat), state.ranks)
         finally:
             restore_caller()
 

@@ -47,7 +47,9 @@ def choices_in_common_positions(
 
 def _views(game: AnyGame, match: int) -> Iterator[View]:
     state, rng = game.start(match), Random(match)
-    while legal := state.legal:
+    for _ in range(game.max_steps):
+        if not (legal := state.legal):
+            return
         if state.seat == SEAT and len(legal) > 1:
             yield state.view(SEAT)
         state.play(legal[int(rng.random() * len(legal))])

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 import ladder
 from ladder.core.errors import RunError
+from ladder.games.registry import Origin
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import Job, JobResult
 from ladder.runtime import machine
@@ -36,7 +37,7 @@ class Task(msgspec.Struct):
     sharing: Sharing
     thread: int  # tasks with one number get the same warm bots
     job: Job
-    files: dict[str, Files]  # that this worker may lack, by each snapshot's root on the runner's machine
+    files: dict[str, Files]  # that this worker may lack, by the path of each bot and game on the runner's
 
 
 class Answer(msgspec.Struct):
@@ -112,6 +113,8 @@ class _Run:
     def play(self, task: Task) -> Answer:
         if not self._take_files(task):
             return Answer([])
+        if (origin := task.runtime.origin) and origin.path:
+            task.runtime = replace(task.runtime, origin=replace(origin, source=self._game_here(origin)))
         job = replace(task.job, snapshots=tuple(map(self._moved, task.job.snapshots)))
         results = []
         alone = _inline_bots if task.runtime.isolation == "none" else nullcontext()
@@ -130,7 +133,13 @@ class _Run:
                 here = self._folder / str(len(self._roots))
                 write_files(here, task.files[root])
                 self._roots[root] = here
-            return all(snapshot.root in self._roots for snapshot in task.job.snapshots)
+            needed = [snapshot.root for snapshot in task.job.snapshots]
+            if (origin := task.runtime.origin) and origin.path:
+                needed.append(origin.source)
+            return all(root in self._roots for root in needed)
+
+    def _game_here(self, origin: Origin) -> str:
+        return str(self._roots[origin.source] / _last_part(origin.source))
 
     @contextmanager
     def _runner(self, task: Task) -> Iterator[JobRunner]:
@@ -146,9 +155,14 @@ class _Run:
         """To this machine."""
         build = snapshot.build
         if build:
-            sources = re.split(r"[\\/]", build.kept_in)[-1]
+            sources = _last_part(build.kept_in)
             build = replace(build, kept_in=str(_scratch_folder() / "ladder-builds" / sources))
         return replace(snapshot, root=str(self._roots[snapshot.root]), build=build)
+
+
+def _last_part(path: str) -> str:
+    """Of a path on the runner's machine, whatever its system."""
+    return re.split(r"[\\/]", path)[-1]
 
 
 def _scratch_folder() -> Path:

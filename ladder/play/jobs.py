@@ -99,9 +99,7 @@ JobSource = Callable[[Sequence[str]], Job | None]
 
 def unreadable_result(game: str, error: Exception) -> RunError:
     why = f"a worker sent a result that cannot be read ({error})"
-    return RunError(
-        f"{why}; check that {game} gives whole numbers as its scores and ranks. The store is sound"
-    )
+    return RunError(f"{why}; check that {game} gives whole numbers as its ranks. The store is sound")
 
 
 class Executor(ABC):

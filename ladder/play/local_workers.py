@@ -157,7 +157,7 @@ class LocalExecutor(Executor):
         except msgspec.DecodeError as error:
             raise unreadable_result(self._runtime.game, error) from None
         if report.failure:
-            raise RunError(report.failure)
+            raise RunError(*report.failure)
         worker.job = worker.job.after(len(report.results))
         worker.kept, worker.deaths = report.kept, 0
         return report.results

@@ -8,6 +8,7 @@ from ladder.core.ids import conditions_digest, match_id
 from ladder.core.limits import Limits
 from ladder.core.records import Match
 from ladder.games.contract import AnyGame
+from ladder.games.registry import origin_of
 from ladder.runtime.settings import BotSnapshot
 
 
@@ -34,7 +35,7 @@ class MatchFactory:
     def __init__(self, master_seed: str, game: AnyGame, limits: Limits | None) -> None:
         self._key = _key_of(master_seed)
         self._game = digest(game.name, game.options())
-        self._conditions = conditions_digest(game.version, limits)
+        self._conditions = conditions_digest(game.version, limits, origin_of(game).code)
         self.fingerprint = seed_fingerprint(master_seed)
 
     def matches(

@@ -1,14 +1,19 @@
 """One match in, one record out."""
 
+import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from time import perf_counter
+from typing import Any
 
+from ladder.core.errors import GameFault
 from ladder.core.ids import seat_seed
 from ladder.core.limits import weakest
 from ladder.core.logs import LogEntry
 from ladder.core.records import Fault, Match, Record, pack_script
-from ladder.games.contract import AnyGame, AnyState, rank
+from ladder.games.contract import AnyGame, AnyState, gives, plain_scores, rank
+from ladder.games.view_bytes import UnfitView
 from ladder.play.jobs import MatchResult
 from ladder.runtime.connection import BotConnection, BotFault, ProcessLost, StandIn
 
@@ -23,11 +28,21 @@ def final_ranks(by_the_game: Sequence[int] | None, players: int, forfeited: set[
     return rank([-place for place in places])
 
 
+def is_played_on(game: AnyGame, forfeits: int) -> bool:
+    """The last bot left has won a game of ranks, but has yet to earn its payoff."""
+    return game.players - forfeits > (game.result == "ranks")
+
+
+def chance_of(game: AnyGame, state: AnyState, seed: int) -> dict[str, Any]:
+    """What `restore` is given. The seed is text, since most readers of JSON would round so large a number."""
+    return state.chance() if gives(game, "restore") else {**state.chance(), "seed": str(seed)}
+
+
 class Referee:
     """Plays one match between these connections, which are in seat order.
 
     Unless `is_final`, a process that vanishes raises ProcessLost instead of forfeiting. `on_step` is called
-    with the first position, and then after every move.
+    with the first position, and then after every move. If the game fails, `play` raises GameFault.
     """
 
     def __init__(
@@ -39,19 +54,41 @@ class Referee:
         on_step: StepWatcher | None = None,
     ) -> None:
         self._began = perf_counter()
-        self._match = match
+        self._game, self._match, self._seed = game, match, int.from_bytes(match.seed)
         self._connections = connections  # by seat
         self._is_final = is_final
-        self._state = game.start(int.from_bytes(match.seed))
         self._deciders = [connection.act for connection in connections]
         self._choices: list[int] = []
         self._faults: list[Fault] = []
         self._forfeited: set[int] = set()
         self._log_entries: list[LogEntry] = []
-        self._tell_watcher = partial(on_step, self._state, self._faults) if on_step else None
+        self._on_step = on_step
 
     def play(self) -> MatchResult:
-        match, state = self._match, self._state
+        try:
+            return self._play()
+        except (Exception, SystemExit) as error:
+            frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+            is_a_players = any(isinstance(frame.f_locals.get("self"), BotConnection) for frame in frames)
+            if isinstance(error, BotFault) or (is_a_players and not isinstance(error, UnfitView)):
+                raise
+            raise self._game_fault(error) from error
+
+    def _game_fault(self, error: BaseException) -> GameFault:
+        game, match, moves = self._game, self._match, []
+        with suppress(Exception):
+            state = game.start(self._seed)
+            for choice in self._choices:
+                moves.append(str(state.legal[choice]))
+                state.play(moves[-1])
+        what = f"the game {game.name} failed in the match {match.id} of {', '.join(match.bots)}"
+        shown = f"  To see it again, call game.start({self._seed}), and play these moves: {moves}"
+        return GameFault.of(error, what, shown)
+
+    def _play(self) -> MatchResult:
+        match = self._match
+        self._state = state = self._game.start(self._seed)
+        self._tell_watcher = partial(self._on_step, state, self._faults) if self._on_step else None
         for seat, connection in enumerate(self._connections):
             try:
                 connection.start(seat, seat_seed(match.deal_id, seat))
@@ -63,8 +100,11 @@ class Referee:
         if self._tell_watcher:
             self._tell_watcher()
         decisions = self._play_steps()
+        scores = plain_scores(state.scores)
+        if not state.legal and not len(state.ranks or ()) == len(scores) == len(self._connections):
+            raise ValueError("no move is legal, so the match is over; call finish() with each seat's score")
         if state.ranks and not self._forfeited:
-            ranks = state.ranks
+            ranks = tuple(state.ranks)
         else:
             ranks = final_ranks(state.ranks, len(self._connections), self._forfeited)
         self._end(ranks)
@@ -74,13 +114,13 @@ class Referee:
             deal_id=match.deal_id,
             bots=match.bots,
             versions=match.versions,
-            scores=state.scores,
+            scores=scores,
             ranks=ranks,
             faults=tuple(self._faults),
             length=len(self._choices),
             decisions=decisions,
             isolation=weakest([connection.isolation for connection in self._connections]),
-            script=pack_script(state.chance(), self._choices),
+            script=pack_script(chance_of(self._game, state, self._seed), self._choices),
         )
         return MatchResult(
             record,
@@ -91,13 +131,13 @@ class Referee:
         )
 
     def _play_steps(self) -> int:
-        """Play until the game ends or one bot is left, and count the decisions that bots were asked."""
+        """Play until the game ends or is decided by forfeits, and count the bots' decisions."""
         state, deciders, forfeited = self._state, self._deciders, self._forfeited
         decisions = 0
-        while state.legal and len(deciders) - len(forfeited) > 1:
+        while state.legal and is_played_on(self._game, len(forfeited)):
             asked, fault = [0] * len(deciders), None
             try:
-                state._play_on(deciders, self._choices, asked, self._tell_watcher)
+                state._play_on(deciders, self._choices, asked, self._tell_watcher, self._game.max_steps)
             except BotFault as raised:
                 fault = raised
             decisions += sum([count for seat, count in enumerate(asked) if seat not in forfeited])
@@ -118,9 +158,9 @@ class Referee:
 
     def _end(self, ranks: tuple[int, ...]) -> None:
         for seat, connection in enumerate(self._connections):
-            if seat not in self._forfeited:
+            if connection.wants_end and seat not in self._forfeited:
                 try:
-                    connection.end(self._state, ranks)
+                    connection.end(self._state.view(seat), ranks)
                 except BotFault as fault:
                     fault.summary = f"in end(), so the result stands: {fault.summary}"
                     self._log_fault(seat, fault, step=len(self._choices))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ladder.core.errors import GameFault, LadderError
 from ladder.core.records import Record, unpack_script
-from ladder.games.contract import AnyGame, AnyState, View
+from ladder.games.contract import AnyGame, AnyState, View, cut_short
 
 
 class Decision(NamedTuple):
@@ -14,6 +15,21 @@ class Decision(NamedTuple):
 
 
 def replay(game: AnyGame, record: Record) -> Iterator[tuple[AnyState, Any]]:
+    """As `positions`, but it raises GameFault rather than show a match that never happened."""
+    what = f"the game {game.name} does not play match {record.id} again as it was stored"
+    try:
+        for state, move in positions(game, record):
+            if move is None and (tuple(state.scores) != record.scores or (state.legal and not record.faults)):
+                cure = "see `ladder verify`, and test the game with `ladder games --check`"
+                raise GameFault(f"{what}; {cure}")
+            yield state, move
+    except LadderError:
+        raise
+    except Exception as error:
+        raise GameFault.of(error, what) from None
+
+
+def positions(game: AnyGame, record: Record) -> Iterator[tuple[AnyState, Any]]:
     """The one live state before each move, with that move; and last of all with None."""
     chance, choices = unpack_script(record.script)
     state = game.restore(chance)
@@ -21,6 +37,8 @@ def replay(game: AnyGame, record: Record) -> Iterator[tuple[AnyState, Any]]:
         move = state.legal[choice]
         yield state, move
         state.play(move)
+    if len(choices) == game.max_steps:
+        cut_short(state)
     yield state, None
 
 

@@ -27,7 +27,7 @@ _BATCH_SECONDS = 0.1
 class Report(msgspec.Struct, array_like=True):
     results: list[JobResult]
     kept: tuple[str, ...] = ()  # as `ConnectionPool.kept` has them
-    failure: str | None = None  # ours or the machine's, never a bot's
+    failure: tuple[str, ...] = ()  # its lines; it is the game's, ours or the machine's, and never a bot's
 
 
 def exit_with_parent(leave: Callable[[], None]) -> None:
@@ -70,7 +70,7 @@ def work(
         exit_at_once()
     except Exception as error:
         log.exception("failed")
-        why = str(error) if isinstance(error, LadderError) else f"a worker failed: {error!r}"
+        why = error.args if isinstance(error, LadderError) else (f"a worker failed: {error!r}",)
         runner.send_bytes(msgspec.msgpack.encode(Report([], failure=why)))
     job_runner.close()
     log.info("stopped")

@@ -1,14 +1,17 @@
-"""Shares with their 95% intervals: a bot's score against one rival, and each seat's part of the wins."""
+"""Shares and mean payoffs with their 95% intervals: a bot's against one rival, a seat's, and a fact's."""
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv
+from msgspec.structs import astuple
+from numpy.typing import NDArray
+from scipy.special import betaincinv, stdtrit
 
-from ladder.core.standings import SeatRow
-from ladder.rating.outcomes import Outcomes
+from ladder.core.standings import Mean, SeatRow, Tally
+from ladder.rating.outcomes import Floats, Ints, Outcomes
+from ladder.rating.sprt import UNSEEN_DEALS
 
 _DOUBTFUL_DEALS = 2  # counted as all or nothing, since a few deals may agree by luck
 
@@ -16,7 +19,7 @@ _Z = 1.959964
 
 
 class Score(NamedTuple):
-    share: float
+    mean: float  # a share, or a payoff
     low: float
     high: float
 
@@ -34,27 +37,41 @@ def score_with_interval(by_deal: Sequence[float]) -> Score:
     return Score(share, low, high)
 
 
+def unseen_spread(means: Any, payoff_range: tuple[float, float]) -> Any:
+    """What to add to a sum of squares, for large payoffs that are too rare to have come yet."""
+    low, high = payoff_range
+    return UNSEEN_DEALS * np.maximum(high - means, means - low) ** 2
+
+
+def payoff_with_interval(payoffs: Floats, deals: Ints, payoff_range: tuple[float, float]) -> Score:
+    """`deals` numbers each payoff's deal. Those of one deal share its luck."""
+    mean = round(float(payoffs.mean()), 12)
+    by_deal, count = np.bincount(deals, payoffs - mean) / len(payoffs), len(np.unique(deals))
+    variance = by_deal @ by_deal * count / max(1, count - 1) + unseen_spread(mean, payoff_range) / count**2
+    half = float(stdtrit(count + 1, 0.975)) * math.sqrt(variance)
+    return Score(mean, mean - half, mean + half)
+
+
 def by_seat(outcomes: Outcomes) -> Iterator[SeatRow]:
+    seats = np.arange(outcomes.bots.shape[1])
+    for seat in seats.tolist():
+        if (chosen := outcomes.seated & (seats == seat)).any():
+            yield SeatRow(seat, *astuple(tally(outcomes, chosen)))
+
+
+def tally(outcomes: Outcomes, chosen: NDArray[np.bool_]) -> Tally:
+    """How the chosen seats of the matches fared."""
     wins, draws = outcomes.first_places()
-    sharers = np.maximum(1, (wins | draws).sum(axis=1))
-    for seat, seated in enumerate(outcomes.seated.T):
-        if not (matches := int(seated.sum())):
-            continue
-        credit = ((wins[:, seat] | draws[:, seat]) / sharers)[seated]
-        share = float(credit.mean())
-        # A deal that favours a seat does so in every rotation, so its matches count as fewer.
-        by_deal = np.bincount(outcomes.deals[seated], credit - share)
-        inflation = float(by_deal @ by_deal) / (matches * share * (1 - share) or 1)
-        low, high = wilson(share, matches / max(1.0, inflation))
-        yield SeatRow(
-            seat=seat,
-            matches=matches,
-            wins=int(wins[:, seat].sum()),
-            draws=int(draws[:, seat].sum()),
-            share=share,
-            low=low,
-            high=high,
-        )
+    credit = ((wins | draws) / np.maximum(1, (wins | draws).sum(axis=1, keepdims=True)))[chosen]
+    share, matches, deals = float(credit.mean()), len(credit), outcomes.deals[chosen.nonzero()[0]]
+    # A deal that favours a seat does so in every rotation, so its matches count as fewer.
+    by_deal = np.bincount(deals, credit - share)
+    inflation = float(by_deal @ by_deal) / (matches * share * (1 - share) or 1)
+    low, high = wilson(share, matches / max(1.0, inflation))
+    payoff = None
+    if outcomes.payoffs is not None:
+        payoff = Mean(*payoff_with_interval(outcomes.payoffs[chosen], deals, outcomes.payoff_range))
+    return Tally(matches, int(wins[chosen].sum()), int(draws[chosen].sum()), share, low, high, payoff)
 
 
 def wilson(share: float, trials: float) -> tuple[float, float]:

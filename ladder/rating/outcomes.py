@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
-from itertools import combinations
+from itertools import combinations, permutations
 from math import comb
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ladder.config.model import Rating
 from ladder.core.records import Outcome
 
 Floats = NDArray[np.float64]
@@ -41,21 +42,28 @@ class Outcomes:
     forfeits: list[tuple[int, int]] = field(default_factory=list)  # rows and seats
     forfeit_kinds: dict[str, Counter[str]] = field(default_factory=dict)
     tie_breaks: Ints | None = None
+    payoffs: Floats | None = None  # where those are what counts; a forfeit has the worst in the range
+    payoff_range: tuple[float, float] = (0.0, 0.0)
 
     @classmethod
-    def collect(cls, names: Iterable[str], seats: int, outcomes: Iterable[Outcome]) -> Self:
+    def collect(
+        cls, names: Iterable[str], seats: int, outcomes: Iterable[Outcome], rating: Rating | None = None
+    ) -> Self:
         """`outcomes` come in the order of rating, which keeps each deal's matches together. A hot path."""
         ordered = sorted(names)
         place = {name: at for at, name in enumerate(ordered)}.__getitem__
         bots, ranks, deals, tie_breaks = array("i"), array("i"), array("i"), array("i")
         forfeits, kinds = [], defaultdict[str, Counter[str]](Counter)
         deal, last_id, blank = -1, None, [0] * seats
-        for row, (deal_id, seated, places, faults) in enumerate(outcomes):
+        payoffs = array("d") if rating and rating.is_by_payoff else None
+        for row, (deal_id, seated, places, faults, scores) in enumerate(outcomes):
             if deal_id != last_id:
                 deal, last_id = deal + 1, deal_id
             deals.append(deal)
             bots.extend(map(place, seated))
             ranks.extend(places)
+            if payoffs is not None:
+                payoffs.extend(scores)
             if len(seated) < seats:
                 bots.extend([EMPTY] * (seats - len(seated)))
                 ranks.extend([seats + 1] * (seats - len(seated)))
@@ -69,7 +77,7 @@ class Outcomes:
         def table(values: "array[int]") -> Ints:
             return np.frombuffer(values, np.int32).reshape(-1, seats)
 
-        return cls(
+        collected = cls(
             names=ordered,
             bots=table(bots),
             ranks=table(ranks),
@@ -78,6 +86,14 @@ class Outcomes:
             forfeit_kinds=kinds,
             tie_breaks=table(tie_breaks) if seats > 2 else None,
         )
+        if rating and payoffs is not None:
+            collected._take_payoffs(np.frombuffer(payoffs).reshape(-1, seats), rating.payoff_range)
+        return collected
+
+    def _take_payoffs(self, payoffs: Floats, stated_range: tuple[float, float] | None) -> None:
+        self.payoffs, self.payoff_range = payoffs, widened(stated_range, payoffs)
+        for row, seat in self.forfeits:  # or a bot could crash to escape a large loss
+            payoffs[row, seat] = self.payoff_range[0]
 
     def __len__(self) -> int:
         return len(self.bots)
@@ -127,10 +143,21 @@ class Outcomes:
             np.add.at(level, (first[result == 0], second[result == 0]), 1)
         return ahead, level + level.T
 
+    def payoffs_with(self) -> Floats:
+        """The sum of each row's bot's payoffs in its matches with each column's."""
+        assert self.payoffs is not None
+        totals = np.zeros((len(self.names),) * 2)
+        for own, other in permutations(range(self.bots.shape[1]), 2):
+            np.add.at(totals, (self.bots[:, own], self.bots[:, other]), self.payoffs[:, own])
+        return totals
+
     def points_by_table(self) -> dict[tuple[str, ...], dict[str, float]]:
-        """By a table's sorted names, and then by bot: 1 for each rival outranked, and a half for a tie."""
+        """By a table's sorted names, and then by bot: its payoffs, or 1 for each rival outranked.
+
+        A tie gives a half.
+        """
         ahead = np.sign(self.ranks[:, None, :] - self.ranks[:, :, None]).sum(axis=2)
-        points = (ahead + self.bots.shape[1] - 1) / 2
+        points = (ahead + self.bots.shape[1] - 1) / 2 if self.payoffs is None else self.payoffs
         order = np.argsort(self.bots, axis=1)
         tables, which = np.unique(np.take_along_axis(self.bots, order, axis=1), axis=0, return_inverse=True)
         totals: Any = np.zeros(tables.shape)
@@ -138,8 +165,15 @@ class Outcomes:
         named = (tuple(self.names[bot] for bot in table) for table in tables.tolist())
         return {table: dict(zip(table, own)) for table, own in zip(named, totals.tolist())}
 
-    def share_outranked(self) -> list[float]:
-        """By bot, a tie counting half. One that has not played has a half."""
+    def mean_scores(self) -> list[float]:
+        """By bot: its mean payoff, or else the share of rivals that it outranked, a tie counting half.
+
+        One that has not played is in the middle.
+        """
+        if self.payoffs is not None:
+            totals = np.bincount(self.bots.ravel(), self.payoffs.ravel(), len(self.names))
+            middle, counts = float(self.payoffs.mean()), self.count(self.seated)
+            return [total / count if count else middle for total, count in zip(totals.tolist(), counts)]
         points, met = np.zeros(len(self.names)), np.zeros(len(self.names))
         for _, first, second, result, _ in self.pairs():
             for bots, lead in ((first, result), (second, -result)):
@@ -147,6 +181,12 @@ class Outcomes:
                 met += np.bincount(bots, minlength=len(self.names))
         shares: list[float] = np.where(met, points / np.maximum(met, 1), 0.5).tolist()
         return shares
+
+
+def widened(stated_range: tuple[float, float] | None, payoffs: Floats) -> tuple[float, float]:
+    """The range that was stated, if any was, with room for all these payoffs."""
+    ends = [*(stated_range or ()), *((float(payoffs.min()), float(payoffs.max())) if payoffs.size else ())]
+    return min(ends, default=0.0), max(ends, default=0.0)
 
 
 def _tie_breaks(deal_id: str, bots: Sequence[str]) -> Iterator[int]:

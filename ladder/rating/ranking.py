@@ -3,7 +3,9 @@
 import math
 from bisect import bisect_left
 from collections.abc import Container, Mapping
+from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from ladder.config.model import Rating
@@ -11,7 +13,8 @@ from ladder.core.standings import BotRow, Standings
 from ladder.rating import true_skill
 from ladder.rating.batch import fit
 from ladder.rating.intervals import by_seat
-from ladder.rating.outcomes import Outcomes
+from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.payoffs import fit_payoffs, payoff_warnings
 from ladder.rating.uncertainty import doubts_of_order, rank_ranges, uncertainty
 from ladder.rating.warnings import find_warnings
 
@@ -44,6 +47,44 @@ def tabulate(
     )
 
 
+class _Estimates(NamedTuple):
+    mu: list[float]  # by bot
+    sigma: list[float]
+    doubts: (
+        tuple[list[int], Floats, Floats] | None
+    )  # those that played, their merits, and draws of the errors
+    warnings: list[str]
+
+
+def _by_rank(outcomes: Outcomes, options: Rating, with_seats: bool) -> _Estimates:
+    mu, sigma = [options.mu] * len(outcomes.names), [options.sigma] * len(outcomes.names)
+    if not len(outcomes):
+        return _Estimates(mu, sigma, None, [])
+    fitted = fit(outcomes, with_seats)
+    spread = uncertainty(fitted)
+    doubts = (spread.bots, *doubts_of_order(fitted, spread)) if outcomes.deal_count > 1 else None
+    if options.method == "trueskill":
+        mu, sigma = true_skill.rate(outcomes, options)
+    else:
+        for bot, variance in zip(spread.bots, spread.variances):
+            mu[bot] += options.beta * float(fitted.skills[bot])
+            sigma[bot] = options.beta * math.sqrt(variance)
+    return _Estimates(mu, sigma, doubts, [])
+
+
+def _by_payoff(outcomes: Outcomes) -> _Estimates:
+    low, high = outcomes.payoff_range
+    mu, sigma = [(low + high) / 2] * len(outcomes.names), [(high - low) / 2] * len(outcomes.names)
+    if not len(outcomes):
+        return _Estimates(mu, sigma, None, [])
+    fitted = fit_payoffs(outcomes)
+    for bot, mean, variance in zip(fitted.bots, fitted.means.tolist(), np.diag(fitted.covariance)):
+        mu[bot], sigma[bot] = mean, math.sqrt(max(0.0, variance))
+    has_doubts = outcomes.deal_count > 1 and low < high
+    doubts = (fitted.bots, fitted.means, fitted.errors_for_ranks()) if has_doubts else None
+    return _Estimates(mu, sigma, doubts, list(payoff_warnings(outcomes, fitted)) if has_doubts else [])
+
+
 def _rated(
     outcomes: Outcomes,
     options: Rating,
@@ -55,25 +96,26 @@ def _rated(
     names, warnings = outcomes.names, [] if placings else find_warnings(outcomes)
     listed = [bot for bot, name in enumerate(names) if name not in unlisted]
     matches = outcomes.count(outcomes.seated)
-    mu, sigma = [options.mu] * len(names), [options.sigma] * len(names)
-    ranges: dict[int, tuple[int, int]] = {}
-    if len(outcomes):
-        fitted = fit(outcomes, with_seats)
-        spread = uncertainty(fitted)
-        if outcomes.deal_count > 1:
-            merits, errors = doubts_of_order(fitted, spread)
-            kept = [at for at, bot in enumerate(spread.bots) if names[bot] not in unlisted]
-            if unlisted:
-                merits, errors = merits[kept], errors[:, kept]
-            unplayed = len(listed) - len(kept)  # any of which may be better than all the rest
-            spans = rank_ranges(merits, errors)
-            ranges = {spread.bots[at]: (low, high + unplayed) for at, (low, high) in zip(kept, spans)}
-        if options.method == "trueskill":
-            mu, sigma = true_skill.rate(outcomes, options)
-        else:
-            for bot, variance in zip(spread.bots, spread.variances):
-                mu[bot] += options.beta * float(fitted.skills[bot])
-                sigma[bot] = options.beta * math.sqrt(variance)
+    found = _by_payoff(outcomes) if options.is_by_payoff else _by_rank(outcomes, options, with_seats)
+    mu, sigma, ranges = found.mu, found.sigma, dict[int, tuple[int, int]]()
+    warnings += found.warnings
+    if found.doubts:
+        played, merits, errors = found.doubts
+        kept = [at for at, bot in enumerate(played) if names[bot] not in unlisted]
+        if unlisted:
+            merits, errors = merits[kept], errors[:, kept]
+        unplayed = len(listed) - len(kept)  # any of which may be better than all the rest
+        spans = rank_ranges(merits, errors)
+        ranges = {played[at]: (low, high + unplayed) for at, (low, high) in zip(kept, spans)}
+    if (
+        placings
+        and outcomes.payoffs is not None
+        and len(outcomes)
+        and not np.ptp(outcomes.payoffs, axis=1).any()
+    ):
+        warnings.append(
+            "All at a table got the same payoff, so only the seeding decided; play a round robin."
+        )
     scores = [mean - 3 * spread for mean, spread in zip(mu, sigma)]
     if placings:
         ranks = {bot: placings[names[bot]] for bot in listed}

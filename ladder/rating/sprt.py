@@ -1,7 +1,8 @@
 """The generalised sequential probability ratio test behind `ladder compare`.
 
 Its unit is a deal with all its rotations. `counts[i]` is the number of deals in which the new bot took
-`i / (len(counts) - 1)` of what it could.
+`i / (len(counts) - 1)` of what it could. Where two bots each play the deal against the same rivals, it
+gives a lead instead.
 """
 
 import math
@@ -10,6 +11,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Model = Literal["normalised", "logistic"]
+
+UNSEEN_DEALS = 3  # what never came in n deals may, with 95% confidence, come 3 times in n
 
 _UNSEEN = 1e-3  # stands for a count of zero, so that there is always some variance
 _NORMALISED_ELO = 800 / math.log(10)
@@ -34,6 +37,15 @@ class SequentialTest:
         null, alternative = (self._likeliest(seen, elo, matches_per_deal) for elo in (self.elo0, self.elo1))
         return sum(weight * math.log(p1 / p0) for weight, p0, p1 in zip(weights, null, alternative))
 
+    def ratio_for_leads(self, leads: "Leads", matches_per_deal: int) -> float:
+        """The log-likelihood ratio where a deal gives a lead, which is taken to be normal."""
+        if not (seen := leads.variance(leads.widest_seen)):
+            return 0.0
+        deviation = math.sqrt(seen * matches_per_deal) / _NORMALISED_ELO
+        null, alternative = self.elo0 * deviation, self.elo1 * deviation
+        surprise = leads.deals * (alternative - null) * (leads.mean - (null + alternative) / 2)
+        return surprise / leads.variance(leads.widest_possible)
+
     def _likeliest(self, seen: list[float], elo: float, matches_per_deal: int) -> list[float]:
         """The distribution of deal scores, among those of this strength, that best explains `seen`."""
         scores = _scores(seen)
@@ -49,6 +61,31 @@ class SequentialTest:
             if not edge or max(abs(old - new) for old, new in zip(before, chances)) < 1e-7:
                 break
         return chances
+
+
+@dataclass
+class Leads:
+    """By how much one bot did better than another in its place, deal by deal."""
+
+    widest_seen: float  # gap between two results
+    widest_possible: float
+    deals: int = 0
+    mean: float = 0.0
+    squares: float = 0.0  # about the mean
+
+    def add(self, lead: float) -> None:
+        self.deals += 1
+        step = lead - self.mean
+        self.mean += step / self.deals
+        self.squares += step * (lead - self.mean)
+
+    def variance(self, widest: float) -> float:
+        """Of a deal's lead, allowing for leads as wide as this that are too rare to have come yet."""
+        return (self.squares + UNSEEN_DEALS * widest**2) / self.deals
+
+    def interval(self) -> tuple[float, float]:
+        half = _Z * math.sqrt(self.variance(self.widest_possible) / self.deals)
+        return self.mean - half, self.mean + half
 
 
 def _scores(cells: Sequence[float]) -> list[float]:

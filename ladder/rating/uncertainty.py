@@ -32,9 +32,14 @@ def uncertainty(fitted: Fit) -> Uncertainty:
         errors = np.concatenate(list(_drawn_errors(fitted)))
         return Uncertainty(played.tolist(), np.mean(errors**2, axis=0, dtype=np.float64), errors)
     among = covariance(fitted)[np.ix_(played, played)]
-    root = np.linalg.cholesky(among + 1e-9 * np.eye(len(played)))
-    errors = _generator().standard_normal((_DRAWS, len(played))) @ root.T
-    return Uncertainty(played.tolist(), np.diag(among), errors)
+    return Uncertainty(played.tolist(), np.diag(among), draws_from(among))
+
+
+def draws_from(covariances: Floats) -> Floats:
+    """Normal errors with these covariances: a row a draw, and a column a bot."""
+    root = np.linalg.cholesky(covariances + 1e-9 * np.eye(len(covariances)))
+    errors: Floats = _generator().standard_normal((_DRAWS, len(covariances))) @ root.T
+    return errors
 
 
 def doubts_of_order(fitted: Fit, spread: Uncertainty) -> tuple[Floats, Floats]:
@@ -42,13 +47,19 @@ def doubts_of_order(fitted: Fit, spread: Uncertainty) -> tuple[Floats, Floats]:
     if softened := with_upsets(fitted):
         fitted, spread = softened, uncertainty(softened)
     skills = fitted.skills[spread.bots]
-    # Luck spreads the estimates out, so the bots truly lie closer together than they seem, and swap places
-    # more easily. Shrinking the skills as James and Stein do is, for ranks, the same as widening the errors.
-    luck = max(0, len(skills) - 3) * float(np.mean(spread.variances)) / max(float(skills @ skills), 1e-12)
-    # And a spread that is measured on few deals is itself unsure, as in Student's t.
+    # A spread that is measured on few deals is itself unsure, as in Student's t.
     deals = float(np.median(fitted.meetings.deals_by_bot[spread.bots])) + _EXTRA_DEALS
-    widening = float(stdtrit(deals, 0.975) / ndtri(0.975)) / math.sqrt(1 - min(luck, _MOST_LUCK))
+    widening = float(stdtrit(deals, 0.975) / ndtri(0.975)) * widening_for_ranks(skills, spread.variances)
     return skills, spread.errors * widening
+
+
+def widening_for_ranks(centred: Floats, variances: Floats) -> float:
+    """Luck spreads the estimates out, so the bots truly lie closer together, and swap places more easily.
+
+    Shrinking the estimates as James and Stein do is, for ranks, the same as widening their errors.
+    """
+    luck = max(0, len(centred) - 3) * float(np.mean(variances)) / max(float(centred @ centred), 1e-12)
+    return 1 / math.sqrt(1 - min(luck, _MOST_LUCK))
 
 
 def _pulls(fitted: Fit) -> Any:

@@ -16,7 +16,10 @@ _MAX_NAMES = 4
 def find_warnings(outcomes: Outcomes) -> list[str]:
     if not len(outcomes):
         return []
-    return [*islice(_cycles(outcomes), _MAX_CYCLES), *unlinked_groups(outcomes)]
+    cycles = (
+        _cycles(outcomes) if outcomes.payoffs is None else ()
+    )  # who is ahead more often says little there
+    return [*islice(cycles, _MAX_CYCLES), *unlinked_groups(outcomes)]
 
 
 def _cycles(outcomes: Outcomes) -> Iterator[str]:
@@ -64,7 +67,7 @@ def unlinked_groups(outcomes: Outcomes) -> Iterator[str]:
     for name, label, matches in zip(outcomes.names, labels.tolist(), outcomes.count(outcomes.seated)):
         if matches:
             groups.setdefault(label, []).append(name)
-    if len(groups) > 1:
+    if len(groups) > 1 and outcomes.bots.shape[1] > 1:
         shown = _first_few([f"({_first_few(group)})" for group in groups.values()])
         yield f"{len(groups)} groups never met, so ranks across them mean nothing: {shown}."
 

@@ -9,7 +9,8 @@ from msgspec import Struct
 from ladder.core.limits import Isolation
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.core.records import FaultKind
-from ladder.games.contract import AnyState, View
+from ladder.games.contract import View
+from ladder.games.registry import is_among
 
 LOG_BYTES_PER_MATCH = 16 * 1024
 CUT_MARK = "[log cut here]"
@@ -24,7 +25,7 @@ class BotInfo(Struct, frozen=True):
     gives_values: bool = False  # whether it defines move_values
 
     def plays(self, game: str) -> bool:
-        return self.games is None or game in self.games
+        return self.games is None or is_among(game, self.games)
 
 
 class Footprint(NamedTuple):
@@ -96,6 +97,7 @@ class BotConnection(ABC):
     """One bot version in one seat number, match after match. Its methods raise BotFault."""
 
     isolation: Isolation
+    wants_end = True  # False spares the game a last view
 
     def __init__(self) -> None:
         self.log = LogBuffer()
@@ -120,8 +122,8 @@ class BotConnection(ABC):
         """In place of `act`, for a bot that gives them: an expected score for each of `view.legal`."""
         raise BotFault(FaultKind.ERROR, "gives no move values")
 
-    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
-        """Show the bot its own view of the final `state`."""
+    def end(self, view: View, ranks: tuple[int, ...]) -> None:
+        """Show the bot the final position."""
         return
 
     def printed(self) -> str:
@@ -151,6 +153,7 @@ class StandIn(BotConnection):
     """Plays at random: for a bot that has forfeited, and against one on trial."""
 
     isolation = "sandbox"  # no bot code runs here, so it weakens no match
+    wants_end = False
 
     def start(self, seat: int, seed: int) -> None:
         self._random = Random(seed).random

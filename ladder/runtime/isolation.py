@@ -6,7 +6,7 @@ from pathlib import Path
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
 from ladder.core.limits import Isolation
-from ladder.games.registry import find_game
+from ladder.games.registry import game_from
 from ladder.runtime import machine
 from ladder.runtime.settings import RuntimeSettings
 
@@ -30,14 +30,15 @@ def choose_runtime(config: Config) -> RuntimeSettings:
     if isolation == "sandbox":
         _check_out_of_reach(config, toolchains)
         _check_within_reach(config)
+    origin = config.game if config.game.code else None
     return RuntimeSettings(
-        settings.game, settings.players, settings.rules, settings.limits, isolation, toolchains
+        settings.game, settings.players, settings.rules, settings.limits, isolation, toolchains, origin
     )
 
 
 def _check_out_of_reach(config: Config, toolchains: tuple[str, ...]) -> None:
     output = config.output.resolve()
-    for shared in (*machine.runnable_in_sandbox(find_game(config.settings.game).__module__), *toolchains):
+    for shared in (*machine.runnable_in_sandbox(game_from(config.game).__module__), *toolchains):
         if output.is_relative_to(Path(shared).resolve()):
             raise UsageError(
                 f"{config.output} is inside {shared}, which bots may read; choose another output"
@@ -52,7 +53,7 @@ def _check_out_of_reach(config: Config, toolchains: tuple[str, ...]) -> None:
 
 def _check_within_reach(config: Config) -> None:
     """Or every bot would fail to load, and be blamed."""
-    if folder := machine.unreadable_installation(find_game(config.settings.game).__module__):
+    if folder := machine.unreadable_installation(game_from(config.game).__module__):
         raise RunError(f"{denied_by_file_system(folder)}; install Python and ladder on Linux's own disk")
     if not machine.sandbox_can_read(Path(folder := tempfile.gettempdir())):
         raise RunError(f"{denied_by_file_system(folder)}; set TMPDIR to a folder on Linux's own disk")

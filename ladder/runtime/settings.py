@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ladder.core.hashing import digest
 from ladder.core.limits import Isolation, Limits
 from ladder.games.contract import AnyGame
-from ladder.games.registry import make_game
+from ladder.games.registry import Origin, game_from
 
 
 class Build(Struct, frozen=True):
@@ -57,6 +57,10 @@ class RuntimeSettings(Struct, frozen=True):
     limits: Limits
     isolation: Isolation
     toolchains: tuple[str, ...] = ()  # folders that the organiser adds to the known ones
+    origin: Origin | None = None  # unless the game is built in
 
     def make_game(self) -> AnyGame:
-        return make_game(self.game, self.players, self.rules)
+        return self.game_type()(self.players, self.rules)
+
+    def game_type(self) -> type[AnyGame]:
+        return game_from(self.origin or Origin(self.game))

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.core.limits import MB
-from ladder.games.registry import find_game
 from ladder.runtime import machine
 from ladder.runtime.settings import RuntimeSettings
 
@@ -132,7 +131,7 @@ def tools_for(runtime: RuntimeSettings, memory: int) -> Tools:
         return Tools(environment, None)
     environment["PATH"] = os.pathsep.join([*added, *found, *_SYSTEM_FOLDERS])
     environment["OPENSSL_CONF"] = os.devnull  # Node.js stops if it may not read the one that it was built for
-    system = machine.runnable_in_sandbox(find_game(runtime.game).__module__)
+    system = machine.runnable_in_sandbox(runtime.game_type().__module__)
     return Tools(
         environment, (*system, *(str(path) for each in known for path in each.paths), *runtime.toolchains)
     )

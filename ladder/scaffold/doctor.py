@@ -11,7 +11,7 @@ from ladder.config.model import Config, Format, Rating
 from ladder.core.errors import LadderError
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry
-from ladder.games.registry import find_game
+from ladder.games.registry import game_from
 from ladder.runtime.build.build_folder import remove_folder
 from ladder.runtime.machine import Finding
 from ladder.runtime.toolchains import toolchain_findings
@@ -51,7 +51,7 @@ def _scratch_near(output: Path) -> Iterator[Path]:
 
 
 def _why_it_cannot_play(language: str, config: Config, scratch: Path) -> str | None:
-    bot = write_bot(language, find_game(config.settings.game), language, scratch)
+    bot = write_bot(language, game_from(config.game), language, scratch)
     entry = Entry(language, "doctor", bot)
     settings = replace(
         config.settings,
@@ -60,7 +60,7 @@ def _why_it_cannot_play(language: str, config: Config, scratch: Path) -> str | N
         deals=1,
         seed=0,
         trials=0,
-        rating=Rating(),
+        rating=Rating(config.settings.rating.method),
     )
     output = OutputFolder(scratch / f"{language}-results")
     trial = replace(config, settings=settings, output=output.folder, workers=1, roster=None)

@@ -1,4 +1,4 @@
-"""Write a new bot from a template."""
+"""Write a new bot, or a new game, from a template."""
 
 import keyword
 import re
@@ -10,20 +10,37 @@ from ladder.config.bot_description import DESCRIPTION_FILE
 from ladder.core.errors import UsageError
 from ladder.core.starter_files import starter_files
 from ladder.games.contract import AnyGame
-from ladder.games.registry import BUILT_IN_GAMES, game_file
+from ladder.games.registry import BUILT_IN_GAMES, canonical, game_file
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _FOR_ANY_GAME = _TEMPLATES / "starter.txt"
 
 
-def write_bot(name: str, game: type[AnyGame], language: str = "python", parent: Path = Path()) -> Path:
+def _stem(name: str) -> str:
     stem = name.removesuffix(".py")
     if not re.fullmatch(r"[^\W_][\w -]{0,99}", stem):
         raise UsageError(f"{name!r} will not do as a file name; use letters, digits, - and _")
     if stem.lower() == "ladder":
         raise UsageError(
-            "a bot named ladder would hide the package from your own scripts; choose another name"
+            "a file named ladder would hide the package from your own scripts; choose another name"
         )
+    return stem
+
+
+def write_game(name: str) -> Path:
+    path = Path(f"{_stem(name)}.py")
+    if canonical(path.stem) in BUILT_IN_GAMES:
+        raise UsageError(f"{path.stem} is a game that is built in; choose another name")
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write((_TEMPLATES / "game.txt").read_text("utf-8"))
+    except FileExistsError:
+        raise UsageError(f"{path} is already there; choose another name") from None
+    return path
+
+
+def write_bot(name: str, game: type[AnyGame], language: str = "python", parent: Path = Path()) -> Path:
+    stem = _stem(name)
     try:
         if language == "python":
             return _write_python(parent / f"{stem}.py", game)
@@ -48,7 +65,7 @@ def _write_folder(folder: Path, game: type[AnyGame], language: str) -> Path:
     for template in (_TEMPLATES / language).iterdir():
         text = template.read_text("utf-8")
         if template.name == DESCRIPTION_FILE:
-            text += f"games: [{game.name}]\n"
+            text += f"games: [{game.name.partition('(')[0]}]\n"
         (folder / template.name).write_text(text, "utf-8")
     return folder
 
@@ -59,12 +76,8 @@ def _starter(game: str) -> Path:
 
 def _write_python(path: Path, game: type[AnyGame]) -> Path:
     source = Template(_starter(game.name).read_text("utf-8")).substitute(
-        name=_class_name(path.stem, taken={"Bot", "Move", game.__name__, game.view_type.__name__}),
-        game=game.name,
-        game_module=game.__module__,
-        game_class=game.__name__,
-        view_module=game.view_type.__module__,
-        view=game.view_type.__name__,
+        name=_class_name(path.stem, taken={"Bot", "Game", "Move", "View"}),
+        game=game.name.partition("(")[0],
     )
     with path.open("x", encoding="utf-8") as file:
         file.write(source)

@@ -10,7 +10,7 @@ from ladder.core.errors import UsageError
 from ladder.core.limits import Isolation, Limits
 from ladder.core.standings import BotRow, Exclusion, Rounds, Standings
 from ladder.games.contract import AnyGame
-from ladder.games.registry import make_game
+from ladder.games.registry import origin_of, stored_game
 from ladder.store.database import Schema
 
 _FORMAT_1 = """
@@ -66,7 +66,7 @@ SCHEMA = Schema(
 )
 
 
-class MatchConditions(Struct, frozen=True):
+class MatchConditions(Struct, frozen=True, omit_defaults=True):
     """What some matches were played under."""
 
     game: str
@@ -74,21 +74,31 @@ class MatchConditions(Struct, frozen=True):
     rules: dict[str, Any]
     rules_version: int
     limits: Limits | None
+    code: str = ""  # as the game's Origin has it
+
+    @classmethod
+    def of(cls, game: AnyGame, rules: dict[str, Any], limits: Limits | None) -> "MatchConditions":
+        return cls(game.name, game.players, rules, game.version, limits, origin_of(game).code)
+
+    def game_type(self) -> type[AnyGame]:
+        """Raises UsageError unless the game is installed, or someone has named it."""
+        return stored_game(self.game, self.code)
 
     def make_game(self) -> AnyGame:
-        return make_game(self.game, self.players, self.rules)
+        return self.game_type()(self.players, self.rules)
 
     def can_be_replayed(self) -> bool:
         try:
-            return self.make_game().version == self.rules_version
-        except UsageError:  # a plug-in that is not installed
+            kind = self.game_type()
+        except UsageError:
             return False
+        return kind.version == self.rules_version and self.code in ("", origin_of(kind).code)
 
     def change_from(self, before: "MatchConditions") -> str | None:
         """The first difference, in words."""
         for name in self.__struct_fields__:
             if getattr(self, name) != getattr(before, name):
-                return f"the {name.replace('_', ' ')} changed"
+                return "the game changed" if name == "code" else f"the {name.replace('_', ' ')} changed"
         return None
 
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from ladder.core.errors import RunError, UsageError
 from ladder.core.hashing import hashed_form, later_fields
-from ladder.core.records import Fault, MatchBrief, Outcome, Record
+from ladder.core.records import Fault, MatchBrief, Outcome, Record, Scores
 from ladder.store.cohorts import Cohorts
 from ladder.store.database import compact, connect, decoder, transaction
 from ladder.store.history import History
@@ -31,6 +31,7 @@ _first_fields, _FAULTS_AT = attrgetter(*Record.always_hashed), Record.always_has
 _encode = msgspec.json.Encoder().encode
 _names = decoder(tuple[str, ...])
 _numbers = decoder(tuple[int, ...])
+_scores = decoder(Scores)
 _faults = decoder(tuple[Fault, ...])
 
 
@@ -63,7 +64,7 @@ def parse_record(row: Sequence[Any]) -> Record:
         deal_id=deal_id,
         bots=_names(bots),
         versions=_names(versions),
-        scores=_numbers(scores),
+        scores=_scores(scores),
         ranks=_numbers(ranks),
         faults=_faults(faults),
         length=length,
@@ -195,30 +196,40 @@ class Store:
         """How many of the counted matches have each number of steps."""
         return Counter(dict(self._db.execute(f"SELECT length, count(*) FROM {_COUNTED} GROUP BY 1")))
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def outcomes(self, with_scores: bool = False) -> Iterator[Outcome]:
         """The counted matches in the order of rating, which is never the order of finishing."""
-        rows = self._db.execute(f"SELECT deal_id, bots, ranks, faults FROM {_COUNTED} ORDER BY deal, deal_id")
+        scores = "scores" if with_scores else "NULL"
+        query = f"SELECT deal_id, bots, ranks, faults, {scores} FROM {_COUNTED} ORDER BY deal, deal_id"
+        rows = self._db.execute(query)
         for _, deal in groupby(rows, itemgetter(0)):
             yield from sorted(
                 [
-                    Outcome(deal_id, _names(bots), _numbers(ranks), _faults(faults))
-                    for deal_id, bots, ranks, faults in deal
+                    Outcome(
+                        deal_id, _names(bots), _numbers(ranks), _faults(faults), _scores(own) if own else ()
+                    )
+                    for deal_id, bots, ranks, faults, own in deal
                 ]
             )
 
     def outcomes_by_table(self) -> dict[tuple[tuple[str, ...], int], list[Outcome]]:
         """The counted matches, by their sorted bots and their deal's number."""
         found = defaultdict(list)
-        for deal, deal_id, bots, ranks in self._db.execute(
-            f"SELECT deal, deal_id, bots, ranks FROM {_COUNTED}"
+        for deal, deal_id, bots, ranks, faults, scores in self._db.execute(
+            f"SELECT deal, deal_id, bots, ranks, faults, scores FROM {_COUNTED}"
         ):
-            outcome = Outcome(deal_id, _names(bots), _numbers(ranks))
+            outcome = Outcome(deal_id, _names(bots), _numbers(ranks), _faults(faults), _scores(scores))
             found[tuple(sorted(outcome.bots)), deal].append(outcome)
         return found
 
     def records(self) -> Iterator[Record]:
         """The counted matches, by id."""
         return map(parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY id"))
+
+    def records_by_deal(self) -> Iterator[Record]:
+        """The counted matches, with each deal's together."""
+        return map(
+            parse_record, self._db.execute(f"SELECT {_COLUMNS} FROM {_COUNTED} ORDER BY deal, deal_id")
+        )
 
     def results(self, of_bot: str | None = None) -> Iterator[MatchBrief]:
         """As `records`, but quicker. It may give a few more than those `of_bot`."""
@@ -228,7 +239,7 @@ class Store:
         for identity, deal, bots, scores, ranks, faults in self._db.execute(
             query, (_json(of_bot or "")[1:-1],)
         ):
-            yield MatchBrief(identity, deal, _names(bots), _numbers(scores), _numbers(ranks), _faults(faults))
+            yield MatchBrief(identity, deal, _names(bots), _scores(scores), _numbers(ranks), _faults(faults))
 
     def find(self, start_of_id: str) -> tuple[Record, MatchConditions]:
         """Any stored match, even one that no longer counts."""

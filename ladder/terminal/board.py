@@ -6,6 +6,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
+from ladder.core.formatting import plain_number
 from ladder.core.records import Record
 from ladder.games.contract import AnyGame, Cell, Row
 from ladder.terminal.layout import text
@@ -25,6 +26,8 @@ _CELLS_WIDTH = 64
 
 
 def _cell(cell: Cell) -> Text:
+    if "\n" in cell.text:
+        return Text("\n").join(map(text, cell.text.removesuffix("\n").split("\n")))
     return text(f"[{cell.text}]", _STYLES[cell.colour]) if cell.colour else text(cell.text)
 
 
@@ -39,6 +42,11 @@ def _flow(pieces: Iterable[Text], gap: str) -> Text:
     return Text("\n").join(lines)
 
 
+def are_numbered(moves: Sequence[str]) -> bool:
+    """Not where a move's own name is a number, or a person could mean either."""
+    return not any(move.isdecimal() for move in moves)
+
+
 def board(rows: Iterable[Row], moves: Sequence[str] = ()) -> Table:
     grid = Table.grid(padding=(0, 2, 0, 0), expand=True)
     grid.add_column(style="bold", no_wrap=True)
@@ -49,12 +57,13 @@ def board(rows: Iterable[Row], moves: Sequence[str] = ()) -> Table:
         width = max(map(len, moves))
         padded = (text(move.ljust(width)) for move in moves)
         numbered = (Text(f"{n:>2} ", "bold cyan") + move for n, move in enumerate(padded, 1))
-        grid.add_row("Moves", _flow(numbered, "  "))
+        grid.add_row("Moves", _flow(numbered if are_numbered(moves) else padded, "  "))
     return grid
 
 
-def score_row(names: Sequence[str], scores: Sequence[int]) -> Row:
-    return Row("Scores", [Cell(f"{name} (seat {seat}): {scores[seat]} ") for seat, name in enumerate(names)])
+def score_row(names: Sequence[str], scores: Sequence[float]) -> Row:
+    cells = [Cell(f"{name} (seat {seat}): {plain_number(scores[seat])} ") for seat, name in enumerate(names)]
+    return Row("Scores", cells)
 
 
 def event_line(game: AnyGame, names: Sequence[str], event: Any) -> str:
@@ -63,8 +72,9 @@ def event_line(game: AnyGame, names: Sequence[str], event: Any) -> str:
 
 def result_lines(record: Record) -> list[str]:
     forfeits = {fault.seat: f", forfeited ({fault.kind})" for fault in record.faults}
+    points = list(map(plain_number, record.scores))
     order = sorted(range(len(record.bots)), key=record.ranks.__getitem__)
     return [
-        f"{record.ranks[seat]}. {record.bots[seat]}: {record.scores[seat]} points{forfeits.get(seat, '')}"
+        f"{record.ranks[seat]}. {record.bots[seat]}: {points[seat]} points{forfeits.get(seat, '')}"
         for seat in order
     ]

@@ -62,7 +62,9 @@ def _measures(report: CheckReport, score: float, with_load_time: bool) -> Table:
     measures = table("", "", left=[""])
     for name, value in (
         ("Played", f"{played}, isolation: {report.isolation}"),
-        ("Score against coin", f"{formatting.percent(score)} ({formatting.count(report.wins, 'win')})"),
+        ("Mean payoff" if report.players == 1 else "Payoff with coin", formatting.payoff(score))
+        if report.result == "payoffs"
+        else ("Score against coin", f"{formatting.percent(score)} ({formatting.count(report.wins, 'win')})"),
         ("Slowest move", f"{slowest} (limit {formatting.duration(report.move_limit)})"),
         ("Peak memory", f"{memory} (limit {report.memory_limit / MB:,.0f} MB)"),
         ("Plays the same twice", _REPEATS[report.repeatable]),

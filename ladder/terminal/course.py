@@ -22,10 +22,13 @@ _LAST_COLUMNS = (
     "adjustment",
 )
 _GRADE_LEGEND = (
-    "No. is the submission that was marked. A score is the share of rivals outranked, a tie counting half,"
-    " with its 95% interval. Borderline: a threshold lies inside an interval, so other deals might give"
-    " other points."
+    "No. is the submission that was marked. A score is {}, with its 95% interval. Borderline: a threshold"
+    " lies inside an interval, so other deals might give other points."
 )
+_SCORES = {
+    "ranks": "the share of rivals outranked, a tie counting half",
+    "payoffs": "the mean payoff a match",
+}
 _SIMILAR_LEGEND = (
     "Source is how much of the shorter bot's code is also in the other, whatever its names, comments and"
     " layout, without the templates. Moves is how often they chose alike in the same positions."
@@ -46,22 +49,33 @@ def print_grades(grades: Grades, form: str) -> None:
                 row.bot or "-",
                 str(row.submission or "-"),
                 formatting.plain_number(row.points),
-                *(_score(row, name) for name in grades.baselines),
+                *(_score(row, name, grades.result == "payoffs") for name in grades.baselines),
                 "; ".join(filter(None, [row.reason, "borderline" * row.borderline, row.remark])),
             )
             for row in grades.rows
         ]
         facts = f"{formatting.count(len(rows), 'row')}, out of {grades.most_points:g} points"
-        grid = Grid(headers, rows, _GRADE_LEGEND, left=("Id", "Bot", "Remark"), unbroken=("Id", "Bot"))
+        grid = Grid(
+            headers,
+            rows,
+            _GRADE_LEGEND.format(_SCORES[grades.result]),
+            left=("Id", "Bot", "Remark"),
+            unbroken=("Id", "Bot"),
+        )
         print_page(form, grades.name, facts, [grid], [])
     write_warnings(grades.warnings)
 
 
-def _score(row: GradeRow, baseline: str) -> str:
-    if baseline not in row.intervals:
+def _score(row: GradeRow, baseline: str, is_payoff: bool) -> str:
+    if (score := row.scores[baseline]) is None or baseline not in row.intervals:
         return "-"
     low, high = row.intervals[baseline]
-    return f"{formatting.exact_percent(row.scores[baseline])} ({100 * low:.0f}-{100 * high:.0f})"
+    ends = (
+        f"{formatting.payoff(low)} to {formatting.payoff(high)}"
+        if is_payoff
+        else f"{100 * low:.0f}-{100 * high:.0f}"
+    )
+    return f"{formatting.exact_score(score, is_payoff)} ({ends})"
 
 
 def _csv_rows(grades: Grades) -> Iterator[tuple[object, ...]]:

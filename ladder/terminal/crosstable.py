@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from msgspec.structs import asdict, astuple
+from msgspec import UNSET
+from msgspec.structs import asdict
 
 from ladder.analysis.head_to_head import Pairing
 from ladder.core import formatting
@@ -14,23 +15,27 @@ _MOST_BOTS = 24
 _RESULTS = (
     "Matches in which the row's bot finished ahead of, level with and behind the column's. A dot: none."
 )
+_PAYOFFS = "The mean payoff of the row's bot in its matches with the column's. A dot: they have not met."
 _CHANCES = (
     "The chance that the row's bot finishes ahead of the column's, by the batch fit. A tie is not ahead."
 )
 
 
 def print_crosstable(standings: Standings, pairings: list[Pairing], form: str) -> None:
+    is_by_payoff = standings.method == "payoff"
     if form == "json":
         write_json(asdict(standings) | {"opponents": pairings})
     elif form == "csv":
-        write_csv(Pairing.__struct_fields__, map(astuple, pairings))
+        fields = [
+            name for name in Pairing.__struct_fields__ if name != ("chance" if is_by_payoff else "payoff")
+        ]
+        rows = ([getattr(pairing, name) for name in fields] for pairing in pairings)
+        write_csv(fields, ([None if value is UNSET else value for value in row] for row in rows))
     else:
         bots = list(dict.fromkeys(pairing.bot for pairing in pairings))
         by_pair = {(pairing.bot, pairing.opponent): pairing for pairing in pairings}
-        grids = [
-            *_grids(bots[:_MOST_BOTS], by_pair, _results, _RESULTS),
-            *_grids(bots[:_MOST_BOTS], by_pair, _chance, _CHANCES),
-        ]
+        kinds = [(_payoff, _PAYOFFS)] if is_by_payoff else [(_results, _RESULTS), (_chance, _CHANCES)]
+        grids = [grid for cell, legend in kinds for grid in _grids(bots[:_MOST_BOTS], by_pair, cell, legend)]
         notes = [f"These are the first {_MOST_BOTS} of {len(bots):,} bots; --format csv has all."]
         print_page(form, standings.name, formatting.facts(standings), grids, notes * (len(bots) > _MOST_BOTS))
 
@@ -40,7 +45,12 @@ def _results(pairing: Pairing) -> str:
     return "-".join(map(str, counts)) if any(counts) else "."
 
 
+def _payoff(pairing: Pairing) -> str:
+    return "." if pairing.payoff is UNSET else formatting.payoff(pairing.payoff)
+
+
 def _chance(pairing: Pairing) -> str:
+    assert pairing.chance is not UNSET
     return f"{min(99, max(1, round(100 * pairing.chance)))}%"  # nothing is certain
 
 

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 
 from ladder.core.errors import RunError
-from ladder.games.contract import AnyGame, AnyState, View
+from ladder.games.contract import AnyGame, View
 from ladder.runtime.connection import BotConnection
-from ladder.terminal.board import board, event_line, score_row
+from ladder.terminal.board import are_numbered, board, event_line, score_row
 from ladder.terminal.layout import show, text
 from ladder.terminal.review import Hints
 from ladder.terminal.streams import write
@@ -25,8 +25,10 @@ class HumanPlayer(BotConnection):
         self._hints = Hints(judge)
 
     def start(self, seat: int, seed: int) -> None:
-        self._seat = seat
-        show(text(self._game.summary, "bold"), f"You have seat {seat}. Type a move or its number; q quits.")
+        show(
+            text(self._game.summary or self._game.name, "bold"),
+            f"You have seat {seat}. Type a move or its number; q quits.",
+        )
         show(f"This is the deal of --seed {self._seed}.")
         self._hints.start(seat, seed)
 
@@ -45,7 +47,7 @@ class HumanPlayer(BotConnection):
         return choice
 
     def _ask(self, view: View) -> int:
-        numbers = [str(number) for number in range(1, len(view.legal) + 1)]
+        numbers = [str(number) for number in range(1, len(view.legal) + 1) if are_numbered(view.legal)]
         while True:
             write(["Your move: "])
             if not (line := sys.stdin.readline()):
@@ -61,7 +63,8 @@ class HumanPlayer(BotConnection):
                 return caseless.index(answer.lower())
             if answer.lower() in ("q", "quit", "exit"):
                 raise Quit
-            show(f"Type a number from 1 to {len(numbers)}, a move such as `{view.legal[0]}`, or q.")
+            by_number = f"a number from 1 to {len(numbers)}, " if numbers else ""
+            show(f"Type {by_number}a move such as `{view.legal[0]}`, or q.")
 
-    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
-        self._show(state.view(self._seat))
+    def end(self, view: View, ranks: tuple[int, ...]) -> None:
+        self._show(view)

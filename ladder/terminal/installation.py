@@ -8,10 +8,12 @@ import msgspec
 from rich.table import Table
 
 import ladder
+from ladder.authoring.game_check import GameReport
+from ladder.core import formatting
 from ladder.games.contract import AnyGame, plain
 from ladder.games.registry import seat_range
 from ladder.runtime.machine import Finding
-from ladder.terminal.layout import show, table, text
+from ladder.terminal.layout import show, table, text, verbatim
 
 _WAYS = (
     "To get a sandbox, run ladder on Linux 5.13 or later:",
@@ -41,6 +43,25 @@ def print_game(kind: type[AnyGame]) -> None:
     if info.fields:
         show(options)
     show("")
+
+
+def print_other_games() -> None:
+    show(
+        "A game may also be a file of your own, or one of OpenSpiel's or PettingZoo's:",
+        verbatim("  ladder new NAME --kind game"),
+        verbatim("  ladder games --check openspiel:leduc_poker"),
+        verbatim("  ladder games --check pettingzoo:pettingzoo.classic.connect_four_v3"),
+    )
+
+
+def print_game_check(report: GameReport) -> None:
+    played = f"{formatting.matches(report.matches)} of random moves, with {report.steps:,} steps"
+    show(f"It is about {report.result}. It played {played}.")
+    if report.cut_short:
+        show(text(f"Its max_steps cut {formatting.matches(report.cut_short)} short.", "yellow"))
+    for part, use in report.lacking.items():
+        show(f"It has no {part}, so {use}.")
+    show(text(f"{report.name} passed.", "bold green") + text(" No test can tell what a seat should not see."))
 
 
 def _value(value: object) -> str:

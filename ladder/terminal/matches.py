@@ -45,12 +45,14 @@ def _print_table(matches: list[ListedMatch]) -> None:
 
 def _seat(match: ListedMatch, seat: int) -> str:
     faults = "".join(f" ({fault.kind})" for fault in match.faults if fault.seat == seat)
-    return f"{printable(match.bots[seat])} {match.scores[seat]}{faults or '*' * (match.ranks[seat] == 1)}"
+    score = formatting.plain_number(match.scores[seat])
+    return f"{printable(match.bots[seat])} {score}{faults or '*' * (match.ranks[seat] == 1)}"
 
 
-def print_matches(matches: Iterable[MatchSummary], form: str) -> None:
+def print_matches(matches: Iterable[MatchSummary], form: str, is_by_payoff: bool) -> None:
     if form == "csv":
-        write_csv(_HEADER, (row for match in matches for row in _seat_rows(match)))
+        rows = ((*row, *["payoffs"] * is_by_payoff) for match in matches for row in _seat_rows(match))
+        write_csv((*_HEADER, *["result"] * is_by_payoff), rows)
     else:
         write_data(map(json_line, matches))
 

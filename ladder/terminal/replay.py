@@ -1,14 +1,14 @@
 """Step through a stored match in the terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from rich.console import RenderableType
 
 from ladder.authoring.debug import Rerun
 from ladder.core.formatting import count
 from ladder.core.records import Record
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, Event, events_between
 from ladder.play.replay import replay
 from ladder.terminal.board import board, event_line, result_lines, score_row
 from ladder.terminal.layout import show, text, verbatim
@@ -18,38 +18,39 @@ from ladder.terminal.streams import write
 Screen = list[RenderableType]
 
 
-def _pages(game: AnyGame, record: Record, seat: int | None) -> Iterator[Screen]:
+def _pages(game: AnyGame, record: Record, seat: int | None) -> list[Screen]:
     """The position before each step, and the move made there."""
-    for step, (state, move) in enumerate(replay(game, record)):
+    pages: list[Screen] = []
+    before = None
+    for step, (state, _) in enumerate(replay(game, record)):
         view = state.view(seat or 0)
-        rows = [
-            *game.describe(view, state.hidden() if seat is None else None),
-            score_row(record.bots, view.scores),
-        ]
-        page: Screen = ["", board(rows)]
-        page += [
+        if before:
+            seen = [state.last_event] if seat is None else events_between(before, view)
+            pages[-1] += _step_lines(game, record, step - 1, seen)
+        rows = game.describe(view, state.hidden() if seat is None else None)
+        scores = state.scores if seat is None else view.scores
+        forfeits = [
             text(f"{record.bots[fault.seat]} forfeits here ({fault.kind})", "bold red")
             for fault in record.faults
             if (fault.step or 0) == step
         ]
-        if move is None:
-            yield [*page, "", *result_lines(record)]
-            return
-        after = state.copy()
-        after.play(move)
-        event = after.last_event if seat is None else after.view(seat).events[-1]
-        gone = {fault.seat for fault in record.faults if (fault.step or 0) <= step}
-        names = [f"stand-in for {bot}" if at in gone else bot for at, bot in enumerate(record.bots)]
-        yield [
-            *page,
-            text(f"Step {step}: ", "bold cyan") + text(f"{event_line(game, names, event)} ({move})"),
-        ]
+        pages.append(["", board([*rows, score_row(record.bots, scores)]), *forfeits])
+        before = view
+    pages[-1] += ["", *result_lines(record)]
+    return pages
+
+
+def _step_lines(game: AnyGame, record: Record, step: int, seen: Sequence[Event]) -> Screen:
+    gone = {fault.seat for fault in record.faults if (fault.step or 0) <= step}
+    names = [f"stand-in for {bot}" if at in gone else bot for at, bot in enumerate(record.bots)]
+    lines = [f"{event_line(game, names, event)} ({event.move})" for event in seen]
+    return [text(f"Step {step}: ", "bold cyan") + text(line) for line in lines or ["a move is made"]]
 
 
 def print_replay(game: AnyGame, record: Record, seat: int | None) -> None:
     whose = "all revealed" if seat is None else f"as seat {seat} saw it"
     show(text(f"Match {record.id}: {game.name}, {record.length} steps, {whose}", "bold"))
-    pages = list(_pages(game, record, seat))
+    pages = _pages(game, record, seat)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         show(*(part for page in pages for part in page))
         return

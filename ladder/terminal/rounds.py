@@ -9,15 +9,10 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ladder.core.escaping import printable
-from ladder.core.formatting import points_text, round_name
+from ladder.core.formatting import points_legend, points_text, round_name
 from ladder.core.standings import Rounds, RoundTable, Standings, has_bracket
 from ladder.terminal.layout import Grid
 
-_POINTS = "A bot gets a point for each rival that it outranks in a match, and a half for a tie."
-BRACKET_LEGEND = (
-    f"Seeds stand before the names, and * goes on. {_POINTS} A play-off's points are in brackets. If those"
-    " are level too, the better seed goes on."
-)
 _ROUNDS_SIDE_BY_SIDE = {2: 6, 3: 4}  # by the seats at a table, for 80 columns; with more, 3
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
@@ -41,7 +36,12 @@ def _by_table(standings: Standings) -> Grid:
                 rows.append(
                     (*where, f"{seed} {bot}", points_text(table, at), "*" * (bot in (table.through or ())))
                 )
-    return Grid(("Round", "Table", "Bot", "Points", "On"), rows, BRACKET_LEGEND, left=("Round", "Bot", "On"))
+    return Grid(
+        ("Round", "Table", "Bot", "Points", "On"),
+        rows,
+        bracket_legend(standings),
+        left=("Round", "Bot", "On"),
+    )
 
 
 def _by_bot(standings: Standings) -> list[Grid]:
@@ -61,7 +61,7 @@ def _by_bot(standings: Standings) -> list[Grid]:
             (str(place[bot]), bot, *(cells[bot].get(number, "bye") for number in numbers)) for bot in place
         ]
         grids.append(Grid(("No.", "Bot", *(f"Round {number}" for number in numbers)), rows, ""))
-    legend = f"Each round gives a bot's points, and the numbers of its rivals. {_POINTS}"
+    legend = f"Each round gives a bot's points, and the numbers of its rivals. {points_legend(standings)}"
     return [*grids[:-1], grids[-1]._replace(legend=legend)]
 
 
@@ -151,3 +151,8 @@ class _Layout:
         for row in range(min(left_row, right_row), max(left_row, right_row)):
             arms[row] |= _DOWN
             arms[row + 1] |= _UP
+
+
+def bracket_legend(standings: Standings) -> str:
+    play_offs = "A play-off's points are in brackets. If those are level too, the better seed goes on."
+    return f"Seeds stand before the names, and * goes on. {points_legend(standings)} {play_offs}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ladder.config.load import Source, read_config
 from ladder.config.model import Config, Settings
 from ladder.core.errors import Problems, listed, suggest
+from ladder.core.limits import MAX_BOTS_BY_PAYOFF
 from ladder.entrants.find import Entry, Found, find_entries, globs_of, is_called
 from ladder.entrants.readiness import ready_to_play
 from ladder.formats.base import Problem
@@ -71,6 +72,11 @@ def _passed_over_names(found: Found) -> list[str]:
 
 
 def _size_problems(settings: Settings, names: list[str], misfits: list[Entry]) -> Iterator[Problem]:
+    if settings.rating.is_by_payoff and len(names) > MAX_BOTS_BY_PAYOFF:
+        yield (
+            "bots",
+            f"{len(names):,} are over the limit of {MAX_BOTS_BY_PAYOFF:,} for payoffs; split the field",
+        )
     needed = format_class(settings).bots_needed(settings)
     if len(names) < needed:
         cure = "add bots, or enter one again under another `name`"

@@ -18,6 +18,7 @@ from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
+from ladder.play.rehearsal import rehearse
 from ladder.runtime import machine
 from ladder.runtime.build.build_folder import WorkFolders, temporary_work_folders
 from ladder.runtime.isolation import choose_runtime, denied_by_file_system
@@ -100,11 +101,14 @@ def prepare(
     runtime = choose_runtime(config)
     game = runtime.make_game()
     limits = None if runtime.isolation == "none" else settings.limits
+    conditions = MatchConditions.of(game, settings.rules, limits)
     with ExitStack() as stack:
         stack.enter_context(output.locked())
         OutputFolder(config.output).check_config(config.file)
         stored = _read_stored(output, options.fresh)
         previous = None if options.fresh else stored.manifest
+        if conditions.code and not (previous and previous.conditions == conditions):
+            rehearse(runtime)
         seed = choose_master_seed(
             config,
             stored.manifest,
@@ -151,13 +155,7 @@ def prepare(
         exclusions = publish_exclusions(entrants, is_anonymous=bool(config.roster))
         manifest = Manifest(
             settings=settings,
-            conditions=MatchConditions(
-                game=game.name,
-                players=game.players,
-                rules=settings.rules,
-                rules_version=game.version,
-                limits=limits,
-            ),
+            conditions=conditions,
             isolation=runtime.isolation,
             seed_fingerprint=factory.fingerprint,
             planned=format.total,

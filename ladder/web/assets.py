@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ladder.games.registry import BUILT_IN_GAMES, game_file
+from ladder.games.registry import game_file, games_in_use
 
 _WEB = Path(__file__).parent
 _ADD_IMPORT_MAP = """\
@@ -23,21 +23,25 @@ document.currentScript.after(
 """
 
 
-@cache
 def assets() -> dict[str, bytes]:
     """Return each file's content by its name."""
+    return _assets(tuple((game, art) for game in games_in_use() if (art := game_file(game, "art.js"))))
+
+
+@cache
+def _assets(games_with_art: tuple[tuple[str, Path], ...]) -> dict[str, bytes]:
     files = {path.name: path.read_bytes() for path in (_WEB / "styles").iterdir()}
     modules = sorted((_WEB / "scripts").glob("*.js"))
-    for game in BUILT_IN_GAMES:
-        if art := game_file(game, "art.js"):
-            files[f"{game}-art.css"] = art.with_suffix(".css").read_bytes()
-            modules += sorted(art.parent.glob("*.js"))
+    for game, art in games_with_art:
+        style = game_file(game, "art.css")
+        files[f"{game}-art.css"] = style.read_bytes() if style else b""
+        modules += sorted(art.parent.glob("*.js"))
     import_map = {"imports": {module_name(path): _as_address(path) for path in modules}}
     return files | {"modules.js": (_ADD_IMPORT_MAP % json.dumps(import_map, indent=2)).encode()}
 
 
 class InlineAssets(NamedTuple):
-    """For a page that is one file. All of it is our own, and none holds a closing tag."""
+    """For a page that is one file. All of it is ours or the game's, and none holds a closing tag."""
 
     icon: str
     style: Markup
@@ -61,7 +65,8 @@ def copy_assets(folder: Path) -> None:
 
 def module_name(script: Path) -> str:
     """Return the name by which a script is imported."""
-    return script.relative_to(_WEB.parent.parent).as_posix()
+    folder = "web/scripts" if script.parent == _WEB / "scripts" else f"games/{script.parent.name}"
+    return f"ladder/{folder}/{script.name}"
 
 
 def _as_address(script: Path) -> str:

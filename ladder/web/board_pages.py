@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import asdict
 
 from ladder.core.escaping import printable
@@ -48,9 +50,15 @@ def _board_values(game: AnyGame, bots: Sequence[str], data: dict[str, object]) -
     if script := game_file(game.name, "art.js"):
         art = _Art(f"{game.name}-art.css", module_name(script), [None] * game.players)
     else:
-        art = _Art("plain-art.css", "ladder/web/scripts/plain-art.js", _seat_marks(game))
+        marks = _marks_under(type(game), game.players, msgspec.json.encode(game.options()))
+        art = _Art("plain-art.css", "ladder/web/scripts/plain-art.js", marks)
     data = {"bots": [printable(bot) for bot in bots], "rules": plain(game.rules), **data}
     return {"art": art, "bots": bots, "labels": short_labels(bots), "data": data}
+
+
+@lru_cache(maxsize=4)
+def _marks_under(kind: type[AnyGame], players: int, rules: bytes) -> list[Cell | None]:
+    return _seat_marks(kind(players, msgspec.json.decode(rules)))
 
 
 def _seat_marks(game: AnyGame) -> list[Cell | None]:

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ladder.core.standings import BotRow, rating_interval
+from ladder.core.standings import BotRow, FactRow, SeatRow, rating_interval
 
 _MAX_BARS = 24
 
@@ -31,6 +31,18 @@ class Scale:
 
 def rating_scale(rows: Iterable[BotRow]) -> Scale:
     return Scale(end for row in rows for end in rating_interval(row))
+
+
+def tally_scale(rows: Iterable[SeatRow | FactRow], fair: float) -> Scale:
+    """That of shares starts at zero."""
+    ends = [(row.payoff.low, row.payoff.high) if row.payoff else (0, row.high) for row in rows]
+    return Scale([fair, *(end for pair in ends for end in pair)])
+
+
+def shades(values: Iterable[float], middle: float) -> Callable[[float], int]:
+    """Return a function that gives each of these values one of seven shades, with 3 at the middle."""
+    furthest = max((abs(value - middle) for value in values), default=0) or 1
+    return lambda value: int(((value - middle) / furthest + 1) * 3.499)
 
 
 class Bar(NamedTuple):

@@ -38,6 +38,7 @@ class _Pages:
             "site": Site(standings.name, unfinished=unfinished_words(standings)),
             "s": standings,
             "inline": inline_assets(self._game.name),
+            "is_by_payoff": results.manifest.settings.rating.is_by_payoff,
             "most_points": most_points(results.config),
             "has_logs": results.has_logs,
         }

@@ -8,7 +8,6 @@ from time import monotonic
 from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry, find_entries, is_excluded
-from ladder.games.registry import make_game
 from ladder.store.schema import Manifest
 from ladder.web.browser_player import BrowserPlayer
 from ladder.web.guard import Refused
@@ -23,8 +22,7 @@ _SECONDS_TO_STOP = 5
 class Lobby:
     def __init__(self, config: Config, organiser: ProgressListener) -> None:
         self._organiser = organiser
-        self._config, settings = config, config.settings
-        self.game = make_game(settings.game, settings.players, settings.rules)
+        self._config, self.game = config, config.make_game()
         self._matches: dict[str, BrowserPlayer] = {}
         self._lock = threading.Lock()
 

@@ -9,16 +9,16 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ladder.authoring.human_match import play_with_human
 from ladder.config.model import Config
-from ladder.core.errors import LadderError
+from ladder.core.errors import GameFault, LadderError
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Fault
 from ladder.core.signals import ignore_stop_signals
 from ladder.entrants.find import Entry
-from ladder.games.contract import AnyState, View, plain
-from ladder.games.registry import make_game
+from ladder.games.contract import AnyState, Event, View, events_between, fields_of, plain
 from ladder.runtime.connection import BotConnection
 from ladder.runtime.helper_process import ServerLink
 from ladder.web.board_pages import has_art
@@ -66,9 +66,12 @@ class _Person(BotConnection):
     def __init__(self, link: ServerLink) -> None:
         super().__init__()
         self._link, self._order = link, link.order
-        settings = self._order.config.settings
-        self._game = make_game(settings.game, settings.players, settings.rules)
-        self._answers, self._has_begun = queue.SimpleQueue[int | None](), False
+        self._game = self._order.config.make_game()
+        self._answers = queue.SimpleQueue[int | None]()
+        self._view: View | None = None
+        # A game may hide even how many moves were made, so the page counts only the steps that it is told of.
+        self._told = 0
+        self._told_by_step: list[int] = []
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
@@ -81,18 +84,26 @@ class _Person(BotConnection):
         return
 
     def act(self, view: View) -> int:
-        self._link.tell(Asked(plain([{"notation": str(move), **vars(move)} for move in view.legal])))
+        self._link.tell(Asked(plain([{"notation": str(move), **fields_of(move)} for move in view.legal])))
         with suppress(queue.Empty):
             if (choice := self._answers.get(timeout=self._order.idle_minutes * 60)) is not None:
                 return choice
         raise _Idle
 
     def watch(self, state: AnyState, faults: Sequence[Fault]) -> None:
-        view = state.view(self._order.seat)
-        event, self._has_begun = view.events[-1] if self._has_begun else None, True
-        picture = plain(seat_picture(self._game, view, has_art(self._game)))
-        step = {"view": picture, "event": plain(event), "say": event and self._game.narrate(event)}
-        self._link.tell(Stepped(step, tuple(faults)))
+        before, view = self._view, state.view(self._order.seat)
+        events: Sequence[Event | None] = events_between(before, view) if before else [None]
+        if not events and (len(view.legal) > 1 or not state.legal):
+            events = [None]
+        self._view, self._told = view, self._told + len(events)
+        self._told_by_step.append(self._told - 1)
+        for event in events:
+            picture = plain(seat_picture(self._game, view, has_art(self._game)))
+            step = {"view": picture, "event": plain(event), "say": event and self._game.narrate(event)}
+            self._link.tell(Stepped(step, self.as_told(faults)))
+
+    def as_told(self, faults: Sequence[Fault]) -> tuple[Fault, ...]:
+        return tuple(replace(one, step=one.step and self._told_by_step[one.step]) for one in faults)
 
 
 def _play(link: ServerLink) -> MatchNews:
@@ -104,10 +115,12 @@ def _play(link: ServerLink) -> MatchNews:
         ).record
     except _Idle:
         return BrokenOff(f"This match was ended after {order.idle_minutes:g} minutes without a move.")
+    except GameFault as error:
+        return BrokenOff("The game itself failed. The server's terminal says how.", error.args)
     except (LadderError, OSError) as error:
         why = "A bot could not be started, or is for another game. The server's terminal says which."
         return BrokenOff(why, str(error).splitlines())
-    return Finished(record.ranks, record.faults)
+    return Finished(record.ranks, person.as_told(record.faults))
 
 
 def main() -> None:

@@ -5,9 +5,10 @@ They read only ladder.db, so they can hold no log, source or secret.
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from itertools import zip_longest
 
+from ladder.analysis.facts import Facts, read_facts
 from ladder.analysis.fairness import match_statistics
 from ladder.analysis.head_to_head import pair_records
 from ladder.analysis.highlights import Highlight, find_highlights
@@ -15,8 +16,9 @@ from ladder.analysis.rounds import Place, matches_by_table
 from ladder.analysis.standings import counted_outcomes, read_standings, results_by_bot
 from ladder.analysis.transcripts import game_of
 from ladder.core.ids import original_name
+from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
-from ladder.core.standings import BotRow, has_bracket
+from ladder.core.standings import BotRow, fair_result, has_bracket
 from ladder.review.losses import ScoreLines
 from ladder.store.store import Store
 from ladder.web import charts
@@ -27,6 +29,7 @@ from ladder.web.rounds_layout import lay_out_rounds
 
 _MAX_IN_HEAT_MAP = 150
 _MAX_RUNS = 60
+_MOST_MATCHES_FOR_FACTS = 5000
 _MOST_CARDS = 6  # on a bot's page
 _MOST_AT_A_TABLE = 6
 
@@ -52,7 +55,7 @@ class ReportPages:
         self.makers: dict[str, Callable[[], Page]] = {
             "index.html": self._index,
             "head-to-head.html": self._head_to_head,
-            "fairness.html": partial(Page, "fairness.html", "fairness.html", {"stats": self._statistics}),
+            "fairness.html": self._fairness,
             "replays.html": self._replay_list,
             **{
                 path: partial(self._rounds, path)
@@ -111,9 +114,20 @@ class ReportPages:
         originals = list(dict.fromkeys(map(original_name, self.manifest.lineup)))
         return Page("index.html", "index.html", {"scale": scale, "originals": originals})
 
+    @cached_property
+    def _facts(self) -> Facts:
+        """Only when it is asked for, since it takes replays."""
+        return read_facts(self.store, ProgressListener(), _MOST_MATCHES_FOR_FACTS)
+
+    def _fairness(self) -> Page:
+        return Page("fairness.html", "fairness.html", {"stats": self._statistics, "facts": self._facts})
+
     def _head_to_head(self) -> Page:
         shown = self._rows[:_MAX_IN_HEAT_MAP]
+        scores = (met.score for row in shown for met in self._meetings[row.bot].values())
+        is_by_payoff = self.standings.method == "payoff"
         values = {
+            "shade": charts.shades(scores, fair_result(self.standings)) if is_by_payoff else None,
             "meetings": self._meetings,
             "shown": shown,
             "labels": short_labels([row.bot for row in shown]),
@@ -146,7 +160,7 @@ class ReportPages:
             "row": row,
             "results": [result for result in results if result.row.matches],
             "scale": charts.rating_scale(result.row for result in results if result.row.matches),
-            "opponents": sorted(self._meetings[row.bot].values(), key=lambda met: (-met.share, met.opponent)),
+            "opponents": sorted(self._meetings[row.bot].values(), key=lambda met: (-met.score, met.opponent)),
             "highlights": list(cards.values())[:_MOST_CARDS],
         }
         return Page(bot_page(row.bot), "bot.html", values)

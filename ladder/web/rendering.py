@@ -8,10 +8,10 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from ladder.analysis.fairness import seat_edge
+from ladder.analysis.fairness import edge
 from ladder.core import formatting
 from ladder.core.escaping import json_line, printable, printable_lines
-from ladder.core.standings import Standings, has_bracket, rating_interval
+from ladder.core.standings import Standings, fair_result, has_bracket, rating_interval
 from ladder.core.times import time_text
 from ladder.games.registry import game_file
 from ladder.review.losses import BLUNDER
@@ -85,7 +85,8 @@ def _environment() -> jinja2.Environment:
         "is_long": names.is_long,
         "rating_interval": rating_interval,
         "has_bracket": has_bracket,
-        "seat_edge": seat_edge,
+        "edge": edge,
+        "fair_result": fair_result,
     }
     return environment
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ladder.core.records import Record
-from ladder.games.contract import AnyGame, AnyState, View, plain
+from ladder.games.contract import AnyGame, AnyState, View, events_between, plain, plain_scores
 from ladder.play.replay import replay
 
 Picture = dict[str, Any]  # what one viewer sees, by key
@@ -50,12 +50,13 @@ def match_frames(game: AnyGame, record: Record, has_art: bool) -> dict[str, Any]
     shown: list[Picture] = [{} for _ in range(game.players + 1)]
     frames: list[tuple[int | None, list[int], list[int]]] = []
     values = _Values()
+    views: list[View] = []
     for state, _ in replay(game, record):
-        views = [state.view(seat) for seat in range(game.players)]
+        before, views = views, [state.view(seat) for seat in range(game.players)]
         pictures = [seat_picture(game, view, has_art) for view in views]
         pictures.append(_revealed(game, state, views[0], pictures[0], has_art))
         event = values.number(state.last_event) if frames else None
-        sentences = list(map(values.number, _sentences(game, state, views))) if frames else []
+        sentences = list(map(values.number, _sentences(game, state, before, views))) if frames else []
         frames.append((event, sentences, _changes(shown, pictures, values)))
         shown = pictures
     return {"frames": frames, "values": values.listed}
@@ -72,12 +73,14 @@ def _changes(before: list[Picture], after: list[Picture], values: _Values) -> li
     return [part for (key, value), bits in viewers.items() for part in (bits, values.number(key), value)]
 
 
-def _sentences(game: AnyGame, state: AnyState, views: list[View]) -> list[str]:
+def _sentences(game: AnyGame, state: AnyState, before: list[View], after: list[View]) -> list[str]:
     """The last move as each viewer saw it; or only once, if all saw the same."""
-    events = [view.events[-1] for view in views if view.events] + [state.last_event]
-    if len(set(events)) == 1:
-        return [game.narrate(state.last_event)]
-    return [game.narrate(event) for event in events]
+    last = state.last_event
+    seen = [events_between(*views)[-1:] for views in zip(before, after)]
+    events = [next((one for one in events if one.seat == last.seat), None) for events in seen]
+    if all(event == last for event in events):
+        return [game.narrate(last)]
+    return [game.narrate(event) if event else "makes a move" for event in [*events, last]]
 
 
 def seat_picture(game: AnyGame, view: View, has_art: bool) -> Picture:
@@ -97,7 +100,7 @@ def seat_picture(game: AnyGame, view: View, has_art: bool) -> Picture:
 
 def _revealed(game: AnyGame, state: AnyState, view: View, picture: Picture, has_art: bool) -> Picture:
     if not has_art:
-        return _described(game, view, state.hidden())
+        return _described(game, view, state.hidden()) | {"scores": plain_scores(state.scores)}
     return picture | {f"hidden.{key}": value for key, value in state.hidden().items()}
 
 

@@ -30,7 +30,7 @@ def batches(bots, players, skills=None, matches=1000, deals=None, **format):
             for _ in range(count * players):
                 seated = tuple(rng.sample(table, players))
                 merits = [(skills or {}).get(bot, int(bot)) + rng.gauss() for bot in seated]
-                played.append((str(len(played)), seated, rank(merits), ()))
+                played.append((str(len(played)), seated, rank(merits), (), ()))
         if played:
             planner.take_results(Outcomes.collect(bots, players, played))
     assert all(len(set(table)) == players for batch in found for table, _ in batch)

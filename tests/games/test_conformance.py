@@ -35,12 +35,12 @@ def test_a_card_set_whose_decks_run_dry_conforms():
 
 def test_a_copy_that_shares_its_state_is_caught(monkeypatch):
     game = ladder.game("sticky-fingers")
-    monkeypatch.setattr(type(game.start(0)), "copy", ladder.games.State.copy)
+    monkeypatch.setattr(type(game.start(0)), "copy", ladder.games.State.shallow_copy)
     with pytest.raises(AssertionError, match="copy"):
         check_game(game, 0)
 
 
-@pytest.mark.parametrize("move", ["pass", ladder.games.Move("resign")], ids=["plain text", "unlisted"])
+@pytest.mark.parametrize("move", [None, ladder.games.Move("resign")], ids=["no move", "unlisted"])
 def test_a_view_that_could_not_reach_a_bot_is_caught(monkeypatch, move):
     game = ladder.game("thieves")
     state_type = type(game.start(0))

@@ -1,5 +1,6 @@
 """Another package adds a game, and every command works with it."""
 
+import shutil
 import subprocess
 import sys
 
@@ -33,5 +34,16 @@ def test_every_command_works_with_it(club, plug_in):
     club.ladder("report", "out", "--match", match["id"])
     assert "plain-art.js" in (club.folder / f"out/report/matches/{match['id']}.html").read_text()
     assert "Verified 12 matches" in club.ladder("verify", "out").stdout
-    assert club.json("compare", "mine.py", "bots/coin.py", *GAME)["verdict"] == "stronger"
+    assert club.json("compare", "ismcts:iterations=10", "mine.py", *GAME)["verdict"] == "stronger"
     assert "[X]" in club.ladder("play", "mine.py", *GAME, input="1\n" * 30).stdout
+
+
+def test_editing_it_makes_its_matches_new_ones(club, plug_in):
+    installed = shutil.copytree(plug_in["PYTHONPATH"], club.folder / "installed")
+    club.env["PYTHONPATH"] = str(installed)
+    club.config(game="connect-four")
+    club.coins(2)
+    assert [club.run()["played"] for _ in range(2)] == [4, 0]
+    source = installed / "connect_four.py"
+    source.write_text(source.read_text().replace("7, 6", "7, 5"))
+    assert club.run()["played"] == 4

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import ladder
-from ladder.games.contract import view_encoder
+from ladder.games.view_bytes import view_encoder
 
 
 def play_alike(wire, one, other, seat, choose):

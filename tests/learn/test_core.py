@@ -12,7 +12,7 @@ import pytest
 from club import BOTS
 
 import ladder
-from ladder.games.contract import view_decoder, view_encoder
+from ladder.games.view_bytes import view_decoder, view_encoder
 from ladder.runtime.python.libraries import imported_names
 
 GAMES = [("thieves", 2), ("sticky-fingers", 4)]

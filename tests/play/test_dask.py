@@ -141,3 +141,13 @@ def test_a_knockout_on_a_cluster_is_that_of_one_machine(club, tmp_path_factory):
     with cluster(tmp_path_factory.mktemp("dask")) as (address, _):
         assert club.run("--dask", address) == club.run("--output", "local")
     assert club.export() == club.export("local")
+
+
+def test_a_game_of_ones_own_goes_to_the_workers_with_the_bots(club, tmp_path_factory):
+    club.game("rolls", isolation="process")
+    club.coins(2)
+    club.ladder("run", "cup.yaml", "--output", "alone")
+    workers = tmp_path_factory.mktemp("dask")
+    with cluster(workers) as (address, _):
+        assert club.run("--dask", address)["forfeits"] == {}
+    assert club.ladder("export", "out").stdout == club.ladder("export", "alone").stdout

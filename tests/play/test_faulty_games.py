@@ -6,10 +6,10 @@ STATE = "games/thieves/_state.py"
 
 
 def test_a_result_that_cannot_be_read_is_not_called_a_damaged_store(club):
-    club.patch_ladder({"play/referee.py": ("scores=state.scores", "scores=(0.5, 0.5)")})
+    club.patch_ladder({"play/referee.py": ("ranks=ranks,", "ranks=(0.5, 0.5),")})
     club.coins(2)
     refusal = club.refusal(status=1)
-    assert "whole numbers as its scores" in refusal
+    assert "whole numbers as its ranks" in refusal
     assert not any(words in refusal for words in ("damaged", "--fresh"))
 
 
@@ -19,7 +19,8 @@ def test_a_view_that_cannot_be_read_blames_no_bot(club, turn):
     club.patch_ladder({STATE: ("            self._turn,\n", f"            {turn},\n")})
     club.bot("one", end="pass")
     club.bot("two")
-    assert "no bot is at fault" in club.refusal("--set", "trials=0", status=1)
+    said = club.ladder("run", "cup.yaml", "--set", "trials=0", status=1, allows_traceback=True).stderr
+    assert "No bot is at fault" in said
     assert club.stored() == 0
 
 

@@ -76,7 +76,9 @@ def test_an_upset_across_a_huge_gap_does_not_end_the_rating(rate):
 
 
 def test_tied_players_gain_nothing_by_seat_or_name():
-    outcomes = Outcomes.collect("abcd", 4, ((str(n), tuple("abcd"), (1, 2, 2, 2), ()) for n in range(400)))
+    outcomes = Outcomes.collect(
+        "abcd", 4, ((str(n), tuple("abcd"), (1, 2, 2, 2), (), ()) for n in range(400))
+    )
     firsts = outcomes.tie_breaks[:, 1:].argmin(axis=1).tolist()
     assert all(100 < firsts.count(seat) < 170 for seat in range(3))
     assert true_skill.tie_share(outcomes) == pytest.approx(2 / 3)
@@ -88,7 +90,7 @@ def test_the_batch_fit_finds_skills_seat_effects_and_the_draw_margin():
     def play(number):
         bots = tuple(rng.sample("abcd", 2))
         lead = skills[bots[0]] + 0.4 - skills[bots[1]] + rng.gauss(0, math.sqrt(2))
-        return str(number), bots, (1, 1) if abs(lead) < 0.3 else (1, 2) if lead > 0 else (2, 1), ()
+        return str(number), bots, (1, 1) if abs(lead) < 0.3 else (1, 2) if lead > 0 else (2, 1), (), ()
 
     fitted = fit(Outcomes.collect(skills, 2, map(play, range(20_000))))
     assert list(fitted.skills) == pytest.approx(list(skills.values()), abs=0.04)
@@ -98,7 +100,7 @@ def test_the_batch_fit_finds_skills_seat_effects_and_the_draw_margin():
 
 def test_matches_that_repeat_one_deal_do_not_narrow_the_intervals():
     rng = Random(2)
-    deals = [(str(n), tuple(rng.sample("ab", 2)), rng.choice([(1, 2), (2, 1)]), ()) for n in range(500)]
+    deals = [(str(n), tuple(rng.sample("ab", 2)), rng.choice([(1, 2), (2, 1)]), (), ()) for n in range(500)]
     once, often = (fit(Outcomes.collect("ab", 2, [deal for deal in deals for _ in range(n)])) for n in (1, 9))
     assert covariance(often)[0, 0] == pytest.approx(covariance(once)[0, 0], rel=0.05)
 
@@ -139,7 +141,7 @@ def test_equal_bots_with_one_deal_at_five_seats_get_wide_ranges():
             table, luck = [f"c{challenger:02}", *"wxyz"], [rng.gauss() for _ in range(5)]
             for turn in range(5):
                 ranks = rank([seat + rng.gauss() for seat in luck])
-                matches.append((str(challenger), tuple(table[turn:] + table[:turn]), ranks, ()))
+                matches.append((str(challenger), tuple(table[turn:] + table[:turn]), ranks, (), ()))
         outcomes = Outcomes.collect({bot for match in matches for bot in match[1]}, 5, matches)
         rows = tabulate(outcomes, Rating(method="batch")).standings
         narrow += sum(not row.rank_low <= 14 <= row.rank_high for row in rows)
@@ -147,7 +149,9 @@ def test_equal_bots_with_one_deal_at_five_seats_get_wide_ranges():
 
 
 def test_bots_that_have_not_played_count_in_everyones_range():
-    matches = [(str(deal), ("a", "b")[::step], (1, 2)[::step], ()) for deal in range(99) for step in (1, -1)]
+    matches = [
+        (str(deal), ("a", "b")[::step], (1, 2)[::step], (), ()) for deal in range(99) for step in (1, -1)
+    ]
     rows = tabulate(Outcomes.collect("abcde", 2, matches), Rating()).standings
     assert [(row.rank_low, row.rank_high) for row in rows] == [(1, 4), (2, 5), (1, 5), (1, 5), (1, 5)]
 
@@ -200,7 +204,7 @@ def test_ranges_hold_in_a_large_field_with_few_matches_each():
     skills = {f"{number:03}": rng.gauss() for number in range(600)}
     tables = list(all_or_sample(list(skills), 2, 1800))
     matches = [
-        (str(deal), bots, rank([skills[bot] + rng.gauss() for bot in bots]), ())
+        (str(deal), bots, rank([skills[bot] + rng.gauss() for bot in bots]), (), ())
         for deal, table in enumerate(tables)
         for bots in (table, table[::-1])
     ]
@@ -218,7 +222,7 @@ def test_luck_alone_gives_no_warning(sample):
         tables = list(all_or_sample(list(skills), 2, sample))
         rng.shuffle(tables)
         matches = [
-            (str(deal), bots, rank([skills[bot] + rng.gauss() for bot in bots]), ())
+            (str(deal), bots, rank([skills[bot] + rng.gauss() for bot in bots]), (), ())
             for deal, table in enumerate(tables)
             for bots in (table, table[::-1])
         ]
@@ -302,6 +306,7 @@ def test_a_huge_field_gets_the_exact_fit_and_nearly_its_spread(monkeypatch, shap
             str(deal),
             bots,
             (1, 2) if skills[bots[0]] - skills[bots[1]] > rng.gauss(0, 1.4) else (2, 1),
+            (),
             (),
         )
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 import ladder
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.contract import view_decoder, view_encoder
+from ladder.games.view_bytes import view_decoder, view_encoder
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Neighbours
 from ladder.runtime.python import wire

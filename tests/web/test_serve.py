@@ -315,6 +315,8 @@ def test_a_class_can_keep_its_connections_open(served):
         {"game": "thieves", "rules": {"target": 2, "max_turns": 40}},
         {"game": "sticky-fingers", "players": 5, "rules": {"max_rounds": 4}},
         {"game": "connect-four"},
+        {"game": "openspiel:leduc_poker"},
+        {"game": "openspiel:goofspiel(num_cards=4)"},
     ],
     ids=lambda keys: keys["game"],
 )
@@ -333,7 +335,7 @@ def test_a_person_plays_a_whole_match_by_clicking(club, visit, plug_in, keys):
         assert layout_problems(page) == {}
         while prompt.inner_text() == "Your move.":
             pieces = page.locator("#board .offered").all()
-            assert pieces or keys["game"] == "connect-four"
+            assert pieces or keys["game"] not in ("thieves", "sticky-fingers")
             if pieces:
                 rng.choice(pieces).click()
             if not pieces or page.locator(".selected").count():
@@ -341,6 +343,23 @@ def test_a_person_plays_a_whole_match_by_clicking(club, visit, plug_in, keys):
                     [one for one in page.locator("#choices button").all() if one.inner_text() != "Pass"]
                 ).click()
         expect(page.locator("#words")).to_contain_text("the final score is")
+        page.close()
+
+
+def test_a_person_is_not_told_of_moves_that_the_game_hides(club, visit):
+    club.bot("first", "return view.legal[0]")
+    club.config(game="openspiel:phantom_ttt")
+    with serving(club) as server:
+        page, told = visit(server.url, "play.html"), []
+        page.emulate_media(reduced_motion="reduce")
+        page.on("response", lambda one: "state.json" in one.url and told.append(one))
+        page.get_by_role("button", name="Start").click()
+        # The bot then tries this square in vain, and takes the next.
+        page.get_by_role("button", name="x(0,0)").click(timeout=60_000)
+        expect(page.locator("#words")).to_contain_text("The others have moved")
+        steps = [step for one in told for step in one.json()["steps"]]
+        assert [step["event"] for step in steps] == [None, {"seat": 0, "move": "x(0,0)"}, None]
+        assert page.locator("#board pre").inner_text().startswith("x..\n...\n...")
         page.close()
 
 

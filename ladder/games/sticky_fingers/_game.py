@@ -15,6 +15,8 @@ from ladder.games.sticky_fingers._state import State
 from ladder.games.sticky_fingers._tables import Tables
 from ladder.games.sticky_fingers._types import Event, Move, View
 
+_MOST_STEPS_IN_A_ROUND = 100_000  # far more than any card set allows
+
 
 class Game(games.Game[Move, View]):
     """Sticky Fingers, a game of worker placement for two to five burglars."""
@@ -24,6 +26,7 @@ class Game(games.Game[Move, View]):
     summary = "Worker placement and hand management for burglars."
     version = 1
     seats = range(2, 6)
+    result = "ranks"
     rules_type = Rules
     view_type = View
     presets = PRESETS
@@ -32,6 +35,7 @@ class Game(games.Game[Move, View]):
         super().__init__(players, options)
         self._tables = Tables(self.rules)
         self.moves = self._tables.moves
+        self.max_steps = self.rules.max_rounds * _MOST_STEPS_IN_A_ROUND
 
     def start(self, seed: int = 0) -> State:
         rng, cards = Random(seed), self.rules.cards
@@ -106,5 +110,5 @@ class Game(games.Game[Move, View]):
     def narrate(self, event: Event) -> str:
         return narrate(self.rules.cards, event)
 
-    def _problems(self) -> Iterator[tuple[KeyPath, str]]:
+    def problems(self) -> Iterator[tuple[KeyPath, str]]:
         return problems(self.rules, self.players)

@@ -35,6 +35,9 @@ def _without(items: tuple[Any, ...], item: Any) -> tuple[Any, ...]:
 class State(games.State[Move, View]):
     """A whole position of Sticky Fingers, with every hand, every value and the order of the decks."""
 
+    scores: tuple[int, ...]
+    has_fixed_facts = True
+
     def __init__(
         self,
         rules: Rules,
@@ -77,11 +80,14 @@ class State(games.State[Move, View]):
             self._offer(self._areas[(view.area or 0) - 1])
 
     def copy(self) -> Self:
-        twin = super().copy()
+        twin = self.shallow_copy()
         twin._decks = self._decks.copy()
         twin._hands, twin._hand_sizes = self._hands[:], self._hand_sizes[:]
         twin._areas, twin._known = self._areas[:], self._known[:]
         return twin
+
+    def facts(self) -> dict[str, tuple[str, ...]]:
+        return {"speciality": self._specialities}
 
     def __getstate__(self) -> dict[str, Any]:
         """The chain of secrets goes as a list, since a long match's is too deep to pickle."""
@@ -161,7 +167,7 @@ class State(games.State[Move, View]):
         """In place of the event that this move is about to log."""
         self._secret = len(self._log), censored, self._secret
 
-    def _apply(self, move: Any) -> Event:
+    def apply(self, move: Any) -> Event:
         seat, verb, areas = self.seat, move.verb, self._areas
         if verb == "pawn":  # nearly half of all moves, so it spares itself a call
             number = move.area

@@ -49,6 +49,7 @@ class View(games.View, frozen=True):
     """The table as one seat sees it, with its own hand and the values of loot that it knows."""
 
     legal: tuple[Move, ...]
+    scores: tuple[int, ...]
     events: tuple[Event, ...]
     mover: int
     round: int  # from 1

@@ -41,6 +41,8 @@ class Game(games.Game[Move, View]):
     summary = "A memory and logic duel on six double-sided cards."
     version = 1
     seats = range(2, 3)
+    result = "ranks"
+    max_steps = 100_000  # more than the most turns can take
     rules_type = Rules
     view_type = View
     moves = MOVES

@@ -20,7 +20,8 @@ def _combinations_at(row_faces: str) -> tuple[int, ...]:
 class State(games.State[Move, View]):
     """A whole position of Thieves, lower faces included."""
 
-    # Every field is immutable, so the inherited shallow copy is independent.
+    scores: tuple[int, ...]
+    copy = games.State.shallow_copy  # every field is immutable
 
     def __init__(self, rules: Rules, upper: str, lower: str, view: View | None = None) -> None:
         super().__init__(2, view)
@@ -48,7 +49,7 @@ class State(games.State[Move, View]):
             seat,
             self.legal if seat == self.seat else (),
             self.scores,
-            tuple(self._log[self._asked_at[seat] :]),  # as _events, without the call
+            tuple(self._log[self._asked_at[seat] :]),  # as events(), without the call
             self.seat,
             self._turn,
             self._phase,
@@ -65,7 +66,7 @@ class State(games.State[Move, View]):
         cards = self._upper, self._lower, self._row, self._scattered, self._held
         return *cards, self.seat, self.scores, self._turn, self._phase, self._pass_left, self._ban
 
-    def _apply(self, move: Any) -> Event:
+    def apply(self, move: Any) -> Event:
         mover, row, faces = self.seat, self._row, self._row_faces
         main_move = self._phase != "put-back"
         verb, face, face_down = move.verb, None, None

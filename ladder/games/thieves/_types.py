@@ -58,6 +58,7 @@ class View(games.View, frozen=True):
     """The table as both seats see it, which is everything but the cards' lower faces."""
 
     legal: tuple[Move, ...]
+    scores: tuple[int, ...]
     events: tuple[Event, ...]
     mover: int
     turn: int  # from 1

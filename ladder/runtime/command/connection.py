@@ -10,7 +10,8 @@ import msgspec
 
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.contract import AnyGame, AnyState, View, plain
+from ladder.games.contract import AnyGame, View, plain
+from ladder.games.view_bytes import UnfitView
 from ladder.runtime.command.launch import launch_for
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher, Neighbours
@@ -32,7 +33,10 @@ _SANDBOX_HINT = (
 
 
 def _line(**message: object) -> bytes:
-    return msgspec.json.encode(message) + b"\n"
+    try:
+        return msgspec.json.encode(message) + b"\n"
+    except TypeError as error:
+        raise UnfitView(error) from None
 
 
 class CommandConnection(ProcessConnection):
@@ -53,6 +57,9 @@ class CommandConnection(ProcessConnection):
         super().__init__(snapshot, game, launcher, limits, neighbours)
         self._told = told
         self.isolation = "sandbox" if launcher.runtime.isolation == "sandbox" else "process"
+
+    def _is_plain_move(self, reply: bytes) -> bool:
+        return reply[:1] == b"{" and reply.find(b"\n") == len(reply) - 1
 
     def _is_whole(self, reply: bytes) -> bool:
         _, newline, extra = reply.lstrip().partition(b"\n")
@@ -134,10 +141,10 @@ class CommandConnection(ProcessConnection):
             self._kill()  # the protocol has no word for a forfeit
             raise
 
-    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
+    def end(self, view: View, ranks: tuple[int, ...]) -> None:
         assert self._child
         with suppress(EOFError):  # the next start finds that out
-            self._child.send(_line(type="end", ranks=ranks, view=plain(state.view(self._seat))))
+            self._child.send(_line(type="end", ranks=ranks, view=plain(view)))
 
     def printed(self) -> str:
         return JAVA_NOTICE.sub("", super().printed())

@@ -1,10 +1,11 @@
 """A bot's process as its connection sees it, whatever the operating system."""
 
+import math
 import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -68,6 +69,15 @@ class ChildProcess(ABC):
     @abstractmethod
     def receive(self, seconds: float = TICK) -> bytes:
         """Whatever comes within that time, which may be nothing. Printing never keeps it waiting."""
+
+    def exchange(self, request: bytes) -> tuple[bytes, float]:
+        """Send a request, and return any reply that is there at once, with the CPU clock after it.
+
+        This never raises. Where it has no such reply, the clock is infinite, and `receive` must go on.
+        """
+        with suppress(EOFError):
+            self.send(request)
+        return b"", math.inf
 
     @abstractmethod
     def cpu(self) -> float:

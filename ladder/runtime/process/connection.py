@@ -47,6 +47,10 @@ class ProcessConnection(BotConnection):
         """False while more is due. May raise Garbled."""
 
     @abstractmethod
+    def _is_plain_move(self, reply: bytes) -> bool:
+        """Whether it is whole and in the form that nearly all moves have. This never raises."""
+
+    @abstractmethod
     def _begin(self, seat: int, seed: int) -> None:
         """Tell the running process about the next match."""
 
@@ -63,7 +67,7 @@ class ProcessConnection(BotConnection):
         self._memory, self._next_footprint = MemoryWatch(self._limits.memory), 0.0
 
     def start(self, seat: int, seed: int) -> None:
-        self._seat, self._match_left = seat, self._limits.match or math.inf
+        self._match_left = self._limits.match or math.inf
         self._allowance = min(self._limits.move, self._match_left)  # for the next move
         self.start_up = 0.0
         if self._is_single_use:
@@ -97,10 +101,21 @@ class ProcessConnection(BotConnection):
         self._idle_left, self._has_played = min(self._idle_left, self._limits.idle), True
 
     def _ask_move(self, request: bytes) -> bytes:
-        """Ask, and take the time off the match's. A hot path, so it calls as little as it can."""
+        """Ask, and take the time off the match's. A hot path, which calls as little as it can."""
+        assert self._child
+        reply, cpu = self._child.exchange(request)
+        spent = cpu - self._cpu
+        is_far_from_limits = (
+            spent < self._allowance < self._match_left - spent and cpu < self._memory.next_look
+        )
+        if is_far_from_limits and self._is_plain_move(reply):
+            self._cpu = cpu
+            self._match_left -= spent
+            self._move_seconds.append(spent)
+            return reply
         self._spent = self._idled = 0.0
         try:
-            reply = self._ask(request, self._allowance, MOVE_GRACE)
+            reply = self._await_reply(reply, self._allowance, MOVE_GRACE)
         except BotFault as fault:
             if fault.kind == FaultKind.TIMEOUT and self._allowance < self._limits.move:
                 limit = f"limits.match ({self._limits.match:.3g} s)"
@@ -122,12 +137,15 @@ class ProcessConnection(BotConnection):
             raise BotFault(FaultKind.TIMEOUT, summary)
 
     def _ask(self, request: bytes, limit: float, grace: float) -> bytes:
-        """One whole reply within `limit`; or else a BotFault, and the process is gone."""
-        child, reply = self._child, b""
+        assert self._child
+        return self._await_reply(self._child.exchange(request)[0], limit, grace)
+
+    def _await_reply(self, reply: bytes, limit: float, grace: float) -> bytes:
+        """One whole reply that begins so, within `limit`; or else a BotFault, and the process is gone."""
+        child = self._child
         assert child
         try:
-            child.send(request)
-            reply = child.receive(self._tick)
+            reply = reply or child.receive(self._tick)
             if not self._is_whole(reply):
                 with self._waiting_for(child) as meter:
                     for more in self._await_more(child, meter, limit, grace):

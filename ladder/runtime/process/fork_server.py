@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import msgspec
 
+from ladder.core.errors import LadderError
 from ladder.core.limits import MB
 from ladder.core.records import FaultKind
 from ladder.runtime.connection import BotFault
@@ -55,6 +56,10 @@ def main() -> None:
         os._exit(1)
     orders = socket.socket(fileno=os.dup(1))
     os.dup2(2, 1)
+    try:
+        setup.runtime.game_type()  # first, so that `ladder.fast` finds its kernel
+    except LadderError as error:
+        sys.exit(f"Error: {error}")
     if setup.libraries:
         _share_libraries(setup.libraries)
     server = _ForkServer(setup.runtime, orders)

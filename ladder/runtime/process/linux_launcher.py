@@ -1,6 +1,7 @@
 """Start bot processes through a fork server, and watch them through pipes and /proc."""
 
 import io
+import math
 import os
 import select
 import signal
@@ -29,6 +30,7 @@ from ladder.runtime.python.libraries import shareable
 from ladder.runtime.settings import RuntimeSettings
 
 _PIPE_BYTES = 2**16
+_SHORT_REPLY = 256  # bytes; Python finds room for so few without calling malloc
 _PF_EXITING = 0x4
 _ORDER_SECONDS = 300  # the first waits for the libraries, perhaps from a cold disk
 _MAX_IDLE_SERVERS = 4
@@ -138,7 +140,8 @@ class _Forked(ChildProcess):
         self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
         self._unsent = b""
         self._pipes = select.poll()
-        self._reader = io.FileIO(replies)  # gives None where os.read would raise, which is slow
+        # These give None where os.read would raise, which is slow.
+        self._reader, self._log_reader = io.FileIO(replies), io.FileIO(printed)
         for pipe in (requests, replies, printed):
             os.set_blocking(pipe, False)
         for pipe in (printed, replies):
@@ -153,8 +156,22 @@ class _Forked(ChildProcess):
         except BrokenPipeError:
             raise EOFError from None
 
+    def exchange(self, request: bytes) -> tuple[bytes, float]:
+        """A hot path. On its worker's core, a quick bot has mostly answered before `write` returns."""
+        try:
+            sent = 0 if self._unsent else os.write(self._requests, request)
+        except OSError:
+            sent = 0
+        if sent < len(request):
+            self._unsent += request[sent:]
+            return b"", math.inf
+        reply = self._reader.read(_SHORT_REPLY)
+        try:
+            return (reply, time.clock_gettime(self._cpu_clock)) if reply else (b"", math.inf)
+        except OSError:
+            return reply, math.inf
+
     def receive(self, seconds: float = TICK) -> bytes:
-        # On its worker's core, a quick bot has mostly answered by the time that `send` returns.
         if reply := self._reader.read(4096):
             return reply
         if self._unsent:
@@ -168,10 +185,10 @@ class _Forked(ChildProcess):
         return reply
 
     def take_printed(self) -> None:
-        with suppress(BlockingIOError, KeyError):
-            if data := os.read(self._printed, _PIPE_BYTES):
-                self._log.add(data)
-            else:
+        if data := self._log_reader.read(_PIPE_BYTES):
+            self._log.add(data)
+        elif data is not None:
+            with suppress(KeyError):
                 self._pipes.unregister(self._printed)
 
     def cpu(self) -> float:
@@ -247,5 +264,5 @@ class _Forked(ChildProcess):
         self.take_printed()
         self.hang_up()
         self._reader.close()
-        os.close(self._printed)
+        self._log_reader.close()
         return status

@@ -13,8 +13,10 @@ from time import process_time
 from typing import Any, NoReturn
 
 import msgspec
+from msgspec.structs import force_setattr
 
-from ladder.games.contract import view_decoder
+from ladder.games.contract import View
+from ladder.games.view_bytes import view_decoder
 from ladder.runtime.connection import BotInfo
 from ladder.runtime.python import wire
 from ladder.runtime.python.bot_calls import (
@@ -48,6 +50,7 @@ class BotProcess:
         self._set_up = set_up
         self.game = runtime.make_game()
         self._read_view = view_decoder(self.game)
+        self._read_act, self._read_legal = wire.act_decoder(self.game), wire.legal_decoder(self.game)
         self._snapshot = BotSnapshot(name="", version="", root="")
         self._deadline = self._match_deadline = 0.0
         self._bot: Any = None
@@ -77,19 +80,27 @@ class BotProcess:
         """A hot path, so what it calls is looked up once."""
         # Given up to leave room for reporting a MemoryError.
         reserve = mmap.mmap(-1, _RESERVE_BYTES, access=mmap.ACCESS_COPY)
-        read, write, flush, read_view = os.read, os.write, sys.stdout.flush, self._read_view
-        unpack, pack, head = wire.REQUEST.unpack_from, wire.REPLY.pack, wire.REQUEST.size
+        read, write, flush, pack = os.read, os.write, sys.stdout.flush, wire.REPLY.pack
+        read_act, read_legal, act, move = self._read_act, self._read_legal, wire.ACT, wire.MOVE
+        asked: Any
+        legal: Any
         while data := read(requests, 8192):
-            serial, verb, length, self._deadline, self._match_deadline = unpack(data)
-            while len(data) < head + length:
-                data += read(requests, 2**16) or os._exit(1)
+            verb, serial = data[0], wire.UNASKED
             try:
-                if verb == wire.ACT:
-                    view = read_view(data[head:])
-                    legal = view.legal
-                    reply = pack(serial, wire.MOVE, move_index(self._bot.act(view), legal))
+                if verb == act:
+                    try:
+                        asked = read_act(data)
+                    except msgspec.DecodeError:
+                        asked = self._read_long_act(data, requests)
+                    serial, self._deadline, self._match_deadline, packed, view = asked
+                    force_setattr(view, "legal", legal := read_legal(packed))
+                    answer = self._bot.act(view)
+                    is_legal = isinstance(answer, str) and answer in legal
+                    reply = pack(serial, move, legal.index(answer) if is_legal else move_index(answer, legal))
                 else:
-                    reply = wire.pack_reply(serial, wire.DONE, self._handle(verb, data[head:]))
+                    asked = view = legal = answer = None  # so that the sweeper finds nothing of ours
+                    serial, body = self._read_request(data, requests)
+                    reply = wire.pack_reply(serial, wire.DONE, self._handle(verb, body))
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     reserve.close()
@@ -100,13 +111,29 @@ class BotProcess:
                 pass  # the bot closed it
             write(replies, reply)
 
+    def _read_long_act(self, data: bytes, requests: int) -> tuple[int, float, float, bytes, View]:
+        while True:
+            try:
+                return self._read_act(data)
+            except msgspec.ValidationError:
+                raise
+            except msgspec.DecodeError:  # more is to come
+                data += os.read(requests, 2**16) or os._exit(1)
+
+    def _read_request(self, data: bytes, requests: int) -> tuple[int, bytes]:
+        _, serial, length, self._deadline, self._match_deadline = wire.REQUEST.unpack_from(data)
+        while len(data) < wire.REQUEST.size + length:
+            data += os.read(requests, 2**16) or os._exit(1)
+        return serial, data[wire.REQUEST.size :]
+
     def _handle(self, verb: int, body: bytes) -> Any:
-        if verb == wire.CONFINE:
+        if verb == wire.START:
+            self._sweeper.sweep(has_garbage=not self._free_bot())
+            self._start(*msgspec.msgpack.decode(body))
+        elif verb == wire.CONFINE:
             self._prepare(msgspec.msgpack.decode(body, type=BotSnapshot))
         elif verb == wire.LOAD:
             return self._load()
-        elif verb == wire.START:
-            self._start(*msgspec.msgpack.decode(body))
         elif verb == wire.END:
             last_view, ranks = msgspec.msgpack.decode(body, type=tuple[bytes, tuple[int, ...]])
             self._bot.end(self._read_view(last_view), ranks)
@@ -136,9 +163,9 @@ class BotProcess:
         return inspect_bot(self._class, snapshot)
 
     def _start(self, seat: int, seed: int) -> None:
-        self._sweeper.sweep(has_garbage=not self._free_bot())
-        seed_for_match(seed)
-        params = json.loads(self._snapshot.params)
+        if self._snapshot.may_use_global_random:
+            seed_for_match(seed)
+        params = {} if self._snapshot.params == "{}" else json.loads(self._snapshot.params)
         members = match_members(self.game, seat, seed, self._time_left, self._match_time_left)
         self._bot = new_bot(self._class, params, members)
 
@@ -167,6 +194,9 @@ class _Sweeper:
 
     def sweep(self, has_garbage: bool) -> None:
         """With `has_garbage`, where some is known to be there, the sweep is always full."""
+        _, middle, old = gc.get_count()
+        if not (has_garbage or middle or old or gc.get_objects(0)):
+            return  # nothing that was made since the last sweep is still there
         began = process_time()
         if began < self._due and not has_garbage:
             gc.collect(1)

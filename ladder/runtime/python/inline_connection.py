@@ -9,7 +9,7 @@ from time import perf_counter
 
 from ladder.bot import Bot
 from ladder.core.limits import Limits
-from ladder.games.contract import AnyGame, AnyState, View
+from ladder.games.contract import AnyGame, View
 from ladder.runtime.connection import BotConnection, BotFault, BotInfo
 from ladder.runtime.python.bot_calls import describe_exception, match_members, move_index, new_bot
 from ladder.runtime.python.folder_modules import FolderModules
@@ -81,7 +81,6 @@ class InlineConnection(BotConnection):
             self.load()
             self.start_up = perf_counter() - began
         self._enter()
-        self._seat = seat
         self._move_seconds.clear()
         try:
             if self._random:
@@ -89,6 +88,7 @@ class InlineConnection(BotConnection):
             members = match_members(self._game, seat, seed, self._time_left, self._match_time_left)
             self._bot = self._make_bot(members)
             self._decide: Callable[[View], object] = self._bot.act
+            self.wants_end = getattr(self._bot.end, "__func__", None) is not Bot.end
         except BaseException as error:
             raise self._as_fault(error) from error.__cause__
 
@@ -109,10 +109,10 @@ class InlineConnection(BotConnection):
         finally:
             self._move_seconds.append(perf_counter() - asked_at)
 
-    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
+    def end(self, view: View, ranks: tuple[int, ...]) -> None:
         self._enter()
         try:
-            self._bot.end(state.view(self._seat), ranks)
+            self._bot.end(view, ranks)
         except BaseException as error:
             raise self._as_fault(error) from error.__cause__
 

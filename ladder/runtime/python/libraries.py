@@ -30,7 +30,8 @@ _LIBRARIES = {
     # Its import opens a telemetry database and starts a thread, so each bot imports it, in the sandbox.
     "onnxruntime": _Library(()),
 }
-_ALIASES = {"joblib": "sklearn", "ladder.learn": "numpy"}  # a joblib file mostly holds a scikit-learn model
+# A joblib file mostly holds a scikit-learn model.
+_ALIASES = {"joblib": "sklearn", "ladder.learn": "numpy", "open_spiel": "numpy"}
 _OURS = re.compile(rb"\bladder(\.\w+|[ \t]+import[ \t]*(?:\([^)]{1,1000}|[\w \t,]+))")
 _IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 

@@ -1,17 +1,19 @@
 """A Python bot in a process of its own."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import NoneType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from ladder.core.errors import RunError
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.contract import AnyGame, AnyState, View, view_decoder, view_encoder
+from ladder.games.contract import AnyGame, Move, View
+from ladder.games.view_bytes import as_received, view_encoder
 from ladder.runtime.connection import BotFault, BotInfo, ProcessLost
 from ladder.runtime.process.child import Garbled, Launch, Launcher, Neighbours
 from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
@@ -25,7 +27,7 @@ T = TypeVar("T")
 _STARTUP_SECONDS = 120.0  # ours, not the bot's
 _PROFILING_SLOWDOWN = 10
 _MOVE_BYTES, _NO_PLACE = wire.REPLY.size, 2**32
-_pack_request, _unpack_reply = wire.REQUEST.pack, wire.REPLY.unpack
+_unpack_reply = wire.REPLY.unpack
 
 
 class PythonProcessConnection(ProcessConnection):
@@ -37,19 +39,25 @@ class PythonProcessConnection(ProcessConnection):
         self._serial = 0
         self._place = _NO_PLACE  # among the legal moves, if the last reply was a move
         self._encode_view = view_encoder(game)
+        # Unlisted moves go by identity, since equal ones may differ in their fields. Holding them keeps it.
+        self._key_of: Callable[[Any], object] = tuple if game.moves else id
+        self._packed_legal: dict[object, tuple[bytes, object]] = {}
 
-    def _is_whole(self, reply: bytes) -> bool:
-        if len(reply) == _MOVE_BYTES:  # a hot path: nearly every reply is a whole move
+    def _is_plain_move(self, reply: bytes) -> bool:
+        if len(reply) == _MOVE_BYTES:
             serial, tag, self._place = _unpack_reply(reply)
             if serial == self._serial and tag == wire.MOVE:
                 return True
         self._place = _NO_PLACE
-        return wire.is_whole(reply, self._serial)
+        return False
+
+    def _is_whole(self, reply: bytes) -> bool:
+        return self._is_plain_move(reply) or wire.is_whole(reply, self._serial)
 
     def _request(self, verb: int, body: bytes, limit: float) -> bytes:
         self._serial = self._serial % 0xFFFF + 1  # never wire.UNASKED
         cpu = self._cpu
-        return wire.REQUEST.pack(self._serial, verb, len(body), cpu + limit, cpu + self._match_left) + body
+        return wire.REQUEST.pack(verb, self._serial, len(body), cpu + limit, cpu + self._match_left) + body
 
     def _call(self, verb: int, value: object, limit: float, wanted: type[T]) -> T:
         reply = self._ask(self._request(verb, msgspec.msgpack.encode(value), limit), limit, LOAD_GRACE)
@@ -99,41 +107,50 @@ class PythonProcessConnection(ProcessConnection):
                 raise type(fault)(FaultKind.LOAD, summary, fault.detail, file, fault.line) from None
             raise
         self.load_time = self._spent
-        self._wants_end = info.wants_end
+        self.wants_end = info.wants_end
         return info
 
     def _begin(self, seat: int, seed: int) -> None:
         self._call(wire.START, (seat, seed), self._limits.load, NoneType)
 
     def act(self, view: View) -> int:
-        # A hot path: as _request, without the cost of the call.
+        # A hot path.
         self._serial = serial = self._serial % 0xFFFF + 1
-        body, cpu = self._encode_view(view), self._cpu
-        head = _pack_request(serial, wire.ACT, len(body), cpu + self._allowance, cpu + self._match_left)
-        reply = self._ask_move(head + body)
-        if self._place < len(view.legal):
-            return self._place
+        legal, cpu = view.legal, self._cpu
         try:
-            raise wire.read_fault(reply)
-        except (BotFault, Garbled) as error:
-            self._check_readable(body)
-            raise self._reported_fault(error, reply) from None
+            packed = self._packed_legal.get(self._key_of(legal)) or self._pack_legal(legal)
+            rest = replace(view, legal=())
+            request = self._encode_view(
+                (serial, cpu + self._allowance, cpu + self._match_left, packed[0], rest)
+            )
+            reply = self._ask_move(request)
+            if self._place < len(legal):
+                return self._place
+            try:
+                raise wire.read_fault(reply)
+            except (BotFault, Garbled) as error:
+                raise self._reported_fault(error, reply) from None
+        except Exception:
+            self._check_readable(view)
+            raise
 
-    def _check_readable(self, view: bytes) -> None:
+    def _pack_legal(self, moves: Sequence[Move]) -> tuple[bytes, object]:
+        if len(self._packed_legal) == wire.LEGAL_MOVES_KEPT:
+            self._packed_legal.clear()
+        legal = tuple(moves)
+        packed = self._packed_legal[self._key_of(legal)] = self._encode_view(legal), legal
+        return packed
+
+    def _check_readable(self, view: View) -> None:
         """Before a bot is blamed. We try it ourselves, since a bot could claim that it was not."""
-        try:
-            view_decoder(self._game)(view)
-        except (msgspec.DecodeError, LookupError, TypeError) as error:
-            why = f"the game {self._game.name} gave a view that does not fit its own View class ({error})"
-            raise RunError(f"{why}; no bot is at fault, so mend the game and run again") from None
+        as_received(self._game)(view)
 
     @contextmanager
     def _showing(self, view: View) -> Iterator[bytes]:
-        encoded = self._encode_view(view)
         try:
-            yield encoded
-        except BotFault:
-            self._check_readable(encoded)
+            yield self._encode_view(view)
+        except Exception:
+            self._check_readable(view)
             raise
 
     def move_values(self, view: View) -> list[float]:
@@ -143,10 +160,9 @@ class PythonProcessConnection(ProcessConnection):
             raise self._garbled_fault(b"")
         return values
 
-    def end(self, state: AnyState, ranks: tuple[int, ...]) -> None:
-        if self._wants_end:
-            with self._showing(state.view(self._seat)) as encoded:
-                self._call(wire.END, (encoded, ranks), self._limits.move, NoneType)
+    def end(self, view: View, ranks: tuple[int, ...]) -> None:
+        with self._showing(view) as encoded:
+            self._call(wire.END, (encoded, ranks), self._limits.move, NoneType)
 
 
 class ProfiledConnection(PythonProcessConnection):
@@ -154,8 +170,8 @@ class ProfiledConnection(PythonProcessConnection):
 
     slowest_functions: Sequence[FunctionTime] = ()
 
-    def _ask(self, request: bytes, limit: float, grace: float) -> bytes:
-        return super()._ask(request, limit * _PROFILING_SLOWDOWN, grace)
+    def _await_reply(self, reply: bytes, limit: float, grace: float) -> bytes:
+        return super()._await_reply(reply, limit * _PROFILING_SLOWDOWN, grace)
 
     def _begin(self, seat: int, seed: int) -> None:
         self._fetch_profile()  # the first time, that starts it

@@ -1,20 +1,30 @@
 """The frames between a referee and a Python bot's process. Replies are untrusted bytes."""
 
 import struct
+from collections.abc import Callable
+from functools import lru_cache
+from types import GenericAlias
 from typing import Annotated, TypeVar
 
 import msgspec
 
 from ladder.core.records import FaultKind
+from ladder.games.contract import AnyGame, Move, View
+from ladder.games.view_bytes import view_decoder
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled
 
 T = TypeVar("T")
 
-# Serial number, verb, length of the MessagePack that follows, and the CPU clock's readings at the deadlines
+# Verb, serial number, length of the MessagePack that follows, and the CPU clock's readings at the deadlines
 # of this request and of the match.
-REQUEST = struct.Struct("<HBIdd")
-CONFINE, LOAD, START, ACT, END, PROFILE, VALUES = range(7)
+REQUEST = struct.Struct("<BHIdd")
+CONFINE, LOAD, START, END, PROFILE, VALUES = range(6)
+# A request for a move is only a MessagePack list of five, whose first byte is this. It has the serial number,
+# the two deadlines, the legal moves as MessagePack of their own, and the rest of the view. The same legal
+# moves come again and again, so both ends keep the latest.
+ACT = 0x95
+LEGAL_MOVES_KEPT = 512
 UNASKED = 0  # the serial number of the answer to a signal
 
 # The request's serial number, so that a late answer is known; a tag; a move's place, or else a length.
@@ -32,6 +42,15 @@ class _Fault(msgspec.Struct, array_like=True):
     detail: str
     file: Annotated[str, msgspec.Meta(max_length=_LONGEST_TEXT)] | None
     line: Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None
+
+
+def act_decoder(game: AnyGame) -> Callable[[bytes], tuple[int, float, float, bytes, View]]:
+    return view_decoder(game, GenericAlias(tuple, (int, float, float, bytes, game.view_type)))
+
+
+def legal_decoder(game: AnyGame) -> Callable[[bytes], tuple[Move, ...]]:
+    declared = next(field.type for field in msgspec.structs.fields(game.view_type) if field.name == "legal")
+    return lru_cache(LEGAL_MOVES_KEPT)(view_decoder(game, declared))
 
 
 def pack_reply(serial: int, tag: int, value: object) -> bytes:

@@ -6,12 +6,15 @@ import { itemsOf } from "ladder/web/scripts/scene.js";
 /** @typedef {[text: string, colour: string]} Cell */
 
 /** @param {Cell} cell */
-const drawCell = ([text, colour]) => html("span", colour ? `cell ${colour}` : "cell bare", text);
+function drawCell([text, colour]) {
+  if (text.includes("\n")) return html("pre", "", text.trimEnd());
+  return html("span", colour ? `cell ${colour}` : "cell bare", text);
+}
 
 /** @param {[label: string, cells: Cell[]]} row */
 function drawRow([label, cells]) {
   // A row of short cells is a grid's, so it shrinks and never wraps.
-  const isGrid = cells.every(([text]) => text.trim().length <= 3);
+  const isGrid = cells.every(([text]) => text.trim().length <= 3 && !text.includes("\n"));
   return [html("b", "", label), html("div", isGrid ? "grid" : "", cells.map(drawCell))];
 }
 

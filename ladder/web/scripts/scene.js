@@ -38,7 +38,7 @@ function nameAt(match, seat, step) {
 export function explainFault(fault, events, isOver) {
   const since = events.slice(fault.step ?? 0);
   let sequel = "";
-  if (since.some(({ seat }) => seat === fault.seat)) sequel = " A stand-in plays its seat on, at random.";
+  if (since.some((event) => event?.seat === fault.seat)) sequel = " A stand-in plays its seat on, at random.";
   else if (isOver && !since.length) sequel = " The match stops there.";
   return `It ${FAULT_WORDS[fault.kind]}, so it comes last whatever its score.${sequel}`;
 }
@@ -54,7 +54,8 @@ export function sceneOf(match, step) {
  * @param {Match} match @param {number} step @param {AnyEvent | undefined} event @param {string} said
  */
 export function tellStep(match, step, event, said) {
-  const lines = [event ? `${nameAt(match, event.seat, step)} ${said}.` : "The match begins."];
+  const unseen = step ? "The others have moved." : "The match begins.";
+  const lines = [event ? `${nameAt(match, event.seat, step)} ${said}.` : unseen];
   for (const fault of match.faults.filter((each) => (each.step ?? 0) === step)) {
     lines.push(
       `${step ? "Then " : ""}${match.bots[fault.seat]} forfeits (${fault.kind}): it ${FAULT_WORDS[fault.kind]}.`,
@@ -63,6 +64,12 @@ export function tellStep(match, step, event, said) {
   return lines.join(" ");
 }
 
+/** @param {number} score */
+const rounded = (score) => String(Number(score.toFixed(5)));
+
+/** @param {number[]} scores */
+const scoresInWords = (scores) => scores.map(rounded).join(scores.some((score) => score < 0) ? " to " : "–");
+
 /** @param {Art} art @param {Match} match @param {Scene} scene @param {string} said @param {boolean} isOver */
 function sentences(art, match, scene, said, isOver) {
   const step = scene.events.length;
@@ -70,7 +77,7 @@ function sentences(art, match, scene, said, isOver) {
   if (isOver) {
     const winners = match.bots.filter((_, seat) => match.ranks?.[seat] === 1 && !faultBy(match, seat, step));
     const result = winners.length > 1 ? `${winners.join(" and ")} draw` : `${winners[0] ?? "Nobody"} wins`;
-    lines.push(`${result}; the final score is ${scene.view.scores.join("–")}.`, art.explainEnd?.(scene) ?? "");
+    lines.push(`${result}; the final score is ${scoresInWords(scene.view.scores)}.`, art.explainEnd?.(scene) ?? "");
   }
   return lines.join(" ").trim();
 }
@@ -86,7 +93,7 @@ export function showScene(art, match, scene, said, isOver) {
     if (seat !== mover) status = `seat ${seat}`;
     if (isOver) status = rank === 1 ? "★ first" : `rank ${rank}`;
     if (faultBy(match, seat, step)) status = faultBy(match, seat, step - 1) ? "forfeited: stand-in" : "forfeited";
-    one(".score", item).textContent = String(scene.view.scores[seat]);
+    one(".score", item).textContent = rounded(scene.view.scores[seat]);
     one(".status", item).textContent = status;
     item.classList.toggle("moving", isOver ? rank === 1 : seat === mover);
     item.classList.toggle("out", Boolean(faultBy(match, seat, step)));

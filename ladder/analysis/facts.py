@@ -1,0 +1,82 @@
+"""How the seats fared by what their game says of them, such as a speciality."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import asdict
+
+from ladder.analysis.transcripts import game_of
+from ladder.core.errors import GameFault, UsageError, suggest
+from ladder.core.progress import ProgressListener
+from ladder.core.records import Outcome, Record, unpack_script
+from ladder.core.standings import FactRow
+from ladder.games.contract import AnyGame, State
+from ladder.play.replay import replay
+from ladder.rating.intervals import tally
+from ladder.rating.outcomes import Outcomes
+from ladder.store.store import Store
+
+_MOST_VALUES = 200
+
+
+class Facts(NamedTuple):
+    matches: int  # that were looked at
+    rows: dict[str, list[FactRow]]  # by fact, the best value first; none for a fact with too many values
+
+
+def read_facts(store: Store, progress: ProgressListener, most_matches: int | None = None) -> Facts:
+    """Facts are not stored, so this sets up or replays each match."""
+    manifest = store.manifest()
+    game = game_of(manifest.conditions)
+    if type(game.start(0)).facts is State.facts:
+        return Facts(0, {})
+    total = min(store.count(), most_matches or store.count())
+    places = defaultdict[str, defaultdict[str, list[int]]](lambda: defaultdict(list))  # by fact and value
+    seen: list[Outcome] = []
+    with progress.step("matches looked at"):
+        for row, record in enumerate(islice(store.records_by_deal(), total)):
+            progress.update(row, total)
+            seen.append(Outcome(record.deal_id, record.bots, record.ranks, record.faults, record.scores))
+            for fact, values in _facts_of(game, record).items():
+                for seat, value in enumerate(values):
+                    places[str(fact)][str(value)].append(row * game.players + seat)
+    outcomes = Outcomes.collect(manifest.lineup, game.players, seen, manifest.settings.rating)
+    return Facts(total, {fact: _rows(outcomes, by_value) for fact, by_value in places.items()})
+
+
+def _facts_of(game: AnyGame, record: Record) -> Mapping[str, Sequence[object]]:
+    state = game.restore(unpack_script(record.script)[0])
+    if not state.has_fixed_facts:
+        *_, (state, _) = replay(game, record)
+    try:
+        facts = dict(state.facts())
+        if any(isinstance(values, str) or len(values) != game.players for values in facts.values()):
+            raise ValueError(f"each fact must have one value for each seat, but they are {facts}")
+    except Exception as error:
+        raise GameFault.of(error, f"the game {game.name} gives no facts for match {record.id}") from None
+    return facts
+
+
+def _rows(outcomes: Outcomes, by_value: Mapping[str, list[int]]) -> list[FactRow]:
+    rows = []
+    for value, places in by_value.items() if len(by_value) <= _MOST_VALUES else ():
+        chosen = np.zeros(outcomes.bots.shape, np.bool_)
+        chosen.flat[places] = True
+        rows.append(FactRow(value=value, **asdict(tally(outcomes, chosen))))
+    return sorted(rows, key=lambda row: (-(row.payoff.mean if row.payoff else row.share), row.value))
+
+
+def rows_of_fact(store: Store, fact: str, progress: ProgressListener) -> list[FactRow]:
+    choices = ["bot", "seat", "opponent"]
+    known = {name.casefold(): rows for name, rows in read_facts(store, progress).rows.items()}
+    if fact.casefold() not in known:
+        why = "has no such fact" if store.count() else "has no matches here yet"
+        raise UsageError(
+            f"--by {fact}: {store.manifest().conditions.game} {why}; {suggest(fact, [*choices, *known])}"
+        )
+    if not known[fact.casefold()]:
+        raise UsageError(f"--by {fact}: it has over {_MOST_VALUES} values; let the game's facts() group them")
+    return known[fact.casefold()]

@@ -1,0 +1,78 @@
+"""Keep a comparison's matches in an output folder, as a small benchmark."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ladder.analysis.standings import save_standings
+from ladder.config.model import Settings
+from ladder.core.errors import UsageError
+from ladder.play.jobs import MatchResult, times_by_version
+from ladder.runtime.settings import BotSnapshot, RuntimeSettings
+from ladder.store.folder import OutputFolder
+from ladder.store.logs import open_logs
+from ladder.store.schema import Manifest, MatchConditions
+from ladder.store.store import open_store
+
+
+class KeptComparison:
+    """How many matches it takes is known only at the end, so all are written then."""
+
+    def __init__(self, output: OutputFolder) -> None:
+        self._output = output
+        self._manifest: Manifest | None = None
+        self._results: list[MatchResult] = []
+
+    def begin(
+        self, settings: Settings, runtime: RuntimeSettings, seed: str, bots: Iterable[BotSnapshot]
+    ) -> None:
+        self._manifest = Manifest(
+            settings=settings,
+            conditions=MatchConditions.of(runtime.make_game(), runtime.rules, runtime.limits),
+            isolation=runtime.isolation,
+            seed_fingerprint=seed,
+            planned=0,
+            lineup={bot.name: bot.version for bot in bots},
+            excluded=(),
+            excluded_versions={},
+            is_comparison=True,
+        )
+
+    def add(self, deal: list[MatchResult]) -> None:
+        self._results += deal
+
+    def save(self) -> None:
+        if not (self._manifest and self._results):
+            return
+        records = [result.record for result in self._results]
+        self._output.erase()  # or an earlier one's match could have the same id under other names
+        with open_logs(self._output.logs, writing=True) as logs:
+            logs.add(entry for result in self._results for entry in result.log_entries)
+            logs.add_move_times(times_by_version(self._results, crowding=1)[0])
+        with open_store(self._output.store, writing=True) as store:
+            store.write_plan((record.id for record in records), replace(self._manifest, planned=len(records)))
+            store.add(records, self._manifest.conditions)
+            save_standings(store)
+
+
+@contextmanager
+def kept_comparison(folder: Path | None) -> Iterator[KeptComparison | None]:
+    """It takes the place of an earlier comparison there, also if it is interrupted."""
+    if not folder:
+        yield None
+        return
+    output = OutputFolder(folder)
+    with output.locked():
+        if output.store.exists():
+            with open_store(output.store, briefly=True) as store:
+                if (earlier := store.last_manifest()) and not earlier.is_comparison:
+                    raise UsageError(
+                        f"{folder} holds the ladder {earlier.settings.name}; name another --output"
+                    )
+        kept = KeptComparison(output)
+        try:
+            yield kept
+        finally:
+            kept.save()

@@ -1,0 +1,56 @@
+"""A view as the bytes that reach a Python bot's process."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+
+from ladder.games.contract import AnyGame, Move, View
+
+_MOST_MOVES_KEPT = 2**14
+
+
+class UnfitView(Exception):
+    """A view holds something other than its class declares. That is its game's fault."""
+
+    def __init__(self, cause: Exception) -> None:
+        cure = "give each field the type that the View declares, with tuples for lists and text for moves"
+        super().__init__(f"a view cannot be sent to a bot ({type(cause).__name__}: {cause}); {cure}")
+
+
+def view_encoder(game: AnyGame) -> Callable[[object], bytes]:
+    """A listed move is sent as its number, which is much quicker to write and read than its notation."""
+    numbers = {move: number for number, move in enumerate(sorted(game.moves.values()))}
+    return msgspec.msgpack.Encoder(enc_hook=numbers.__getitem__ if numbers else attrgetter("_packed")).encode
+
+
+def view_decoder(game: AnyGame, wanted: Any = None) -> Callable[[bytes], Any]:
+    """For a view, or for the `wanted` type, which may hold views and moves."""
+    # Not `actions`, which a game may have its own use for.
+    listed: dict[Any, Move] = {**game.moves, **dict(enumerate(sorted(game.moves.values())))}
+
+    @lru_cache(maxsize=_MOST_MOVES_KEPT)
+    def read_move(kind: Any, sent: Any) -> Any:
+        if listed:
+            return listed[sent]
+        notation, fields = (sent, {}) if isinstance(sent, str) else msgspec.msgpack.decode(sent)
+        return kind(notation, **fields)
+
+    hook: Any = read_move
+    return msgspec.msgpack.Decoder(wanted or game.view_type, dec_hook=hook).decode
+
+
+def as_received(game: AnyGame) -> Callable[[View], View]:
+    """Return a function that gives a view as a bot gets it, or raises UnfitView."""
+    encode, decode = view_encoder(game), view_decoder(game)
+
+    def received(view: View) -> View:
+        try:
+            arrived: View = decode(encode(view))
+        except Exception as error:
+            raise UnfitView(error) from None
+        return arrived
+
+    return received

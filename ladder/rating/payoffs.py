@@ -1,0 +1,115 @@
+"""Mean payoffs, allowing for whom each bot met. The method is in docs/reference/ratings.md."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import ndtr
+
+from ladder.core.formatting import plain_number
+from ladder.rating.intervals import unseen_spread
+from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.uncertainty import draws_from, widening_for_ranks
+
+_RIDGE = 1e-7  # it settles only what the matches leave open, such as groups that never met
+_DRAWS_OF_SCORES = 1000
+_RIVALS_IN_DRAWS = 64
+
+
+class PayoffFit(NamedTuple):
+    """For the bots that have played."""
+
+    bots: list[int]
+    means: Floats  # against the rest of the field
+    covariance: Floats
+    allowance: Floats  # the part of each variance that is for payoffs too rare to have come
+    spread: float  # the standard deviation of one payoff
+
+    def errors_for_ranks(self) -> Floats:
+        """Draws of what the means may be off by: a row a draw, and a column a bot."""
+        widening = widening_for_ranks(self.means - self.means.mean(), np.diag(self.covariance))
+        return draws_from(self.covariance / self.spread**2) * self.spread * widening
+
+
+class _Part(NamedTuple):
+    """One of the two linear fits whose sum is the mean payoffs."""
+
+    means: Floats
+    weights: Floats  # how the means answer to a pull on each bot's parameter
+    pulls: Any  # sparse: what each deal's luck pulled on each parameter
+    variances: Floats  # of the means, if each payoff had a noise of 1
+
+
+def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
+    """A payoff is its table's mean, which each bot there adds to, plus that bot's lead over the mean.
+
+    In a zero-sum game there are only leads, and in a cooperative one there are none.
+    """
+    assert outcomes.payoffs is not None
+    payoffs, (matches, seats) = outcomes.payoffs, outcomes.bots.shape
+    played, bots = np.unique(outcomes.bots, return_inverse=True)
+    bots, count = bots.reshape(matches, seats), len(played)
+    rows, deals = np.repeat(np.arange(matches), seats), np.repeat(outcomes.deals, seats)
+    at_table = sparse.csr_array((np.ones(bots.size), (rows, bots.ravel())), (matches, count))
+    together = (at_table.T @ at_table).toarray()
+    in_deal = sparse.csr_array((np.ones(bots.size), (deals, bots.ravel())))
+    own_deals = np.bincount(in_deal.indices, minlength=count)
+
+    def part(values: Floats, hessian: Floats, to_means: Floats, predict: Any) -> _Part:
+        inverse = np.linalg.inv(hessian + _RIDGE * np.diag(np.diag(together)))
+        parameters = inverse @ np.bincount(bots.ravel(), values.ravel())
+        left = values - predict(parameters[bots])
+        weights = to_means @ inverse
+        pulls = sparse.csr_array((left.ravel(), (deals, bots.ravel())))
+        return _Part(to_means @ parameters, weights, pulls, ((weights @ hessian) * weights).sum(axis=1))
+
+    own, others = np.eye(count), (1 - np.eye(count)) / max(1, count - 1)
+    of_table, overall = payoffs.mean(axis=1, keepdims=True), float(payoffs.mean())
+    leads = part(
+        payoffs - of_table,
+        np.diag(np.diag(together)) - together / seats,
+        (own - others) * (seats - 1) / seats,
+        lambda seated: seated - seated.mean(axis=1, keepdims=True),
+    )
+    tables = part(
+        np.repeat(of_table - overall, seats, axis=1),
+        together / seats,
+        (own + others * (seats - 1)) / seats,
+        lambda seated: seated.mean(axis=1, keepdims=True),
+    )
+    means = overall + leads.means + tables.means
+    # The fit has moved to suit each bot's deals, so they show a little less luck than they had.
+    weights = np.hstack(
+        [one.weights * np.sqrt(own_deals / np.maximum(1, own_deals - 1)) for one in (leads, tables)]
+    )
+    pulls = sparse.hstack([leads.pulls, tables.pulls], "csr")
+    covariance = weights @ ((pulls.T @ pulls) @ weights.T)
+    weight_of_a_deal = np.maximum((leads.variances + tables.variances) * np.diag(together), 1) / own_deals
+    allowance = unseen_spread(means, outcomes.payoff_range) * weight_of_a_deal / own_deals
+    spread = float(payoffs.std()) or float(np.sqrt(allowance.max())) or 1.0
+    return PayoffFit(played.tolist(), means, covariance + np.diag(allowance), allowance, spread)
+
+
+def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
+    assert outcomes.payoffs is not None
+    (low, high), seen = outcomes.payoff_range, float(np.ptp(outcomes.payoffs))
+    if high - low > 5 * seen and np.median(fitted.allowance / np.diag(fitted.covariance)) > 0.8:
+        span = f"{plain_number(low)} to {plain_number(high)}"
+        cure = "Play more deals, or set rating.payoff_range if no bot can get such payoffs"
+        yield f"Sigma mostly allows for payoffs from {span}, though none came near those ends. {cure}."
+
+
+def expected_scores_by_payoff(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
+    """As `expected_scores`: the chance that a bot's payoff beats another's, if both were normal."""
+    fitted = fit_payoffs(outcomes)
+    skills = fitted.means / (fitted.spread * np.sqrt(2))
+    errors = fitted.errors_for_ranks()[:_DRAWS_OF_SCORES] / (fitted.spread * np.sqrt(2))
+
+    def against(own: Floats, rivals: Floats) -> Floats:
+        scores: Floats = (ndtr(own[:, None] - rivals).sum(axis=1) - 0.5) / max(1, len(rivals) - 1)
+        return scores
+
+    sample = np.argsort(skills)[:: -(-len(skills) // _RIVALS_IN_DRAWS)]
+    drawn = np.array([against(moved, moved[sample]) for moved in skills + errors])
+    return fitted.bots, against(skills, skills), drawn - against(skills, skills[sample])

@@ -1,0 +1,243 @@
+"""A game that is the organiser's own file or folder."""
+
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from club import GAMES, NO_SANDBOX, ROOT, SHELL_BOT, by_bot, slowly
+
+import ladder
+from ladder.games.conformance import check_game
+
+ROLLS = ["--game", "./rolls.py"]
+
+
+def test_a_new_game_is_short_and_plays_at_once(club):
+    assert "games --check ./cards.py" in club.ladder("new", "cards", "--kind", "game").stdout
+    assert len((club.folder / "cards.py").read_text().splitlines()) < 45
+    assert "already there" in club.ladder("new", "cards", "--kind", "game", status=2).stderr
+    checked = club.ladder("games", "--check", "./cards.py").stdout
+    assert "It has no sample" in checked
+    assert "cards passed" in checked
+    played = club.ladder("play", "coin", "--game", "./cards.py", input="bet\n").stdout
+    assert re.search(r"Card +\d\n.*coin plays (call|fold)", played, re.DOTALL)
+    club.ladder("new", "mine", "--game", "./cards.py")
+    assert club.json("check", "mine.py", "--game", "./cards.py", "--matches", 2)["result"] == "payoffs"
+
+
+def test_a_store_loads_no_game_that_nobody_named(club):
+    club.game("rolls", "from random", "open(__file__ + '.ran', 'w').close()\nfrom random")
+    club.coins(2)
+    club.run()
+    match, ran = club.records()[0]["id"], club.folder / "rolls.py.ran"
+    ran.unlink()
+    for command in (["standings"], ["logs", "coin0"], ["matches", "--bot", "coin0"], ["export"]):
+        club.ladder(command[0], "out", *command[1:])
+    needing_it = [["verify"], ["replay", match], ["report"], ["export", "--steps"]]
+    for command, *more in needing_it:
+        assert "add --game, as in --game ./rolls.py" in club.ladder(command, "out", *more, status=2).stderr
+    assert not ran.exists()
+    for command, *more in needing_it:
+        club.ladder(command, "out", *more, *ROLLS)
+    assert "the same" in club.ladder("replay", "cup.yaml", match, "--bot", "coin0").stdout
+
+
+def test_its_hash_is_its_version(club):
+    club.game("rolls")
+    club.coins(2)
+    assert club.run()["played"] == 4
+    file = club.folder / "rolls.py"
+    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    assert club.run()["played"] == 0
+    club.game("rolls", "int(move) +", "9 * int(move) +")
+    assert "played under the version" in club.ladder("verify", "cup.yaml", status=1).stderr
+    assert club.run()["played"] == 4
+    assert "another version of the rules: 4 matches" in club.ladder("verify", "cup.yaml").stdout
+
+
+def test_moves_made_at_once_are_hidden_until_all_are_made():
+    game = ladder.game(str(GAMES / "bids.py"), 3)
+    check_game(game, 0)
+    one, other = game.start(0), game.start(0)
+    for own, others in (("bid 0", "bid 2"), ("bid 1", "bid 0")):
+        one.play(own)
+        other.play(others)
+        assert [one.view(seat) for seat in range(3)] == [other.view(seat) for seat in range(3)]
+    one.play("bid 2")
+    for seat in range(3):
+        assert [event.move for event in one.view(seat).events] == ["bid 0", "bid 1", "bid 2"]
+        one.play("bid 0")
+    assert [event.move for event in one.view(2).events] == ["bid 0"] * 3
+
+
+def test_a_match_that_would_never_end_is_cut_short(club):
+    endless = ("self.seat += 1", "self.seat, self.scores = 1 - self.seat, (1, 0)")
+    club.game("rolls", *endless, 'result = "ranks"', 'result = "ranks"\n    max_steps = 30')
+    club.coins(2)
+    assert club.run()["forfeits"] == {}
+    steps = [(len(one["steps"]), one["ranks"]) for one in club.records("--steps", *ROLLS)]
+    assert steps == [(30, [1, 2])] * 4
+    club.ladder("verify", "cup.yaml")
+
+
+KEEPS_SEED = (
+    *("    def view(", "    def chance(self):\n        return {'seed': self.seed}\n\n    def view("),
+    *(
+        "    def start(",
+        "    def restore(self, chance):\n        return self.start(chance['seed'])\n\n    def start(",
+    ),
+)
+ODD_GAMES = {
+    "fractions": ("append(points)", "append(points / 4)"),
+    "NumPy's numbers": ("self.finish(self.points)", "self.finish(__import__('numpy').array(self.points))"),
+    "lists": ('("0", "1", "2")', '["0", "1", "2"]'),
+    "moves with fields": ('("0", "1", "2")', "tuple(games.Move(str(n), size=n) for n in range(3))"),
+    "70,000 moves": ('("0", "1", "2")', "tuple(map(str, range(70_000)))"),
+    "a seed as its chance": KEEPS_SEED,
+    "one player": ("seats = (2, 3)", "seats = (1,)", '"ranks"', '"payoffs"'),
+}
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("kind", ODD_GAMES)
+def test_an_odd_game_plays_and_replays_as_it_was_played(club, kind):
+    club.game("rolls", *ODD_GAMES[kind])
+    club.bot("one", end="pass")
+    club.coins(1)
+    if kind == "fractions":
+        club.described("program", {"bot.sh": SHELL_BOT}, run="sh bot.sh")
+    assert club.run()["forfeits"] == {}
+    matches = club.records("--steps", *ROLLS)
+    assert [one["steps"][-1]["scores"] for one in matches] == [one["scores"] for one in matches] != []
+    club.ladder("verify", "cup.yaml")
+    club.ladder("report", "cup.yaml")
+
+
+@pytest.mark.parametrize("isolation", ["best", *slowly("none")])
+def test_a_games_own_fault_stops_the_run_and_shows_its_match(club, isolation):
+    # Random moves at its start never get there.
+    rare = (
+        "points = 0 // (self.points != [2] * 9)\n        self.legal = tuple('012')[: 3 - (move != '2') * 2]"
+    )
+    rare += "\n        points, self.seat = int(move), self.seat - (len(self.points) < 9) * 1"
+    club.game("rolls", "points = int(move) + self.rolls[self.seat]", rare, isolation=isolation)
+    club.bot("one", "return view.legal[-1]")
+    club.bot("other", "return view.legal[-1]")
+    said = club.ladder("run", "cup.yaml", status=1, allows_traceback=True).stderr
+    assert re.search(
+        r"the game rolls failed in the match trial 1 of o\w+, stand-in. No bot is at fault", said
+    )
+    assert re.search(r'rolls.py", line 19, in apply\n.*ZeroDivisionError', said, re.DOTALL)
+    seed, moves = re.search(r"game.start\((\d+)\), and play these moves: (.*)", said).groups()
+    state = ladder.game(str(club.folder / "rolls.py")).start(int(seed))
+    with pytest.raises(ZeroDivisionError):
+        list(map(state.play, eval(moves)))
+    assert club.stored() == 0
+
+
+BROKEN_GAMES = {
+    "plays differently from the same seed": ("Random(seed)", "Random()"),
+    "sort whatever comes from a set": ('("0", "1", "2")', "tuple({str(n) for n in range(30)})"),
+    "a move is not text": ('("0", "1", "2")', "(0, 1, 2)"),
+    "cannot be sent to a bot": ("games.View.of(self, seat)", "games.View(seat, self.legal, ('a', 'b'), ())"),
+    "call finish()": ("self.finish(self.points)", "self.legal = ()"),
+    "not all numbers": ("append(points)", "append(float('nan'))"),
+    "find its files by `__file__`": ("from random", "open('cup.yaml').close()\nfrom random"),
+}
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("words", BROKEN_GAMES)
+def test_a_game_that_could_not_be_replayed_is_stopped_before_it_is_stored(club, words):
+    club.game("rolls", *BROKEN_GAMES[words])
+    club.coins(2)
+    assert words in club.ladder("run", "cup.yaml", status=1, allows_traceback=True).stderr
+    assert club.stored() == 0
+    assert words in club.ladder("games", "--check", "./rolls.py", status=1, allows_traceback=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (('    result = "ranks"\n', ""), 'must say `result = "ranks"`'),
+        (("seats = (2, 3)", "seats = 2"), "as in `seats = [2]`"),
+        (("seats = (2, 3)", "seats = (1, 2)"), "nobody to be ranked against"),
+        (("def apply", "def _apply"), "if it has _apply, see the changelog"),
+        (("def start", "def begin"), "must define start"),
+        (("(games.Game)", ""), "defines no subclass of ladder.games.Game"),
+        (("seats =", 'name = "Thieves"\n    seats ='), "cannot be called 'thieves'"),
+        (("from ladder import games", "from ladder import game s"), 'rolls.py", line 5'),
+        (('"ranks"', '"payoffs"\n    payoff_range = (3, 1)'), "must be the worst payoff and then the best"),
+    ],
+)
+def test_a_file_that_is_no_game_is_refused_with_the_cure(club, change, words):
+    club.game("rolls", *change)
+    with pytest.raises(ladder.UsageError, match=re.escape(words)):
+        ladder.game(str(club.folder / "rolls.py"))
+
+
+def test_a_path_that_leads_to_no_game_is_explained(club, monkeypatch):
+    club.game("rolls")
+    monkeypatch.chdir(club.folder)
+    for text, words in {
+        "rolls": "write ./rolls.py",
+        "./role.py": "no role.py",
+        "./tmp": "no tmp/game.py",
+    }.items():
+        with pytest.raises(ladder.UsageError, match=words):
+            ladder.game(text)
+    shutil.copy("rolls.py", "game.py")
+    with pytest.raises(ladder.UsageError, match="bots may read every file in it"):
+        ladder.run({"game": ".", "bots": []})
+
+
+def test_whatever_needs_a_missing_part_says_so(club):
+    club.game("rolls")
+    club.house("ismcts")
+    said = club.ladder("check", "bots/ismcts", *ROLLS, "--matches", 1, status=1).stdout
+    assert "rolls gives no sample(view, rng)" in said
+    with pytest.raises(ValueError, match="rolls has no fixed list of moves"):
+        _ = ladder.game(str(club.folder / "rolls.py")).actions
+
+
+@pytest.mark.slow
+def test_the_kit_and_a_backup_carry_the_game(club):
+    club.game("rolls")
+    club.coins(2)
+    club.run()
+    club.ladder("backup", "cup.yaml", "--out", "all.zip")
+    assert "rolls.py" in zipfile.ZipFile(club.folder / "all.zip").namelist()
+    club.ladder("kit", "cup.yaml", "--out", "kit.zip")
+    zipfile.ZipFile(club.folder / "kit.zip").extractall(kit := club.folder / "kit")
+    assert "ladder new mine --game ./games/rolls.py" in (kit / "README.md").read_text()
+    club.ladder("check", "bots/coin.py", "--config", "configs/rolls.yaml", cwd=kit, env=NO_SANDBOX)
+
+
+@pytest.mark.tool
+def test_a_copy_of_thieves_in_a_folder_has_all_that_thieves_has(club):
+    folder = club.folder / "robbers"
+    shutil.copytree(ROOT / "ladder/games/thieves", folder, ignore=shutil.ignore_patterns("__pycache__"))
+    (folder / "game.py").write_text((folder / "__init__.py").read_text())
+    for file in folder.glob("*.py"):
+        file.write_text(file.read_text().replace("from ladder.games.thieves import", "from .game import"))
+        file.write_text(
+            file.read_text().replace("ladder.games.thieves.", ".").replace('"thieves"', '"robbers"')
+        )
+    club.config(game="./robbers")
+    club.coins(1)
+    search = (
+        "ladder.fast.playouts(self.game.sample(view, self.rng), 2); ladder.learn.Observer(self.game)(view)"
+    )
+    club.bot("fast", search, top="import ladder.fast, ladder.learn")
+    result = club.run("--set", "limits.move=60s")
+    assert (set(by_bot(result)), result["forfeits"]) == ({"coin0", "fast"}, {})
+    match = club.records()[0]["id"]
+    club.write("robbers/art.css", "/* restyled */")
+    club.ladder("report", "cup.yaml", "--match", match)
+    assert "ladder/games/robbers/art.js" in (club.folder / f"out/report/matches/{match}.html").read_text()
+    assert (club.folder / "out/report/assets/robbers-art.css").read_text() == "/* restyled */"
+    script = "import ladder, ladder.learn; print(ladder.learn.batch('./robbers', size=2).mask.sum())"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=club.folder).strip() == b"26"

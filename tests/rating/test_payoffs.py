@@ -1,0 +1,82 @@
+"""The mean payoffs and their intervals, in simulation."""
+
+import runpy
+from random import Random
+
+import pytest
+from club import ROOT
+
+from ladder.config.model import Rating
+from ladder.core.records import Fault, FaultKind, Outcome
+from ladder.games import rank
+from ladder.rating.outcomes import Outcomes
+from ladder.rating.ranking import tabulate
+from ladder.rating.sprt import Leads, SequentialTest
+
+SIMULATION = runpy.run_path(ROOT / "scripts/payoff_coverage.py")
+
+
+def standings(matches, **options):
+    rating = Rating("payoff", **options)
+    outcomes = [
+        Outcome(str(n), tuple(bots), rank(own), tuple(more), own)
+        for n, (bots, own, *more) in enumerate(matches)
+    ]
+    names = {bot for one in outcomes for bot in one.bots}
+    return tabulate(Outcomes.collect(names, len(matches[0][0]), outcomes, rating), rating)
+
+
+def means(matches, **options):
+    return {row.bot: row.mu for row in standings(matches, **options).standings}
+
+
+@pytest.mark.parametrize("deals", [3, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("world", SIMULATION["WORLDS"])
+def test_intervals_hold_the_truth(world, deals):
+    found = SIMULATION["coverage"](
+        SIMULATION["WORLDS"][world], deals, ladders=60 if deals == 3 else 150, bots=5
+    )
+    assert min(found.means, found.ranks, found.marks) >= 0.93
+    assert found.width < 2 or deals == 3 or "jackpots" in world
+
+
+def test_in_a_whole_round_robin_it_is_the_plain_mean():
+    rng = Random(0)
+    matches = [(table, (rng.random(), 5 * rng.random(), -1)) for table in ("abc", "abd", "acd", "bcd") * 3]
+    plain = {bot: sum(own[table.index(bot)] for table, own in matches if bot in table) / 9 for bot in "abcd"}
+    assert means(matches) == pytest.approx(plain, abs=1e-5)
+
+
+def test_it_allows_for_whom_a_bot_met():
+    """The middle one won more than the best, but only from the worst."""
+    assert means([("ab", (1, -1))] + [("bc", (5, -5))] * 9) == pytest.approx(
+        {"a": 3.5, "b": 2, "c": -5.5}, abs=1e-4
+    )
+    partners = [("ab", (5, 5)), ("bc", (3, 3)), ("ca", (4, 4)), *[("da", (3, 3))] * 9]
+    assert means(partners)["d"] == pytest.approx(2, abs=1e-4)
+
+
+def test_a_forfeit_gets_the_worst_payoff_and_costs_no_other_bot():
+    matches = [("ab", (-4, 4)), ("ab", (2, -2), Fault(0, FaultKind.ERROR))]
+    assert means(matches) == pytest.approx({"a": -4, "b": 1}, abs=1e-5)
+    assert means(matches, payoff_range=(-10, 10)) == pytest.approx({"a": -7, "b": 1}, abs=1e-5)
+
+
+def test_a_range_that_swamps_the_results_is_pointed_out():
+    matches = [("ab", (n % 3, -(n % 3))) for n in range(50)]
+    assert standings(matches, payoff_range=(-3, 3)).warnings == ()
+    assert "from -900 to 900" in standings(matches, payoff_range=(-900, 900)).warnings[0]
+
+
+def verdict(draw, widest):
+    leads, test = Leads(widest, widest), SequentialTest()
+    while abs(ratio := test.ratio_for_leads(leads, 2) if leads.deals else 0) < test.bound:
+        leads.add(draw())
+    return ratio > 0
+
+
+def test_compare_is_not_fooled_by_small_wins_and_a_rare_large_loss():
+    rng = Random(0)
+    assert sum(verdict(lambda: -99 if rng.random() < 0.01 else 1, 100) for _ in range(200)) <= 14
+    assert sum(verdict(lambda: rng.gauss(0, 1), 6) for _ in range(200)) <= 14
+    assert sum(verdict(lambda: rng.gauss(0.09, 1), 6) for _ in range(200)) >= 186

@@ -1,0 +1,151 @@
+"""Every command follows the payoffs, in a game where the bot that wins most chips wins fewest hands."""
+
+import csv
+import io
+import re
+
+import pytest
+from club import by_bot
+
+TIGHT = """
+if view.card in (view.board, "K") and "raise" in view.legal:
+    return "raise"
+is_weak = view.card == "J" if view.board is None else view.card not in (view.board, "K")
+return "fold" if is_weak and "fold" in view.legal else "call"
+"""
+MANIAC = "return 'raise' if 'raise' in view.legal else 'call'"
+LEDUC = ["--game", "./leduc.py"]
+
+
+def poker(club, **keys):
+    club.game("leduc", **{"deals": 150, "isolation": "none"} | keys)
+    club.bot("tight", TIGHT)
+    club.bot("maniac", MANIAC)
+    club.bot("caller", "return 'call'")
+    return club
+
+
+@pytest.fixture(scope="module")
+def played(new_club):
+    club = poker(new_club())
+    club.result = club.run()
+    return club
+
+
+def test_the_standings_are_mean_payoffs(played):
+    rows, matches = by_bot(played.result), played.records()
+    assert (played.result["method"], next(iter(rows))) == ("payoff", "tight")
+    assert (rows["tight"]["rank_low"], rows["tight"]["rank_high"]) == (1, 1)
+    assert rows["tight"]["wins"] < rows["maniac"]["wins"]
+    for bot, row in rows.items():
+        own = [one["scores"][one["bots"].index(bot)] for one in matches if bot in one["bots"]]
+        assert row["mu"] == pytest.approx(sum(own) / len(own), abs=1e-5)
+    table = played.ladder("standings", "out").stdout
+    assert "mean payoff" in table
+    assert "Won" not in table
+
+
+def test_seats_opponents_and_facts_are_too(played):
+    def rows(by):
+        printed = played.ladder("standings", "cup.yaml", "--by", by, "--format", "csv").stdout
+        return list(csv.DictReader(io.StringIO(printed)))
+
+    assert sum(float(row["payoff"]) for row in rows("seat")) == pytest.approx(0)
+    pairs = {(row["bot"], row["opponent"]): float(row["payoff"]) for row in rows("opponent")}
+    assert pairs["tight", "maniac"] == -pairs["maniac", "tight"] > 0
+    king, queen, jack = rows("Card")
+    assert (king["value"], jack["value"]) == ("K", "J")
+    assert float(king["payoff_low"]) > float(queen["payoff_high"])
+    assert "did you mean card?" in played.ladder("standings", "cup.yaml", "--by", "cards", status=2).stderr
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_an_export_is_rated_by_payoff_again(played, form):
+    played.write("all", played.ladder("export", "out", "--format", form).stdout)
+    again = by_bot(played.json("rate", "all"))
+    assert {bot: row["mu"] for bot, row in again.items()} == pytest.approx(
+        {bot: row["mu"] for bot, row in by_bot(played.result).items()}
+    )
+
+
+def test_the_report_and_the_overall_table(played):
+    played.ladder("report", "cup.yaml")
+    report = played.folder / "out/report"
+    assert "<b>Payoff</b> is the mean a match" in (report / "index.html").read_text()
+    assert "Payoffs by card" in (report / "fairness.html").read_text()
+    assert "The mean payoff of the bot of each row" in (report / "head-to-head.html").read_text()
+    played.run("--set", "output=other", "--set", "seed=1")
+    overall = played.json("combine", "out", "other")["standings"]
+    assert (overall[0]["bot"], overall[0]["rank_high"]) == ("tight", 1)
+    assert sum(row["score"] for row in overall) == pytest.approx(1.5)
+
+
+def test_compare_goes_by_chips(played):
+    found = played.json("compare", "bots/tight.py", "bots/maniac.py", *LEDUC, "--output", "kept")
+    assert (found["verdict"], found["elo"], found["result"]) == ("stronger", None, "payoffs")
+    assert 0 < found["lead_low"] < found["lead"] < found["lead_high"]
+    assert f"Verified {found['matches']:,}" in played.ladder("verify", "kept", *LEDUC).stdout
+    said = played.ladder("compare", "bots/maniac.py", "bots/tight.py", *LEDUC, status=1).stdout
+    assert re.search(r"maniac is not stronger than tight: -[\d.]+ a match", said)
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("kind", ["knockout", "swiss", "adaptive"])
+def test_formats_that_plan_from_results_go_by_chips(club, kind):
+    size = "matches=3000" if kind == "adaptive" else "deals=150"
+    poker(club, format=kind).bot("other", MANIAC)
+    result = club.run("--set", size)
+    assert result["standings"][0]["bot"] == "tight"
+    assert all(sum(table["points"]) == 0 for tables in result["rounds"] for table in tables)
+    club.ladder("verify", "cup.yaml")
+
+
+def test_marks_are_for_a_mean_payoff(club):
+    marks = [
+        {"against": "maniac", "score": 0.4, "points": 60},
+        {"against": "maniac", "from": -2, "score": 2, "points": 40},
+    ]
+    poker(club, format={"kind": "benchmark", "baselines": ["maniac"]}, marks=marks)
+    club.bot("crasher", "assert view.card == 'K'")
+    club.write("bots/broken.py", "(")
+    club.run()
+    rows = {row["bot"]: row for row in club.json("grade", "cup.yaml")["rows"]}
+    tight = rows["tight"]["scores"]["maniac"]
+    assert rows["tight"]["points"] == pytest.approx(60 + 10 * (tight + 2), abs=0.01)
+    assert (rows["caller"]["points"], rows["caller"]["borderline"]) == (20, False)
+    assert rows["crasher"]["scores"]["maniac"] < -7, "a forfeit costs the most that a hand can"
+    assert (rows["broken"]["scores"], rows["broken"]["points"]) == ({"maniac": None}, 0)
+    club.ladder("feedback", "cup.yaml", "--out", "pages")
+    assert "0.4 earns 60 points" in next((club.folder / "pages").glob("tight/*.html")).read_text()
+    club.game("leduc", "JJQQKK", "JJQQKKK", format={"kind": "benchmark", "baselines": ["maniac"]}, deals=150)
+    assert "another `game`" in club.ladder("grade", "cup.yaml", status=1).stderr
+
+
+def test_a_stand_in_plays_on_for_a_bot_that_forfeits(club):
+    club.game("leduc", deals=10)
+    club.bot("caller", "return 'call'")
+    club.bot("crasher", "1 / 0")
+    club.run("--set", "trials=0")
+    assert sum(one["scores"] != [0, 0] for one in club.records()) > 10
+    club.ladder("verify", "cup.yaml")
+
+
+def test_a_game_for_one_is_rated_and_marked(club):
+    alone = ("seats = (2, 3)", "seats = (1,)", '"ranks"', '"payoffs"')
+    marks = [{"against": "low", "score": 4, "points": 1}]
+    club.game("rolls", *alone, deals=200, format={"kind": "benchmark", "baselines": ["low"]}, marks=marks)
+    club.bot("low", "return '0'")
+    club.bot("high", "return '2'")
+    rows = by_bot(club.run())
+    assert rows["high"]["mu"] - rows["low"]["mu"] == pytest.approx(2, abs=1e-4), "they shared their deals"
+    assert club.json("grade", "cup.yaml")["rows"][0]["points"] == 1
+    assert club.json("compare", "bots/high.py", "bots/low.py", "--config", "cup.yaml")[
+        "lead"
+    ] == pytest.approx(2)
+    assert "no bots meet" in club.refusal("--set", "format=knockout")
+    assert "nobody to be ranked against" in club.refusal("--set", "rating=batch")
+
+
+def test_a_game_of_ranks_has_no_payoffs(club):
+    club.coins(2)
+    assert "thieves is about ranks" in club.refusal("--set", "rating=payoff")
