@@ -20,7 +20,7 @@ from ladder.core.signals import ignore_stop_signals
 from ladder.core.standings import Standings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import Origin, game_from, origin_of
-from ladder.play.referee import final_ranks, is_played_on
+from ladder.play.referee import final_ranks
 from ladder.play.replay import positions
 from ladder.play.worker_process import exit_with_parent
 from ladder.runtime import machine
@@ -152,7 +152,7 @@ def _audit_rows(all_conditions: dict[int, MatchConditions], rows: list[Sequence[
 def _replay_problems(game: AnyGame, record: Record) -> Iterator[str]:
     *moves, (state, _) = positions(game, record)
     forfeited = {fault.seat for fault in record.faults}
-    if state.ranks is None and is_played_on(game, len(forfeited)):
+    if state.ranks is None and game.players - len(forfeited) > 1:
         yield "its moves stop before the end"
     if tuple(state.scores) != record.scores:
         yield f"its moves give the scores {list(state.scores)}, not {list(record.scores)}"

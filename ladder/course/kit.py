@@ -20,7 +20,7 @@ from ladder.core.whole_file import check_is_a_zip, replacing_file
 from ladder.entrants.find import find_entries, read_entry
 from ladder.entrants.house_bots import house_bots
 from ladder.entrants.versions import content_hash
-from ladder.games.own_game import files_of
+from ladder.games.own_game import with_its_name
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.scaffold.wheel import repack
 
@@ -44,7 +44,8 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
         f"{_AUTHORS}/{game}.md",
         f"configs/{_NOT_IN_A_FILE_NAME.sub('-', game).strip('-')}.yaml",
     )
-    source, game_files = _game(config)
+    source, own = game_in_the_kit(config), with_its_name(config.game.path) if config.game.path else {}
+    game_files = {f"games/{name}": file.read_bytes() for name, file in own.items()}
     readme = Template(_README.read_text("utf-8")).substitute(
         game=game,
         source=shlex.quote(source),
@@ -65,14 +66,9 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
     return names
 
 
-def _game(config: Config) -> tuple[str, dict[str, bytes]]:
-    """How to name the game from the kit's folder, and its files if it is the organiser's own."""
-    if not (path := config.game.path):
-        return config.game.source, {}
-    files = files_of(path).values()
-    return f"./games/{path.name}", {
-        f"games/{one.relative_to(path.parent).as_posix()}": one.read_bytes() for one in files
-    }
+def game_in_the_kit(config: Config) -> str:
+    """How a student names the game, from the kit's folder."""
+    return f"./games/{config.game.path.name}" if config.game.path else config.game.source
 
 
 def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:

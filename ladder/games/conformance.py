@@ -28,7 +28,7 @@ def checked_steps(game: AnyGame, seed: int, every: int) -> int:
     pieces = Counter(state.pieces())
     moves: list[str] = []
     while state.ranks is None:
-        check_moves(state)
+        check_moves(game, state)
         if game.moves:
             assert all(move in game.moves for move in state.legal), "a legal move is not in `moves`"
         moves.append(rng.choice(state.legal))
@@ -54,8 +54,12 @@ def checked_steps(game: AnyGame, seed: int, every: int) -> int:
     return len(moves)
 
 
-def check_moves(state: AnyState) -> None:
-    assert state.legal, "a seat has no move, but the match has not ended; call finish() with the scores"
+def check_moves(game: AnyGame, state: AnyState) -> None:
+    seats = f"the game has {game.players} players, but its state has {len(state.scores)} scores"
+    assert len(state.scores) == game.players, f"{seats}; give the state `self.players`"
+    assert state.legal, (
+        "a seat has no move, but the match has not ended; set `legal`, or call ask() or finish()"
+    )
     assert isinstance(state.legal, tuple | list), "`legal` is not a tuple"
     assert all(isinstance(move, str) and move for move in state.legal), 'a move is not text, such as "bid 3"'
     assert len(set(state.legal)) == len(state.legal), "a move is twice among the legal ones"
@@ -98,17 +102,23 @@ def _play_beside_a_copy(game: AnyGame, state: AnyState, move: str) -> None:
 def _check_view(game: AnyGame, state: AnyState, seat: int, rng: Random, pieces: Counter[str]) -> None:
     view = state.view(seat)
     assert tuple(view.legal) == tuple(state.legal if seat == state.seat else ()), "a view has the wrong moves"
-    assert _arrives_whole(game, view), "a view does not match its declared types, or has a move not in moves"
+    _check_arrival(game, view)
     assert json.dumps([plain(view), list(game.describe(view, state.hidden()))])
     with suppress(NotGivenError):
         sampled = game.sample(view, rng)
-        assert sampled.view(seat) == view, "a sample does not fit its view"
-        assert sampled.ranks == state.ranks, "a sample has other ranks"
+        shown, wanted = plain(sampled.view(seat)), plain(view)
+        for name in wanted:
+            assert shown[name] == wanted[name], (
+                f"a sample shows {name}={shown[name]}, but its view has {wanted[name]}"
+            )
+        assert sampled.ranks == state.ranks, (
+            "a sample of a finished match must finish too, with the same ranks"
+        )
         assert Counter(sampled.pieces()) == pieces, "a sample does not conserve pieces"
 
 
-def _arrives_whole(game: AnyGame, view: View) -> bool:
+def _check_arrival(game: AnyGame, view: View) -> None:
     try:
-        return bool(plain(as_received(game)(view)) == plain(view))
-    except UnfitView:
-        return False
+        as_received(game)(view)
+    except UnfitView as unfit:
+        raise AssertionError(f"a view does not match its declared types: {unfit}") from None

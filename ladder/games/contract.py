@@ -305,6 +305,8 @@ class SimultaneousState(State[M, V]):
 
     def ask(self, moves: Sequence[Sequence[M]]) -> None:
         """Begin a round. `moves` has each seat's legal moves, and is empty for a seat that sits it out."""
+        if len(moves) != len(self.scores) or any(isinstance(own, str) for own in moves):
+            raise ValueError(f"ask() takes one list of moves for each of the {len(self.scores)} seats")
         self._offers, self._chosen = tuple(map(tuple, moves)), ()
         if not self._ask_next():
             raise ValueError("ask() was given no move for any seat; to end the match, call finish()")

@@ -32,6 +32,11 @@ def files_of(path: Path) -> dict[str, Path]:
     return files
 
 
+def with_its_name(path: Path) -> dict[str, Path]:
+    """Its files, by their names in a folder that the game is copied into."""
+    return {file.relative_to(path.parent).as_posix(): file for file in files_of(path).values()}
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith(".") or path.name == "__pycache__":

@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from ladder.core.errors import RunError, UsageError, suggest
 from ladder.games import own_game
-from ladder.games.contract import AnyGame, Game, State
+from ladder.games.contract import AnyGame, Game, Rules, State
 
 BUILT_IN_GAMES = {"thieves": "ladder.games.thieves", "sticky-fingers": "ladder.games.sticky_fingers"}
 _ALIASES = {"blue-lion": "thieves", "langfinger": "sticky-fingers"}
@@ -144,6 +144,17 @@ def _problems(kind: type[AnyGame]) -> Iterator[str]:
         yield 'one player has nobody to be ranked against; write `result = "payoffs"`'
     if getattr(kind, "result", None) not in ("ranks", "payoffs"):
         yield 'its Game must say `result = "ranks"` if only the order counts, or else `result = "payoffs"`'
+    if not (isinstance(kind.rules_type, type) and issubclass(kind.rules_type, Rules)):
+        yield "its `rules_type` must be a subclass of ladder.games.Rules"
+    else:
+        known = (*kind.rules_type.__struct_fields__, "always_hashed")
+        for name, value in vars(kind.rules_type).items():
+            if (
+                name not in known
+                and not name.startswith("_")
+                and isinstance(value, int | float | str | tuple)
+            ):
+                yield f"the option {name} needs a type, as in `{name}: {type(value).__name__} = {value!r}`"
     for value in vars(sys.modules[kind.__module__]).values():
         is_its_own = isinstance(value, type) and value.__module__.startswith(
             kind.__module__.partition(".")[0]
@@ -189,9 +200,9 @@ def stored_game(name: str, code: str) -> type[AnyGame]:
         return list(versions.values())[-1]
     if name in _plug_ins():
         return find_game(name)
-    example = f"'{name}'" if ":" in name else f"./{name}.py"
+    option = f"--game '{name}'" if ":" in name else "--game with its path, or install its plug-in"
     why = f"these matches are of the game {name}, and no game is loaded unless you name it"
-    raise UsageError(f"{why}; give the ladder's config, or else add --game, as in --game {example}")
+    raise UsageError(f"{why}; give the ladder's config, or else add {option}")
 
 
 def _called(name: str) -> dict[Origin, type[AnyGame]]:

@@ -1,5 +1,6 @@
 """A view as the bytes that reach a Python bot's process."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
@@ -7,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ladder.games.contract import AnyGame, Move, View
+from ladder.games.contract import AnyGame, Move, View, fields_of, plain
 
 _MOST_MOVES_KEPT = 2**14
 
@@ -36,21 +37,35 @@ def view_decoder(game: AnyGame, wanted: Any = None) -> Callable[[bytes], Any]:
         if listed:
             return listed[sent]
         notation, fields = (sent, {}) if isinstance(sent, str) else msgspec.msgpack.decode(sent)
-        return kind(notation, **fields)
+        return kind(notation, **{name: _with_tuples(value) for name, value in fields.items()})
 
     hook: Any = read_move
     return msgspec.msgpack.Decoder(wanted or game.view_type, dec_hook=hook).decode
 
 
+def _with_tuples(value: Any) -> Any:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
+
+
 def as_received(game: AnyGame) -> Callable[[View], View]:
-    """Return a function that gives a view as a bot gets it, or raises UnfitView."""
+    """Return a function that gives a view as a bot gets it, or raises UnfitView unless that is unchanged."""
     encode, decode = view_encoder(game), view_decoder(game)
 
     def received(view: View) -> View:
+        if type(view) is not game.view_type:
+            kinds = f"{type(view).__name__} and {game.view_type.__name__}"
+            raise UnfitView(TypeError(f"the game has views of two classes, {kinds}, and may have only one"))
         try:
             arrived: View = decode(encode(view))
         except Exception as error:
-            raise UnfitView(error) from None
+            names = view.__struct_fields__
+            said = re.sub(r"`\$\[(\d+)\]", lambda place: f"`{names[int(place[1])]}", str(error))
+            raise UnfitView(type(error)(said) if isinstance(error, msgspec.DecodeError) else error) from None
+        sent, got = (
+            [_with_tuples([*fields_of(move).values()]) for move in one.legal] for one in (view, arrived)
+        )
+        if sent != got or (plain(arrived) != plain(view) and encode(arrived) != encode(view)):
+            raise UnfitView(ValueError("a field of a move or of an event arrives changed"))
         return arrived
 
     return received

@@ -28,11 +28,6 @@ def final_ranks(by_the_game: Sequence[int] | None, players: int, forfeited: set[
     return rank([-place for place in places])
 
 
-def is_played_on(game: AnyGame, forfeits: int) -> bool:
-    """The last bot left has won a game of ranks, but has yet to earn its payoff."""
-    return game.players - forfeits > (game.result == "ranks")
-
-
 def chance_of(game: AnyGame, state: AnyState, seed: int) -> dict[str, Any]:
     """What `restore` is given. The seed is text, since most readers of JSON would round so large a number."""
     return state.chance() if gives(game, "restore") else {**state.chance(), "seed": str(seed)}
@@ -134,7 +129,8 @@ class Referee:
         """Play until the game ends or is decided by forfeits, and count the bots' decisions."""
         state, deciders, forfeited = self._state, self._deciders, self._forfeited
         decisions = 0
-        while state.legal and is_played_on(self._game, len(forfeited)):
+        # The last bot left has won a game of ranks. Payoffs have yet to be earned, and a forfeit's be known.
+        while state.legal and (self._game.result == "payoffs" or len(deciders) - len(forfeited) > 1):
             asked, fault = [0] * len(deciders), None
             try:
                 state._play_on(deciders, self._choices, asked, self._tell_watcher, self._game.max_steps)

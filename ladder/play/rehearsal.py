@@ -1,17 +1,25 @@
 """Try a game before any bot plays it, so that a match that cannot be replayed is never stored."""
 
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from random import Random
+from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ladder.core.errors import GameFault, LadderError
 from ladder.core.hashing import digest
 from ladder.core.records import pack_script, unpack_script
 from ladder.games.conformance import check_moves
 from ladder.games.contract import AnyGame, AnyState, plain
+from ladder.games.own_game import with_its_name
 from ladder.games.view_bytes import as_received
 from ladder.play.referee import chance_of
 from ladder.runtime.process.child import fresh_python
@@ -24,20 +32,39 @@ def rehearse(runtime: RuntimeSettings) -> None:
     """Play the start of a few matches here and in another process. Raise GameFault unless they are alike."""
     # Python orders a set of strings anew in each process, which this brings out.
     environment = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(fresh_python(__name__), cwd=os.sep, env=environment, **pipes) as other:  # type: ignore[call-overload]
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with (
+        _copied_alone(runtime) as elsewhere,
+        subprocess.Popen(fresh_python(__name__), cwd=os.sep, env=environment, **pipes) as other,
+    ):
         here = _play(runtime.make_game())
-        there, errors = other.communicate(msgspec.msgpack.encode(runtime))
+        there, errors = other.communicate(msgspec.msgpack.encode(elsewhere))
     if other.returncode:
         said = [f"  {line}" for line in errors.decode(errors="replace").splitlines()[-20:]]
-        cure = "let it find its files by `__file__`, and install what it imports"
-        raise GameFault(f"the game {runtime.game} fails in another process and folder; {cure}", *said)
+        cure = "keep its data with it in a folder that has a game.py, and let it find that by `__file__`"
+        raise GameFault(f"the game {runtime.game} fails when it is copied elsewhere; {cure}", *said)
     if there.decode(errors="replace").split()[-1:] != [here]:
         raise _does_not_repeat(runtime.game)
 
 
+@contextmanager
+def _copied_alone(runtime: RuntimeSettings) -> Iterator[RuntimeSettings]:
+    """Without any files beside it, since those are no part of its version, and so may not be read."""
+    if not (runtime.origin and (path := runtime.origin.path)):
+        yield runtime
+        return
+    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
+        for name, file in with_its_name(path).items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, Path(folder, name))
+        yield replace(runtime, origin=replace(runtime.origin, source=str(Path(folder, path.name).resolve())))
+
+
 def _does_not_repeat(game: str) -> GameFault:
-    cure = "take all chance from the seed that start() is given, and sort whatever comes from a set"
+    cure = (
+        "take all chance from the seed that start() is given, sort whatever comes from a set, "
+        "and read no file outside the game"
+    )
     return GameFault(f"the game {game} plays differently from the same seed and moves; {cure}")
 
 
@@ -49,13 +76,13 @@ def _play(game: AnyGame) -> str:
         seed, moves = rng.getrandbits(128), list[str]()
         try:
             state = game.start(seed)
-            check_moves(state)
+            check_moves(game, state)
             first = [_views(game, state)]
             while state.legal and len(moves) < _STEPS:
                 moves.append(str(rng.choice(state.legal)))
                 state.play(moves[-1])
                 if state.ranks is None:
-                    check_moves(state)
+                    check_moves(game, state)
                 first.append(_views(game, state))
             state = game.restore(unpack_script(pack_script(chance_of(game, state, seed), []))[0])
             for move, before in zip([*moves, None], first):

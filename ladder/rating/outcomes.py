@@ -120,7 +120,7 @@ class Outcomes:
         first = self.ranks == 1
         for row, seat in self.forfeits:
             first[row, seat] = False
-        alone = (first.sum(axis=1) == 1)[:, None]
+        alone = ((first.sum(axis=1) == 1) & (self.bots.shape[1] > 1))[:, None]  # one player beats nobody
         return first & alone, first & ~alone
 
     def count(self, where: NDArray[np.bool_]) -> list[int]:

@@ -13,6 +13,7 @@ from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.uncertainty import draws_from, widening_for_ranks
 
 _RIDGE = 1e-7  # it settles only what the matches leave open, such as groups that never met
+_ROUNDING = 1e-9
 _DRAWS_OF_SCORES = 1000
 _RIVALS_IN_DRAWS = 64
 
@@ -24,11 +25,14 @@ class PayoffFit(NamedTuple):
     means: Floats  # against the rest of the field
     covariance: Floats
     allowance: Floats  # the part of each variance that is for payoffs too rare to have come
+    unlinked: Floats  # the part that is for what no match could show
     spread: float  # the standard deviation of one payoff
 
     def errors_for_ranks(self) -> Floats:
         """Draws of what the means may be off by: a row a draw, and a column a bot."""
-        widening = widening_for_ranks(self.means - self.means.mean(), np.diag(self.covariance))
+        widening = widening_for_ranks(
+            self.means - self.means.mean(), np.diag(self.covariance) - self.unlinked
+        )
         return draws_from(self.covariance / self.spread**2) * self.spread * widening
 
 
@@ -39,6 +43,7 @@ class _Part(NamedTuple):
     weights: Floats  # how the means answer to a pull on each bot's parameter
     pulls: Any  # sparse: what each deal's luck pulled on each parameter
     variances: Floats  # of the means, if each payoff had a noise of 1
+    left_open: Floats  # how the means depend on the parameters, in ways that no match shows
 
 
 def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
@@ -57,12 +62,19 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     own_deals = np.bincount(in_deal.indices, minlength=count)
 
     def part(values: Floats, hessian: Floats, to_means: Floats, predict: Any) -> _Part:
-        inverse = np.linalg.inv(hessian + _RIDGE * np.diag(np.diag(together)))
+        ridge = _RIDGE * np.diag(together)
+        inverse = np.linalg.inv(hessian + np.diag(ridge))
         parameters = inverse @ np.bincount(bots.ravel(), values.ravel())
         left = values - predict(parameters[bots])
         weights = to_means @ inverse
         pulls = sparse.csr_array((left.ravel(), (deals, bots.ravel())))
-        return _Part(to_means @ parameters, weights, pulls, ((weights @ hessian) * weights).sum(axis=1))
+        return _Part(
+            to_means @ parameters,
+            weights,
+            pulls,
+            ((weights @ hessian) * weights).sum(axis=1),
+            weights * ridge,
+        )
 
     own, others = np.eye(count), (1 - np.eye(count)) / max(1, count - 1)
     of_table, overall = payoffs.mean(axis=1, keepdims=True), float(payoffs.mean())
@@ -88,11 +100,25 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     weight_of_a_deal = np.maximum((leads.variances + tables.variances) * np.diag(together), 1) / own_deals
     allowance = unseen_spread(means, outcomes.payoff_range) * weight_of_a_deal / own_deals
     spread = float(payoffs.std()) or float(np.sqrt(allowance.max())) or 1.0
-    return PayoffFit(played.tolist(), means, covariance + np.diag(allowance), allowance, spread)
+    # Where two sides only meet each other, as in a gauntlet, no match says which lifts a table's mean.
+    low, high = outcomes.payoff_range
+    left_open = tables.left_open * max(-low, high, high - low) * (np.ptp(of_table) > _ROUNDING * spread)
+    unlinked = left_open @ left_open.T
+    return PayoffFit(
+        played.tolist(),
+        means,
+        covariance + np.diag(allowance) + unlinked,
+        allowance,
+        np.diag(unlinked),
+        spread,
+    )
 
 
 def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
     assert outcomes.payoffs is not None
+    if (fitted.unlinked > 0.5 * np.diag(fitted.covariance)).any():
+        why = "The bots fall into sides that only met each other, and payoffs here do not cancel out"
+        yield f"{why}. So compare bots only within a side, or play a round robin."
     (low, high), seen = outcomes.payoff_range, float(np.ptp(outcomes.payoffs))
     if high - low > 5 * seen and np.median(fitted.allowance / np.diag(fitted.covariance)) > 0.8:
         span = f"{plain_number(low)} to {plain_number(high)}"

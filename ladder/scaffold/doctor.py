@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ladder.config.model import Config, Format, Rating
+from ladder.config.model import Config, Format, Rating, Stop
 from ladder.core.errors import LadderError
 from ladder.core.progress import ProgressListener
 from ladder.entrants.find import Entry
@@ -60,6 +60,7 @@ def _why_it_cannot_play(language: str, config: Config, scratch: Path) -> str | N
         deals=1,
         seed=0,
         trials=0,
+        stop=Stop(),
         rating=Rating(config.settings.rating.method),
     )
     output = OutputFolder(scratch / f"{language}-results")

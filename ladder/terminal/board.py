@@ -6,7 +6,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from ladder.core.formatting import plain_number
+from ladder.core.formatting import count_points, plain_number
 from ladder.core.records import Record
 from ladder.games.contract import AnyGame, Cell, Row
 from ladder.terminal.layout import text
@@ -72,9 +72,8 @@ def event_line(game: AnyGame, names: Sequence[str], event: Any) -> str:
 
 def result_lines(record: Record) -> list[str]:
     forfeits = {fault.seat: f", forfeited ({fault.kind})" for fault in record.faults}
-    points = list(map(plain_number, record.scores))
+    points = list(map(count_points, record.scores))
     order = sorted(range(len(record.bots)), key=record.ranks.__getitem__)
     return [
-        f"{record.ranks[seat]}. {record.bots[seat]}: {points[seat]} points{forfeits.get(seat, '')}"
-        for seat in order
+        f"{record.ranks[seat]}. {record.bots[seat]}: {points[seat]}{forfeits.get(seat, '')}" for seat in order
     ]

@@ -26,7 +26,10 @@ _WAYS = (
 
 
 def print_game(kind: type[AnyGame]) -> None:
-    show(text(kind.name, "bold cyan") + text(f", {seat_range(kind)} players. {kind.summary}"))
+    show(
+        text(kind.name, "bold cyan")
+        + text(f", {seat_range(kind)} player{'s' * (max(kind.seats) > 1)}. {kind.summary}")
+    )
     headers = ["Option", "Default", *kind.presets, ""]
     options = table(*headers, left=headers)
     options.expand = True
@@ -58,10 +61,11 @@ def print_game_check(report: GameReport) -> None:
     played = f"{formatting.matches(report.matches)} of random moves, with {report.steps:,} steps"
     show(f"It is about {report.result}. It played {played}.")
     if report.cut_short:
-        show(text(f"Its max_steps cut {formatting.matches(report.cut_short)} short.", "yellow"))
+        show(text(f"{formatting.matches(report.cut_short)} never ended, so max_steps cut in.", "yellow"))
     for part, use in report.lacking.items():
         show(f"It has no {part}, so {use}.")
-    show(text(f"{report.name} passed.", "bold green") + text(" No test can tell what a seat should not see."))
+    show("No test can tell what a seat should not see, so check that yourself.")
+    show(text(f"The game {report.name} passed.", "bold green"))
 
 
 def _value(value: object) -> str:

@@ -43,7 +43,8 @@ def _pages(game: AnyGame, record: Record, seat: int | None) -> list[Screen]:
 def _step_lines(game: AnyGame, record: Record, step: int, seen: Sequence[Event]) -> Screen:
     gone = {fault.seat for fault in record.faults if (fault.step or 0) <= step}
     names = [f"stand-in for {bot}" if at in gone else bot for at, bot in enumerate(record.bots)]
-    lines = [f"{event_line(game, names, event)} ({event.move})" for event in seen]
+    told = [(event_line(game, names, event), event.move) for event in seen]
+    lines = [line if line.endswith(f" plays {move}") else f"{line} ({move})" for line, move in told]
     return [text(f"Step {step}: ", "bold cyan") + text(line) for line in lines or ["a move is made"]]
 
 

@@ -12,7 +12,7 @@ from open_spiel.python import policy
 from open_spiel.python.algorithms.expected_game_score import policy_value
 
 import ladder
-from ladder.games.adapters.open_spiel import FIXED_NAMES
+from ladder.games.adapters.open_spiel import FIXED_NAMES, PUBLIC_MOVES
 from ladder.games.conformance import check_game
 from ladder.games.contract import plain
 
@@ -114,7 +114,7 @@ def assert_holds_only_what_the_library_shows(game, state, seat):
     assert shown.pop("text") in texts
     assert shown.pop("observation") == tensor
     assert shown.pop("actions") in ([], own.legal_actions(seat))
-    assert {event["seat"] for event in shown.pop("events")} <= {seat}
+    assert {event["seat"] for event in shown.pop("events")} <= {seat} or kind.short_name in PUBLIC_MOVES
     assert not state.legal or not any(score for at, score in enumerate(view.scores) if at != seat)
     assert shown.keys() == {"seat", "legal", "scores", "mover", "history"}
     assert (shown["mover"], shown["history"]) == (None, [])
@@ -132,7 +132,7 @@ def test_no_view_holds_what_the_library_hides(seed):
             game.sample(state.view(0), Random(0))
 
 
-@pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker", "liars_dice", "phantom_ttt", "dark_hex"])
+@pytest.mark.parametrize("name", [*PUBLIC_MOVES, "phantom_ttt", "dark_hex"])
 def test_positions_that_the_library_calls_alike_give_equal_views(name):
     game, by_knowledge, histories = ladder.game(f"openspiel:{name}"), {}, set()
     for state in (state for seed in range(150) for state in random_play(game, seed, 5) if state.legal):

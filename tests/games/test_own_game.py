@@ -38,7 +38,7 @@ def test_a_store_loads_no_game_that_nobody_named(club):
         club.ladder(command[0], "out", *command[1:])
     needing_it = [["verify"], ["replay", match], ["report"], ["export", "--steps"]]
     for command, *more in needing_it:
-        assert "add --game, as in --game ./rolls.py" in club.ladder(command, "out", *more, status=2).stderr
+        assert "add --game with its path" in club.ladder(command, "out", *more, status=2).stderr
     assert not ran.exists()
     for command, *more in needing_it:
         club.ladder(command, "out", *more, *ROLLS)
@@ -94,7 +94,7 @@ ODD_GAMES = {
     "fractions": ("append(points)", "append(points / 4)"),
     "NumPy's numbers": ("self.finish(self.points)", "self.finish(__import__('numpy').array(self.points))"),
     "lists": ('("0", "1", "2")', '["0", "1", "2"]'),
-    "moves with fields": ('("0", "1", "2")', "tuple(games.Move(str(n), size=n) for n in range(3))"),
+    "moves with fields": ('("0", "1", "2")', "tuple(games.Move(str(n), at=(n, 0)) for n in range(3))"),
     "70,000 moves": ('("0", "1", "2")', "tuple(map(str, range(70_000)))"),
     "a seed as its chance": KEEPS_SEED,
     "one player": ("seats = (2, 3)", "seats = (1,)", '"ranks"', '"payoffs"'),
@@ -105,7 +105,7 @@ ODD_GAMES = {
 @pytest.mark.parametrize("kind", ODD_GAMES)
 def test_an_odd_game_plays_and_replays_as_it_was_played(club, kind):
     club.game("rolls", *ODD_GAMES[kind])
-    club.bot("one", end="pass")
+    club.bot("one", "{getattr(move, 'at', 0) for move in view.legal[:3]}", end="pass")
     club.coins(1)
     if kind == "fractions":
         club.described("program", {"bot.sh": SHELL_BOT}, run="sh bot.sh")
@@ -143,9 +143,17 @@ BROKEN_GAMES = {
     "sort whatever comes from a set": ('("0", "1", "2")', "tuple({str(n) for n in range(30)})"),
     "a move is not text": ('("0", "1", "2")', "(0, 1, 2)"),
     "cannot be sent to a bot": ("games.View.of(self, seat)", "games.View(seat, self.legal, ('a', 'b'), ())"),
-    "call finish()": ("self.finish(self.points)", "self.legal = ()"),
+    "call ask() or finish()": ("self.finish(self.points)", "self.legal = ()"),
     "not all numbers": ("append(points)", "append(float('nan'))"),
-    "find its files by `__file__`": ("from random", "open('cup.yaml').close()\nfrom random"),
+    "keep its data with it in a folder": (
+        "from random",
+        "open(__file__[:-8] + 'cup.yaml').close()\nfrom random",
+    ),
+    "views of two classes": (
+        "return games.View.of(",
+        "return (type('Later', (games.View,), {}) if self.points else games.View).of(",
+    ),
+    "give the state `self.players`": ("super().__init__(players)", "super().__init__(5)"),
 }
 
 
@@ -166,6 +174,8 @@ def test_a_game_that_could_not_be_replayed_is_stopped_before_it_is_stored(club, 
         (("seats = (2, 3)", "seats = 2"), "as in `seats = [2]`"),
         (("seats = (2, 3)", "seats = (1, 2)"), "nobody to be ranked against"),
         (("def apply", "def _apply"), "if it has _apply, see the changelog"),
+        (("    seats =", "    class rules_type: ...\n    seats ="), "subclass of ladder.games.Rules"),
+        (("    seats =", "    class rules_type(games.Rules): fine = 2\n    seats ="), "`fine: int = 2`"),
         (("def start", "def begin"), "must define start"),
         (("(games.Game)", ""), "defines no subclass of ladder.games.Game"),
         (("seats =", 'name = "Thieves"\n    seats ='), "cannot be called 'thieves'"),

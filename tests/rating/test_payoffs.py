@@ -80,3 +80,14 @@ def test_compare_is_not_fooled_by_small_wins_and_a_rare_large_loss():
     assert sum(verdict(lambda: -99 if rng.random() < 0.01 else 1, 100) for _ in range(200)) <= 14
     assert sum(verdict(lambda: rng.gauss(0, 1), 6) for _ in range(200)) <= 14
     assert sum(verdict(lambda: rng.gauss(0.09, 1), 6) for _ in range(200)) >= 186
+
+
+def test_what_a_gauntlet_of_partners_cannot_show_is_left_in_doubt():
+    """Each adds its number to both payoffs. In a round robin, 8 would get 14.3 and come third."""
+    found = standings([(("0", own), (int(own),) * 2) for own in ("8", "9", "10")] * 200)
+    rows = {row.bot: row for row in found.standings}
+    assert [bot for bot in rows if bot != "0"] == ["10", "9", "8"]
+    assert abs(rows["8"].mu - 14.33) < 2 * rows["8"].sigma
+    assert (rows["8"].rank_low, rows["8"].rank_high, rows["0"].rank_high) == (3, 4, 4)
+    assert "compare bots only within a side" in found.warnings[0]
+    assert standings([("ab", (1, -1)), ("ac", (2, -2))] * 200).warnings == ()

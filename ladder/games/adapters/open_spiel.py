@@ -24,6 +24,9 @@ _OWN_SEED = "rng_seed"  # the parameter of a game that draws its chance itself
 FIXED_NAMES = ("connect_four", "go", "gomoku", "mnk", "othello", "pentago", "tic_tac_toe")
 
 
+# These hide only cards or dice, so all may be told of the bets.
+PUBLIC_MOVES = ("kuhn_poker", "leduc_poker", "liars_dice", "universal_poker")
+
 _Namer = Callable[[int, tuple[int, ...]], tuple[Move, ...]]  # is given a seat and its actions
 
 
@@ -86,7 +89,9 @@ class State(games.State[Move, View]):
             self._observation.set_from(state, seat)
         tensor = self._tensor.tobytes()
         if self._game.hides_something:
-            return View(seat, legal, *own_part(self, seat), self._game.read_text(state, seat), tensor)
+            scores, events = own_part(self, seat)
+            events = self.events(seat) if self._game.has_public_moves else events
+            return View(seat, legal, scores, events, self._game.read_text(state, seat), tensor)
         events, history = self.events(seat), tuple(state.history())
         mover = self.seat if self.legal else None
         return View(seat, legal, self.scores, events, state.to_string(), tensor, mover, history)
@@ -154,6 +159,7 @@ class Game(AdaptedGame):
         super().__init__(players, options)
         game, kind = self.library_game, self.library_game.get_type()
         self.hides_something = kind.information == _Type.Information.IMPERFECT_INFORMATION
+        self.has_public_moves = kind.short_name in PUBLIC_MOVES
         self.has_running_scores = kind.reward_model == _Type.RewardModel.REWARDS
         self.draws_for_itself = kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC
         self.fixed_moves = _named_once(game) if kind.short_name in FIXED_NAMES else None

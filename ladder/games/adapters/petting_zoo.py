@@ -129,13 +129,12 @@ def adapt(text: str) -> tuple[type[Game], str]:
         env = make_env()
         env.reset(seed=0)
     except ModuleNotFoundError as error:
-        cure = "check its spelling; the classic games need `pip install 'pettingzoo[classic]'`"
+        extra = "the classic games need `pip install 'pettingzoo[classic]'`"
+        cure = f"give its whole name, as in {_EXAMPLE}; {extra}"
         raise UsageError(f"pettingzoo:{text} needs the module {error.name}; {cure}") from None
     except Exception as error:
         why = f"its env() fails with {type(error).__name__}: {error}"
-        raise UsageError(
-            f"pettingzoo:{text} cannot be played here, since {why}; it is like {_EXAMPLE}"
-        ) from None
+        raise UsageError(f"pettingzoo:{text} cannot be played here, since {why}") from None
     if not isinstance(env, pettingzoo.AECEnv):
         raise UsageError(f"pettingzoo:{text} cannot be played here, since its env() returns no AECEnv")
     if not all(isinstance(env.action_space(agent), spaces.Discrete) for agent in env.possible_agents):

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from ladder.bot import Bot
 from ladder.core.records import FaultKind
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, NotGivenError
 from ladder.runtime.connection import BotFault
 from ladder.runtime.python.hints import hint_for, hint_for_timeout
 from ladder.runtime.settings import BotSnapshot
@@ -142,6 +142,8 @@ def _cause(error: BaseException) -> str:
     """Not the exception's own message, which may quote the bot."""
     if isinstance(error, SyntaxError):
         return str(error.msg)
+    if isinstance(error, NotGivenError):
+        return "it calls something that this game does not give, such as sample"
     if isinstance(error, ModuleNotFoundError) and error.name:
         return f"no module named {error.name!r}"
     return type(error).__name__

@@ -163,8 +163,7 @@ class BotProcess:
         return inspect_bot(self._class, snapshot)
 
     def _start(self, seat: int, seed: int) -> None:
-        if self._snapshot.may_use_global_random:
-            seed_for_match(seed)
+        seed_for_match(seed)
         params = {} if self._snapshot.params == "{}" else json.loads(self._snapshot.params)
         members = match_members(self.game, seat, seed, self._time_left, self._match_time_left)
         self._bot = new_bot(self._class, params, members)
@@ -183,6 +182,11 @@ class BotProcess:
         return max(0.0, self._match_deadline - time.process_time())
 
 
+def _collections() -> int:
+    young, middle, old = gc.get_stats()
+    return int(young["collections"] + middle["collections"] + old["collections"])
+
+
 class _Sweeper:
     """Frees a match's garbage before the next, or a bot's memory would depend on what it played before.
 
@@ -190,13 +194,17 @@ class _Sweeper:
     """
 
     def __init__(self) -> None:
-        self._due = 0.0
+        self._due, self._collections = 0.0, 0
 
     def sweep(self, has_garbage: bool) -> None:
         """With `has_garbage`, where some is known to be there, the sweep is always full."""
-        _, middle, old = gc.get_count()
-        if not (has_garbage or middle or old or gc.get_objects(0)):
+        # Any collection since then may have moved garbage out of the youngest generation.
+        if not (has_garbage or gc.get_objects(0) or _collections() != self._collections):
             return  # nothing that was made since the last sweep is still there
+        self._collect(has_garbage)
+        self._collections = _collections()
+
+    def _collect(self, has_garbage: bool) -> None:
         began = process_time()
         if began < self._due and not has_garbage:
             gc.collect(1)

@@ -36,6 +36,8 @@ def seed_for_match(seed: int) -> None:
 
 
 def _seed_libraries(seed: int) -> None:
+    if "numpy" not in sys.modules:  # which the others all need
+        return
     for generator in _loaded_generators():
         generator.seed(seed)
     if libraries.seed_numba:
