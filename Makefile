@@ -45,6 +45,8 @@ bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/libraries.py
 	$(BIN)/python benchmarks/large_fields.py
 	$(BIN)/python benchmarks/huge_ratings.py
+	$(BIN)/python benchmarks/tuning.py
+	$(BIN)/python benchmarks/stopping.py
 	$(BIN)/python benchmarks/estimates.py
 	$(BIN)/python benchmarks/similar.py
 	$(BIN)/python benchmarks/term.py

@@ -6,22 +6,28 @@ import typing as _typing
 __version__ = "1.4.0"
 __all__ = [
     "Bot",
+    "Comparison",
     "IllegalMoveError",
     "ImpossiblePositionError",
     "RunError",
     "Standings",
     "Transcript",
+    "Tuning",
     "UsageError",
+    "compare",
     "game",
     "make_bot",
     "play_match",
     "run",
+    "tune",
 ]
 
 if _typing.TYPE_CHECKING:
     from ladder import fast as fast
     from ladder import learn as learn
-    from ladder._api import game, make_bot, play_match, run
+    from ladder._api import compare, game, make_bot, play_match, run, tune
+    from ladder.authoring.evidence import Comparison
+    from ladder.authoring.tune import Tuning
     from ladder.bot import Bot
     from ladder.core.errors import RunError, UsageError
     from ladder.core.records import Transcript
@@ -30,9 +36,11 @@ if _typing.TYPE_CHECKING:
 else:
     _OUTSIDE_API = {
         "Bot": "bot",
+        "Comparison": "authoring.evidence",
         "IllegalMoveError": "games.contract",
         "ImpossiblePositionError": "games.contract",
         "RunError": "core.errors",
+        "Tuning": "authoring.tune",
         "UsageError": "core.errors",
     }
 

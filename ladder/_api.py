@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ladder.bot import Bot
@@ -15,9 +16,14 @@ from ladder.games.contract import AnyGame
 from ladder.games.registry import made_game
 
 if TYPE_CHECKING:
+    from ladder.authoring.evidence import Comparison
+    from ladder.authoring.tune import Tuning
+    from ladder.config.model import Config
+    from ladder.entrants.find import Entry
     from ladder.games import sticky_fingers, thieves
 
 B = TypeVar("B", bound=Bot)
+PathLike = str | os.PathLike[str]
 
 
 @overload
@@ -97,3 +103,91 @@ def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:
     from ladder.tournament.prepare import RunOptions
 
     return run_tournament(load_tournament(config), RunOptions(), ProgressListener())
+
+
+def _set_up(
+    game: str | None, config: PathLike | Mapping[str, Any] | None, workers: int | None
+) -> "tuple[Config, list[Entry]]":
+    """Return the config, and the bots that it enters."""
+    from ladder.entrants.find import find_entries
+
+    if (game is None) == (config is None):
+        raise UsageError("give either `game` or `config`")
+    loaded = load_config(
+        {"game": game} if config is None else config, [f"workers={workers}"] if workers else ()
+    )
+    return loaded, find_entries(loaded).entries
+
+
+def _texts(bots: PathLike | Sequence[PathLike]) -> list[str]:
+    return [os.fspath(bot) for bot in ([bots] if isinstance(bots, str | os.PathLike) else bots)]
+
+
+def compare(
+    new: PathLike,
+    old: PathLike,
+    *,
+    game: str | None = None,
+    config: PathLike | Mapping[str, Any] | None = None,
+    against: PathLike | Sequence[PathLike] = (),
+    elo0: float = 0,
+    elo1: float = 20,
+    model: Literal["normalised", "logistic"] = "normalised",
+    error_rate: float = 0.05,
+    max_deals: int = 5000,
+    output: PathLike | None = None,
+    workers: int | None = None,
+) -> "Comparison":
+    """Do what `ladder compare` does, but print nothing and return what it found.
+
+    Give each bot as on the command line, such as `"mine.py:depth=3"`. Give either `game`, or else `config` as
+    a path or a dict. The other arguments are the command's options. A wrong one raises `UsageError`.
+    """
+    from ladder.authoring.compare import compare_bots
+    from ladder.entrants.find import find_bots, find_labelled_bot
+    from ladder.rating.sprt import SequentialTest
+
+    if not (-100 <= elo0 < elo1 <= 100 and 1e-6 <= error_rate <= 0.4 and max_deals >= 1):
+        raise UsageError(
+            "give elo0 below elo1 and both within 100, error_rate up to 0.4, and max_deals from 1"
+        )
+    loaded, entered = _set_up(game, config, workers)
+    new_bot, old_bot = (find_labelled_bot(bot, entered) for bot in _texts([new, old]))
+    test, rivals = SequentialTest(elo0, elo1, error_rate, model), find_bots(_texts(against), entered)
+    folder = Path(output) if output else None
+    return compare_bots(new_bot, old_bot, loaded, test, max_deals, ProgressListener(), folder, rivals)
+
+
+def tune(
+    bot: PathLike,
+    params: Mapping[str, str | tuple[float, float] | range | list[Any]],
+    *,
+    game: str | None = None,
+    config: PathLike | Mapping[str, Any] | None = None,
+    against: PathLike | Sequence[PathLike] = (),
+    matches: int = 10_000,
+    max_deals: int = 5000,
+    output: PathLike | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> "Tuning":
+    """Do what `ladder tune` does, but print nothing and return what it found.
+
+    `params` gives each parameter a tuple of its two bounds, a range, a list of choices, or text such as
+    `"1..6"`. The other arguments are as for `compare`, or are the command's options.
+    """
+    from ladder.authoring.parameters import read_values
+    from ladder.authoring.tune import TuningPlan, tune_bot, usual_folder
+    from ladder.entrants.find import find_bots, find_labelled_bot
+    from ladder.web.tuning import write_tuning_page
+
+    if max_deals < 1:
+        raise UsageError(f"max_deals is {max_deals}; give at least 1")
+    loaded, entered = _set_up(game, config, workers)
+    entry = find_labelled_bot(os.fspath(bot), entered)
+    parameters = {name: read_values(name, values) for name, values in params.items()}
+    plan = TuningPlan(parameters, find_bots(_texts(against), entered), matches, max_deals, dask)
+    folder = Path(output) if output else usual_folder(entry)
+    tuning = tune_bot(entry, plan, loaded, folder, ProgressListener())
+    write_tuning_page(tuning, folder)
+    return tuning

@@ -100,6 +100,7 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
         planned=planned,
         complete=rated.matches == planned,
         excluded=manifest.excluded,
+        stopped=manifest.stopped,
     )
 
 

@@ -17,6 +17,34 @@ from ladder.store.schema import Manifest, MatchConditions
 from ladder.store.store import open_store
 
 
+def manifest_of(
+    settings: Settings, runtime: RuntimeSettings, seed: str, bots: Iterable[BotSnapshot]
+) -> Manifest:
+    return Manifest(
+        settings=settings,
+        conditions=MatchConditions.of(runtime.make_game(), runtime.rules, runtime.limits),
+        isolation=runtime.isolation,
+        seed_fingerprint=seed,
+        planned=0,
+        lineup={bot.name: bot.version for bot in bots},
+        excluded=(),
+        excluded_versions={},
+        is_comparison=True,
+    )
+
+
+def check_holds_no_other_work(output: OutputFolder, is_tuning: bool) -> None:
+    if not output.store.exists():
+        return
+    with open_store(output.store, briefly=True) as store:
+        earlier = store.last_manifest()
+    if earlier and not (earlier.is_comparison and earlier.is_tuning == is_tuning):
+        what = "a tuning" if earlier.is_tuning else "a comparison" if earlier.is_comparison else None
+        raise UsageError(
+            f"{output.folder} holds {what or f'the ladder {earlier.settings.name}'}; name another --output"
+        )
+
+
 class KeptComparison:
     """How many matches it takes is known only at the end, so all are written then."""
 
@@ -28,17 +56,7 @@ class KeptComparison:
     def begin(
         self, settings: Settings, runtime: RuntimeSettings, seed: str, bots: Iterable[BotSnapshot]
     ) -> None:
-        self._manifest = Manifest(
-            settings=settings,
-            conditions=MatchConditions.of(runtime.make_game(), runtime.rules, runtime.limits),
-            isolation=runtime.isolation,
-            seed_fingerprint=seed,
-            planned=0,
-            lineup={bot.name: bot.version for bot in bots},
-            excluded=(),
-            excluded_versions={},
-            is_comparison=True,
-        )
+        self._manifest = manifest_of(settings, runtime, seed, bots)
 
     def add(self, deal: list[MatchResult]) -> None:
         self._results += deal
@@ -65,12 +83,7 @@ def kept_comparison(folder: Path | None) -> Iterator[KeptComparison | None]:
         return
     output = OutputFolder(folder)
     with output.locked():
-        if output.store.exists():
-            with open_store(output.store, briefly=True) as store:
-                if (earlier := store.last_manifest()) and not earlier.is_comparison:
-                    raise UsageError(
-                        f"{folder} holds the ladder {earlier.settings.name}; name another --output"
-                    )
+        check_holds_no_other_work(output, is_tuning=False)
         kept = KeptComparison(output)
         try:
             yield kept

@@ -87,7 +87,8 @@ stored_game = click.option(
     multiple=True,
     expose_value=False,
     callback=_allow_games,
-    help="Load this game for the stored matches. Without their config, a file or a library's game needs it.",
+    help="Load this game for the stored matches. Without their config, a file or a library's game needs it."
+    " You can repeat this option.",
 )
 
 

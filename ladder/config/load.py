@@ -36,11 +36,12 @@ from ladder.games.registry import Origin, allow_game, find_game, origin_of, seat
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 _SETTINGS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+del _SETTINGS["marks_to_settle"]  # which is no key
 _COURSE_KEYS = ["roster", "marks", "deadline", "late", "adjustments"]
 _KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", "host", *_COURSE_KEYS]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 # `format: swiss` is short for `format: {kind: swiss}`.
-_SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset"}
+_SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset", "stop": "when"}
 _SITE = re.compile(r"(https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 _MISPLACED = {
     key: f"write format: {{kind: ..., {key}: ...}}" for key in Format.__struct_fields__ if key != "kind"
@@ -91,11 +92,17 @@ def read_config(
         tuple[Mark, ...] if settings.rating.is_by_payoff else tuple[ShareMark, ...],
         "marks",
     )
+    marks = msgspec.convert(marks or (), tuple[Mark, ...])
+    if settings.stop.when == "sure":
+        settings = replace(settings, marks_to_settle=marks)
     adjustments = reader.path(given.get("adjustments"), "adjustments")
     if "late" in given and "deadline" not in given:
         problems.add(given["late"].where, "late", "needs a `deadline`, such as 2027-03-01 17:00 +01:00")
     output = _output(given, settings.name, reader)
-    private = [output, reader.folder, *(reader.folder / one for one in (roster, adjustments) if one)]
+    private = [
+        *([output, reader.folder] if "bots" in given else []),
+        *(reader.folder / one for one in (roster, adjustments) if one),
+    ]
     private += [reader.folder / spec.path for spec in bots]
     if inside := [path for path in private if game.path and path.resolve().is_relative_to(game.path)]:
         why = (
@@ -114,7 +121,7 @@ def read_config(
         toolchains=_read_toolchains(given["toolchains"], reader) if "toolchains" in given else (),
         seeding=reader.folder / seeding if seeding else None,
         roster=reader.folder / roster if roster else None,
-        marks=msgspec.convert(marks or (), tuple[Mark, ...]),
+        marks=marks,
         deadline=_read_deadline(given.get("deadline"), reader),
         late=msgspec.convert(reader.read(given.get("late"), Late, "late") or {}, Late),
         adjustments=reader.folder / adjustments if adjustments else None,

@@ -56,6 +56,35 @@ class Rating(Struct, frozen=True):
         return replace(self, method="trueskill" if is_whole_round_robin or lets_skills_drift else "batch")
 
 
+class Mark(Struct, frozen=True):
+    """Points for reaching a score against a baseline. With a `start`, they rise evenly from there."""
+
+    against: Name
+    score: Payoff
+    points: Annotated[float, Meta(ge=0, le=1e6)]
+    start: Payoff | None = field(default=None, name="from")
+
+    def points_for(self, score: float) -> float:
+        if score >= self.score or self.start is None:
+            return self.points if score >= self.score else 0.0
+        return round(self.points * max(0.0, score - self.start) / (self.score - self.start), 2)
+
+
+class ShareMark(Mark, frozen=True):
+    """As it is read for a ladder of ranks, where a score is a share."""
+
+    score: Share
+    points: Annotated[float, Meta(ge=0, le=1e6)]
+    start: Share | None = field(default=None, name="from")
+
+
+class Stop(Struct, frozen=True):
+    """When a run ends: once all its deals are played, or as soon as its result is sure."""
+
+    when: Literal["done", "sure"] = "done"
+    tolerance: Annotated[float, Meta(ge=0, le=1e6)] | None = None  # in points
+
+
 class Settings(Struct, frozen=True):
     """The keys that name no file, and so may be published with the results."""
 
@@ -71,23 +100,8 @@ class Settings(Struct, frozen=True):
     trials: Annotated[int, Meta(ge=0, le=1000)] = 3
     isolation: Literal["auto", "best", "sandbox", "process", "none"] = "auto"
     rating: Rating = Rating()
-
-
-class Mark(Struct, frozen=True):
-    """Points for reaching a score against a baseline. With a `start`, they rise evenly from there."""
-
-    against: Name
-    score: Payoff
-    points: Annotated[float, Meta(ge=0, le=1e6)]
-    start: Payoff | None = field(default=None, name="from")
-
-
-class ShareMark(Mark, frozen=True):
-    """As it is read for a ladder of ranks, where a score is a share."""
-
-    score: Share
-    points: Annotated[float, Meta(ge=0, le=1e6)]
-    start: Share | None = field(default=None, name="from")
+    stop: Stop = Stop()
+    marks_to_settle: tuple[Mark, ...] = ()  # the config's marks, where they decide when to stop
 
 
 class Late(Struct, frozen=True):

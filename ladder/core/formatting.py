@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from ladder.core.errors import listed
 from ladder.core.logs import LOADING, TRIAL
 from ladder.core.standings import (
     BotRow,
@@ -93,6 +94,11 @@ def payoff(mean: float) -> str:
     return f"{mean:z.{0 if abs(mean) >= 100 else 1 if abs(mean) >= 10 else 2 if abs(mean) >= 1 else 3}f}"
 
 
+def change(amount: float, is_payoff: bool) -> str:
+    """In a score, with its sign."""
+    return f"{'-' if amount < 0 else '+'}{payoff(abs(amount))}" if is_payoff else f"{amount:+z.1%}"
+
+
 def payoff_and_interval(found: Mean) -> list[str]:
     places = 1 + decimals(found.high - found.mean)
     return [f"{value:z.{places}f}" for value in (found.mean, found.low, found.high)]
@@ -176,7 +182,18 @@ def forfeits(kinds: dict[str, int]) -> str:
     return ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
 
 
+def why_it_stopped(standings: Standings) -> str | None:
+    if not (stopped := standings.stopped):
+        return None
+    when = f"Play stopped after {standings.matches:,} of at most {matches(stopped.ceiling)}"
+    if not stopped.unsure:
+        return f"{when}, since all the {stopped.about} are sure."
+    who = listed(stopped.unsure, 10)
+    return f"{when}. These bots reached the ceiling before their {stopped.about} were sure: {who}."
+
+
 def footnotes(standings: Standings) -> Iterator[str]:
+    yield from filter(None, [why_it_stopped(standings)])
     for bot, kinds in standings.forfeits.items():
         yield f"{bot} forfeited {matches(sum(kinds.values()))}: {forfeits(kinds)}"
     for one in standings.excluded:

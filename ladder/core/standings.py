@@ -94,6 +94,14 @@ class RoundTable(Struct, frozen=True, omit_defaults=True):
 Rounds = tuple[tuple[RoundTable, ...], ...]
 
 
+class Stopped(Struct, frozen=True):
+    """Why a run with `stop: sure` ended."""
+
+    about: str  # "ranks" or "marks"
+    ceiling: int  # the most matches that it could have had
+    unsure: tuple[str, ...]  # the bots that reached their ceiling first; empty if all is sure
+
+
 class Standings(Struct, frozen=True, kw_only=True):
     """The result of a tournament, with the same fields as `ladder run --json` prints.
 
@@ -119,6 +127,7 @@ class Standings(Struct, frozen=True, kw_only=True):
     compared_with: PastRun | None = None  # what `movement` is since
     run: PastRun | None = None  # where these are an earlier run's
     rounds: Rounds = ()
+    stopped: Stopped | None = None
 
 
 def has_bracket(standings: Standings) -> bool:

@@ -65,11 +65,8 @@ def marks_earned(marks: Sequence[Mark], scores: Mapping[str, Score]) -> list[Ear
     earned = []
     for mark in marks:
         score, low, high = scores.get(mark.against) or (-math.inf,) * 3
-        if score >= mark.score or mark.start is None:
-            points = mark.points if score >= mark.score else 0.0
-        else:
-            points = round(mark.points * max(0.0, score - mark.start) / (mark.score - mark.start), 2)
-        earned.append(Earned(mark, points, is_borderline=mark.start is None and low < mark.score <= high))
+        is_borderline = mark.start is None and low < mark.score <= high
+        earned.append(Earned(mark, mark.points_for(score), is_borderline))
     return earned
 
 

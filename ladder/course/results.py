@@ -1,26 +1,21 @@
 """What a course's store says of each student. Marks and feedback are both made of this."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
-from itertools import product
-from statistics import fmean
 
-from ladder.analysis.standings import read_standings
+from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError, listed
 from ladder.core.logs import LogEntry, MoveTimes
-from ladder.core.records import Outcome, share_outranked
 from ladder.course.class_list import Columns
 from ladder.course.enrolment import Enrolment, enrolment
 from ladder.entrants.admission import DISQUALIFIED
 from ladder.entrants.find import Entry, is_excluded
 from ladder.entrants.snapshot import read_snapshot
 from ladder.formats.registry import format_class
-from ladder.rating.intervals import Score, payoff_with_interval, score_with_interval
-from ladder.rating.outcomes import Outcomes
+from ladder.rating.intervals import Score, scores_against
 from ladder.runtime import machine
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.store.folder import OutputFolder
@@ -54,32 +49,9 @@ class CourseResults:
     @cached_property
     def scores(self) -> dict[str, dict[str, Score]]:
         """By entrant and baseline, as far as they have played."""
-        entrants, by_deal = set(self.entrants), defaultdict[tuple[str, str], list[list[Outcome]]](list)
-        for (table, _), outcomes in self.store.outcomes_by_table().items() if self.baselines else ():
-            # In a game for one, a bot's own payoff stands against every baseline.
-            for pair in product(
-                entrants.intersection(table), set(table).intersection(self.baselines) or self.baselines
-            ):
-                by_deal[pair].append(outcomes)
-        return {
-            bot: {one: self._score(bot, by_deal[bot, one]) for one in self.baselines if by_deal[bot, one]}
-            for bot in self.entrants
-        }
-
-    def _score(self, bot: str, deals: list[list[Outcome]]) -> Score:
-        rating = self.manifest.settings.rating
-        if not rating.is_by_payoff:
-            shares = [
-                fmean(share_outranked(one.ranks, one.bots.index(bot)) for one in deal) for deal in deals
-            ]
-            return score_with_interval(shares)
-        # From its own matches alone, so that no other student's luck changes what a forfeit costs it.
-        names, matches = set(deals[0][0].bots), [one for deal in deals for one in deal]
-        own = Outcomes.collect(names, len(names), sorted(matches), rating)
-        assert own.payoffs is not None
-        return payoff_with_interval(
-            own.payoffs[own.bots == own.names.index(bot)], own.deals, own.payoff_range
-        )
+        if not self.baselines:
+            return {bot: {} for bot in self.entrants}
+        return scores_against(counted_outcomes(self.store, self.manifest), self.entrants, self.baselines)
 
     def log(self, bot: str) -> list[LogEntry]:
         """Of its present version, in the counted matches and its trials."""
@@ -122,9 +94,11 @@ class CourseResults:
     def unplayed_change(self) -> str | None:
         """A key of the config that is not as the last run had it."""
         asked, played = self.config.settings, self.manifest.settings
-        for key in ("game", "players", "rules", "format", "deals", "matches", "seed", "limits"):
+        for key in ("game", "players", "rules", "format", "deals", "matches", "seed", "limits", "stop"):
             if getattr(asked, key) != getattr(played, key):
                 return key
+        if asked.marks_to_settle != played.marks_to_settle:
+            return "marks"
         if self.manifest.conditions.code not in ("", self.config.game.code):
             return "game"
         if (

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -115,6 +115,32 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
         hint = f"did you mean {name}.py?" if f"{name}.py" in known else suggest(name, known)
         raise UsageError(f"there is no file, folder or known bot called {name}; {hint}")
     return _the_bot_at(replace(spec, path=path))
+
+
+def find_labelled_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
+    """As `find_bot`, with any params that follow in its name, as a grid's bots have them."""
+    entry = find_bot(text, entered)
+    if ":" in entry.name or os.path.lexists(text) or not (params := _read_argument(text).params):
+        return entry
+    return replace(entry, name=labelled(entry.name, params))
+
+
+def find_bots(texts: Sequence[str], entered: Sequence[Entry] = ()) -> list[Entry]:
+    """As `find_labelled_bot` for each, but a glob gives all the bots that it matches."""
+    found, problems = list[Entry](), Problems()
+    for text in texts:
+        if text not in (entry.name for entry in entered) and _is_glob(
+            (spec := _read_argument(text)).path, Path()
+        ):
+            found += _Finder(Path(), problems, is_argument=True).entries(spec)
+        else:
+            found.append(find_labelled_bot(text, entered))
+    problems.check()
+    return found
+
+
+def labelled(name: str, params: Mapping[str, Any]) -> str:
+    return f"{name}:{','.join(f'{key}={value}' for key, value in params.items())}"
 
 
 def find_bot_by_path(text: str) -> Entry:
@@ -262,8 +288,7 @@ def _each_of_grid(entry: Entry, grid: dict[str, list[Any]]) -> Iterator[Entry]:
         return
     for values in product(*grid.values()):
         chosen = dict(zip(grid, values))
-        label = ",".join(f"{name}={value}" for name, value in chosen.items())
-        yield replace(entry, name=f"{entry.name}:{label}", params=entry.params | chosen)
+        yield replace(entry, name=labelled(entry.name, chosen), params=entry.params | chosen)
 
 
 def _settle_names(entries: list[Entry], problems: Problems) -> list[Entry]:

@@ -10,6 +10,7 @@ from ladder.config.model import Config
 from ladder.core.progress import ProgressListener
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.find import Entry
+from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.job_runner import InlineExecutor
 from ladder.play.jobs import Executor
 from ladder.play.local_workers import LocalExecutor
@@ -47,9 +48,12 @@ def load_bots_in_workers(
     *,
     raise_for_named: bool = True,
     obeys_exclude: bool = False,
-) -> AbstractContextManager[LoadedBots[LocalExecutor]]:
-    """Load the bots in the config's number of worker processes, and give them its trials."""
-    make_executor = partial(LocalExecutor, workers=config.workers)
+    dask: str | None = None,
+) -> AbstractContextManager[LoadedBots[Executor]]:
+    """Load the bots in the config's number of worker processes, or on a cluster, and give them its trials."""
+    make_executor: Callable[[RuntimeSettings], Executor] = (
+        partial(DaskExecutor, address=dask) if dask else partial(LocalExecutor, workers=config.workers)
+    )
     return _set_up(entries, config, progress, make_executor, raise_for_named, obeys_exclude)
 
 

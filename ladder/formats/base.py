@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
 from ladder.core.limits import MAX_MATCHES
-from ladder.core.standings import Rounds
+from ladder.core.standings import Rounds, Stopped
 
 if TYPE_CHECKING:
     from ladder.rating.outcomes import Outcomes
@@ -38,6 +38,7 @@ class TournamentFormat(ABC):
     suits_one_player: ClassVar[bool] = False
 
     total: int  # matches in all batches; it may grow with the results, as by a play-off
+    stopped: Stopped | None = None  # once a format that stops when it is sure has done so
     stage = ""  # goes into the deal seeds of the latest batch
 
     def __init__(self, settings: Settings, names: Sequence[str]) -> None:

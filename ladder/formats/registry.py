@@ -26,9 +26,15 @@ def format_class(settings: Settings) -> type[TournamentFormat]:
 def make_format(settings: Settings, names: Iterable[str], seeding: Sequence[str] = ()) -> TournamentFormat:
     """A seeded format gets the names in the order of `seeding`."""
     seeds = {name: seed for seed, name in enumerate(seeding)}
-    return format_class(settings)(
+    whole = format_class(settings)(
         settings, sorted(names, key=lambda name: (seeds.get(name, len(seeds)), name))
     )
+    if settings.stop.when == "done":
+        return whole
+    until_sure: TournamentFormat = resolve_name("ladder.formats.until_sure:UntilSure")(
+        whole
+    )  # it needs SciPy
+    return until_sure
 
 
 def format_problems(settings: Settings) -> Iterator[Problem]:
@@ -40,12 +46,26 @@ def format_problems(settings: Settings) -> Iterator[Problem]:
             "format",
             f"in a game for one, no bots meet; use round-robin or benchmark, not {settings.format.kind}",
         )
+    yield from _stop_problems(settings)
     defaults = asdict(Format())
     for option, value in asdict(settings.format).items():
         if value != defaults[option] and option not in ("kind", *chosen.options):
             owners = " or ".join(kind for kind in _FORMATS if option in _load(kind).options)
             why = f"belongs to {owners}, not {settings.format.kind}; remove it, or change the kind"
             yield f"format.{option}", why
+
+
+def _stop_problems(settings: Settings) -> Iterator[Problem]:
+    chosen, kind = format_class(settings), settings.format.kind
+    if settings.stop.when == "sure" and (chosen.needs_results or not chosen.is_rated):
+        yield (
+            "stop",
+            f"only a round-robin, a gauntlet or a benchmark can stop when sure, not {kind}; remove this",
+        )
+    elif settings.marks_to_settle and not chosen.baselines(settings):
+        yield "stop", f"`marks` need a benchmark, not {kind}; change the format, or remove the marks"
+    if settings.stop.tolerance is not None and not settings.marks_to_settle:
+        yield "stop.tolerance", "is for `marks`, with `when: sure`; add those, or remove this"
 
 
 def _load(kind: str) -> type[TournamentFormat]:

@@ -14,7 +14,7 @@ import msgspec
 
 import ladder
 from ladder.core.errors import RunError, UsageError
-from ladder.games.own_game import files_of
+from ladder.games.own_game import with_its_name
 from ladder.play.dask_task import Answer, Task, end_run, run_task
 from ladder.play.jobs import Executor, Job, JobResult, JobSource, unreadable_result
 from ladder.runtime.bot_files import BotFile, read_files
@@ -98,10 +98,8 @@ class DaskExecutor(Executor):
         roots = {snapshot.root for snapshot in job.snapshots} - self._has_files[thread.worker]
         files = {root: read_files(Path(root), [Path(root)], follow_links=False) for root in roots}
         if (origin := self._runtime.origin) and origin.path and not self._has_files[thread.worker]:
-            files[origin.source] = {
-                file.relative_to(origin.path.parent).as_posix(): BotFile(file.read_bytes(), False)
-                for file in files_of(origin.path).values()
-            }
+            own = with_its_name(origin.path).items()
+            files[origin.source] = {name: BotFile(file.read_bytes(), False) for name, file in own}
         task = Task(self._run, self._runtime, self._threads[thread], thread.number, job, files)
         order = msgspec.msgpack.encode(task)
         where = {"workers": [thread.worker], "allow_other_workers": True}  # another only if that one dies

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
 from ladder.core.standings import Mean, SeatRow, Tally
-from ladder.rating.outcomes import Floats, Ints, Outcomes
+from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.sprt import UNSEEN_DEALS
 
 _DOUBTFUL_DEALS = 2  # counted as all or nothing, since a few deals may agree by luck
 
+_TAIL = 0.025  # the chance that the truth lies beyond each end of an interval
 _Z = 1.959964
 
 
@@ -24,7 +25,7 @@ class Score(NamedTuple):
     high: float
 
 
-def score_with_interval(by_deal: Sequence[float]) -> Score:
+def score_with_interval(by_deal: Sequence[float], tail: float = _TAIL) -> Score:
     """Clopper and Pearson's 95% interval. A deal is one trial, or more as far as the deals' scores agree."""
     deals = len(by_deal)
     share = round(sum(by_deal) / deals, 12)  # so that exactly 60% is not just under it
@@ -32,8 +33,8 @@ def score_with_interval(by_deal: Sequence[float]) -> Score:
     spread = sum((one - share) ** 2 for one in by_deal) / most_variance if most_variance else deals
     trials = deals * (deals + _DOUBTFUL_DEALS) / (spread + _DOUBTFUL_DEALS)
     won, lost = share * trials, (1 - share) * trials
-    low = float(betaincinv(won, lost + 1, 0.025)) if won else 0.0
-    high = float(betaincinv(won + 1, lost, 0.975)) if lost else 1.0
+    low = float(betaincinv(won, lost + 1, tail)) if won else 0.0
+    high = float(betaincinv(won + 1, lost, 1 - tail)) if lost else 1.0
     return Score(share, low, high)
 
 
@@ -43,13 +44,46 @@ def unseen_spread(means: Any, payoff_range: tuple[float, float]) -> Any:
     return UNSEEN_DEALS * np.maximum(high - means, means - low) ** 2
 
 
-def payoff_with_interval(payoffs: Floats, deals: Ints, payoff_range: tuple[float, float]) -> Score:
+def payoff_with_interval(
+    payoffs: Floats, deals: NDArray[np.integer[Any]], payoff_range: tuple[float, float], tail: float = _TAIL
+) -> Score:
     """`deals` numbers each payoff's deal. Those of one deal share its luck."""
     mean = round(float(payoffs.mean()), 12)
     by_deal, count = np.bincount(deals, payoffs - mean) / len(payoffs), len(np.unique(deals))
     variance = by_deal @ by_deal * count / max(1, count - 1) + unseen_spread(mean, payoff_range) / count**2
-    half = float(stdtrit(count + 1, 0.975)) * math.sqrt(variance)
+    half = float(stdtrit(count + 1, 1 - tail)) * math.sqrt(variance)
     return Score(mean, mean - half, mean + half)
+
+
+def scores_against(
+    outcomes: Outcomes, entrants: Sequence[str], baselines: Sequence[str], tail: float = _TAIL
+) -> dict[str, dict[str, Score]]:
+    """In a benchmark: by entrant and baseline, as far as they have played.
+
+    In a game for one, a bot's own payoff stands against every baseline.
+    """
+    names, bots, seats = outcomes.names, outcomes.bots, outcomes.bots.shape[1]
+    rows, own_seats = np.isin(names, entrants)[bots].nonzero()
+    rivals = np.where(np.isin(names, baselines)[bots], bots, -1).max(axis=1)[rows]
+    if outcomes.payoffs is None:
+        leads = np.sign(outcomes.ranks[rows] - outcomes.ranks[rows, own_seats][:, None]).sum(axis=1)
+        scores = (leads / (seats - 1) + 1) / 2
+    else:
+        scores = outcomes.payoffs[rows, own_seats]
+    pairs = bots[rows, own_seats].astype(np.int64) * (len(names) + 1) + rivals + 1
+    order = np.argsort(pairs, kind="stable")
+    found: dict[str, dict[str, Score]] = {entrant: {} for entrant in entrants}
+    for group in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1) if len(rows) else ():
+        _, deals = np.unique(outcomes.deals[rows[group]], return_inverse=True)
+        if outcomes.payoffs is None:
+            score = score_with_interval(
+                (np.bincount(deals, scores[group]) / np.bincount(deals)).tolist(), tail
+            )
+        else:
+            score = payoff_with_interval(scores[group], deals, outcomes.payoff_range, tail)
+        bot, rival = divmod(int(pairs[group[0]]), len(names) + 1)
+        found[names[bot]] |= dict.fromkeys([names[rival - 1]] if rival else baselines, score)
+    return {bot: {one: own[one] for one in baselines if one in own} for bot, own in found.items()}
 
 
 def by_seat(outcomes: Outcomes) -> Iterator[SeatRow]:

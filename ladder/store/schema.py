@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
 from ladder.core.limits import Isolation, Limits
-from ladder.core.standings import BotRow, Exclusion, Rounds, Standings
+from ladder.core.standings import BotRow, Exclusion, Rounds, Standings, Stopped
 from ladder.games.contract import AnyGame
 from ladder.games.registry import origin_of, stored_game
 from ladder.store.database import Schema
@@ -115,6 +115,8 @@ class Manifest(Struct, frozen=True):
     excluded_versions: dict[str, str]
     seeding: tuple[str, ...] = ()  # best first, with those that cannot play for now
     is_comparison: bool = False
+    is_tuning: bool = False
+    stopped: Stopped | None = None  # under `stop: sure`, once it has; `planned` is then what it took
     is_anonymous: bool = False  # its config has a roster
     passed_over: tuple[str, ...] = ()  # the versions of the bots that are for another game
     earlier_secret: str | None = None  # under a public seed: the fingerprint of the last secret before it

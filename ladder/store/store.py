@@ -153,6 +153,10 @@ class Store:
             self._db.executemany("INSERT OR IGNORE INTO plan VALUES (?)", ((one,) for one in ids))
             self._set_meta("plan", _digest_of(self.planned_ids()))
 
+    def amend_manifest(self, manifest: Manifest) -> None:
+        """For the same plan."""
+        self._set_meta("manifest", manifest)
+
     def planned_ids(self) -> Iterator[str]:
         return map(itemgetter(0), self._db.execute("SELECT id FROM plan ORDER BY id"))
 
@@ -173,6 +177,11 @@ class Store:
     def present(self, ids: Sequence[str]) -> set[str]:
         query = f"SELECT id FROM matches WHERE id IN ({', '.join('?' * len(ids))})"
         return {identity for (identity,) in self._db.execute(query, ids)}
+
+    def among(self, ids: Sequence[str]) -> Iterator[Record]:
+        """Those of these matches that are stored, whether or not they count."""
+        query = f"SELECT {_COLUMNS} FROM matches WHERE id IN (SELECT value FROM json_each(?))"
+        return map(parse_record, self._db.execute(query, (_json(ids),)))
 
     def add(self, records: Iterable[Record], conditions: MatchConditions) -> None:
         with transaction(self._db):

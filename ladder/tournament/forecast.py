@@ -53,7 +53,13 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
                 reasons[_reason(table, prepared, options.fresh)] += matches
             if prepared.plan.format.needs_results:
                 unplanned = prepared.plan.format.total - stored - reasons.total()
-                reasons["their tables depend on the results before them"] = unplanned
+                is_until_sure = manifest.settings.stop.when == "sure"
+                why = (
+                    "unless the result is sure sooner"
+                    if is_until_sure
+                    else "their tables depend on the results before them"
+                )
+                reasons[why] = unplanned
             # We had to build every bot, and a run would only load those that it has built before.
             has_builds = not options.fresh and any(real.builds.glob("*"))
             seconds = monotonic() - (admitted_at if has_builds else began)

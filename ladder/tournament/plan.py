@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ladder.analysis.standings import counted_outcomes
 from ladder.core.records import Match
 from ladder.formats.base import FormatProgress, TournamentFormat
@@ -68,6 +70,10 @@ class Plan:
             yield tables
             if self.format.needs_results:
                 progress.take_results(counted_outcomes(self._store, manifest))
+        if self.format.stopped:
+            self._store.amend_manifest(
+                replace(manifest, planned=self.format.total, stopped=self.format.stopped)
+            )
 
     def unconfined(self) -> list[str]:
         """The counted matches that were played with less isolation than this run would give them."""

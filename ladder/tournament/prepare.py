@@ -212,7 +212,8 @@ def _check_plan(tournament: Tournament, options: RunOptions) -> None:
     settings = tournament.config.settings
     format = make_format(settings, {entry.name for entry in tournament.entries})
     if format.needs_results and options.shard.of > 1:
-        raise UsageError(f"--shard cannot split {settings.format.kind}, which plans from results; use --dask")
+        what = "`stop: sure`" if settings.stop.when == "sure" else settings.format.kind
+        raise UsageError(f"--shard cannot split {what}, which plans from results; use --dask")
 
 
 def _read_stored(output: OutputFolder, is_fresh: bool) -> _Stored:

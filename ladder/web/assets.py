@@ -48,11 +48,13 @@ class InlineAssets(NamedTuple):
     modules: Markup
 
 
-def inline_assets(game: str) -> InlineAssets:
-    """With what a replay of this game needs."""
+def replay_styles(game: str) -> tuple[str, ...]:
+    return "viewer.css", f"{game}-art.css" if f"{game}-art.css" in assets() else "plain-art.css"
+
+
+def inline_assets(style_sheets: tuple[str, ...]) -> InlineAssets:
     files = assets()
-    art = f"{game}-art.css" if f"{game}-art.css" in files else "plain-art.css"
-    style = b"".join(files[name] for name in ("site.css", "viewer.css", art))
+    style = b"".join(files[name] for name in ("site.css", *style_sheets))
     icon = f"data:image/svg+xml;base64,{b64encode(files['icon.svg']).decode()}"
     return InlineAssets(icon, Markup(style.decode()), Markup(files["modules.js"].decode()))
 

@@ -1,5 +1,6 @@
 """Write each student's feedback as one HTML file: into folders, or into the zip that a platform takes."""
 
+import shlex
 import shutil
 import zipfile
 from collections import defaultdict
@@ -14,13 +15,14 @@ from ladder.core.progress import ProgressListener
 from ladder.core.whole_file import check_is_a_zip, replacing_file
 from ladder.course.feedback import Feedback, FeedbackSource, folder_name
 from ladder.course.grades import most_points
+from ladder.course.kit import game_in_the_kit
 from ladder.course.results import CourseResults
 from ladder.entrants.find import globs_of
 from ladder.store.carried_matches import CarriedMatches
 from ladder.store.folder import OutputFolder
 from ladder.submissions.people import Person
 from ladder.submissions.platforms import feedback_paths
-from ladder.web.assets import inline_assets
+from ladder.web.assets import inline_assets, replay_styles
 from ladder.web.board_pages import replay_page
 from ladder.web.rendering import Page, Site, render, unfinished_words
 
@@ -37,7 +39,9 @@ class _Pages:
         self._common = {
             "site": Site(standings.name, unfinished=unfinished_words(standings)),
             "s": standings,
-            "inline": inline_assets(self._game.name),
+            "inline": inline_assets(replay_styles(self._game.name)),
+            "game_option": f" --game {shlex.quote(game_in_the_kit(results.config))}"
+            * bool(self._conditions.code),
             "is_by_payoff": results.manifest.settings.rating.is_by_payoff,
             "most_points": most_points(results.config),
             "has_logs": results.has_logs,

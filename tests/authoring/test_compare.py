@@ -2,8 +2,11 @@
 
 import re
 
+import msgspec
 import pytest
 from club import BOTS, COIN, GREEDY, THIEVES
+
+import ladder
 
 
 @pytest.mark.slow
@@ -55,3 +58,25 @@ def test_a_kept_comparison_can_be_read_like_a_ladder(club):
         "out",
     ]
     assert club.json("compare", *arguments, status=1)["matches"] == len(club.records()) == 4
+
+
+def test_two_bots_are_compared_against_the_same_rivals_on_the_same_deals(club):
+    club.coins(2)
+    arguments = [GREEDY, COIN, *THIEVES, "--against", "bots/coin*.py", "--output", "out", "--workers", 1]
+    result = club.json("compare", *arguments)
+    assert (result["verdict"], result["against"], result["elo"]) == ("stronger", ["coin0", "coin1"], None)
+    assert result["lead_low"] < 0.48 < result["lead_high"]
+    played = {"thieves_greedy": set(), "coin": set()}
+    for one in club.records():
+        (bot,) = played.keys() & one["bots"]
+        played[bot].add((one["deal_id"], *(name != bot and name for name in one["bots"])))
+    assert played["thieves_greedy"] == played["coin"]
+    assert len(played["coin"]) == 4 * result["deals"]
+
+
+@pytest.mark.slow
+def test_python_gives_what_the_command_prints(club):
+    found = ladder.compare(GREEDY, "coin", game="thieves", against="coin", workers=1)
+    assert msgspec.to_builtins(found) == club.json("compare", GREEDY, "coin", *THIEVES, "--against", "coin")
+    with pytest.raises(ladder.UsageError, match="either `game` or `config`"):
+        ladder.compare(GREEDY, COIN)

@@ -58,6 +58,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp
     assert club.export() == club.export("local")
 
 
+def test_tuning_on_a_cluster_gives_the_answer_of_one_machine(club, tmp_path_factory):
+    tune = ["tune", "thieves_greedy", "--game", "thieves", "--param", "guesses=1..4", "--matches", 100]
+    tune += ["--max-deals", 20]
+    with cluster(tmp_path_factory.mktemp("dask")) as (address, _):
+        result = club.json(*tune, "--dask", address, "--output", "cluster")
+    assert result | {"played": 0} == club.json(*tune) | {"played": 0}
+
+
 def test_each_worker_builds_a_bot_once_and_keeps_it(club, tmp_path_factory):
     club.bot("slow", init="time.sleep(0.15)")  # so that the work takes several tasks
     club.described(

@@ -130,6 +130,23 @@ def test_a_stand_in_plays_on_for_a_bot_that_forfeits(club):
     club.ladder("verify", "cup.yaml")
 
 
+def test_a_lone_player_gains_nothing_by_crashing_where_it_would_lose(club):
+    alone = (
+        "seats = (2, 3)",
+        "seats = (1,)",
+        '"ranks"',
+        '"payoffs"',
+        "append(points)",
+        "append(-5 - points)",
+    )
+    club.game("rolls", *alone, deals=20, trials=0, format={"kind": "benchmark", "baselines": ["good"]})
+    club.bot("good", "return '0'")
+    club.bot("crasher", "1 / 0")
+    rows = by_bot(club.run())
+    assert club.json("grade", "cup.yaml")["rows"][0]["scores"]["good"] <= -10 < rows["good"]["mu"]
+    assert rows["good"]["wins"] == 0
+
+
 def test_a_game_for_one_is_rated_and_marked(club):
     alone = ("seats = (2, 3)", "seats = (1,)", '"ranks"', '"payoffs"')
     marks = [{"against": "low", "score": 4, "points": 1}]

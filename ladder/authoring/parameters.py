@@ -1,0 +1,94 @@
+"""The values that `tune` may give to each of a bot's parameters."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ladder.config import scalars
+from ladder.core.errors import UsageError
+
+_MOST_PARAMETERS, _MOST_CHOICES = 30, 50
+_LARGEST = 1e15
+_STEPS = 1000  # into which a span is rounded, at least, so that its values can be read and typed
+_EXAMPLES = "write NAME=1..6 for whole numbers, NAME=0.1..2.0 for any, or NAME=a,b,c for choices"
+
+
+class Span(NamedTuple):
+    """Numbers from `low` to `high`. A place along it is from 0 to 1."""
+
+    low: float
+    high: float
+    is_whole: bool
+
+    @property
+    def is_logarithmic(self) -> bool:
+        return self.low > 0 and self.high >= 100 * self.low
+
+    def value_at(self, place: float) -> float:
+        low, high = self._ends()
+        place = min(1.0, max(0.0, place))
+        value = low * (high / low) ** place if self.is_logarithmic else low + place * (high - low)
+        if self.is_whole:
+            return round(min(self.high, max(self.low, value)))
+        digits = -math.floor(math.log10((value if self.is_logarithmic else high - low) / _STEPS))
+        return min(self.high, max(self.low, round(value, digits)))
+
+    def place_of(self, value: float) -> float:
+        low, high = self._ends()
+        return math.log(value / low, high / low) if self.is_logarithmic else (value - low) / (high - low)
+
+    def _ends(self) -> tuple[float, float]:
+        """The first and the last whole number get as much room as any other."""
+        return self.low - self.is_whole / 2, self.high + self.is_whole / 2
+
+
+Values = Span | list[Any]  # or else the choices
+
+
+def read_parameters(texts: Sequence[str]) -> dict[str, Values]:
+    """From the command line, where each is as `c=0.1..2.0`."""
+    found: dict[str, Values] = {}
+    for text in texts:
+        name, equals, values = (part.strip() for part in text.partition("="))
+        if not (equals and name):
+            raise UsageError(f"--param {text}: {_EXAMPLES}")
+        if name in found:
+            raise UsageError(f"--param {name} is given twice; keep one")
+        found[name] = read_values(name, values)
+    return found
+
+
+def read_values(name: str, given: object) -> Values:
+    """From text, or in Python from a tuple of two bounds, a range, or a list of choices."""
+    if isinstance(given, str):
+        if bounds := re.fullmatch(r"([^,]*?)\s*\.{2,3}\s*([^,]*)", given):
+            given = tuple(map(scalars.guess, bounds.groups()))
+        elif ".." in given:
+            raise UsageError(f"{name}={given} has both a span and choices; write decimals with a point")
+        else:
+            given = [scalars.guess(word.strip()) for word in given.split(",") if word.strip()]
+    if isinstance(given, range):
+        given = (given[0], given[-1]) if len(given) > 1 and given.step == 1 else list(given)
+    if isinstance(given, tuple):
+        return _span(name, given)
+    if not isinstance(given, list) or not 2 <= len(set(map(repr, given))) == len(given) <= _MOST_CHOICES:
+        raise UsageError(f"{name} needs a span, or from 2 to {_MOST_CHOICES} different choices; {_EXAMPLES}")
+    return given
+
+
+def _span(name: str, bounds: tuple[Any, ...]) -> Span:
+    if len(bounds) != 2 or not all(type(one) in (int, float) and abs(one) <= _LARGEST for one in bounds):
+        raise UsageError(f"{name} needs two numbers as its bounds, or a list of choices; {_EXAMPLES}")
+    low, high = bounds
+    if not low < high:
+        raise UsageError(
+            f"{name} goes from {low} to {high}; give the lower bound first, and then a higher one"
+        )
+    is_whole = type(low) is type(high) is int
+    return Span(low, high, True) if is_whole else Span(float(low), float(high), False)
+
+
+def check_count(parameters: dict[str, Values]) -> None:
+    if not 1 <= len(parameters) <= _MOST_PARAMETERS:
+        raise UsageError(f"give from 1 to {_MOST_PARAMETERS} parameters to tune; {_EXAMPLES}")

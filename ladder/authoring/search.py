@@ -1,0 +1,166 @@
+"""Choose which parameters to try next, and say in the end what each is worth.
+
+The search is the `cmaes` package's CMA-ES for mixed variables. It suits noisy results, since it only ranks
+the candidates of one generation, which share their deals, and since it moves by the mean of many.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from cmaes import CatCMAwM
+from msgspec import Struct
+
+from ladder.authoring.parameters import Span, Values
+
+Params = dict[str, Any]
+
+_GENERATIONS = 16
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 8, 48  # in a generation
+_FEWEST_GENERATIONS = 2
+_USUAL_MATCHES = 20  # for a candidate; with fewer, starting its processes would take much of the time
+_FIRST_SPREAD = 0.3  # of each span
+_LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
+_MOST_POINTS = 7  # in the effect of a span
+_Z = 1.96
+
+
+class Budget(NamedTuple):
+    generations: int
+    candidates: int  # in each
+    deals: int  # for each of those
+
+    @classmethod
+    def of(cls, matches: int, matches_per_deal: int) -> "Budget":
+        """It never has more than `matches`, unless those are fewer than `least_matches`."""
+        deals = matches // matches_per_deal
+        wanted = matches // (_GENERATIONS * max(_USUAL_MATCHES, matches_per_deal))
+        candidates = min(_MOST_CANDIDATES, max(_FEWEST_CANDIDATES, wanted))
+        each = max(1, deals // (candidates * _GENERATIONS))
+        return cls(max(_FEWEST_GENERATIONS, deals // (candidates * each)), candidates, each)
+
+
+def least_matches(matches_per_deal: int) -> int:
+    return _FEWEST_GENERATIONS * _FEWEST_CANDIDATES * matches_per_deal
+
+
+class Effect(Struct, frozen=True):
+    """How the score with one value of a parameter differs from that with the best, with its 95% interval."""
+
+    value: Any
+    change: float
+    low: float
+    high: float
+    candidates: int  # that had this value, or one near it
+
+
+class _Tried(NamedTuple):
+    generation: int
+    params: Params
+    score: float
+    is_better: bool  # than half of its generation
+
+
+class Search:
+    """The same scores always give the same candidates, so a search is resumed by going through it again."""
+
+    def __init__(self, parameters: Mapping[str, Values], candidates: int, seed: int) -> None:
+        self._parameters = parameters
+        self._spans = {name: one for name, one in parameters.items() if isinstance(one, Span)}
+        self._choices = {name: one for name, one in parameters.items() if not isinstance(one, Span)}
+        spread: dict[str, Any] = {"mean": np.full(len(self._spans), 0.5), "sigma": _FIRST_SPREAD}
+        self._optimiser = CatCMAwM(
+            x_space=[(0, 1)] * len(self._spans) or None,
+            c_space=list(map(len, self._choices.values())) or None,
+            population_size=candidates,
+            seed=seed % 2**32,
+            **(spread | {"cov": np.eye(len(self._spans))} if self._spans else {}),
+        )
+        self._asked: list[Any] = []
+        self._tried: list[_Tried] = []
+
+    def next_generation(self) -> list[Params]:
+        self._asked = [self._optimiser.ask() for _ in range(self._optimiser.population_size)]
+        return list(map(self._params_of, self._asked))
+
+    def _params_of(self, solution: Any) -> Params:
+        params = {
+            name: span.value_at(float(solution.x[at])) for at, (name, span) in enumerate(self._spans.items())
+        }
+        params |= {
+            name: one[int(solution.c[at].argmax())] for at, (name, one) in enumerate(self._choices.items())
+        }
+        return {name: params[name] for name in self._parameters}
+
+    def take_scores(self, scores: Sequence[float]) -> None:
+        """Those of the latest generation, in its order. Higher is better."""
+        generation = self._optimiser.generation
+        places = np.argsort(np.argsort(np.negative(scores), kind="stable"))
+        for solution, score, place in zip(self._asked, scores, places):
+            self._tried.append(_Tried(generation, self._params_of(solution), score, place < len(scores) / 2))
+        # The optimiser divides by the spread of what it is told, and scores may all tie. Places never do.
+        self._optimiser.tell(list(zip(self._asked, map(float, places))))
+
+    def best(self) -> Params:
+        """Where the search has settled. The one candidate with the best score was mostly lucky."""
+        first = int(self._optimiser.generation * (1 - _LAST_SHARE))
+        late = [one for one in self._tried if one.generation >= first and one.is_better]
+        weights, best = [1 + one.generation - first for one in late], {}
+        for name, values in self._parameters.items():
+            if isinstance(values, Span):
+                places = [values.place_of(one.params[name]) for one in late]
+                best[name] = values.value_at(float(np.average(places, weights=weights)))
+            else:
+                votes = Counter[int]()
+                for one, weight in zip(late, weights):
+                    votes[_group(values, one.params[name])] += weight
+                best[name] = values[votes.most_common(1)[0][0]]
+        return best
+
+    def effects(self) -> dict[str, list[Effect]]:
+        """From a least-squares fit, in which each parameter adds its part to that of a generation's deals."""
+        best, tried = self.best(), self._tried
+        groups = {
+            name: np.array([_group(values, one.params[name]) for one in tried])
+            for name, values in self._parameters.items()
+        }
+        others = [
+            (name, group)
+            for name, values in self._parameters.items()
+            for group in np.unique(groups[name]).tolist()
+            if group != _group(values, best[name])
+        ]
+        generations = np.array([one.generation for one in tried])
+        columns = [
+            *(groups[name] == group for name, group in others),
+            *(generations == one for one in set(generations)),
+        ]
+        design, scores = np.array(columns, float).T, np.array([one.score for one in tried])
+        inverse = np.linalg.inv(design.T @ design + 1e-6 * np.eye(len(columns)))
+        fitted = inverse @ design.T @ scores
+        noise = np.sum((scores - design @ fitted) ** 2) / max(1, len(scores) - len(columns))
+        found = dict(zip(others, zip(fitted.tolist(), (_Z * np.sqrt(noise * np.diag(inverse))).tolist())))
+        effects: dict[str, list[Effect]] = {name: [] for name in self._parameters}
+        for name, values in self._parameters.items():
+            for group in sorted({*groups[name].tolist(), _group(values, best[name])}):
+                members = [one.params[name] for one, own in zip(tried, groups[name]) if own == group]
+                change, margin = found.get((name, group), (0.0, 0.0))
+                value = _typical(values, members) if (name, group) in found else best[name]
+                effects[name].append(Effect(value, change, change - margin, change + margin, len(members)))
+        return effects
+
+
+def _group(values: Values, value: Any) -> int:
+    """Each choice is a group, and so is each stretch of a span."""
+    if not isinstance(values, Span):
+        return list(map(repr, values)).index(repr(value))  # since True equals 1
+    if values.is_whole and values.high - values.low < _MOST_POINTS:
+        return int(value)
+    return min(_MOST_POINTS - 1, int(values.place_of(value) * _MOST_POINTS))
+
+
+def _typical(values: Values, members: Sequence[Any]) -> Any:
+    if isinstance(values, Span):
+        return values.value_at(float(np.mean(list(map(values.place_of, members)))))
+    return members[0]

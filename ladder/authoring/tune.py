@@ -1,0 +1,232 @@
+"""Search for a bot's best parameters, and then test them against its defaults on other deals."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+from statistics import fmean
+from time import monotonic
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from pathvalidate import sanitize_filename
+
+from ladder.analysis.standings import save_standings
+from ladder.authoring.compare import OLD, Pairing, Seating, admitted_rivals, rival_entries, seating_for
+from ladder.authoring.evidence import Comparison, score_of
+from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of
+from ladder.authoring.parameters import Span, Values, check_count
+from ladder.authoring.search import Budget, Effect, Search, least_matches
+from ladder.config.model import Config, Settings
+from ladder.core.errors import UsageError
+from ladder.core.formatting import matches as count_matches
+from ladder.core.hashing import digest
+from ladder.core.limits import MAX_MATCHES
+from ladder.core.progress import ProgressListener
+from ladder.core.records import Match, Record
+from ladder.entrants.find import Entry, labelled
+from ladder.entrants.set_up import load_bots_in_workers
+from ladder.play.jobs import Executor, MatchJob, MatchResult
+from ladder.rating.sprt import SequentialTest
+from ladder.runtime.settings import BotSnapshot
+from ladder.store.folder import OutputFolder
+from ladder.store.logs import Logs, open_logs
+from ladder.store.schema import MatchConditions
+from ladder.store.store import Store, open_store
+
+_SAVE_SECONDS = 0.25
+_MATCHES_PER_JOB = 200
+_TEST_DEALS_PER_WORKER = 8  # that are played ahead of the final test
+
+
+class Tuning(Struct, frozen=True):
+    """What tuning found, with the same fields as `ladder tune --json` prints.
+
+    `best` has the parameters. They are a gain only if `comparison.verdict` is `"stronger"`.
+    """
+
+    bot: str
+    best: dict[str, Any]
+    effects: dict[str, list[Effect]]
+    comparison: Comparison
+    candidates: int
+    matches: int  # of the search
+    played: int  # by this command, with those of the final test
+    forfeits: int  # of the candidates
+
+
+class TuningPlan(NamedTuple):
+    parameters: dict[str, Values]
+    against: Sequence[Entry]
+    matches: int  # for the search
+    max_deals: int  # for the final test
+    dask: str | None
+
+
+class _Player:
+    """Plays the matches that the store lacks, so that whatever asks for the same ones again is resumed."""
+
+    def __init__(self, executor: Executor, store: Store, logs: Logs, conditions: MatchConditions) -> None:
+        self.executor, self._store, self._logs, self._conditions = executor, store, logs, conditions
+        self.played = 0
+
+    def play(self, bots: Sequence[BotSnapshot], matches: Sequence[Match]) -> Iterator[dict[str, Record]]:
+        """Yields the records so far by their ids, several times a second, and last of all every one."""
+        by_version, wanted = {bot.version: bot for bot in bots}, {match.id: match for match in matches}
+        records = {one.id: replace(one, bots=wanted[one.id].bots) for one in self._store.among(list(wanted))}
+        missing = [match for match in wanted.values() if match.id not in records]
+        size = max(1, min(_MATCHES_PER_JOB, math.ceil(len(missing) / (4 * self.executor.workers))))
+        parts = (missing[first : first + size] for first in range(0, len(missing), size))
+        jobs = (
+            MatchJob(
+                tuple(by_version[one] for one in {one for match in part for one in match.versions}), part
+            )
+            for part in parts
+        )
+        unsaved, saved_at = list[MatchResult](), monotonic()
+        try:
+            for results in self.executor.run(jobs):
+                finished = [one for one in results if isinstance(one, MatchResult)]
+                records |= {one.record.id: one.record for one in finished}
+                unsaved += finished
+                if monotonic() - saved_at > _SAVE_SECONDS:
+                    self._save(unsaved)
+                    saved_at = monotonic()
+                yield records
+        finally:
+            self._save(unsaved)
+        yield records
+
+    def _save(self, results: list[MatchResult]) -> None:
+        """Of the logs only the faults are kept, since thousands of candidates would print too much."""
+        self._logs.add(entry for one in results if one.record.faults for entry in one.log_entries)
+        self._store.add((one.record for one in results), self._conditions)
+        self.played += len(results)
+        results.clear()
+
+
+def tune_bot(
+    bot: Entry, plan: TuningPlan, config: Config, folder: Path, progress: ProgressListener
+) -> Tuning:
+    check_count(plan.parameters)
+    if plan.matches > MAX_MATCHES:
+        raise UsageError(f"{plan.matches:,} matches are over the limit of {MAX_MATCHES:,}; give fewer")
+    settings, output = config.settings, OutputFolder(folder)
+    # A bot with some of the values shows at once whether it takes these parameters.
+    some = {
+        name: one.value_at(0.5) if isinstance(one, Span) else one[0] for name, one in plan.parameters.items()
+    }
+    probe = replace(bot, name=_name_with(bot.name, some), params=bot.params | some)
+    rivals = rival_entries(plan.against, (bot.name, probe.name), settings)
+    entries = [replace(bot, version_name=OLD), probe, *rivals]
+    with ExitStack() as stack:
+        stack.enter_context(output.locked())
+        check_holds_no_other_work(output, is_tuning=True)
+        loaded = stack.enter_context(load_bots_in_workers(entries, config, progress, dask=plan.dask))
+        against, runtime = admitted_rivals(rivals, loaded.entrants), loaded.runtime
+        defaults = loaded.entrants.admitted[bot.name]
+        seating = seating_for(against or [replace(defaults, name=f"{bot.name} (rival)")], settings, runtime)
+        budget = _budget(plan.matches, len(seating.tables) * settings.players)
+        logs = stack.enter_context(open_logs(output.logs, writing=True))
+        store = stack.enter_context(open_store(output.store, writing=True))
+
+        def plan_test(pairing: Pairing, deals: int) -> MatchConditions:
+            """Only the final test's matches count in the store, so that it shows as a comparison."""
+            ids = [match.id for deal in range(deals) for match in pairing.matches(deal)]
+            manifest = manifest_of(pairing.settings, runtime, seating.factory.fingerprint, pairing.snapshots)
+            store.write_plan(ids, replace(manifest, planned=len(ids), is_tuning=True))
+            return manifest.conditions
+
+        conditions = plan_test(
+            Pairing(loaded.entrants.admitted[probe.name], defaults, against, settings, runtime), 0
+        )
+        player = _Player(loaded.executor, store, logs, conditions)
+        search = Search(plan.parameters, budget.candidates, 0 if settings.seed == "secret" else settings.seed)
+        forfeits = _search(search, budget, defaults, seating, player, settings, progress)
+        best = search.best()
+        pairing = Pairing(_with_params(defaults, best, "best"), defaults, against, settings, runtime)
+        comparison = pairing.judge(
+            _test_deals(pairing, plan.max_deals, player), SequentialTest(), plan.max_deals, progress
+        )
+        plan_test(pairing, comparison.deals)
+        save_standings(store)
+    candidates = budget.generations * budget.candidates
+    matches = candidates * budget.deals * len(seating.tables) * settings.players
+    return Tuning(bot.name, best, search.effects(), comparison, candidates, matches, player.played, forfeits)
+
+
+def usual_folder(bot: Entry) -> Path:
+    return Path("results", sanitize_filename(f"tune-{bot.name.partition(':')[0]}"))
+
+
+def _budget(matches: int, matches_per_deal: int) -> Budget:
+    if matches < (least := least_matches(matches_per_deal)):
+        raise UsageError(f"a search with these rivals takes at least {count_matches(least)}; raise --matches")
+    return Budget.of(matches, matches_per_deal)
+
+
+def _name_with(name: str, params: Mapping[str, Any]) -> str:
+    """It can be typed as a bot's name, so it has any params that were in the name already."""
+    base, _, label = name.partition(":")
+    given = dict(re.findall(r"([^,=]+)=([^,]*)", label))
+    changed = labelled(base, given | dict(params)) if given else labelled(name, params)
+    return f"{name} (tuned)" if changed == name else changed
+
+
+def _with_params(defaults: BotSnapshot, params: Mapping[str, Any], purpose: str) -> BotSnapshot:
+    """It shares the bot's files and build."""
+    return replace(
+        defaults,
+        name=_name_with(defaults.name, params),
+        version=digest(purpose, defaults.version, params),
+        params=json.dumps(json.loads(defaults.params) | params),
+    )
+
+
+def _search(
+    search: Search,
+    budget: Budget,
+    defaults: BotSnapshot,
+    seating: Seating,
+    player: _Player,
+    settings: Settings,
+    progress: ProgressListener,
+) -> int:
+    """Return how often the candidates forfeited."""
+    each = budget.candidates * budget.deals * len(seating.tables) * settings.players
+    forfeits = 0
+    with progress.step("matches"):
+        for generation in range(budget.generations):
+            bots = [_with_params(defaults, params, "candidate") for params in search.next_generation()]
+            deals = range(generation * budget.deals, (generation + 1) * budget.deals)
+            matches = [list(seating.matches(bot, deals, "tune")) for bot in bots]
+            for records in player.play([*bots, *seating.snapshots], [one for own in matches for one in own]):
+                remark = f"generation {generation + 1} of {budget.generations}"
+                progress.update(generation * each + len(records), budget.generations * each, remark)
+            worst = None
+            if settings.rating.is_by_payoff:
+                worst = min(
+                    [*(settings.rating.payoff_range or ()), *(min(one.scores) for one in records.values())]
+                )
+            played = [(bot.name, [records[one.id] for one in own]) for bot, own in zip(bots, matches)]
+            search.take_scores([fmean(score_of(one, name, worst) for one in own) for name, own in played])
+            forfeits += sum(
+                one.bots[fault.seat] == name for name, own in played for one in own for fault in one.faults
+            )
+    return forfeits
+
+
+def _test_deals(pairing: Pairing, max_deals: int, player: _Player) -> Iterator[list[Record]]:
+    step = _TEST_DEALS_PER_WORKER * player.executor.workers
+    for first in range(0, max_deals, step):
+        matches = [
+            one for deal in range(first, min(max_deals, first + step)) for one in pairing.matches(deal)
+        ]
+        *_, records = player.play(pairing.snapshots, matches)
+        for _, deal in groupby(matches, attrgetter("deal")):
+            yield [records[match.id] for match in deal]

@@ -1,0 +1,205 @@
+"""`ladder tune`, on a game in which the best parameters are known."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from club import BOTS
+
+import ladder
+from ladder.authoring.parameters import Span, read_parameters
+from ladder.authoring.search import Budget, Search, least_matches
+
+# The higher bid wins more often, but luck has its part. The bot bids highest with aim=7 and style="bold".
+AUCTION = """
+import random
+from ladder import games
+
+class State(games.State):
+    def __init__(self, seed):
+        super().__init__(players=2)
+        self.luck, self.bids = random.Random(seed).gauss(0, 3), ()
+        self.legal = tuple("0123456789")
+
+    def apply(self, move):
+        self.bids += (int(move),)
+        self.seat = len(self.bids) % 2
+        if len(self.bids) == 2:
+            lead = round(self.bids[0] - self.bids[1] + self.luck)
+            self.finish((lead, -lead))
+
+    def view(self, seat):
+        return games.View.of(self, seat)
+
+class Game(games.Game):
+    seats, result = (2,), "ranks"
+
+    def start(self, seed):
+        return State(seed)
+"""
+BIDDER = """
+from ladder import Bot
+
+class Bidder(Bot):
+    def __init__(self, aim=0, style="shy", idle=0.5):
+        self.bid = 9 - abs(aim - 7) - 2 * (style != "bold")
+
+    def act(self, view):
+        return str(max(0, self.bid - self.rng.randrange(2)))
+"""
+PARAMS = ["--param", "aim=0..9", "--param", "style=shy,bold,odd", "--param", "idle=0.0..1.0"]
+TUNE = ["tune", "bidder.py", "--config", "cup.yaml", "--output", "out"]
+
+
+def auction(club, result="ranks", **keys):
+    club.write("auction.py", AUCTION.replace('"ranks"', repr(result)))
+    club.write("bidder.py", BIDDER)
+    club.config(**{"game": "./auction.py", "isolation": "none", "bots": "bidder.py"} | keys)
+    return club
+
+
+@pytest.fixture(scope="module")
+def tuned(new_club):
+    club = auction(new_club())
+    club.result = club.json(*TUNE, *PARAMS, "--matches", 3000, "--against", "bidder.py:aim=6")
+    return club
+
+
+def test_it_finds_the_best_and_proves_it_on_other_deals(tuned):
+    result = tuned.result
+    assert (result["best"]["aim"], result["best"]["style"]) == (7, "bold")
+    assert (result["comparison"]["verdict"], result["comparison"]["against"]) == (
+        "stronger",
+        ["bidder:aim=6"],
+    )
+    assert 2500 < result["matches"] <= 3000
+    tested = {one["deal_id"] for one in tuned.records()}
+    bots = dict(tuned.sql("SELECT deal_id, count(DISTINCT versions) FROM matches GROUP BY deal_id"))
+    searched = {deal for deal, seatings in bots.items() if seatings > 4}  # the test has two bots in two seats
+    assert len(tested) == result["comparison"]["deals"]
+    assert len(searched) > 16
+    assert not tested & searched
+
+
+def test_the_effects_tell_what_matters(tuned):
+    effects = tuned.result["effects"]
+    assert effects["aim"][0]["high"] < 0
+    assert [one["high"] < 0 for one in effects["style"]] == [True, False, True]
+    assert max(abs(one["change"]) for one in effects["idle"]) < -effects["aim"][0]["change"] / 2
+    assert (tuned.folder / "out/tune.html").read_text().count('<svg class="career effect"') == 3
+
+
+def test_the_page_fits_a_phone(tuned, visit):
+    page = visit(tuned.folder / "out", "tune.html")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.locator("svg.effect circle.new").count() == 3
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_killed_search_goes_on_to_the_same_answer_with_other_workers(tuned, club):
+    arguments = [*TUNE, *PARAMS, "--matches", 3000, "--against", "bidder.py:aim=6"]
+    assert auction(club).killed_at("ladder.authoring.search.Search.take_scores", 9, *arguments)
+    shutil.rmtree(*club.temporary.iterdir())  # the copies of the bots, which a kill leaves
+    result = club.json(*arguments, "--workers", 2)
+    assert 0 < result["played"] < 0.7 * tuned.result["played"]
+    assert result | {"played": 0} == tuned.result | {"played": 0}
+
+
+def test_payoffs_are_tuned_from_python(club, monkeypatch):
+    monkeypatch.chdir(auction(club, "payoffs").folder)
+    params = {"aim": (0, 9), "style": ["shy", "bold"]}
+    found = ladder.tune("bidder.py", params, config="cup.yaml", matches=1000, workers=1)
+    assert (found.best, found.comparison.verdict) == ({"aim": 7, "style": "bold"}, "stronger")
+    assert found.comparison.lead_low < 8.5 < found.comparison.lead_high
+    assert (club.folder / "results/tune-bidder/tune.html").exists()
+
+
+@pytest.mark.slow
+def test_a_program_is_tuned_too(club):
+    script = """
+    while read -r line; do
+      case $line in
+        *'"type":"start"'*) rest=${line#*'"bid":'}; bid=${rest%%[,\\}]*}; echo '{"ready": true}' ;;
+        *'"type":"act"'*) case $bid in [0-9]) ;; *) bid=0 ;; esac; echo "{\\"move\\": \\"$bid\\"}" ;;
+      esac
+    done
+    """
+    auction(club, "payoffs", isolation="process").described("sh", {"bot.sh": script}, run="sh bot.sh")
+    result = club.json("tune", "bots/sh", "--config", "cup.yaml", "--param", "bid=0..9", "--matches", 300)
+    assert (result["best"], result["comparison"]["verdict"], result["forfeits"]) == (
+        {"bid": 9},
+        "stronger",
+        0,
+    )
+
+
+@pytest.mark.slow
+def test_parameters_that_do_nothing_show_no_gain(club):
+    arguments = [*TUNE, "--param", "idle=0.0..1.0", "--matches", 200]
+    shown = " ".join(auction(club).ladder(*arguments).stdout.split())
+    assert "is not stronger than bidder" in shown
+    assert "No gain is shown, so keep the defaults" in shown
+
+
+@pytest.mark.slow
+def test_the_name_of_the_best_can_be_typed(club):
+    arguments = ["tune", "bidder.py:style=bold,aim=1", *TUNE[2:], "--param", "aim=6,7", "--matches", 400]
+    assert auction(club).json(*arguments)["comparison"]["new"] == "bidder:style=bold,aim=7"
+
+
+@pytest.mark.slow
+def test_values_that_crash_are_avoided(club):
+    auction(club).write("bidder.py", BIDDER.replace("self.bid = 9", "self.bid = 0 // (aim < 8) + 9"))
+    result = club.json(*TUNE, "--param", "aim=0..9", "--matches", 1000)
+    assert 5 <= result["best"]["aim"] <= 7
+    assert (result["forfeits"] > 0, result["comparison"]["forfeits"]["new"]) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--param", "depth=1..3"], "depth"),
+        pytest.param(["--param", "aim=0..9", "--matches", 5], "raise --matches", marks=pytest.mark.slow),
+    ],
+)
+def test_a_search_that_cannot_work_is_refused(club, arguments, words):
+    assert words in auction(club).ladder(*TUNE, *arguments, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_ladders_folder_is_refused(club):
+    auction(club, bots=["bidder.py", str(BOTS / "coin.py")]).run()
+    assert "holds the ladder cup" in club.ladder(*TUNE, *PARAMS, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("a=1..6", Span(1, 6, True)),
+        ("a = -1 .. 2.0", Span(-1.0, 2.0, False)),
+        ("a=1e-3...1", Span(0.001, 1.0, False)),
+        ("a=x, 2,true,", ["x", 2, True]),
+    ],
+)
+def test_values_as_people_type_them(text, values):
+    assert read_parameters([text]) == {"a": values}
+
+
+@pytest.mark.parametrize("text", ["a", "=1..2", "a=3", "a=2..1", "a=1..x", "a=0,1..2,0", "a=x,x", "a=0..inf"])
+def test_wrong_values_are_refused(text):
+    with pytest.raises(ladder.UsageError):
+        read_parameters([text])
+
+
+@pytest.mark.parametrize("per_deal", [2, 5, 60])
+def test_the_search_keeps_within_its_matches(per_deal):
+    for matches in np.geomspace(least_matches(per_deal), 1e6, 50).astype(int):
+        assert np.prod(Budget.of(matches, per_deal)) * per_deal <= matches
+
+
+def test_scores_that_all_tie_leave_the_search_sound():
+    search = Search({"a": Span(0.0, 1.0, False), "b": ["x", "y"]}, 8, 0)
+    for _ in range(30):
+        search.take_scores([0.5] * len(search.next_generation()))
+    assert 0 <= json.loads(json.dumps(search.best(), allow_nan=False))["a"] <= 1

@@ -1,0 +1,98 @@
+"""`stop: sure`."""
+
+from collections import Counter
+
+import pytest
+from club import by_bot
+
+MARKS = [{"against": "coin", "score": 0.5, "points": 10}]
+
+
+def field(club, **keys):
+    """One bot is far ahead, and two are level."""
+    club.house("thieves_greedy")
+    club.coins(2)
+    club.config(**{"deals": 60, "stop": "sure", "isolation": "none"} | keys)
+    return club
+
+
+def matches_by_table(club):
+    return Counter(tuple(sorted(one["bots"])) for one in club.records())
+
+
+@pytest.fixture(scope="module")
+def played(new_club):
+    club = field(new_club())
+    club.result = club.run()
+    return club
+
+
+def test_only_level_bots_play_to_the_ceiling(played):
+    tables = matches_by_table(played)
+    assert tables.pop(("coin0", "coin1")) == 120
+    assert max(tables.values()) < 40
+    assert played.result["stopped"] == {"about": "ranks", "ceiling": 360, "unsure": ["coin0", "coin1"]}
+    assert (played.result["complete"], by_bot(played.result)["thieves_greedy"]["rank_high"]) == (True, 1)
+    shown = " ".join(played.ladder("standings", "out").stdout.split())
+    assert "before their ranks were sure: coin0, coin1." in shown
+
+
+def test_it_verifies_and_has_nothing_more_to_play(played):
+    played.ladder("verify", "out")
+    assert played.run("--dry-run")["to_play"] == 0
+
+
+def test_a_killed_run_goes_on_to_the_same_matches_with_other_workers(played, club):
+    assert field(club).killed_at("ladder.formats.until_sure.UntilSure.take_results", 3, "run", "cup.yaml")
+    assert not club.json("standings", "out")["complete"]
+    club.run("--workers", 2)
+    assert club.export() == played.export()
+
+
+@pytest.mark.slow
+def test_a_higher_ceiling_goes_on_from_a_lower_one(played, club):
+    field(club, deals=20).run()
+    field(club).run()
+    assert (club.export(), club.stored()) == (played.export(), played.stored())
+
+
+def test_with_marks_only_those_near_a_threshold_play_on(club):
+    club.house("coin")
+    field(club, format={"kind": "benchmark", "baselines": ["coin"]}, marks=MARKS)
+    assert club.run()["stopped"] == {"about": "marks", "ceiling": 360, "unsure": ["coin0", "coin1"]}
+    tables = matches_by_table(club)
+    assert tables["coin", "thieves_greedy"] < 40 < tables["coin", "coin0"] == 120
+    rows = {row["bot"]: row for row in club.json("grade", "cup.yaml")["rows"]}
+    assert (rows["thieves_greedy"]["points"], rows["thieves_greedy"]["borderline"]) == (10, False)
+
+
+@pytest.mark.slow
+def test_a_tolerance_of_all_the_points_needs_only_the_first_look(club):
+    club.house("coin")
+    keys = {"format": {"kind": "benchmark", "baselines": ["coin"]}, "marks": MARKS}
+    assert field(club, **keys, stop={"when": "sure", "tolerance": 10}).run()["matches"] == 3 * 16
+
+
+@pytest.mark.slow
+def test_a_gauntlet_of_payoffs_stops_early(club):
+    club.bot("folder", "return 'fold' if 'fold' in view.legal else 'call'")
+    club.bot("raiser", "return 'raise' if 'raise' in view.legal else 'call'")
+    format = {"kind": "gauntlet", "challengers": ["raiser"]}
+    club.game("leduc", deals=5000, stop="sure", isolation="none", format=format)
+    result = club.run()
+    assert (result["stopped"]["unsure"], next(iter(by_bot(result)))) == ([], "raiser")
+    assert result["matches"] < 1000
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize(
+    ("keys", "arguments", "words"),
+    [
+        ({"format": "swiss"}, [], "only a round-robin, a gauntlet or a benchmark can stop when sure"),
+        ({"stop": {"when": "sure", "tolerance": 1}}, [], "is for `marks`"),
+        ({"stop": "shure"}, [], "sure"),
+        ({}, ["--shard", "1/2"], "`stop: sure`"),
+    ],
+)
+def test_what_cannot_stop_when_sure_is_refused(club, keys, arguments, words):
+    assert words in field(club, **keys).refusal(*arguments)
