@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which cached standings do wi
 
 _MANY_MATCHES = 20_000  # which can take ten seconds to rate
 _OLD_RANGES = "An earlier release worked out these ranges, which were too narrow where bots had few deals."
+_NO_SEATS = "An earlier release finished this run, and did not keep how each seat fared."
 _SILENT = ProgressListener()
 
 
@@ -121,6 +122,7 @@ def save_standings(
             standings=standings.standings,
             method=standings.method,
             bracket=standings.rounds if has_bracket(standings) else (),
+            seats=standings.seats,
         )
         store.history.extend([run])
     if standings.complete and (adds_to_history or not is_new):
@@ -140,7 +142,7 @@ def standings_fingerprint(store: Store) -> str:
     return digest(*parts)
 
 
-def past_standings(store: Store, wanted: int) -> Standings:
+def past_standings(store: Store, wanted: int, by_seat: bool = False) -> Standings:
     """As they were shown then. Runs count from 1; 0 is the last, and -1 the one before it."""
     count, settings = store.history.count(), store.manifest().settings
     number = wanted if wanted > 0 else count + wanted
@@ -152,6 +154,12 @@ def past_standings(store: Store, wanted: int) -> Standings:
         )
     runs = store.history.latest(count - number + 2)
     before, run = runs[:2] if number > 1 else (None, runs[0])
+    seats, warnings = run.seats or (), [] if run.method or not run.standings else [_OLD_RANGES]
+    if not seats and (by_seat or not run.standings):  # a format that rates no bots has only the seats
+        if run.fingerprint == standings_fingerprint(store):
+            seats = read_standings(store).seats
+        else:
+            warnings.append(_NO_SEATS)
     return Standings(
         name=settings.name,
         game=settings.game,
@@ -159,9 +167,9 @@ def past_standings(store: Store, wanted: int) -> Standings:
         matches=run.matches,
         planned=run.matches,
         standings=run.standings,
-        seats=(),
+        seats=seats,
         forfeits={},
-        warnings=() if run.method else (_OLD_RANGES,),
+        warnings=tuple(warnings),
         movement=_movement(run.standings, run.lineup, before) if before else {},
         compared_with=PastRun(number - 1, before.time) if before else None,
         run=PastRun(number, run.time),

@@ -42,10 +42,12 @@ from ladder.terminal.standings import print_fact, print_standings
 @options.as_json
 def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -> None:
     form, by = "json" if as_json else form, by.lower()
-    if run is not None and by != "bot":
-        raise click.UsageError(f"An earlier run is kept only by bot; leave out --by {by}, or --run.")
+    if run is not None and by not in ("bot", "seat"):
+        raise click.UsageError(
+            f"An earlier run is kept only by bot and by seat; leave out --by {by}, or --run."
+        )
     with read_store(where) as store:
-        found = read_standings(store) if run is None else past_standings(store, run)
+        found = read_standings(store) if run is None else past_standings(store, run, by_seat=by == "seat")
         if by == "opponent":  # which needs NumPy and SciPy
             from ladder.analysis.head_to_head import crosstable  # noqa: PLC0415
             from ladder.terminal.crosstable import print_crosstable  # noqa: PLC0415

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
 from ladder.core.limits import Isolation, Limits
-from ladder.core.standings import BotRow, Exclusion, Rounds, Standings
+from ladder.core.standings import BotRow, Exclusion, Rounds, SeatRow, Standings
 from ladder.games.contract import AnyGame
 from ladder.games.registry import origin_of, stored_game
 from ladder.store.database import Schema
@@ -149,6 +149,8 @@ class FinishedRun(Struct, frozen=True):
     standings: tuple[BotRow, ...]
     method: str | None = None  # None from releases that did not keep it
     bracket: Rounds = ()
+    # Unset from releases that did not keep them, so that such a run is copied with the same checksum.
+    seats: tuple[SeatRow, ...] | UnsetType = UNSET
 
 
 class CachedStandings(Struct, frozen=True, array_like=True):

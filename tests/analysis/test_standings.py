@@ -4,8 +4,11 @@ import csv
 import json
 import re
 
+import msgspec
 import pytest
 from club import by_bot
+
+from ladder.store.schema import FinishedRun
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +131,36 @@ def test_the_combined_table_is_written_as_a_page_above_each_report(copied):
     copied.ladder("combine", "out", "--out", "site")
     (report,) = (copied.folder / "site").glob("*/index.html")
     assert f'href="{report.parent.name}/index.html"' in (copied.folder / "site/index.html").read_text()
+
+
+def test_an_earlier_run_of_self_play_has_its_table(club):
+    club.coins(1)
+    club.config(format="self-play", isolation="none")
+    first = club.run()
+    club.run("--set", "deals=5")
+    assert club.json("standings", "out", "--run", 1)["seats"] == first["seats"] != []
+    assert "95% interval" in club.ladder("standings", "out", "--run", 1).stdout
+
+
+@pytest.mark.slow
+def test_an_earlier_run_can_be_shown_by_seat(season):
+    assert season.json("standings", "out", "--run", 1, "--by", "seat")["seats"] == season.runs[0]["seats"]
+    refusal = season.ladder("standings", "out", "--run", 1, "--by", "opponent", status=2).stderr
+    assert "only by bot and by seat" in refusal
+
+
+@pytest.mark.slow
+def test_seats_that_an_earlier_release_did_not_keep_are_worked_out_or_said_to_be_missing(club):
+    club.coins(1)
+    club.config(format="self-play", isolation="none")
+    club.run()
+    last = club.run("--set", "deals=5")
+    club.sql("UPDATE history SET value = json_remove(value, '$.seats')")
+    assert club.json("standings", "out", "--run", 2)["seats"] == last["seats"]
+    assert "did not keep" in " ".join(club.ladder("standings", "out", "--run", 1).stdout.split())
+
+
+def test_a_run_of_an_earlier_release_is_written_again_as_it_was():
+    stored = b'{"fingerprint":"","plan":"","time":"","matches":1,"roster":{},"standings":[],'
+    stored += b'"method":null,"bracket":[]}'
+    assert msgspec.json.encode(msgspec.json.decode(stored, type=FinishedRun)) == stored
