@@ -16,7 +16,7 @@ from ladder.entrants.find import Entry, find_bot, find_entries
 from ladder.entrants.set_up import in_own_processes, load_bots, load_bots_in_workers
 from ladder.games.contract import AnyGame
 from ladder.play.jobs import Executor, ValuesJob, ValuesResult
-from ladder.review.losses import JudgedMove, ScoreLines, judged, score_lines
+from ladder.review.losses import JudgedMove, NoReview, Reviewed, judged, score_lines
 from ladder.runtime.connection import BotConnection
 from ladder.runtime.settings import BotSnapshot
 from ladder.store.schema import MatchConditions
@@ -49,11 +49,17 @@ class Judge:
 
     def score_lines(
         self, matches: Iterable[tuple[Record, MatchConditions]], progress: ProgressListener
-    ) -> dict[str, ScoreLines]:
-        """By match, for those that were played under its rules."""
-        records = [record for record, conditions in matches if self._knows(conditions)]
+    ) -> dict[str, Reviewed]:
+        """By match. It judges only those that were played under its rules."""
+        records = []
+        reviews: dict[str, Reviewed] = {}
+        for record, conditions in matches:
+            if self._knows(conditions):
+                records.append(record)
+            else:
+                reviews[record.id] = NoReview("it was played under other rules than the present ones")
         moves = self.review([(record, range(len(record.bots))) for record in records], progress)
-        return {record.id: score_lines(self.name, record, moves[record.id]) for record in records}
+        return reviews | {record.id: score_lines(self.name, record, moves[record.id]) for record in records}
 
     def _knows(self, conditions: MatchConditions) -> bool:
         if not conditions.can_be_replayed():
@@ -126,24 +132,25 @@ class BackgroundJudge:
 
     def __init__(self, bot: str, config: Config, organiser: ProgressListener) -> None:
         self._organiser, self._thread, self._open = organiser, ThreadPoolExecutor(1), ExitStack()
-        self._kept: dict[str, ScoreLines] = {}
+        self._kept: dict[str, Reviewed] = {}
         loading = _judge_in_this_thread(bot, config, organiser)
         self._judge = self._thread.submit(self._open.enter_context, loading).result()
 
-    def of(self, record: Record, conditions: MatchConditions) -> ScoreLines | None:
-        """None for a match under other rules, or one that the judge fails on."""
+    def of(self, record: Record, conditions: MatchConditions) -> Reviewed:
+        """A failure is not kept, so the judge tries again when the page is next opened."""
         return self._kept.get(record.id) or self._thread.submit(self._review, record, conditions).result()
 
     def close(self) -> None:
         self._thread.submit(self._open.close)
         self._thread.shutdown()
 
-    def _review(self, record: Record, conditions: MatchConditions) -> ScoreLines | None:
+    def _review(self, record: Record, conditions: MatchConditions) -> Reviewed:
         try:
             self._kept |= self._judge.score_lines([(record, conditions)], ProgressListener())
         except LadderError as error:
             for line in error.args:
                 self._organiser.notify(f"Warning: {line}")
+            return NoReview(f"{self._judge.name} failed while judging it")
         if len(self._kept) > _MOST_REVIEWS_KEPT:
             del self._kept[next(iter(self._kept))]
-        return self._kept.get(record.id)
+        return self._kept[record.id]

@@ -108,12 +108,25 @@ class ScoreLines(NamedTuple):
     blunders: list[JudgedMove]
 
 
+class NoReview(NamedTuple):
+    """Why a replay has no review, though there is a judge. It is published, so it quotes no bot."""
+
+    reason: str  # to follow "because"
+
+
+Reviewed = ScoreLines | NoReview
+
+
 def score_lines(judge: str, record: Record, moves: Sequence[JudgedMove]) -> ScoreLines:
-    """A seat's line has a point before each of its moves, one after it, and its real score at the end."""
+    """A seat's line has a point before each of its moves, one after it, and its real score at the end.
+
+    A forfeit settles that score at once, whatever the stand-in goes on to do.
+    """
     lines: list[dict[int, float]] = [{} for _ in record.bots]
     for move in moves:
         lines[move.seat] |= {move.step: move.value, move.step + 1: move.value - move.loss}
+    forfeits = {fault.seat: fault.step or 0 for fault in record.faults}
     for seat, line in enumerate(lines):
-        line[record.length] = share_outranked(record.ranks, seat)
+        line[forfeits.get(seat, record.length)] = line[record.length] = share_outranked(record.ranks, seat)
     points = [[(step, round(score, 3)) for step, score in line.items()] for line in lines]
     return ScoreLines(judge, points, [move for move in moves if move.loss >= BLUNDER])

@@ -16,7 +16,7 @@ from ladder.core.errors import LadderError
 from ladder.core.escaping import json_line
 from ladder.core.hashing import short_hash
 from ladder.review.judge import BackgroundJudge
-from ladder.review.losses import ScoreLines
+from ladder.review.losses import NoReview, Reviewed
 from ladder.store.schema import Manifest
 from ladder.web import guard
 from ladder.web.assets import assets
@@ -156,10 +156,12 @@ class Views:
                         return self.html(edition.pages.replay(match_id, review), edition)
         raise Refused(404, "No stored match that can be replayed has that id.")
 
-    def _review_of(self, match_id: str) -> ScoreLines | None:
+    def _review_of(self, match_id: str) -> Reviewed | None:
         """The store is not locked while the judge thinks, and only a few of the server's threads wait."""
-        if not (self._reviews and self._awaiting_the_judge.acquire(blocking=False)):
+        if not self._reviews:
             return None
+        if not self._awaiting_the_judge.acquire(blocking=False):
+            return NoReview("the judge is busy; load the page again in a moment")
         try:
             with self.report.with_store() as edition:
                 match = edition.pages.store.find(match_id) if edition.pages else None

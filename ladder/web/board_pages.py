@@ -11,9 +11,10 @@ from msgspec.structs import asdict
 
 from ladder.core.escaping import printable
 from ladder.core.records import Record
-from ladder.games.contract import AnyGame, AnyState, Cell, plain
+from ladder.games.contract import AnyGame, AnyState, Cell, fields_of, plain
 from ladder.games.registry import game_file
-from ladder.review.losses import ScoreLines
+from ladder.play.replay import replay
+from ladder.review.losses import JudgedMove, NoReview, Reviewed
 from ladder.web.assets import module_name
 from ladder.web.names import match_page, short_labels
 from ladder.web.rendering import Page
@@ -34,12 +35,29 @@ def has_art(game: AnyGame) -> bool:
     return bool(game_file(game.name, "art.js"))
 
 
-def replay_page(game: AnyGame, record: Record, counts: bool = True, review: ScoreLines | None = None) -> Page:
+def replay_page(game: AnyGame, record: Record, counts: bool = True, review: Reviewed | None = None) -> Page:
     data = {"ranks": record.ranks, "faults": record.faults, **match_frames(game, record, has_art(game))}
-    if review:
-        data["review"] = {"lines": review.lines, "blunders": list(map(asdict, review.blunders))}
-    values = {"record": record, "counts": counts, "review": review, **_board_values(game, record.bots, data)}
-    return Page(match_page(record.id), "match.html", values)
+    values: dict[str, object] = {"record": record, "counts": counts, "review": None, "why_no_review": None}
+    if isinstance(review, NoReview):
+        values["why_no_review"] = review.reason
+    elif review:
+        values["review"] = review
+        data["review"] = {"lines": review.lines, "blunders": _with_whole_moves(game, record, review.blunders)}
+    return Page(match_page(record.id), "match.html", values | _board_values(game, record.bots, data))
+
+
+def _with_whole_moves(game: AnyGame, record: Record, blunders: list[JudgedMove]) -> list[dict[str, object]]:
+    """A game's art finds a move's pieces by its fields, as it does for a person who is playing."""
+    by_step = {blunder.step: blunder for blunder in blunders}
+    shown = []
+    for step, (state, _) in enumerate(replay(game, record)):
+        if blunder := by_step.get(step):
+            fields = {str(move): fields_of(move) for move in state.legal} if has_art(game) else {}
+            played, best = (
+                plain({"notation": move, **fields.get(move, {})}) for move in (blunder.played, blunder.best)
+            )
+            shown.append(asdict(blunder) | {"played": played, "best": best})
+    return shown
 
 
 def human_match_page(path: str, game: AnyGame, bots: Sequence[str], seat: int) -> Page:

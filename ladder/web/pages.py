@@ -19,7 +19,7 @@ from ladder.core.ids import original_name
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.core.standings import BotRow, fair_result, has_bracket
-from ladder.review.losses import ScoreLines
+from ladder.review.losses import Reviewed
 from ladder.store.store import Store
 from ladder.web import charts
 from ladder.web.board_pages import replay_page
@@ -93,7 +93,7 @@ class ReportPages:
             for bot in record.bots:
                 self._replays_by_bot[bot].append(record)
 
-    def replay(self, match_id: str, review: ScoreLines | None = None) -> Page:
+    def replay(self, match_id: str, review: Reviewed | None = None) -> Page:
         """Of any stored match."""
         record, conditions = self.store.find(match_id)
         return replay_page(game_of(conditions), record, self.store.is_planned(record.id), review)

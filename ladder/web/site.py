@@ -8,7 +8,7 @@ from ladder.analysis.combine import LEGEND, Overall, column_names
 from ladder.core.errors import RunError
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
-from ladder.review.losses import ScoreLines
+from ladder.review.losses import Reviewed
 from ladder.store.folder import REPORT_FOLDERS, REPORT_MARK
 from ladder.store.locate import locate, read_store
 from ladder.store.schema import MatchConditions
@@ -20,7 +20,7 @@ from ladder.web.pages import ReportPages
 from ladder.web.rendering import Page, Site, write_page
 from ladder.web.whole_folder import replacing
 
-Reviewer = Callable[[Iterable[tuple[Record, MatchConditions]], ProgressListener], dict[str, ScoreLines]]
+Reviewer = Callable[[Iterable[tuple[Record, MatchConditions]], ProgressListener], dict[str, Reviewed]]
 
 
 class LadderLink(NamedTuple):

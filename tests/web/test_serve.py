@@ -390,9 +390,12 @@ def test_with_a_judge_every_replay_has_its_expected_scores(club, visit, where):
 def test_a_replay_is_served_though_its_judge_fails(club):
     club.coins(2)
     club.run()
-    with serving(club, "out", "--with", club.write("broken.py", bot_source(move_values="pass"))) as server:
+    broken = club.write("broken.py", bot_source(move_values="raise ValueError('its own words')"))
+    with serving(club, "out", "--with", broken) as server:
         status, page = server.ask(f"/matches/{club.records()[0]['id']}.html")
         assert (status, "score-lines" in page) == (200, False)
+        assert "This replay has no review, because broken failed while judging it." in page
+        assert "its own words" not in page
         assert any("move_values failed" in server.process.stderr.readline() for _ in range(2))
     assert (
         "no move_values"

@@ -133,7 +133,10 @@ function drawBurglar(scene, art, seat) {
         "arrived",
         gained.includes(name),
       );
-      return offer(chip, (move) => seat === scene.viewer && move.verb === "burn" && move.tool === name);
+      return offer(
+        chip,
+        (move) => seat === (scene.viewer ?? scene.toMove) && move.verb === "burn" && move.tool === name,
+      );
     });
   const goods = view.goods[seat].map((id) =>
     offer(
@@ -264,6 +267,21 @@ export function labelMove({ verb, loot, fence, notation }, { view, rules }) {
   if (loot === undefined || fence === undefined) return verb === "skip" ? "Skip" : notation;
   const points = (view.values[loot] ?? 0) + rules.cards.fences[fence].bonus; // a seat knows its own goods' worth
   return `Sell ${rules.cards.loot[loot].kind} to fence #${fence}: ${counted(points, "point")}`;
+}
+
+// A card goes by what is printed on it, since a phone has no room for its number.
+/** @param {Move} move @param {Scene} scene */
+export function sayMove({ verb, area, tool, loot, fence, burn, draw }, { view, rules }) {
+  if (area !== undefined) return `put a pawn in area ${area} (${areasOf(view)[area - 1].kind})`;
+  if (tool !== undefined) return `${verb} the ${tool}`;
+  if (burn !== undefined) return `trade ${counted(burn, "tool")} for ${draw}`;
+  if (loot === undefined) return `skip area ${view.area}`;
+  const { kind, cost } = rules.cards.loot[loot];
+  if (fence === undefined) return `steal the ${kind} that costs ${cost.join(" + ") || "nothing"}`;
+  const { buys, bonus } = rules.cards.fences[fence];
+  const worth = (view["hidden.values"] ?? view.values)[loot];
+  const wares = buys.length > 2 ? counted(buys.length, "kind") : buys.join(" and ");
+  return `sell the ${kind} worth ${worth} to the +${bonus} fence that buys ${wares}`;
 }
 
 /** @param {Scene} scene */

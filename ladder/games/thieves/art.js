@@ -102,6 +102,26 @@ export function labelMove(move, { view }) {
   return move.verb === "flip" ? "Flip it" : "Pass";
 }
 
+/** @param {Move} move @param {Scene} scene */
+export function sayMove(move, { view }) {
+  /** @param {number} number */
+  const card = (number) => `the ${FACES[view.faces[number]].name} #${number}`;
+  if (move.verb === "pass") return "pass";
+  if (move.verb === "place") return `place ${card(move.card)} on the ${move.end}${move.flip ? ", turned over" : ""}`;
+  if (move.verb === "carry") {
+    const isLeft = move.end === "left";
+    return `carry ${card(view.row[isLeft ? 0 : view.row.length - 1])} to the ${isLeft ? "right" : "left"} end`;
+  }
+  const [first, second] = view.row.slice(move.position).map(card);
+  return move.verb === "swap" ? `swap ${first} and ${second}` : `turn ${first} over`;
+}
+
+/** @param {Move} move */
+export function tagMove(move) {
+  if (move.verb !== "place") return move.verb;
+  return `${move.end === "left" ? "←" : "→"}${move.flip ? "flip" : ""}`;
+}
+
 /** @param {Scene} scene */
 export function promptFor({ view }) {
   return (

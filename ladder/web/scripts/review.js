@@ -2,9 +2,12 @@
 
 import { all, hit, html, labelled, one, svg } from "ladder/web/scripts/dom.js";
 
-/** @import { Blunder, Review, StoredMatch } from "./types" */
+/** @import { AnyMove, Art, Blunder, Review, Scene, StoredMatch } from "./types" */
 /** @typedef {StoredMatch & {review: Review}} ReviewedMatch */
-/** @typedef {(step: number) => void} Jump */
+/** @typedef {(step: number, toBlunder?: boolean) => void} Jump */
+/** @typedef {{art: Art, match: ReviewedMatch, faced: (step: number) => Scene, jump: Jump}} Replay */
+
+const SIGNS = { played: "✗", better: "✓" };
 
 /** @param {number} share */
 const asPercent = (share) => `${Math.round(100 * share)}%`;
@@ -15,15 +18,21 @@ const asPercent = (share) => `${Math.round(100 * share)}%`;
  */
 let reviewDrawnFor;
 
-// A blunder's step is the position before it, where the better move's notation fits the board.
-/** @param {ReviewedMatch} match @param {number} step @param {number | null} viewer @param {Jump} jump */
-export function showReview(match, step, viewer, jump) {
+/** @param {Review} review @param {number | null} viewer */
+export function blundersFor(review, viewer) {
+  return review.blunders.filter((each) => viewer === null || each.seat === viewer);
+}
+
+// A blunder's step is the number of moves before it. `open` is the one whose position is on show.
+/** @param {Replay} replay @param {number} step @param {number | null} viewer @param {Blunder | undefined} open */
+export function showReview(replay, step, viewer, open) {
+  const { match } = replay;
   const seats = [...match.bots.keys()].filter((seat) => viewer === null || seat === viewer);
-  const blunders = match.review.blunders.filter((each) => seats.includes(each.seat));
+  const blunders = blundersFor(match.review, viewer);
   if (reviewDrawnFor !== viewer) {
     reviewDrawnFor = viewer;
-    one("#score-lines").replaceChildren(...seats.map((seat) => scoreLine(match, seat, blunders, jump)));
-    one("#blunders").replaceChildren(...blunders.map((each) => blunderItem(match, each)));
+    one("#score-lines").replaceChildren(...seats.map((seat) => scoreLine(replay, seat, blunders)));
+    one("#blunders").replaceChildren(...blunders.map((each) => blunderItem(replay, each)));
     if (!blunders.length) one("#blunders").append(html("li", "", "None."));
   }
   one("#score-lines").style.setProperty("--now", String(step / (match.frames.length - 1 || 1)));
@@ -31,17 +40,56 @@ export function showReview(match, step, viewer, jump) {
     const line = match.review.lines[seats[at]];
     one("output", row).textContent = asPercent((line.findLast(([from]) => from <= step) ?? line[0])[1]);
   });
-  const [coming, made] = [step, step - 1].map((wanted) => blunders.find((each) => each.step === wanted));
+  const made = blunders.find((each) => each.step === step - 1);
   const items = all("#blunders > li");
-  for (const [at, each] of blunders.entries()) items[at].classList.toggle("now", each === (coming ?? made));
-  one("#verdict").textContent = "";
-  if (made) one("#verdict").textContent = `That lost ${asPercent(made.loss)}: ${made.best} was better.`;
-  if (coming)
-    one("#verdict").textContent = `Next, ${coming.played} loses ${asPercent(coming.loss)}; ${coming.best} is better.`;
+  for (const [at, each] of blunders.entries()) items[at].classList.toggle("now", each === (open ?? made));
+  one("#verdict").replaceChildren();
+  if (open) showBlunder(replay, open);
+  else if (made) {
+    const words = `${match.bots[made.seat]} lost ${asPercent(made.loss)} by that move. `;
+    one("#verdict").append(words, linkTo(made, "See the better one."));
+  }
 }
 
-/** @param {ReviewedMatch} match @param {number} seat @param {Blunder[]} blunders @param {Jump} jump */
-function scoreLine(match, seat, blunders, jump) {
+/** Marks both moves on the position that the bot faced. @param {Replay} replay @param {Blunder} blunder */
+function showBlunder(replay, blunder) {
+  const { art, match } = replay;
+  /** @type {[keyof typeof SIGNS, AnyMove][]} */
+  const moves = [
+    ["played", blunder.played],
+    ["better", blunder.best],
+  ];
+  const onBoard = new Set();
+
+  /** @type {Scene["offer"]} */
+  function offer(node, wanted) {
+    const own = moves.filter(([, move]) => wanted(move));
+    if (!own.length) return node;
+    for (const [kind] of own) onBoard.add(kind);
+    node.classList.add("marked", ...own.map(([kind]) => `is-${kind}`));
+    const marks = own.map(([kind, move]) => moveMark(kind, art.tagMove?.(move) ?? ""));
+    node.append(html("span", "move-marks", marks));
+    return node;
+  }
+
+  one("#board").replaceChildren(art.drawBoard({ ...replay.faced(blunder.step), offer }));
+  // Such as a pass, or any move of a game that has no art.
+  const others = moves.filter(([kind]) => !onBoard.has(kind)).map(([kind, move]) => moveMark(kind, move.notation));
+  if (others.length) one("#board").prepend(html("div", "off-board", others));
+  one("#action").replaceChildren();
+  one("#words").textContent = describeBlunder(replay, blunder);
+  const keys = moves.map(([kind]) => html("span", `key ${kind}`, `${SIGNS[kind]} ${kind}`));
+  one("#verdict").append(`${match.bots[blunder.seat]} is about to lose ${asPercent(blunder.loss)}.`, ...keys);
+}
+
+/** @param {keyof typeof SIGNS} kind @param {string} words */
+function moveMark(kind, words) {
+  return html("span", `move-mark ${kind}`, `${SIGNS[kind]} ${words}`.trim());
+}
+
+/** @param {Replay} replay @param {number} seat @param {Blunder[]} blunders */
+function scoreLine(replay, seat, blunders) {
+  const { match, jump } = replay;
   const last = match.frames.length - 1 || 1;
   const line = match.review.lines[seat];
   const points = [[0, line[0][1]], ...line].map(([step, score]) => `${step},${1 - score}`).join(" ");
@@ -56,7 +104,7 @@ function scoreLine(match, seat, blunders, jump) {
     .filter((each) => each.seat === seat)
     .map((each) => {
       const mark = html("span", "blunder-mark");
-      mark.title = describeBlunder(match, each);
+      mark.title = describeBlunder(replay, each);
       mark.style.setProperty("--at", String(each.step / last));
       mark.style.setProperty("--score", String(each.value));
       mark.dataset.step = String(each.step);
@@ -65,20 +113,31 @@ function scoreLine(match, seat, blunders, jump) {
   const plot = html("div", "plot", labelled(chart, `The expected score of ${match.bots[seat]}`), marks);
   plot.addEventListener("click", (event) => {
     const { left, width } = plot.getBoundingClientRect();
-    jump(Number(hit(event, ".blunder-mark")?.dataset.step ?? Math.round(((event.clientX - left) / width) * last)));
+    const mark = hit(event, ".blunder-mark");
+    jump(Number(mark?.dataset.step ?? Math.round(((event.clientX - left) / width) * last)), Boolean(mark));
   });
   const token = all("#scores > li > :first-child")[seat].cloneNode(true);
   return html("div", `score-line seat-${seat % 5}`, token, html("output", ""), plot);
 }
 
-/** @param {ReviewedMatch} match @param {Blunder} blunder */
-function describeBlunder(match, blunder) {
-  return `${match.bots[blunder.seat]} played ${blunder.played}, where ${blunder.best} was better, and lost ${asPercent(blunder.loss)}.`;
+/** @param {Replay} replay @param {Blunder} blunder */
+function describeBlunder({ art, match, faced }, blunder) {
+  const scene = faced(blunder.step);
+  const [played, best] = [blunder.played, blunder.best].map(
+    (move) => art.sayMove?.(move, scene) ?? `play “${move.notation}”`,
+  );
+  return `${match.bots[blunder.seat]} chose to ${played}. It was better to ${best}.`;
 }
 
-/** @param {ReviewedMatch} match @param {Blunder} blunder */
-function blunderItem(match, blunder) {
-  const link = html("a", "", `Step ${blunder.step}`);
-  link.dataset.step = String(blunder.step); // the viewer gives it its address
-  return html("li", "", link, `: ${describeBlunder(match, blunder)}`);
+/** The viewer gives it its address. @param {Blunder} blunder @param {string} words */
+function linkTo(blunder, words) {
+  const link = html("a", "", words);
+  Object.assign(link.dataset, { step: String(blunder.step), blunder: "1" });
+  return link;
+}
+
+/** @param {Replay} replay @param {Blunder} blunder */
+function blunderItem(replay, blunder) {
+  const words = `: ${describeBlunder(replay, blunder)} That lost ${asPercent(blunder.loss)}.`;
+  return html("li", "", linkTo(blunder, `Step ${blunder.step}`), words);
 }

@@ -17,8 +17,8 @@ export interface Match {
 export interface Blunder {
   step: number;
   seat: number;
-  played: string;
-  best: string;
+  played: AnyMove;
+  best: AnyMove;
   value: number;
   loss: number;
 }
@@ -81,7 +81,10 @@ export interface Scene<View = AnyView, Event = AnyEvent, Move = AnyMove, Rules =
   /** By seat, with stand-ins. */
   names: string[];
   rules: Rules;
-  /** Makes a piece clickable if `wanted` is true of a legal move. With `asks`, even one move is confirmed. */
+  /**
+   * Makes a piece clickable if `wanted` is true of a legal move. With `asks`, even one move is confirmed.
+   * In a review, it marks the pieces of a blunder and of the better move.
+   */
   offer(node: HTMLElement, wanted: (move: Move) => boolean, asks?: boolean): HTMLElement;
 }
 
@@ -91,6 +94,10 @@ export interface Art {
   drawAction?(scene: Scene): HTMLElement;
   explainEnd?(scene: Scene): string;
   labelMove?(move: AnyMove, scene: Scene): string;
+  /** A move that is yet to be made, in words that follow "chose to". They name only what the board shows. */
+  sayMove?(move: AnyMove, scene: Scene): string;
+  /** A word or two for a review's mark, where its piece alone does not tell one move from another. */
+  tagMove?(move: AnyMove): string;
   promptFor?(scene: Scene): string;
 }
 

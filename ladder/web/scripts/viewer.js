@@ -1,7 +1,7 @@
 // Steps through a stored match. replay_frames.py describes its frames.
 
 import { all, hit, html, one } from "ladder/web/scripts/dom.js";
-import { showReview } from "ladder/web/scripts/review.js";
+import { blundersFor, showReview } from "ladder/web/scripts/review.js";
 import { explainFault, sceneOf, showScene } from "ladder/web/scripts/scene.js";
 
 /** @import { AnyEvent, AnyView, Art, StoredMatch } from "./types" */
@@ -29,6 +29,8 @@ const viewerMenu = /** @type {HTMLSelectElement} */ (one("#viewer"));
 /** @type {Art} */
 let art;
 let step = 0;
+// A blunder is a stop of its own, between its step and the next, so that it hides no other move.
+let isAtBlunder = false;
 let viewer = ALL;
 let isOnStage = false;
 /** @type {number | undefined} */
@@ -49,27 +51,46 @@ function viewAt(wanted) {
 }
 
 /** @param {number} wanted */
-function addressOf(wanted) {
-  return `#step=${wanted}&view=${viewer === ALL ? "all" : viewer}${isOnStage ? "&stage=1" : ""}`;
+function addressOf(wanted, toBlunder = isAtBlunder) {
+  const flags = `${toBlunder ? "&blunder=1" : ""}${isOnStage ? "&stage=1" : ""}`;
+  return `#step=${wanted}&view=${viewer === ALL ? "all" : viewer}${flags}`;
+}
+
+/** @param {number} wanted */
+function sceneAt(wanted) {
+  return sceneOf(match, {
+    view: viewAt(wanted),
+    before: viewAt(Math.max(0, wanted - 1)),
+    event: events[wanted - 1] ?? null,
+    events: events.slice(0, wanted),
+    toMove: events[wanted]?.seat,
+    viewer: viewer === ALL ? null : viewer,
+  });
+}
+
+/** The position as the next mover finds it, with no trace of the last move. @param {number} wanted */
+const faced = (wanted) => ({ ...sceneAt(wanted), event: null });
+
+/** @param {number} wanted */
+function blunderAt(wanted) {
+  if (!match.review || isOnStage) return undefined;
+  return blundersFor(match.review, viewer === ALL ? null : viewer).find((each) => each.step === wanted);
 }
 
 function render() {
   const sayings = match.frames[step][1];
-  const scene = sceneOf(match, {
-    view: viewAt(step),
-    before: viewAt(Math.max(0, step - 1)),
-    event: events[step - 1] ?? null,
-    events: events.slice(0, step),
-    toMove: events[step]?.seat,
-    viewer: viewer === ALL ? null : viewer,
-  });
+  const blunder = isAtBlunder ? blunderAt(step) : undefined;
+  isAtBlunder = Boolean(blunder);
+  const scene = blunder ? faced(step) : sceneAt(step);
   showScene(art, match, scene, String(match.values[sayings[viewer] ?? sayings[0]]), step === lastStep);
-  if (match.review && !isOnStage) showReview({ ...match, review: match.review }, step, scene.viewer, jump);
+  if (match.review && !isOnStage)
+    showReview({ art, match: { ...match, review: match.review }, faced, jump }, step, scene.viewer, blunder);
   scrubber.value = String(step);
   viewerMenu.value = viewer === ALL ? "all" : String(viewer);
   one("#link").textContent = isOnStage ? `Step ${step}` : `Step ${step} of ${lastStep}`;
   one("#link").setAttribute("href", addressOf(step));
-  for (const link of all("a[data-step]")) link.setAttribute("href", addressOf(Number(link.dataset.step)));
+  for (const link of all("a[data-step]"))
+    link.setAttribute("href", addressOf(Number(link.dataset.step), "blunder" in link.dataset));
 }
 
 function markForfeits() {
@@ -104,7 +125,8 @@ function fitStage() {
 }
 
 /** @param {number} wanted */
-function goTo(wanted) {
+function goTo(wanted, toBlunder = false) {
+  isAtBlunder = toBlunder;
   step = Math.max(0, Math.min(lastStep, wanted));
   render();
   // Browsers refuse an address that changes many times a second, as it would while scrubbing.
@@ -130,9 +152,9 @@ function advance() {
 }
 
 /** @param {number} wanted */
-function jump(wanted) {
+function jump(wanted, toBlunder = false) {
   setPlaying(false);
-  goTo(wanted);
+  goTo(wanted, toBlunder);
 }
 
 function readAddress() {
@@ -140,6 +162,7 @@ function readAddress() {
   const seat = Number.parseInt(wanted.get("view") ?? "", 10);
   viewer = seat >= 0 && seat < ALL ? seat : ALL;
   step = Math.max(0, Math.min(lastStep, Number.parseInt(wanted.get("step") ?? "", 10) || 0));
+  isAtBlunder = wanted.has("blunder");
   setStage(wanted.has("stage"));
 }
 
@@ -149,8 +172,8 @@ function readAddress() {
  */
 const actions = {
   first: () => jump(0),
-  back: () => jump(step - 1),
-  next: () => jump(step + 1),
+  back: () => (isAtBlunder || !step ? jump(step) : jump(step - 1, true)),
+  next: () => (!isAtBlunder && blunderAt(step) ? jump(step, true) : jump(step + 1)),
   last: () => jump(lastStep),
   play() {
     if (step === lastStep) goTo(0);
@@ -167,14 +190,15 @@ for (const [id, action] of Object.entries(actions)) one(`#${id}`).addEventListen
 scrubber.addEventListener("input", () => jump(Number(scrubber.value)));
 viewerMenu.addEventListener("change", () => {
   viewer = viewerMenu.value === "all" ? ALL : Number(viewerMenu.value);
-  goTo(step);
+  goTo(step, isAtBlunder);
 });
 addEventListener("click", (event) => {
   const link = hit(event, "a[data-step]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  jump(Number(link.dataset.step));
+  jump(Number(link.dataset.step), "blunder" in link.dataset);
   scrollTo(0, 0);
+  all(".marked").at(-1)?.scrollIntoView({ block: "nearest" }); // a phone shows only the top of a board
 });
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && isFramed) parent.postMessage("close", "*");
