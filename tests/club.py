@@ -139,6 +139,8 @@ class Club:
         self.temporary = folder / "tmp"
         self.temporary.mkdir()
         self.env = os.environ | {"TMPDIR": str(self.temporary), "OPENBLAS_NUM_THREADS": "1"}
+        self.cache = folder / ".cache"
+        self.env["LADDER_CACHE"] = str(self.cache)
         for name in ("LADDER_SEED", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE"):
             self.env.pop(name, None)
         self.config()

@@ -32,6 +32,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(f"{' and '.join(missing)} is not installed"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _cache_outside_the_home_folder(tmp_path_factory):
+    """For what runs without a club, which has a cache of its own."""
+    os.environ["LADDER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def club(tmp_path):
     made = Club(tmp_path)

@@ -63,7 +63,7 @@ def _set_up(
     obeys_exclude: bool,
 ) -> Iterator[LoadedBots[E]]:
     runtime = choose_runtime(config)
-    with temporary_work_folders() as work, closing(make_executor(runtime)) as executor:
+    with temporary_work_folders(uses_cache=True) as work, closing(make_executor(runtime)) as executor:
         entrants = admit(
             entries,
             config,

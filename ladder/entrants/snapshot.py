@@ -18,6 +18,7 @@ from ladder.runtime.bot_files import (
     looks_runnable,
 )
 from ladder.runtime.build.build_folder import WorkFolders
+from ladder.runtime.build.cache import cache_folder
 from ladder.runtime.python.libraries import imported_names, libraries_among
 from ladder.runtime.settings import BotSnapshot, Build
 from ladder.submissions.bot_layout import misnamed_description
@@ -43,6 +44,9 @@ def read_snapshot(entry: Entry, config: Config, work: WorkFolders | None = None)
     )
     if is_folder:
         snapshot = with_description(snapshot, files, str(work.builds.absolute() / content) if work else "")
+        # What an entrant handed in must not stay on in the organiser's home folder.
+        if snapshot.build and work and work.uses_cache and (entry.is_given_by_path or not entry.globbed):
+            snapshot = replace(snapshot, build=replace(snapshot.build, cache=str(cache_folder())))
         files = {name: _as_it_runs(name, file.content) for name, file in files.items()}
     return (with_imports(snapshot, files) if work and snapshot.is_python else snapshot), files
 

@@ -14,6 +14,7 @@ from ladder.games.registry import Origin, game_from
 class Build(Struct, frozen=True):
     script: str  # for a shell
     kept_in: str  # a folder that is named after the sources
+    cache: str = ""  # the user's cache of builds, if this one belongs there
 
 
 class BotSnapshot(Struct, frozen=True):

@@ -119,6 +119,12 @@ def _python() -> Toolchain:
     )
 
 
+def toolchain_stamps() -> list[tuple[str, int]]:
+    """Each known toolchain's program and when it was written, which an upgrade changes."""
+    programs = [each.program for each in (_python(), *filter(None, map(find_toolchain, LANGUAGES)))]
+    return [(str(program), program.stat().st_mtime_ns) for program in programs if program.exists()]
+
+
 def tools_for(runtime: RuntimeSettings, memory: int) -> Tools:
     known = [_python(), *filter(None, map(find_toolchain, LANGUAGES))]
     added = [os.path.join(folder, "bin") for folder in runtime.toolchains] + list(runtime.toolchains)

@@ -53,6 +53,12 @@ def check_size(folder: str | Path) -> None:
             raise TooLarge(f"wrote more than the limit of {_MAX_FILES:,} files")
 
 
+def file_sizes(folder: Path) -> dict[str, int]:
+    """By each file's path in the folder, in ASCII, since a name need not be text."""
+    files = ((path, status) for path, status in _walk(folder) if not stat.S_ISDIR(status.st_mode))
+    return {ascii(os.path.relpath(path, folder)): status.st_size for path, status in files}
+
+
 def drop_links(folder: Path) -> list[str]:
     """Remove all that is neither a file nor a folder, and give its names."""
     odd = [
@@ -85,6 +91,7 @@ def remove_folder(folder: Path) -> None:
 class WorkFolders(NamedTuple):
     copies: Path
     builds: Path  # which may outlast the command
+    uses_cache: bool = False  # for the builds of the user's own bots
 
     def drop_builds(self, but_for: Iterable[BotSnapshot] = ()) -> None:
         """Call this while nothing is being built."""
@@ -96,9 +103,9 @@ class WorkFolders(NamedTuple):
 
 
 @contextmanager
-def temporary_work_folders() -> Iterator[WorkFolders]:
+def temporary_work_folders(uses_cache: bool = False) -> Iterator[WorkFolders]:
     folder = Path(tempfile.mkdtemp(prefix="ladder-"))
     try:
-        yield WorkFolders(copies=folder / "copies", builds=folder / "builds")
+        yield WorkFolders(copies=folder / "copies", builds=folder / "builds", uses_cache=uses_cache)
     finally:
         remove_folder(folder)

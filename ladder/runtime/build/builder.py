@@ -11,16 +11,18 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from ladder import __version__
 from ladder.core.errors import RunError
+from ladder.core.hashing import digest
 from ladder.core.records import FaultKind
 from ladder.runtime import machine
-from ladder.runtime.build import supervisor
+from ladder.runtime.build import cache, supervisor
 from ladder.runtime.build.build_folder import TooLarge, check_size, drop_links, mark_programs, remove_folder
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import fresh_python, scrubbed_environment
 from ladder.runtime.process.process_group import ProcessGroup
 from ladder.runtime.settings import BotSnapshot, Build, RuntimeSettings
-from ladder.runtime.toolchains import JAVA_NOTICE, tools_for
+from ladder.runtime.toolchains import JAVA_NOTICE, toolchain_stamps, tools_for
 
 _NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's
 _TOOLCHAIN_HINT = "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."
@@ -37,15 +39,33 @@ def built(snapshot: BotSnapshot, runtime: RuntimeSettings) -> tuple[BotSnapshot,
     # So that what was built unconfined is never played as if it had been sandboxed.
     confined = "sandbox" if runtime.isolation == "sandbox" else "process"
     kept = Path(snapshot.build.kept_in, f"{confined}-{sys.platform}-{platform.machine()}")
-    printed = "" if kept.is_dir() else _build(snapshot, snapshot.build, runtime, kept)
+    printed = ""
+    if not kept.is_dir():
+        cached = _place_in_cache(snapshot, snapshot.build, runtime, confined)
+        printed = _build(snapshot, snapshot.build, runtime, kept, cached)
     return replace(snapshot, root=str(kept), build=None), printed
 
 
-def _build(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: Path) -> str:
+def _place_in_cache(
+    snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, confined: str
+) -> Path | None:
+    """Its name covers all that could make the same sources build otherwise, or not in time."""
+    if not build.cache:
+        return None
+    sources, seconds = Path(build.kept_in).name, (snapshot.limits or runtime.limits).build
+    tools = __version__, sys.platform, platform.machine(), runtime.toolchains, toolchain_stamps()
+    return Path(build.cache, f"{confined}-{digest(sources, seconds, tools)}")
+
+
+def _build(
+    snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: Path, cached: Path | None
+) -> str:
     kept.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=".", dir=kept.parent))
     folder, home = scratch / "bot", scratch / "home"
     try:
+        if cached and (printed := cache.fetch(cached, folder)) is not None:
+            return printed + _keep(folder, kept)
         shutil.copytree(snapshot.root, folder)
         home.mkdir()
         tools = tools_for(runtime, supervisor.MAX_MEMORY)
@@ -68,7 +88,10 @@ def _build(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: 
             if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)):
                 raise MissingProgram(FaultKind.LOAD, summary, printed + _TOOLCHAIN_HINT)
             raise BotFault(FaultKind.LOAD, summary, printed)
-        return printed + _keep(folder, kept)
+        printed += _keep(folder, kept)
+        if cached and not folder.exists():  # otherwise `kept` is a quicker worker's, and may have run
+            cache.keep(cached, kept, printed)
+        return printed
     finally:
         remove_folder(scratch)
 
