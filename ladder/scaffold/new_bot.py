@@ -52,7 +52,8 @@ def write_bot(name: str, game: type[AnyGame], language: str = "python", parent: 
 def code_for_all() -> Iterator[dict[str, bytes]]:
     """The files of each template, and each example in the authors' manual."""
     for language in filter(Path.is_dir, _TEMPLATES.iterdir()):
-        yield {file.name: file.read_bytes() for file in language.iterdir() if file.is_file()}
+        for game in (None, *BUILT_IN_GAMES):
+            yield {name: file.read_bytes() for name, file in _files_in(language.name, game).items()}
     for template in (_FOR_ANY_GAME, *map(_starter, BUILT_IN_GAMES)):
         yield {"bot.py": template.read_bytes().replace(b"$", b"")}
     for name, page in starter_files().items():
@@ -60,9 +61,16 @@ def code_for_all() -> Iterator[dict[str, bytes]]:
         yield from ({"bot.py": example} for example in examples if name.startswith("docs/"))
 
 
+def _files_in(language: str, game: str | None) -> dict[str, Path]:
+    """By name. A game's own files take the place of those that suit any game."""
+    own = game_file(game, f"starters/{language}") if game else None
+    folders = [_TEMPLATES / language, *filter(None, [own])]
+    return {file.name: file for folder in folders for file in folder.iterdir() if file.is_file()}
+
+
 def _write_folder(folder: Path, game: type[AnyGame], language: str) -> Path:
     folder.mkdir()
-    for template in (_TEMPLATES / language).iterdir():
+    for template in _files_in(language, game.name).values():
         text = template.read_text("utf-8")
         if template.name == DESCRIPTION_FILE:
             text += f"games: [{game.name.partition('(')[0]}]\n"

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 struct Json {
@@ -22,6 +24,18 @@ struct Json {
 
   const Json& operator[](std::size_t index) const { return items.at(index); }
 
+  // As a number, a string, a type that has a constructor from Json, or a vector or optional of those.
+  template <typename T>
+  T as() const {
+    T* kind = nullptr;  // to choose among the overloads
+    return convert(kind);
+  }
+
+  template <typename T>
+  void into(T& field) const {
+    field = as<T>();
+  }
+
   static Json parse(const std::string& line) {
     const char* at = line.c_str();
     return read(at);
@@ -37,6 +51,25 @@ struct Json {
   }
 
  private:
+  template <typename T>
+  T convert(T*) const {
+    if constexpr (std::is_arithmetic_v<T>) return static_cast<T>(number);
+    else if constexpr (std::is_same_v<T, std::string>) return text;
+    else return T(*this);
+  }
+
+  template <typename T>
+  std::vector<T> convert(std::vector<T>*) const {
+    std::vector<T> all;
+    for (const Json& item : items) all.push_back(item.as<T>());
+    return all;
+  }
+
+  template <typename T>
+  std::optional<T> convert(std::optional<T>*) const {
+    return is_null ? std::nullopt : std::optional<T>(as<T>());
+  }
+
   static void skip_separators(const char*& at) {
     while (*at == ' ' || *at == ',' || *at == ':') ++at;
   }

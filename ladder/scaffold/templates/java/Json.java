@@ -2,6 +2,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Just enough JSON for the referee's messages, which are always well formed. */
 @SuppressWarnings("unchecked")
@@ -39,6 +40,20 @@ final class Json {
 
     double number() {
         return (Double) value;
+    }
+
+    int integer() {
+        return (int) number();
+    }
+
+    <T> List<T> list(Function<Json, T> read) {
+        List<T> all = new ArrayList<>();
+        for (Json item : items()) all.add(read.apply(item));
+        return all;
+    }
+
+    <T> T orNull(Function<Json, T> read) {
+        return isNull() ? null : read.apply(this);
     }
 
     boolean isTrue() {

@@ -1,2 +1,2 @@
-build: javac -encoding UTF-8 -d classes Main.java Json.java
+build: javac -encoding UTF-8 -d classes Main.java Bot.java Game.java Json.java
 run: java -cp classes Main

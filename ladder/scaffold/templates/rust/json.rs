@@ -19,6 +19,11 @@ impl Json {
         read(&mut line.chars().peekable())
     }
 
+    /// As whichever type is wanted.
+    pub fn to<T: FromJson>(&self) -> T {
+        T::from_json(self)
+    }
+
     pub fn number(&self) -> f64 {
         match self {
             Json::Number(number) => *number,
@@ -51,6 +56,60 @@ impl std::ops::Index<&str> for Json {
         }
     }
 }
+
+pub trait FromJson {
+    fn from_json(json: &Json) -> Self;
+}
+
+macro_rules! plain_values {
+    ($($kind:ty => $read:expr;)*) => {
+        $(impl FromJson for $kind {
+            fn from_json(json: &Json) -> $kind {
+                $read(json)
+            }
+        })*
+    };
+}
+
+plain_values! {
+    f64 => Json::number;
+    i32 => |json: &Json| json.number() as i32;
+    usize => |json: &Json| json.number() as usize;
+    bool => |json: &Json| *json == Json::Bool(true);
+    char => |json: &Json| json.text().chars().next().expect("a letter");
+    String => |json: &Json| json.text().to_string();
+}
+
+impl<T: FromJson> FromJson for Vec<T> {
+    fn from_json(json: &Json) -> Vec<T> {
+        json.items().iter().map(Json::to).collect()
+    }
+}
+
+impl<T: FromJson> FromJson for Option<T> {
+    fn from_json(json: &Json) -> Option<T> {
+        (*json != Json::Null).then(|| json.to())
+    }
+}
+
+/// Declares structs whose fields are read from the keys of the same names.
+#[allow(unused_macros)]
+macro_rules! from_json {
+    ($($name:ident { $($field:ident: $kind:ty,)* })*) => {
+        $(#[derive(Clone, Debug)]
+        pub struct $name {
+            $(pub $field: $kind,)*
+        }
+
+        impl FromJson for $name {
+            fn from_json(json: &Json) -> $name {
+                $name { $($field: json[stringify!($field).trim_start_matches("r#")].to(),)* }
+            }
+        })*
+    };
+}
+#[allow(unused_imports)]
+pub(crate) use from_json;
 
 pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
