@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from ladder.analysis.transcripts import game_of
 from ladder.authoring.debug import bot_and_seat, check_may_debug, config_for, is_program, rerun
 from ladder.authoring.human_match import play_with_human
+from ladder.authoring.protocol_lines import entry_called, lines_sent
 from ladder.cli import options
 from ladder.config.model import Config, Settings
 from ladder.course.who import bot_at, bot_in
@@ -29,7 +30,7 @@ from ladder.terminal.logs import print_logs
 from ladder.terminal.progress import TerminalProgress
 from ladder.terminal.replay import print_replay, print_rerun
 from ladder.terminal.review import print_review
-from ladder.terminal.streams import write_json
+from ladder.terminal.streams import write_data, write_json
 
 _SHOWN = 10
 
@@ -110,10 +111,25 @@ def _default_seed(config: Config, overrides: tuple[str, ...]) -> int:
     help="Open the debugger at this step, in the bot given by --bot. The bot then runs with no sandbox.",
 )
 @click.option("--trust", is_flag=True, help="Allow --break to run someone else's entry. Read its code first.")
+@click.option(
+    "--protocol",
+    is_flag=True,
+    help="Print the JSON lines that a program in the seat given by --seat was sent, to pipe into it.",
+)
 @options.stored_game
 def replay(
-    where: Path, match: str, seat: int | None, bot: str | None, break_at: int | None, trust: bool
+    where: Path,
+    match: str,
+    seat: int | None,
+    bot: str | None,
+    break_at: int | None,
+    trust: bool,
+    protocol: bool,
 ) -> None:
+    if protocol and break_at is not None:
+        raise click.UsageError("--protocol runs no bot, so there is nothing to --break; leave out one.")
+    if protocol and seat is None and not bot:
+        raise click.UsageError("--protocol prints what one seat was sent; say which, as in --seat 0.")
     if break_at is not None:
         if not bot:
             raise click.UsageError("--break needs --bot, the bot to debug.")
@@ -128,11 +144,20 @@ def replay(
             record, conditions = store.find(match)
     game = game_of(conditions)
     options.check_seat(seat, game.players)
-    if not bot:
+    if not (bot or protocol):
         print_replay(game, record, seat)
         return
     config = config_for(where, manifest.settings if manifest else Settings(), conditions)
-    entry, seat = bot_and_seat(bot_at(where, bot), config, record, seat)
+    entry = None
+    if bot:
+        entry, seat = bot_and_seat(bot_at(where, bot), config, record, seat)
+    assert seat is not None
+    if protocol:
+        entry = entry or entry_called(record.bots[seat], config, where)
+        lines = lines_sent(entry, config, game, record, seat, TerminalProgress())
+        write_data(line.decode().removesuffix("\n") for line in lines)
+        return
+    assert entry
     if break_at is not None and manifest and not trust:
         check_may_debug(entry, config, manifest, locate(where))
     outcome = rerun(entry, config, game, record, seat, break_at, TerminalProgress(ticks=True))
