@@ -40,6 +40,7 @@ coverage: $(VENV)/installed-dev
 bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/same_game.py
+	$(BIN)/python benchmarks/decisions.py 468992d
 	$(BIN)/python benchmarks/breakdown.py
 	$(BIN)/python benchmarks/forward_model.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/libraries.py

@@ -81,7 +81,7 @@ def two_cores() -> None:
     os.sched_setaffinity(0, CORES[:2])
     rows = []
     for title, game in GAMES.items():
-        taken = in_turns({count: partial(batch_steps, *game, 8 * BATCH, count) for count in (1, 2)}, 3)
+        taken = in_turns({count: partial(batch_steps, *game, 8 * BATCH, count) for count in (1, 2)}, 7)
         rows.append((title, f"{median(taken[2]) / median(taken[1]):.2f}"))
     print_table([f"`batch.step`, {8 * BATCH:,} matches", "Two threads / one"], rows)
 

@@ -17,7 +17,7 @@ from ladder.entrants.find import Entry, find_entries
 from ladder.games.contract import AnyGame
 from ladder.games.view_bytes import UnfitView
 from ladder.play.replay import decisions_of, replay
-from ladder.runtime.command.messages import act_line, end_line, start_line
+from ladder.runtime.command.messages import Messages
 from ladder.store.carried_matches import is_page
 from ladder.store.locate import locate
 
@@ -43,13 +43,13 @@ def lines_sent(
         progress.notify("The clock was not stored, so `match_time_left` stays at the whole of limits.match.")
     match_time = limits.match or math.inf
     try:
-        params = json.dumps(entry.params if entry else {})
-        lines = [start_line(game, seat, seat_seed(record.deal_id, seat), params)]
+        messages, params = Messages(game), json.dumps(entry.params if entry else {})
+        lines = [messages.start(seat, seat_seed(record.deal_id, seat), params)]
         for decision in decisions_of(game, record, seat):
-            lines.append(act_line(decision.view, min(limits.move, match_time), match_time))
+            lines.append(messages.act(decision.view, min(limits.move, match_time), match_time))
         if all(fault.seat != seat for fault in record.faults):
             *_, (last, _) = replay(game, record)
-            lines.append(end_line(last.view(seat), record.ranks))
+            lines.append(messages.end(last.view(seat), record.ranks))
     except UnfitView as unfit:
         raise GameFault(f"in the game {game.name}, {unfit}") from None
     return lines

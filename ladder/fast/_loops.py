@@ -126,10 +126,11 @@ def start_all(rules: Any, states: Any, seed: Any) -> None:
 
 
 @kept
-def first_illegal(states: Any, actions: Any) -> int:
+def first_illegal(legal_bits: Any, actions: Any) -> int:
     """Its row, or -1."""
-    for row in range(len(states)):
-        if not _is_legal(states[row], actions[row]):
+    for row in range(len(actions)):
+        action = actions[row]
+        if not (0 <= action < 8 * legal_bits.shape[1] and legal_bits[row, action >> 3] >> (action & 7) & 1):
             return row
     return -1
 
@@ -141,6 +142,7 @@ def step_all(
     actions: Any,
     seats: Any,
     masks: Any,
+    legal_bits: Any,
     vectors: Any,
     scores: Any,
     rewards: Any,
@@ -160,8 +162,11 @@ def step_all(
         for seat in range(rules.players):
             scores[row, seat] = state.scores[seat]
         _fill_with_zeros(masks[row])
+        _fill_with_zeros(legal_bits[row])
         for at in range(state.legal_count):
-            masks[row, state.legal[at]] = True
+            action = np.int64(state.legal[at])
+            masks[row, action] = True
+            legal_bits[row, action >> 3] |= 1 << (action & 7)
         _fill_with_zeros(vectors[row])
         _observe(rules, state, np.int64(state.seat), vectors[row])
 

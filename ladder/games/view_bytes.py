@@ -34,12 +34,10 @@ def view_decoder(game: AnyGame, wanted: Any = None) -> Callable[[bytes], Any]:
 
     @lru_cache(maxsize=_MOST_MOVES_KEPT)
     def read_move(kind: Any, sent: Any) -> Any:
-        if listed:
-            return listed[sent]
         notation, fields = (sent, {}) if isinstance(sent, str) else msgspec.msgpack.decode(sent)
         return kind(notation, **{name: _with_tuples(value) for name, value in fields.items()})
 
-    hook: Any = read_move
+    hook: Any = (lambda _, sent: listed[sent]) if listed else read_move
     return msgspec.msgpack.Decoder(wanted or game.view_type, dec_hook=hook).decode
 
 

@@ -16,6 +16,8 @@ from ladder.learn._observer import Observer
 from ladder.runtime import machine
 
 _MAX_SIZE = 100_000
+# The caller's own part is larger by this share, since it starts first and is slow to wake if it has to wait.
+_LEAD = 0.06
 
 
 @cache
@@ -39,10 +41,11 @@ class Batch:
         self.game, self.size = game, size
         self._kernel, self._width = kernel(game), Observer(game).size
         self._states = np.zeros(size, self._kernel.dtype)
+        # One thread checks all the actions, so it reads a small copy of the masks that no caller can change.
+        self._legal_bits = np.zeros((size, len(game.actions) // 8 + 1), np.uint8)
         threads = min(size, threads or machine.usable_cpus())
-        self._parts = [
-            slice(*ends) for ends in pairwise(size * part // threads for part in range(threads + 1))
-        ]
+        ends = [round(size * (part + _LEAD) / (threads + _LEAD)) for part in range(1, threads + 1)]
+        self._parts = [slice(*pair) for pair in pairwise([0, *ends])]
         _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
 
@@ -58,7 +61,7 @@ class Batch:
                 f"actions must be {self.size} whole numbers, not {chosen.dtype} of shape {chosen.shape}"
             )
         chosen = chosen.astype(np.int64)
-        if (row := _loops.first_illegal(self._states, chosen)) >= 0:
+        if (row := _loops.first_illegal(self._legal_bits, chosen)) >= 0:
             raise IllegalMoveError(
                 f"action {chosen[row]} is not legal in match {row}; choose one that its mask allows"
             )
@@ -76,6 +79,7 @@ class Batch:
             actions,
             self.seat,
             self.mask,
+            self._legal_bits,
             self.observation,
             self.scores,
             rewards,

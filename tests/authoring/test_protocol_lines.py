@@ -1,11 +1,21 @@
 """`replay --protocol`: the lines that a program was sent."""
 
 import json
+import math
+import random
 import subprocess
 import sys
+from types import SimpleNamespace
+from typing import Annotated
 
+import msgspec
 import pytest
 from club import COIN
+
+import ladder
+from ladder import games
+from ladder.games.contract import plain
+from ladder.runtime.command.messages import Messages
 
 # It keeps each match's lines in a file, whose name is its seed.
 RECORDER = """
@@ -94,3 +104,31 @@ def test_it_says_what_the_store_did_not_keep(club):
     assert "--seat" in club.ladder("replay", "out", match, "--protocol", status=2).stderr
     both = ["--protocol", "--bot", "bots/mine", "--break", 1]
     assert "leave out" in club.ladder("replay", "out", match, *both, status=2).stderr
+
+
+@pytest.mark.parametrize(("name", "players"), [("thieves", 2), ("sticky-fingers", 4)])
+def test_a_line_has_every_key_of_the_view(name, players):
+    game, rng = ladder.game(name, players), random.Random(0)
+    state, messages = game.start(0), Messages(game)
+    while state.legal:
+        view = state.view(state.seat)
+        wanted = {"type": "act", "time_left": 0.5, "match_time_left": None, "view": plain(view)}
+        assert messages.act(view, 0.5, math.inf).decode() == json.dumps(wanted, separators=(",", ":")) + "\n"
+        state.play(rng.choice(state.legal))
+    last = state.view(0)
+    assert json.loads(messages.end(last, state.ranks))["view"] == plain(last)
+
+
+def test_structs_keep_their_keys_wherever_a_view_has_them():
+    class Piece(msgspec.Struct, array_like=True, omit_defaults=True):
+        size: int = 0
+
+    class View(games.View):
+        maybe: Piece | int | None
+        by_name: dict[str, list[Piece]]
+        pair: tuple[str, Annotated[Piece, "any"]]
+
+    game = SimpleNamespace(view_type=View, rules=games.Rules())
+    for maybe in (Piece(), 3, None):
+        view = View(0, ("a",), (0, 0), (), maybe, {"x": [Piece(1)]}, ("y", Piece()))
+        assert json.loads(Messages(game).act(view, 1, 1))["view"] == plain(view)

@@ -1,6 +1,5 @@
 """A bot in any language, which speaks one JSON object a line. See docs/authors/protocol.md."""
 
-import json
 import math
 import re
 from contextlib import suppress
@@ -10,9 +9,9 @@ import msgspec
 
 from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
-from ladder.games.contract import AnyGame, View, plain
-from ladder.games.view_bytes import UnfitView
+from ladder.games.contract import AnyGame, View
 from ladder.runtime.command.launch import launch_for
+from ladder.runtime.command.messages import Messages
 from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Launcher, Neighbours
 from ladder.runtime.process.clock import Idled
@@ -20,8 +19,6 @@ from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
 from ladder.runtime.python.bot_calls import move_index
 from ladder.runtime.settings import BotSnapshot
 from ladder.runtime.toolchains import JAVA_NOTICE
-
-PROTOCOL = 1
 
 _FLUSH_HINT = "It must flush its output after each answer."
 _FUTURE_HINT = "\nIn the sandbox, C++'s std::promise never wakes its std::future; use std::thread and join."
@@ -32,11 +29,11 @@ _SANDBOX_HINT = (
 )
 
 
-def _line(**message: object) -> bytes:
-    try:
-        return msgspec.json.encode(message) + b"\n"
-    except TypeError as error:
-        raise UnfitView(error) from None
+class _Answer(msgspec.Struct, gc=False):
+    move: Any
+
+
+_read_answer = msgspec.json.Decoder(_Answer).decode
 
 
 class CommandConnection(ProcessConnection):
@@ -55,7 +52,7 @@ class CommandConnection(ProcessConnection):
     ) -> None:
         """`told` are the limits that it hears of, which under `none` are not those that hold."""
         super().__init__(snapshot, game, launcher, limits, neighbours)
-        self._told = told
+        self._told, self._messages = limits if told == limits else told, Messages(game)
         self.isolation = "sandbox" if launcher.runtime.isolation == "sandbox" else "process"
 
     def _is_plain_move(self, reply: bytes) -> bool:
@@ -69,9 +66,8 @@ class CommandConnection(ProcessConnection):
 
     def _check_silence(self) -> None:
         assert self._child
-        with suppress(EOFError):  # asking finds that out
-            if (unasked := self._child.receive(0)).strip():
-                raise self._garbled_fault(unasked)
+        if (unasked := self._child.unread()) and unasked.strip():
+            raise self._garbled_fault(unasked)
 
     def _value(self, reply: bytes, key: str) -> Any:
         try:
@@ -97,16 +93,7 @@ class CommandConnection(ProcessConnection):
 
     def _begin(self, seat: int, seed: int) -> None:
         is_first = not self._cpu
-        request = _line(
-            type="start",
-            protocol=PROTOCOL,
-            game=self._game.name,
-            players=self._game.players,
-            rules=plain(self._game.rules),
-            seat=seat,
-            seed=seed,
-            params=json.loads(self._snapshot.params),
-        )
+        request = self._messages.start(seat, seed, self._snapshot.params)
         # A warm program that takes far longer than a new one did is stuck, and is better replaced.
         limit = (
             self._limits.load if is_first else min(self._limits.load, self._limits.move + 2 * self.load_time)
@@ -127,14 +114,17 @@ class CommandConnection(ProcessConnection):
             self.load_time = self._spent
 
     def act(self, view: View) -> int:
+        # A hot path.
         self._check_silence()
-        request = _line(
-            type="act",
-            time_left=min(self._allowance, self._told.move),
-            match_time_left=min(self._match_left, self._told.match or math.inf),  # null without a limit
-            view=plain(view),
-        )
-        move = self._value(self._ask_move(request), "move")
+        if self._told is self._limits:
+            reply = self._ask_move(self._messages.act(view, self._allowance, self._match_left))
+        else:
+            time_left, match_time = min(self._allowance, self._told.move), self._told.match or math.inf
+            reply = self._ask_move(self._messages.act(view, time_left, min(self._match_left, match_time)))
+        try:
+            return view.legal.index(_read_answer(reply).move)
+        except (msgspec.DecodeError, ValueError, RecursionError):  # the slow way says what is wrong with it
+            move = self._value(reply, "move")
         try:
             return move_index(move, view.legal)
         except BotFault:
@@ -144,7 +134,7 @@ class CommandConnection(ProcessConnection):
     def end(self, view: View, ranks: tuple[int, ...]) -> None:
         assert self._child
         with suppress(EOFError):  # the next start finds that out
-            self._child.send(_line(type="end", ranks=ranks, view=plain(view)))
+            self._child.send(self._messages.end(view, ranks))
 
     def printed(self) -> str:
         return JAVA_NOTICE.sub("", super().printed())

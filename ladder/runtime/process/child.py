@@ -70,6 +70,12 @@ class ChildProcess(ABC):
     def receive(self, seconds: float = TICK) -> bytes:
         """Whatever comes within that time, which may be nothing. Printing never keeps it waiting."""
 
+    def unread(self) -> bytes | None:
+        """What it has sent and we have not read, if anything. This never waits, and never raises."""
+        with suppress(EOFError):
+            return self.receive(0)
+        return None
+
     def exchange(self, request: bytes) -> tuple[bytes, float]:
         """Send a request, and return any reply that is there at once, with the CPU clock after it.
 

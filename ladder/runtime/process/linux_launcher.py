@@ -156,6 +156,9 @@ class _Forked(ChildProcess):
         except BrokenPipeError:
             raise EOFError from None
 
+    def unread(self) -> bytes | None:
+        return self._reader.read(_SHORT_REPLY)
+
     def exchange(self, request: bytes) -> tuple[bytes, float]:
         """A hot path. On its worker's core, a quick bot has mostly answered before `write` returns."""
         try:

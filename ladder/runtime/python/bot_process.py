@@ -93,7 +93,9 @@ class BotProcess:
                     except msgspec.DecodeError:
                         asked = self._read_long_act(data, requests)
                     serial, self._deadline, self._match_deadline, packed, view = asked
-                    force_setattr(view, "legal", legal := read_legal(packed))
+                    if packed:
+                        force_setattr(view, "legal", read_legal(packed))
+                    legal = view.legal
                     answer = self._bot.act(view)
                     is_legal = isinstance(answer, str) and answer in legal
                     reply = pack(serial, move, legal.index(answer) if is_legal else move_index(answer, legal))

@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 _STARTUP_SECONDS = 120.0  # ours, not the bot's
 _PROFILING_SLOWDOWN = 10
+_FEW_LISTED_MOVES = 7  # these are quicker to send than to look up
 _MOVE_BYTES, _NO_PLACE = wire.REPLY.size, 2**32
 _unpack_reply = wire.REPLY.unpack
 
@@ -41,6 +42,7 @@ class PythonProcessConnection(ProcessConnection):
         self._encode_view = view_encoder(game)
         # Unlisted moves go by identity, since equal ones may differ in their fields. Holding them keeps it.
         self._key_of: Callable[[Any], object] = tuple if game.moves else id
+        self._few_moves = _FEW_LISTED_MOVES if game.moves else 0
         self._packed_legal: dict[object, tuple[bytes, object]] = {}
 
     def _is_plain_move(self, reply: bytes) -> bool:
@@ -118,11 +120,11 @@ class PythonProcessConnection(ProcessConnection):
         self._serial = serial = self._serial % 0xFFFF + 1
         legal, cpu = view.legal, self._cpu
         try:
-            packed = self._packed_legal.get(self._key_of(legal)) or self._pack_legal(legal)
-            rest = replace(view, legal=())
-            request = self._encode_view(
-                (serial, cpu + self._allowance, cpu + self._match_left, packed[0], rest)
-            )
+            packed, rest = b"", view
+            if len(legal) > self._few_moves:
+                packed, _ = self._packed_legal.get(self._key_of(legal)) or self._pack_legal(legal)
+                rest = replace(view, legal=())
+            request = self._encode_view((serial, cpu + self._allowance, cpu + self._match_left, packed, rest))
             reply = self._ask_move(request)
             if self._place < len(legal):
                 return self._place

@@ -22,7 +22,7 @@ REQUEST = struct.Struct("<BHIdd")
 CONFINE, LOAD, START, END, PROFILE, VALUES = range(6)
 # A request for a move is only a MessagePack list of five, whose first byte is this. It has the serial number,
 # the two deadlines, the legal moves as MessagePack of their own, and the rest of the view. The same legal
-# moves come again and again, so both ends keep the latest.
+# moves come again and again, so both ends keep the latest. A few may stay in the view instead.
 ACT = 0x95
 LEGAL_MOVES_KEPT = 512
 UNASKED = 0  # the serial number of the answer to a signal
