@@ -11,9 +11,10 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from harness import print_table
+from harness import print_table, scratch
 from scipy.special import ndtr
 
+import ladder
 from ladder.authoring.parameters import Span
 from ladder.authoring.search import Budget, Search
 from ladder.rating.outcomes import Floats
@@ -22,6 +23,17 @@ PARAMETERS, BOTS = 5, 60
 TUNE_BUDGETS = (1000, 2000, 5000, 10_000, 20_000)
 OTHER_BUDGETS = tuple(1000 * 2**power for power in range(12))
 Generator = np.random.Generator
+RUNS = 200
+SALTED = """
+from ladder import Bot
+
+class Salted(Bot):
+    def __init__(self, salt=0.0):
+        self.rng.seed(f"{salt} {self.rng.random()}")
+
+    def act(self, view):
+        return self.rng.choice(view.legal)
+"""
 
 
 class Bot(NamedTuple):
@@ -99,7 +111,22 @@ def rows() -> Iterator[tuple[str, ...]]:
         yield f"{matches:,}", f"{reached:.2%}", ratio(matches, reached, grid), ratio(matches, reached, chance)
 
 
+def false_claims() -> int:
+    """In real runs of `tune`, on a bot whose parameter changes its luck but not its strength."""
+    with scratch() as folder:
+        (bot := folder / "salted.py").write_text(SALTED)
+        claims = 0
+        for seed in range(RUNS):
+            config = {"game": "thieves", "seed": seed, "isolation": "none", "workers": 1}
+            found = ladder.tune(
+                bot, {"salt": (0.0, 1.0)}, config=config, matches=200, output=folder / str(seed)
+            )
+            claims += found.comparison.verdict == "stronger"
+    return claims
+
+
 if __name__ == "__main__":
+    print(f"A parameter that does nothing was called a gain in {false_claims()} of {RUNS} runs.\n")
     print_table(
         ["Matches of `tune`", "Short of the best by", "Against a grid", "Against random search"], rows()
     )

@@ -74,7 +74,7 @@ class Seating(NamedTuple):
 
 def seating_for(rivals: Sequence[BotSnapshot], settings: Settings, runtime: RuntimeSettings) -> Seating:
     seed = 0 if settings.seed == "secret" else settings.seed  # the matches may be shown to anyone
-    factory = MatchFactory(public_seed(seed), runtime.make_game(), runtime.limits)
+    factory = MatchFactory(public_seed(seed), runtime.make_game(), runtime.enforced_limits)
     return Seating(factory, [_copies(rival, settings) for rival in rivals] if settings.players > 1 else [()])
 
 

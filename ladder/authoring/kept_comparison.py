@@ -22,7 +22,7 @@ def manifest_of(
 ) -> Manifest:
     return Manifest(
         settings=settings,
-        conditions=MatchConditions.of(runtime.make_game(), runtime.rules, runtime.limits),
+        conditions=MatchConditions.of(runtime.make_game(), runtime.rules, runtime.enforced_limits),
         isolation=runtime.isolation,
         seed_fingerprint=seed,
         planned=0,

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from cmaes import CatCMAwM
 from msgspec import Struct
+from scipy.special import stdtrit
 
 from ladder.authoring.parameters import Span, Values
 
@@ -23,7 +24,6 @@ _USUAL_MATCHES = 20  # for a candidate; with fewer, starting its processes would
 _FIRST_SPREAD = 0.3  # of each span
 _LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
 _MOST_POINTS = 7  # in the effect of a span
-_Z = 1.96
 
 
 class Budget(NamedTuple):
@@ -120,7 +120,11 @@ class Search:
 
     def effects(self) -> dict[str, list[Effect]]:
         """From a least-squares fit, in which each parameter adds its part to that of a generation's deals."""
-        best, tried = self.best(), self._tried
+        # Equal candidates of a generation shared their matches, and so count once.
+        best, tried = (
+            self.best(),
+            [*{(one.generation, repr(one.params)): one for one in self._tried}.values()],
+        )
         groups = {
             name: np.array([_group(values, one.params[name]) for one in tried])
             for name, values in self._parameters.items()
@@ -137,10 +141,14 @@ class Search:
             *(generations == one for one in set(generations)),
         ]
         design, scores = np.array(columns, float).T, np.array([one.score for one in tried])
+        weights = 1 / np.sqrt(np.bincount(generations)[generations])  # fewer candidates had more deals each
+        design, scores = design * weights[:, None], scores * weights
         inverse = np.linalg.inv(design.T @ design + 1e-6 * np.eye(len(columns)))
         fitted = inverse @ design.T @ scores
-        noise = np.sum((scores - design @ fitted) ** 2) / max(1, len(scores) - len(columns))
-        found = dict(zip(others, zip(fitted.tolist(), (_Z * np.sqrt(noise * np.diag(inverse))).tolist())))
+        spare = len(scores) - len(columns)
+        noise = np.sum((scores - design @ fitted) ** 2) / spare if spare > 0 else np.mean(scores**2)
+        margins = stdtrit(max(1, spare), 0.975) * np.sqrt(noise * np.diag(inverse))
+        found = dict(zip(others, zip(fitted.tolist(), margins.tolist())))
         effects: dict[str, list[Effect]] = {name: [] for name in self._parameters}
         for name, values in self._parameters.items():
             for group in sorted({*groups[name].tolist(), _group(values, best[name])}):

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
@@ -29,8 +29,8 @@ from ladder.core.hashing import digest
 from ladder.core.limits import MAX_MATCHES
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Match, Record
-from ladder.entrants.find import Entry, labelled
-from ladder.entrants.set_up import load_bots_in_workers
+from ladder.entrants.find import Entry, is_called, labelled
+from ladder.entrants.set_up import LoadedBots, load_bots_in_workers
 from ladder.play.jobs import Executor, MatchJob, MatchResult
 from ladder.rating.sprt import SequentialTest
 from ladder.runtime.settings import BotSnapshot
@@ -68,17 +68,26 @@ class TuningPlan(NamedTuple):
     dask: str | None
 
 
+class _Effort(Struct):
+    candidates: set[str] = set()  # by name
+    matches: int = 0
+    forfeits: int = 0
+
+
 class _Player:
     """Plays the matches that the store lacks, so that whatever asks for the same ones again is resumed."""
 
-    def __init__(self, executor: Executor, store: Store, logs: Logs, conditions: MatchConditions) -> None:
-        self.executor, self._store, self._logs, self._conditions = executor, store, logs, conditions
+    def __init__(
+        self, loaded: LoadedBots[Executor], store: Store, logs: Logs, conditions: MatchConditions
+    ) -> None:
+        self.executor, self._store, self._logs, self._conditions = loaded.executor, store, logs, conditions
+        self._is_sandboxed = loaded.runtime.isolation == "sandbox"
         self.played = 0
 
     def play(self, bots: Sequence[BotSnapshot], matches: Sequence[Match]) -> Iterator[dict[str, Record]]:
         """Yields the records so far by their ids, several times a second, and last of all every one."""
         by_version, wanted = {bot.version: bot for bot in bots}, {match.id: match for match in matches}
-        records = {one.id: replace(one, bots=wanted[one.id].bots) for one in self._store.among(list(wanted))}
+        records = self._stored(wanted)
         missing = [match for match in wanted.values() if match.id not in records]
         size = max(1, min(_MATCHES_PER_JOB, math.ceil(len(missing) / (4 * self.executor.workers))))
         parts = (missing[first : first + size] for first in range(0, len(missing), size))
@@ -102,6 +111,17 @@ class _Player:
             self._save(unsaved)
         yield records
 
+    def _stored(self, wanted: Mapping[str, Match]) -> dict[str, Record]:
+        """An id covers neither names nor isolation, so a match that differs in those is played again."""
+        stored = {one.id: one for one in self._store.among(list(wanted))}
+        if stale := {
+            one.id
+            for one in stored.values()
+            if one.bots != wanted[one.id].bots or (self._is_sandboxed and one.isolation != "sandbox")
+        }:
+            self._store.withdraw(stale)
+        return {one.id: one for one in stored.values() if one.id not in stale}
+
     def _save(self, results: list[MatchResult]) -> None:
         """Of the logs only the faults are kept, since thousands of candidates would print too much."""
         self._logs.add(entry for one in results if one.record.faults for entry in one.log_entries)
@@ -122,7 +142,9 @@ def tune_bot(
         name: one.value_at(0.5) if isinstance(one, Span) else one[0] for name, one in plan.parameters.items()
     }
     probe = replace(bot, name=_name_with(bot.name, some), params=bot.params | some)
-    rivals = rival_entries(plan.against, (bot.name, probe.name), settings)
+    # Any candidate could get the name of a rival that is this bot with other params.
+    own = [one.name for one in plan.against if is_called(one.name, bot.name.partition(":")[0])]
+    rivals = rival_entries(plan.against, (bot.name, probe.name, *own), settings)
     entries = [replace(bot, version_name=OLD), probe, *rivals]
     with ExitStack() as stack:
         stack.enter_context(output.locked())
@@ -145,9 +167,9 @@ def tune_bot(
         conditions = plan_test(
             Pairing(loaded.entrants.admitted[probe.name], defaults, against, settings, runtime), 0
         )
-        player = _Player(loaded.executor, store, logs, conditions)
+        player = _Player(loaded, store, logs, conditions)
         search = Search(plan.parameters, budget.candidates, 0 if settings.seed == "secret" else settings.seed)
-        forfeits = _search(search, budget, defaults, seating, player, settings, progress)
+        effort = _search(search, budget, defaults, seating, player, settings, progress)
         best = search.best()
         pairing = Pairing(_with_params(defaults, best, "best"), defaults, against, settings, runtime)
         comparison = pairing.judge(
@@ -155,9 +177,8 @@ def tune_bot(
         )
         plan_test(pairing, comparison.deals)
         save_standings(store)
-    candidates = budget.generations * budget.candidates
-    matches = candidates * budget.deals * len(seating.tables) * settings.players
-    return Tuning(bot.name, best, search.effects(), comparison, candidates, matches, player.played, forfeits)
+    counts = len(effort.candidates), effort.matches, player.played, effort.forfeits
+    return Tuning(bot.name, best, search.effects(), comparison, *counts)
 
 
 def usual_folder(bot: Entry) -> Path:
@@ -196,29 +217,32 @@ def _search(
     player: _Player,
     settings: Settings,
     progress: ProgressListener,
-) -> int:
-    """Return how often the candidates forfeited."""
+) -> _Effort:
     each = budget.candidates * budget.deals * len(seating.tables) * settings.players
-    forfeits = 0
+    effort, deals = _Effort(), range(0)
     with progress.step("matches"):
         for generation in range(budget.generations):
-            bots = [_with_params(defaults, params, "candidate") for params in search.next_generation()]
-            deals = range(generation * budget.deals, (generation + 1) * budget.deals)
-            matches = [list(seating.matches(bot, deals, "tune")) for bot in bots]
-            for records in player.play([*bots, *seating.snapshots], [one for own in matches for one in own]):
+            asked = [_with_params(defaults, params, "candidate") for params in search.next_generation()]
+            bots = {bot.name: replace(bot, is_kept_warm=False) for bot in asked}
+            # Where candidates repeat, the different ones share out their deals.
+            deals = range(deals.stop, deals.stop + budget.deals * len(asked) // len(bots))
+            matches = {name: list(seating.matches(bot, deals, "tune")) for name, bot in bots.items()}
+            for records in player.play([*bots.values(), *seating.snapshots], [*chain(*matches.values())]):
                 remark = f"generation {generation + 1} of {budget.generations}"
                 progress.update(generation * each + len(records), budget.generations * each, remark)
             worst = None
             if settings.rating.is_by_payoff:
-                worst = min(
-                    [*(settings.rating.payoff_range or ()), *(min(one.scores) for one in records.values())]
-                )
-            played = [(bot.name, [records[one.id] for one in own]) for bot, own in zip(bots, matches)]
-            search.take_scores([fmean(score_of(one, name, worst) for one in own) for name, own in played])
-            forfeits += sum(
-                one.bots[fault.seat] == name for name, own in played for one in own for fault in one.faults
-            )
-    return forfeits
+                lowest = (min(one.scores) for one in records.values())
+                worst = min([*(settings.rating.payoff_range or ()), *lowest])
+            scores = {}
+            for name, own in matches.items():
+                played = [records[match.id] for match in own]
+                scores[name] = fmean(score_of(one, name, worst) for one in played)
+                effort.forfeits += sum(one.bots[fault.seat] == name for one in played for fault in one.faults)
+            search.take_scores([scores[bot.name] for bot in asked])
+            effort.candidates.update(bots)
+            effort.matches += len(records)
+    return effort
 
 
 def _test_deals(pairing: Pairing, max_deals: int, player: _Player) -> Iterator[list[Record]]:

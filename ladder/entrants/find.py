@@ -134,7 +134,9 @@ def find_bots(texts: Sequence[str], entered: Sequence[Entry] = ()) -> list[Entry
         ):
             found += _Finder(Path(), problems, is_argument=True).entries(spec)
         else:
-            found.append(find_labelled_bot(text, entered))
+            one = find_labelled_bot(text, entered)
+            # A shell may have expanded a glob, so a path does not show that an entrant is trusted.
+            found.append(replace(one, is_given_by_path=False) if one.globbed else one)
     problems.check()
     return found
 

@@ -31,9 +31,8 @@ def make_format(settings: Settings, names: Iterable[str], seeding: Sequence[str]
     )
     if settings.stop.when == "done":
         return whole
-    until_sure: TournamentFormat = resolve_name("ladder.formats.until_sure:UntilSure")(
-        whole
-    )  # it needs SciPy
+    # It is imported late, since it needs SciPy.
+    until_sure: TournamentFormat = resolve_name("ladder.formats.until_sure:UntilSure")(whole)
     return until_sure
 
 
@@ -64,6 +63,9 @@ def _stop_problems(settings: Settings) -> Iterator[Problem]:
         )
     elif settings.marks_to_settle and not chosen.baselines(settings):
         yield "stop", f"`marks` need a benchmark, not {kind}; change the format, or remove the marks"
+    is_by_trueskill = settings.rating.settled(is_whole_round_robin=False).method == "trueskill"
+    if settings.stop.when == "sure" and is_by_trueskill:
+        yield "stop", "needs the batch fit, since some bots meet more often; remove `rating.method` and `tau`"
     if settings.stop.tolerance is not None and not settings.marks_to_settle:
         yield "stop.tolerance", "is for `marks`, with `when: sure`; add those, or remove this"
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
 from ladder.core.standings import Mean, SeatRow, Tally
-from ladder.rating.outcomes import Floats, Outcomes
+from ladder.rating.outcomes import Floats, Outcomes, widened
 from ladder.rating.sprt import UNSEEN_DEALS
 
 _DOUBTFUL_DEALS = 2  # counted as all or nothing, since a few deals may agree by luck
@@ -80,7 +80,10 @@ def scores_against(
                 (np.bincount(deals, scores[group]) / np.bincount(deals)).tolist(), tail
             )
         else:
-            score = payoff_with_interval(scores[group], deals, outcomes.payoff_range, tail)
+            # From its own matches alone, so that no other entrant's luck changes what a forfeit costs it.
+            earned = outcomes.payoffs if outcomes.earned is None else outcomes.earned
+            own_range = widened(outcomes.stated_range, earned[rows[group]])
+            score = payoff_with_interval(np.maximum(scores[group], own_range[0]), deals, own_range, tail)
         bot, rival = divmod(int(pairs[group[0]]), len(names) + 1)
         found[names[bot]] |= dict.fromkeys([names[rival - 1]] if rival else baselines, score)
     return {bot: {one: own[one] for one in baselines if one in own} for bot, own in found.items()}

@@ -44,6 +44,8 @@ class Outcomes:
     tie_breaks: Ints | None = None
     payoffs: Floats | None = None  # where those are what counts; a forfeit has the worst in the range
     payoff_range: tuple[float, float] = (0.0, 0.0)
+    earned: Floats | None = None  # the payoffs as they were played, whoever forfeited
+    stated_range: tuple[float, float] | None = None
 
     @classmethod
     def collect(
@@ -92,6 +94,7 @@ class Outcomes:
 
     def _take_payoffs(self, payoffs: Floats, stated_range: tuple[float, float] | None) -> None:
         self.payoffs, self.payoff_range = payoffs, widened(stated_range, payoffs)
+        self.earned, self.stated_range = payoffs.copy() if self.forfeits else payoffs, stated_range
         for row, seat in self.forfeits:  # or a bot could crash to escape a large loss
             payoffs[row, seat] = self.payoff_range[0]
 

@@ -37,6 +37,7 @@ class ConnectionPool:
         self._warm: dict[str, dict[int, BotConnection]] = {}  # by version and seat, least recently used first
         self._sizes: dict[str, Footprint] = {}  # of each version in all seats, when it was last warm
         self._table: Collection[str] = ()
+        self._not_kept_warm: set[str] = set()
         self._is_full = False
         self._failed_builds: dict[str, FailedBuild] = {}
 
@@ -44,6 +45,8 @@ class ConnectionPool:
         seats = self._warm.setdefault(snapshot.version, {})
         if seat not in seats:
             seats[seat] = self._connect(snapshot)
+            if not snapshot.is_kept_warm:
+                self._not_kept_warm.add(snapshot.version)
         return seats[seat]
 
     def _connect(self, snapshot: BotSnapshot) -> BotConnection:
@@ -85,7 +88,9 @@ class ConnectionPool:
         """
         may_overflow = self._measure_table()
         for version in self._table:
-            if version not in table:
+            if version not in table and version in self._not_kept_warm:
+                self.dismiss(version)
+            elif version not in table:
                 self._set_paused(version, True)
         for version in table:
             may_overflow |= version not in self._warm

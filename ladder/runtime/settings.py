@@ -27,6 +27,7 @@ class BotSnapshot(Struct, frozen=True):
     is_folder: bool = False
     params: str = "{}"  # JSON, which unlike MessagePack holds any whole number
     limits: Limits | None = None  # its own, in place of the run's
+    is_kept_warm: bool = True  # False for one that plays a few matches in a row, and then never again
     # From its ladder-bot.yaml
     build: Build | None = None
     run: tuple[str, ...] = ()
@@ -59,6 +60,10 @@ class RuntimeSettings(Struct, frozen=True):
     isolation: Isolation
     toolchains: tuple[str, ...] = ()  # folders that the organiser adds to the known ones
     origin: Origin | None = None  # unless the game is built in
+
+    @property
+    def enforced_limits(self) -> Limits | None:
+        return None if self.isolation == "none" else self.limits
 
     def make_game(self) -> AnyGame:
         return self.game_type()(self.players, self.rules)

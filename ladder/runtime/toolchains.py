@@ -119,9 +119,10 @@ def _python() -> Toolchain:
     )
 
 
-def toolchain_stamps() -> list[tuple[str, int]]:
-    """Each known toolchain's program and when it was written, which an upgrade changes."""
+def toolchain_stamps(runtime: RuntimeSettings) -> list[tuple[str, int]]:
+    """Each toolchain's programs and when it was written, which an upgrade changes."""
     programs = [each.program for each in (_python(), *filter(None, map(find_toolchain, LANGUAGES)))]
+    programs += sorted(one for folder in runtime.toolchains for one in Path(folder).glob("bin/*"))
     return [(str(program), program.stat().st_mtime_ns) for program in programs if program.exists()]
 
 

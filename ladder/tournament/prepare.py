@@ -100,7 +100,7 @@ def prepare(
         progress.notify(notice)
     runtime = choose_runtime(config)
     game = runtime.make_game()
-    limits = None if runtime.isolation == "none" else settings.limits
+    limits = runtime.enforced_limits
     conditions = MatchConditions.of(game, settings.rules, limits)
     with ExitStack() as stack:
         stack.enter_context(output.locked())

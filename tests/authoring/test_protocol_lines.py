@@ -132,3 +132,17 @@ def test_structs_keep_their_keys_wherever_a_view_has_them():
     for maybe in (Piece(), 3, None):
         view = View(0, ("a",), (0, 0), (), maybe, {"x": [Piece(1)]}, ("y", Piece()))
         assert json.loads(Messages(game).act(view, 1, 1))["view"] == plain(view)
+
+
+class Tree(msgspec.Struct, array_like=True):
+    branches: tuple["Tree", ...] = ()
+
+
+def test_a_tree_of_structs_keeps_its_keys_too():
+    class View(games.View):
+        tree: Tree
+
+    view = View(0, ("a",), (0, 0), (), Tree((Tree(),)))
+    messages = Messages(SimpleNamespace(view_type=View, rules=games.Rules()))
+    for line in (messages.act(view, 1, 1), messages.end(view, (1, 2))):
+        assert json.loads(line)["view"]["tree"] == {"branches": [{"branches": []}]}

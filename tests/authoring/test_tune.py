@@ -71,7 +71,7 @@ def test_it_finds_the_best_and_proves_it_on_other_deals(tuned):
     assert (result["best"]["aim"], result["best"]["style"]) == (7, "bold")
     assert (result["comparison"]["verdict"], result["comparison"]["against"]) == (
         "stronger",
-        ["bidder:aim=6"],
+        ["bidder:aim=6 (rival)"],
     )
     assert 2500 < result["matches"] <= 3000
     tested = {one["deal_id"] for one in tuned.records()}
@@ -104,6 +104,28 @@ def test_a_killed_search_goes_on_to_the_same_answer_with_other_workers(tuned, cl
     result = club.json(*arguments, "--workers", 2)
     assert 0 < result["played"] < 0.7 * tuned.result["played"]
     assert result | {"played": 0} == tuned.result | {"played": 0}
+
+
+@pytest.mark.slow
+def test_matches_without_limits_or_under_other_names_are_played_again(club):
+    arguments = [*TUNE, "--param", "aim=6,7", "--matches", 64, "--max-deals", 4, "--against"]
+    auction(club).write("one.py", BIDDER)
+    played = club.json(*arguments, "one.py")["played"]
+    assert club.json(*arguments, "one.py")["played"] == 0
+    (club.folder / "one.py").rename(club.folder / "other.py")
+    assert club.json(*arguments, "other.py")["played"] == played
+    assert club.json(*arguments, "other.py", "--set", "isolation=process")["played"] == played
+
+
+def test_a_choice_that_does_nothing_seldom_seems_to_have_an_effect():
+    rng, claims = np.random.default_rng(0), 0
+    for seed in range(60):
+        search = Search({"style": ["a", "b"]}, 30, seed)
+        for _ in range(8):
+            luck = dict(zip("ab", rng.standard_normal(2)))
+            search.take_scores([luck[one["style"]] for one in search.next_generation()])
+        claims += any(one.high < 0 or one.low > 0 for one in search.effects()["style"])
+    assert claims <= 8
 
 
 def test_payoffs_are_tuned_from_python(club, monkeypatch):

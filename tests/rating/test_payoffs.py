@@ -9,6 +9,7 @@ from club import ROOT
 from ladder.config.model import Rating
 from ladder.core.records import Fault, FaultKind, Outcome
 from ladder.games import rank
+from ladder.rating.intervals import scores_against
 from ladder.rating.outcomes import Outcomes
 from ladder.rating.ranking import tabulate
 from ladder.rating.sprt import Leads, SequentialTest
@@ -91,3 +92,14 @@ def test_what_a_gauntlet_of_partners_cannot_show_is_left_in_doubt():
     assert (rows["8"].rank_low, rows["8"].rank_high, rows["0"].rank_high) == (3, 4, 4)
     assert "compare bots only within a side" in found.warnings[0]
     assert standings([("ab", (1, -1)), ("ac", (2, -2))] * 200).warnings == ()
+
+
+def test_what_a_forfeit_costs_in_marks_does_not_depend_on_other_entrants():
+    crash = (Fault(0, FaultKind.ERROR, 0),)
+    matches = [
+        ("1", ("own", "base"), (1, 2), (), (2, -2)),
+        ("2", ("own", "base"), (2, 1), crash, (1, -1)),
+        ("3", ("other", "base"), (2, 1), (), (-1000, 1000)),
+    ]
+    outcomes = Outcomes.collect(["own", "other", "base"], 2, matches, Rating("payoff"))
+    assert scores_against(outcomes, ["own", "other"], ["base"])["own"]["base"].mean == 0

@@ -45,6 +45,7 @@ def test_it_verifies_and_has_nothing_more_to_play(played):
 def test_a_killed_run_goes_on_to_the_same_matches_with_other_workers(played, club):
     assert field(club).killed_at("ladder.formats.until_sure.UntilSure.take_results", 3, "run", "cup.yaml")
     assert not club.json("standings", "out")["complete"]
+    assert "unfinished" in club.ladder("prune", "out", "--yes", status=2).stderr
     club.run("--workers", 2)
     assert club.export() == played.export()
 
@@ -90,6 +91,7 @@ def test_a_gauntlet_of_payoffs_stops_early(club):
     [
         ({"format": "swiss"}, [], "only a round-robin, a gauntlet or a benchmark can stop when sure"),
         ({"stop": {"when": "sure", "tolerance": 1}}, [], "is for `marks`"),
+        ({"rating": "trueskill"}, [], "needs the batch fit"),
         ({"stop": "shure"}, [], "sure"),
         ({}, ["--shard", "1/2"], "`stop: sure`"),
     ],

@@ -53,7 +53,7 @@ def _place_in_cache(
     if not build.cache:
         return None
     sources, seconds = Path(build.kept_in).name, (snapshot.limits or runtime.limits).build
-    tools = __version__, sys.platform, platform.machine(), runtime.toolchains, toolchain_stamps()
+    tools = __version__, sys.platform, platform.machine(), runtime.toolchains, toolchain_stamps(runtime)
     return Path(build.cache, f"{confined}-{digest(sources, seconds, tools)}")
 
 

@@ -43,10 +43,13 @@ class _End(Struct, tag_field="type", tag="end", gc=False):
 
 class Messages:
     def __init__(self, game: AnyGame) -> None:
-        self._game, self._view = game, _with_keys(game.view_type)
-        self._rules = msgspec.Raw(_line(plain(game.rules))[:-1])
+        self._game, self._rules = game, msgspec.Raw(_line(plain(game.rules))[:-1])
         # Moves are slow to write, and the same legal ones come again and again.
         self._legal = lru_cache(_LEGAL_MOVES_KEPT)(lambda moves: msgspec.Raw(_encode(moves)))
+        try:
+            self._view = _with_keys(game.view_type)
+        except _NoSuchType:
+            self._view = None
 
     def start(self, seat: int, seed: int, params: str) -> bytes:
         """`params` is JSON, as a snapshot has it."""
@@ -55,6 +58,8 @@ class Messages:
 
     def act(self, view: View, time_left: float, match_time_left: float) -> bytes:
         """A hot path. Without a limit `match_time_left` is infinite, which is sent as null."""
+        if not self._view:
+            return _line(_Act(time_left, match_time_left, plain(view)))
         try:
             shown = convert(view, self._view, from_attributes=True)
             shown.legal = self._legal(tuple(view.legal))
@@ -64,7 +69,9 @@ class Messages:
 
     def end(self, view: View, ranks: tuple[int, ...]) -> bytes:
         try:
-            return _line(_End(ranks, convert(view, self._view, from_attributes=True)))
+            return _line(
+                _End(ranks, convert(view, self._view, from_attributes=True) if self._view else plain(view))
+            )
         except msgspec.ValidationError as error:
             raise UnfitView(error) from None
 
@@ -76,6 +83,10 @@ def _line(message: object) -> bytes:
         raise UnfitView(error) from None
 
 
+class _NoSuchType(Exception):
+    """The view has a rare shape, such as a tree of structs, and takes the slow way."""
+
+
 @cache
 def _with_keys(kind: Any, within: tuple[Any, ...] = ()) -> Any:
     """The type to convert to, so that each struct is written with all its keys, and not as a list.
@@ -85,14 +96,18 @@ def _with_keys(kind: Any, within: tuple[Any, ...] = ()) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
     if origin is Annotated:
         return _with_keys(parts[0], within)
-    if isinstance(kind, type) and issubclass(kind, Struct) and kind not in within:
+    if isinstance(kind, type) and issubclass(kind, Struct):
+        if kind in within or kind.__struct_config__.tag is not None:
+            raise _NoSuchType
         types = {field.name: field.type for field in msgspec.structs.fields(kind)}
         names = kind.shown_fields() if issubclass(kind, View) else types
         fields = [(name, _with_keys(types.get(name), (*within, kind))) for name in names]
         return msgspec.defstruct(kind.__name__, fields, gc=False)
     changed = [part if part is ... else _with_keys(part, within) for part in parts]
-    if origin not in (tuple, list, dict, Union, UnionType) or set(changed) <= {Any, ...}:
+    if set(changed) <= {Any, ...}:
         return Any
     if origin in (Union, UnionType):
         return reduce(or_, [old if new is Any else new for old, new in zip(parts, changed)])
-    return GenericAlias(origin, tuple(changed))
+    if origin in (tuple, list, dict):
+        return GenericAlias(origin, tuple(changed))
+    raise _NoSuchType
