@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ladder.config import scalars
-from ladder.core.errors import UsageError
+from ladder.core.errors import UsageError, listed
 
 _MOST_PARAMETERS, _MOST_CHOICES = 30, 50
 _LARGEST = 1e15
@@ -62,10 +62,15 @@ def read_parameters(texts: Sequence[str]) -> dict[str, Values]:
 def read_values(name: str, given: object) -> Values:
     """From text, or in Python from a tuple of two bounds, a range, or a list of choices."""
     if isinstance(given, str):
-        if bounds := re.fullmatch(r"([^,]*?)\s*\.{2,3}\s*([^,]*)", given):
+        if "..." in given:
+            raise UsageError(f"{name}={given} has three dots; write two, and a 0 before a decimal point")
+        if bounds := re.fullmatch(r"([^,]*?)\s*\.\.\s*([^,]*)", given):
             given = tuple(map(scalars.guess, bounds.groups()))
         elif ".." in given:
-            raise UsageError(f"{name}={given} has both a span and choices; write decimals with a point")
+            raise UsageError(
+                f"{name}={given} has a comma in its span; write decimals with a point,"
+                f" and give each parameter its own --param"
+            )
         else:
             given = [scalars.guess(word.strip()) for word in given.split(",") if word.strip()]
     if isinstance(given, range):
@@ -87,6 +92,12 @@ def _span(name: str, bounds: tuple[Any, ...]) -> Span:
         )
     is_whole = type(low) is type(high) is int
     return Span(low, high, True) if is_whole else Span(float(low), float(high), False)
+
+
+def in_words(values: Values) -> str:
+    if not isinstance(values, Span):
+        return listed(list(map(str, values)))
+    return f"{'whole numbers' if values.is_whole else 'any number'} from {values.low} to {values.high}"
 
 
 def check_count(parameters: dict[str, Values]) -> None:

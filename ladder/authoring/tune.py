@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import chain, groupby
@@ -12,7 +13,7 @@ from statistics import fmean
 from time import monotonic
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 from pathvalidate import sanitize_filename
 
@@ -20,7 +21,7 @@ from ladder.analysis.standings import save_standings
 from ladder.authoring.compare import OLD, Pairing, Seating, admitted_rivals, rival_entries, seating_for
 from ladder.authoring.evidence import Comparison, score_of
 from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of
-from ladder.authoring.parameters import Span, Values, check_count
+from ladder.authoring.parameters import Span, Values, check_count, in_words
 from ladder.authoring.search import Budget, Effect, Search, least_matches
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
@@ -57,7 +58,7 @@ class Tuning(Struct, frozen=True):
     candidates: int
     matches: int  # of the search
     played: int  # by this command, with those of the final test
-    forfeits: int  # of the candidates
+    forfeits: dict[str, int]  # by candidate
 
 
 class TuningPlan(NamedTuple):
@@ -71,7 +72,7 @@ class TuningPlan(NamedTuple):
 class _Effort(Struct):
     candidates: set[str] = set()  # by name
     matches: int = 0
-    forfeits: int = 0
+    forfeits: Counter[str] = field(default_factory=Counter)
 
 
 class _Player:
@@ -136,6 +137,8 @@ def tune_bot(
     check_count(plan.parameters)
     if plan.matches > MAX_MATCHES:
         raise UsageError(f"{plan.matches:,} matches are over the limit of {MAX_MATCHES:,}; give fewer")
+    for name, values in plan.parameters.items():
+        progress.notify(f"For {name}, the search tries {in_words(values)}.")
     settings, output = config.settings, OutputFolder(folder)
     # A bot with some of the values shows at once whether it takes these parameters.
     some = {
@@ -177,7 +180,7 @@ def tune_bot(
         )
         plan_test(pairing, comparison.deals)
         save_standings(store)
-    counts = len(effort.candidates), effort.matches, player.played, effort.forfeits
+    counts = len(effort.candidates), effort.matches, player.played, dict(effort.forfeits)
     return Tuning(bot.name, best, search.effects(), comparison, *counts)
 
 
@@ -238,7 +241,9 @@ def _search(
             for name, own in matches.items():
                 played = [records[match.id] for match in own]
                 scores[name] = fmean(score_of(one, name, worst) for one in played)
-                effort.forfeits += sum(one.bots[fault.seat] == name for one in played for fault in one.faults)
+                effort.forfeits.update(
+                    name for one in played for fault in one.faults if one.bots[fault.seat] == name
+                )
             search.take_scores([scores[bot.name] for bot in asked])
             effort.candidates.update(bots)
             effort.matches += len(records)

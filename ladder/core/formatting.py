@@ -189,7 +189,8 @@ def why_it_stopped(standings: Standings) -> str | None:
     if not stopped.unsure:
         return f"{when}, since all the {stopped.about} are sure."
     who = listed(stopped.unsure, 10)
-    return f"{when}. These bots reached the ceiling before their {stopped.about} were sure: {who}."
+    cure = "To make them surer, raise `deals` or `matches`."
+    return f"{when}. These bots ran out of deals before their {stopped.about} were sure: {who}. {cure}"
 
 
 def footnotes(standings: Standings) -> Iterator[str]:

@@ -186,6 +186,10 @@ def _warnings(results: CourseResults, rows: list[GradeRow]) -> Iterator[str]:
     if config.deadline and (undated := [row.id for row in rows if row.submission and not row.time]):
         cure = "Import it again with Moodle's grading worksheet, or with --time"
         yield f"No time is known for the work of these, so none is penalised: {listed(undated, 5)}. {cure}."
+    stopped = results.manifest.stopped
+    if stopped and config.marks and (unsure := [row.id for row in rows if row.bot in stopped.unsure]):
+        cure = "To make them surer, raise `deals` or `matches`, and run again"
+        yield f"These ran out of deals before their marks were sure: {listed(unsure)}. {cure}."
     if config.marks and (over := [row.id for row in rows if row.points > most_points(config)]):
         yield f"An adjustment's points are added, which takes these over full marks: {listed(over)}."
     if not results.config.marks:

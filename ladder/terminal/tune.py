@@ -1,36 +1,41 @@
 """What `tune` found."""
 
+from collections import Counter
+
 from ladder.authoring.tune import Tuning
 from ladder.core import formatting
 from ladder.terminal.compare import print_comparison
-from ladder.terminal.layout import show, table, text, verbatim
+from ladder.terminal.layout import show, table, text
+
+_LEGEND = (
+    "Worst is a value that did clearly worse than the best, if any did. Its cost is the score that it lost."
+)
+_NO_CHANGE = 1e-4
 
 
 def print_tuning(tuning: Tuning) -> None:
     is_payoff = tuning.comparison.result == "payoffs"
     rows = table("Parameter", "Best", "Worst", "Its cost", left=["Parameter"])
     for name, effects in tuning.effects.items():
-        worst = min(effects, key=lambda effect: effect.high)
-        cells = (
-            (str(worst.value), formatting.change(-worst.change, is_payoff)[1:])
-            if worst.high < 0
-            else ("-", "-")
-        )
+        worst, cells = min(effects, key=lambda effect: effect.high), ("-", "-")
+        if worst.high < -_NO_CHANGE:
+            cells = str(worst.value), formatting.change(-worst.change, is_payoff)[1:]
         rows.add_row(text(name), text(str(tuning.best[name]), "bold"), *map(text, cells))
     searched = f"The search tried {tuning.candidates:,} candidates in {formatting.matches(tuning.matches)}."
-    show(
-        searched,
-        "",
-        rows,
-        "",
-        text(
-            "Worst is the value that most surely did worse than the best. Its cost is the fall in score.",
-            "dim",
-        ),
-    )
-    if tuning.forfeits:
-        show(text(f"Candidates forfeited {formatting.count(tuning.forfeits, 'time')}.", "yellow"))
+    show(searched, "", rows, "", text(_LEGEND, "dim"))
+    if forfeits := Counter(tuning.forfeits):
+        often, worst_bot = formatting.count(forfeits.total(), "time"), forfeits.most_common(1)[0][0]
+        cure = "To see why, give the same parameters to `ladder check`."
+        show(text(f"Candidates forfeited {often}, and {worst_bot} most often. {cure}", "yellow"))
     show("", "The final test, on deals that the search never used:")
     print_comparison(tuning.comparison)
-    if tuning.comparison.verdict != "stronger":
-        show(verbatim("No gain is shown, so keep the defaults, or search longer with more --matches."))
+    if all(abs(one.change) < _NO_CHANGE for effects in tuning.effects.values() for one in effects):
+        show(
+            text("No value changed any score. Check that the bot reads these parameters, and their spelling.")
+        )
+    elif tuning.comparison.verdict != "stronger":
+        show(
+            text(
+                "No gain is shown, so keep the defaults. A longer search, with more --matches, may find one."
+            )
+        )

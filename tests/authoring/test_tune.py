@@ -152,7 +152,7 @@ def test_a_program_is_tuned_too(club):
     assert (result["best"], result["comparison"]["verdict"], result["forfeits"]) == (
         {"bid": 9},
         "stronger",
-        0,
+        {},
     )
 
 
@@ -161,7 +161,7 @@ def test_parameters_that_do_nothing_show_no_gain(club):
     arguments = [*TUNE, "--param", "idle=0.0..1.0", "--matches", 200]
     shown = " ".join(auction(club).ladder(*arguments).stdout.split())
     assert "is not stronger than bidder" in shown
-    assert "No gain is shown, so keep the defaults" in shown
+    assert "Check that the bot reads these parameters" in shown
 
 
 @pytest.mark.slow
@@ -175,7 +175,8 @@ def test_values_that_crash_are_avoided(club):
     auction(club).write("bidder.py", BIDDER.replace("self.bid = 9", "self.bid = 0 // (aim < 8) + 9"))
     result = club.json(*TUNE, "--param", "aim=0..9", "--matches", 1000)
     assert 5 <= result["best"]["aim"] <= 7
-    assert (result["forfeits"] > 0, result["comparison"]["forfeits"]["new"]) == (True, 0)
+    assert result["forfeits"].keys() == {"bidder:aim=8", "bidder:aim=9"}
+    assert result["comparison"]["forfeits"]["new"] == 0
 
 
 @pytest.mark.parametrize(
@@ -200,7 +201,7 @@ def test_a_ladders_folder_is_refused(club):
     [
         ("a=1..6", Span(1, 6, True)),
         ("a = -1 .. 2.0", Span(-1.0, 2.0, False)),
-        ("a=1e-3...1", Span(0.001, 1.0, False)),
+        ("a=1e-3..1", Span(0.001, 1.0, False)),
         ("a=x, 2,true,", ["x", 2, True]),
     ],
 )
@@ -208,7 +209,9 @@ def test_values_as_people_type_them(text, values):
     assert read_parameters([text]) == {"a": values}
 
 
-@pytest.mark.parametrize("text", ["a", "=1..2", "a=3", "a=2..1", "a=1..x", "a=0,1..2,0", "a=x,x", "a=0..inf"])
+@pytest.mark.parametrize(
+    "text", ["a", "=1..2", "a=3", "a=2..1", "a=1..x", "a=0,1..2,0", "a=x,x", "a=0..inf", "a=0...5"]
+)
 def test_wrong_values_are_refused(text):
     with pytest.raises(ladder.UsageError):
         read_parameters([text])

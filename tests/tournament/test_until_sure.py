@@ -63,7 +63,9 @@ def test_with_marks_only_those_near_a_threshold_play_on(club):
     assert club.run()["stopped"] == {"about": "marks", "ceiling": 360, "unsure": ["coin0", "coin1"]}
     tables = matches_by_table(club)
     assert tables["coin", "thieves_greedy"] < 40 < tables["coin", "coin0"] == 120
-    rows = {row["bot"]: row for row in club.json("grade", "cup.yaml")["rows"]}
+    grades = club.json("grade", "cup.yaml")
+    assert "before their marks were sure: coin0, coin1." in grades["warnings"][0]
+    rows = {row["bot"]: row for row in grades["rows"]}
     assert (rows["thieves_greedy"]["points"], rows["thieves_greedy"]["borderline"]) == (10, False)
 
 
