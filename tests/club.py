@@ -268,4 +268,6 @@ class Club:
 
     def assert_nothing_is_left(self):
         wait_until(lambda: not self.processes(), 10)
-        assert not list(self.temporary.iterdir())
+        # Python tries out its temporary folder with such a file, which a process that is stopped may leave.
+        probes = [one for one in self.temporary.glob("?" * 8) if one.is_file() and one.stat().st_size <= 4]
+        assert set(self.temporary.iterdir()) == set(probes)

@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import zipfile
 from collections import Counter
 
@@ -33,9 +34,11 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _cache_outside_the_home_folder(tmp_path_factory):
+def _cache_outside_the_home_folder():
     """For what runs without a club, which has a cache of its own."""
-    os.environ["LADDER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["LADDER_CACHE"] = folder
+        yield
 
 
 @pytest.fixture
