@@ -71,7 +71,7 @@ def main() -> None:
         "ladder, random, `isolation: none`": ours(BOTS / "coin.py", "none", 10_000),
         RANDOM: partial(theirs, RANDOM),
         "ladder, random, in the sandbox": ours(BOTS / "coin.py", "sandbox", 5000),
-        "ladder, MCTS, in the sandbox": ours(ROOT / "examples/open_spiel/mcts.py", "sandbox", 300),
+        "ladder, MCTS, in the sandbox": ours(ROOT / "examples/open_spiel/mcts.py", "sandbox", 60),
         SEARCH: partial(theirs, SEARCH),
         ALL_CPP: partial(theirs, ALL_CPP),
     }

@@ -1,5 +1,6 @@
 """Whatever a bot's process sends, the decoder gives a value or our own error."""
 
+import math
 from random import Random
 from unittest.mock import Mock
 
@@ -32,13 +33,14 @@ REPLIES = st.one_of(
 )
 
 
-def move_read_from(data):
+def move_read_from(data, is_at_once):
     """By a real connection, whose process sends that and then ends."""
     game, snapshot = ladder.game("thieves"), BotSnapshot("bot", "", "")
     connection = PythonProcessConnection(snapshot, game, Mock(), Limits(), Neighbours())
     connection._child = Mock(clock_slack=0, **{"cpu.return_value": 0, "kill.return_value": 1})
     connection._child.kept_waiting.return_value = {}
-    connection._child.receive.side_effect = [data, EOFError]
+    connection._child.exchange.return_value = (data, 0) if is_at_once and data else (b"", math.inf)
+    connection._child.receive.side_effect = [EOFError] if is_at_once else [data, EOFError]
     connection._serial, connection._allowance = SERIAL - 1, 1
     view = game.start(0).view(0)
     return connection.act(replace(view, legal=view.legal[:3]))
@@ -53,10 +55,11 @@ def move_read_from(data):
 def test_any_bytes_give_a_legal_move_or_a_fault(data):
     moves = [wire.REPLY.pack(SERIAL, wire.MOVE, place) for place in range(3)]
     if data in moves:
-        assert move_read_from(data) == moves.index(data)
+        assert move_read_from(data, True) == move_read_from(data, False) == moves.index(data)
     else:
-        with pytest.raises(BotFault):
-            move_read_from(data)
+        for is_at_once in (True, False):
+            with pytest.raises(BotFault):
+                move_read_from(data, is_at_once)
 
 
 @settings(max_examples=400)
