@@ -72,9 +72,13 @@ class Seating(NamedTuple):
         return tuple(rival for table in self.tables for rival in table)
 
 
+def shown_seed(settings: Settings) -> int:
+    """Never the ladder's secret, since these matches may be shown to anyone."""
+    return 0 if settings.seed == "secret" else settings.seed
+
+
 def seating_for(rivals: Sequence[BotSnapshot], settings: Settings, runtime: RuntimeSettings) -> Seating:
-    seed = 0 if settings.seed == "secret" else settings.seed  # the matches may be shown to anyone
-    factory = MatchFactory(public_seed(seed), runtime.make_game(), runtime.enforced_limits)
+    factory = MatchFactory(public_seed(shown_seed(settings)), runtime.make_game(), runtime.enforced_limits)
     return Seating(factory, [_copies(rival, settings) for rival in rivals] if settings.players > 1 else [()])
 
 
@@ -115,7 +119,7 @@ class Pairing:
             name=f"{new.name} against {old.name}"[:200],
             format=Format("benchmark", baselines=tuple(rival.name[:200] for rival in rivals)),
             rating=replace(method, payoff_range=settings.rating.payoff_range),
-            seed=0 if settings.seed == "secret" else settings.seed,
+            seed=shown_seed(settings),
             stop=Stop(),
             marks_to_settle=(),
         )

@@ -18,7 +18,15 @@ from msgspec.structs import replace
 from pathvalidate import sanitize_filename
 
 from ladder.analysis.standings import save_standings
-from ladder.authoring.compare import OLD, Pairing, Seating, admitted_rivals, rival_entries, seating_for
+from ladder.authoring.compare import (
+    OLD,
+    Pairing,
+    Seating,
+    admitted_rivals,
+    rival_entries,
+    seating_for,
+    shown_seed,
+)
 from ladder.authoring.evidence import Comparison, score_of
 from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of
 from ladder.authoring.parameters import Span, Values, check_count, in_words
@@ -171,7 +179,7 @@ def tune_bot(
             Pairing(loaded.entrants.admitted[probe.name], defaults, against, settings, runtime), 0
         )
         player = _Player(loaded, store, logs, conditions)
-        search = Search(plan.parameters, budget.candidates, 0 if settings.seed == "secret" else settings.seed)
+        search = Search(plan.parameters, budget.candidates, shown_seed(settings))
         effort = _search(search, budget, defaults, seating, player, settings, progress)
         best = search.best()
         pairing = Pairing(_with_params(defaults, best, "best"), defaults, against, settings, runtime)

@@ -66,7 +66,8 @@ class _MatchLoop:
     def run(self) -> None:
         store, manifest = self._prepared.store, self._prepared.manifest
         bots = manifest.lineup.keys() - self._prepared.plan.format.fillers(manifest.settings)
-        up_to = "up to " if manifest.settings.stop.when == "sure" else ""
+        is_until_sure = manifest.settings.stop.when == "sure"
+        up_to = "up to " if is_until_sure else ""
         self._progress.notify(
             f"Running {manifest.settings.name}: {len(bots):,} bots, {up_to}{manifest.planned:,} matches, "
             f"isolation: {manifest.isolation}"
@@ -74,7 +75,7 @@ class _MatchLoop:
         is_unchanged = manifest == self._prepared.previous and store.count() == manifest.planned
         plan = self._prepared.plan
         # A round may need a play-off, and a stop its reason.
-        if is_unchanged and not (plan.format.has_rounds or up_to or plan.unconfined()):
+        if is_unchanged and not (plan.format.has_rounds or is_until_sure or plan.unconfined()):
             self._reused = manifest.planned  # nothing has changed, so nothing need be planned again
         else:
             with self._progress.step("matches"):
