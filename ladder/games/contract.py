@@ -18,6 +18,7 @@ from ladder.core.hashing import hashed_form
 Scores = tuple[int | float, ...]  # by seat
 
 _LARGEST_SCORE = 1e15
+_PLAIN_ALREADY = frozenset({int, float, str})
 
 
 class Move(str):
@@ -444,7 +445,7 @@ def plain(value: Any) -> Any:
         fields = value.shown_fields() if isinstance(value, View) else value.__struct_fields__
         return {field: plain(getattr(value, field)) for field in fields}
     if isinstance(value, tuple | list):
-        return [item if type(item) is int else plain(item) for item in value]
+        return [item if type(item) in _PLAIN_ALREADY else plain(item) for item in value]
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     return str(value) if isinstance(value, Move) else value
@@ -453,14 +454,16 @@ def plain(value: Any) -> Any:
 def plain_scores(scores: Iterable[Any]) -> Scores:
     """As they can be sent and stored, whatever kind of number the game works in."""
     numbers = tuple([int(one) if hasattr(one, "__index__") else fsum([one]) for one in scores])
-    if not all(abs(one) <= _LARGEST_SCORE for one in numbers):
-        raise ValueError(f"the scores {numbers} are not all numbers within {_LARGEST_SCORE:.0e} of zero")
+    for one in numbers:
+        if not abs(one) <= _LARGEST_SCORE:
+            raise ValueError(f"the scores {numbers} are not all numbers within {_LARGEST_SCORE:.0e} of zero")
     return numbers
 
 
 def rank(merits: Sequence[Any]) -> tuple[int, ...]:
     """Rank by merit, highest first. Equals share a rank, as in 1, 2, 2, 4."""
-    return tuple([1 + sum([other > merit for other in merits]) for merit in merits])
+    best_first = sorted(merits, reverse=True)
+    return tuple([1 + best_first.index(merit) for merit in merits])
 
 
 def shuffled(items: Iterable[T], rng: Random) -> list[T]:

@@ -62,7 +62,7 @@ def as_received(game: AnyGame) -> Callable[[View], View]:
         sent, got = (
             [_with_tuples([*fields_of(move).values()]) for move in one.legal] for one in (view, arrived)
         )
-        if sent != got or (plain(arrived) != plain(view) and encode(arrived) != encode(view)):
+        if sent != got or (encode(arrived) != encode(view) and plain(arrived) != plain(view)):
             raise UnfitView(ValueError("a field of a move or of an event arrives changed"))
         return arrived
 

@@ -134,7 +134,7 @@ class BotConnection(ABC):
         """Since this was last asked."""
         seconds, self._move_seconds = self._move_seconds, []
         idle, self._idle_seconds = self._idle_seconds, 0.0
-        return MoveTimes(len(seconds), sum(seconds), max(seconds, default=0.0), idle)
+        return MoveTimes(len(seconds), sum(seconds), max(seconds or [0.0]), idle)
 
     def footprint(self) -> Footprint:
         """What closing it would free."""

@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -28,12 +29,17 @@ _SANDBOX_HINT = (
     " process.\nA script must `exec` the real program. `ladder doctor` lists the toolchains."
 )
 
+_read_answer = msgspec.json.Decoder(dict[str, Any]).decode
+_UNREADABLE = (msgspec.DecodeError, ValueError, KeyError, RecursionError)
 
-class _Answer(msgspec.Struct, gc=False):
-    move: Any
 
-
-_read_answer = msgspec.json.Decoder(_Answer).decode
+@lru_cache(512)  # the same lines come again and again
+def _plain_move(reply: bytes) -> Any:
+    """The move, if the reply is just one line that names one; and otherwise None."""
+    with suppress(*_UNREADABLE):
+        if reply.find(b"\n") == len(reply) - 1:
+            return _read_answer(reply)["move"]
+    return None
 
 
 class CommandConnection(ProcessConnection):
@@ -55,9 +61,6 @@ class CommandConnection(ProcessConnection):
         self._told, self._messages = limits if told == limits else told, Messages(game)
         self.isolation = "sandbox" if launcher.runtime.isolation == "sandbox" else "process"
 
-    def _is_plain_move(self, reply: bytes) -> bool:
-        return reply[:1] == b"{" and reply.find(b"\n") == len(reply) - 1
-
     def _is_whole(self, reply: bytes) -> bool:
         _, newline, extra = reply.lstrip().partition(b"\n")
         if extra.strip() or len(reply) > LONGEST_REPLY:
@@ -71,8 +74,8 @@ class CommandConnection(ProcessConnection):
 
     def _value(self, reply: bytes, key: str) -> Any:
         try:
-            return msgspec.json.decode(reply, type=dict[str, Any])[key]
-        except (msgspec.DecodeError, ValueError, KeyError, RecursionError):
+            return _read_answer(reply)[key]
+        except _UNREADABLE:
             raise self._garbled_fault(reply, f'{{"{key}": ...}}') from None
 
     def _garbled_fault(self, reply: bytes, wanted: str = "in JSON") -> BotFault:
@@ -115,16 +118,18 @@ class CommandConnection(ProcessConnection):
 
     def act(self, view: View) -> int:
         # A hot path.
+        assert self._child
+        time_left, match_time = self._allowance, self._match_left
+        if self._told is not self._limits:
+            time_left, match_time = (
+                min(time_left, self._told.move),
+                min(match_time, self._told.match or math.inf),
+            )
         self._check_silence()
-        if self._told is self._limits:
-            reply = self._ask_move(self._messages.act(view, self._allowance, self._match_left))
-        else:
-            time_left, match_time = min(self._allowance, self._told.move), self._told.match or math.inf
-            reply = self._ask_move(self._messages.act(view, time_left, min(self._match_left, match_time)))
-        try:
-            return view.legal.index(_read_answer(reply).move)
-        except (msgspec.DecodeError, ValueError, RecursionError):  # the slow way says what is wrong with it
-            move = self._value(reply, "move")
+        reply, cpu = self._child.exchange(self._messages.act(view, time_left, match_time))
+        move = _plain_move(reply)
+        if move is None or not self._accept_quick_move(cpu):
+            move = self._value(self._await_move(reply), "move")
         try:
             return move_index(move, view.legal)
         except BotFault:

@@ -47,10 +47,6 @@ class ProcessConnection(BotConnection):
         """False while more is due. May raise Garbled."""
 
     @abstractmethod
-    def _is_plain_move(self, reply: bytes) -> bool:
-        """Whether it is whole and in the form that nearly all moves have. This never raises."""
-
-    @abstractmethod
     def _begin(self, seat: int, seed: int) -> None:
         """Tell the running process about the next match."""
 
@@ -100,19 +96,18 @@ class ProcessConnection(BotConnection):
         self._begin(seat, seed)
         self._idle_left, self._has_played = min(self._idle_left, self._limits.idle), True
 
-    def _ask_move(self, request: bytes) -> bytes:
-        """Ask, and take the time off the match's. A hot path, which calls as little as it can."""
-        assert self._child
-        reply, cpu = self._child.exchange(request)
+    def _accept_quick_move(self, cpu: float) -> bool:
+        """Charge for a whole move that came at once. If it is near a limit, it is left to `_await_move`."""
         spent = cpu - self._cpu
-        is_far_from_limits = (
-            spent < self._allowance < self._match_left - spent and cpu < self._memory.next_look
-        )
-        if is_far_from_limits and self._is_plain_move(reply):
+        if spent < self._allowance < self._match_left - spent and cpu < self._memory.next_look:
             self._cpu = cpu
             self._match_left -= spent
             self._move_seconds.append(spent)
-            return reply
+            return True
+        return False
+
+    def _await_move(self, reply: bytes) -> bytes:
+        """The whole reply that begins so. Its time is taken off the match's."""
         self._spent = self._idled = 0.0
         try:
             reply = self._await_reply(reply, self._allowance, MOVE_GRACE)

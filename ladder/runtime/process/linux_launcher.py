@@ -157,7 +157,8 @@ class _Forked(ChildProcess):
             raise EOFError from None
 
     def unread(self) -> bytes | None:
-        return self._reader.read(_SHORT_REPLY)
+        """A hot path. Asking whether there is anything is quicker than a read that finds nothing."""
+        return self._reader.read(_SHORT_REPLY) if self._pipes.poll(0) else None
 
     def exchange(self, request: bytes) -> tuple[bytes, float]:
         """A hot path. On its worker's core, a quick bot has mostly answered before `write` returns."""
@@ -182,12 +183,16 @@ class _Forked(ChildProcess):
         reply = b""
         for pipe, _ in self._pipes.poll(1 if self._unsent else seconds * 1000):
             if pipe != self._replies:
-                self.take_printed()
+                self._read_printed()
             elif not (reply := self._reader.read(4096)):
                 raise EOFError
         return reply
 
     def take_printed(self) -> None:
+        if self._pipes.poll(0):
+            self._read_printed()
+
+    def _read_printed(self) -> None:
         if data := self._log_reader.read(_PIPE_BYTES):
             self._log.add(data)
         elif data is not None:

@@ -96,11 +96,9 @@ class BotProcess:
                     if packed:
                         force_setattr(view, "legal", read_legal(packed))
                     legal = view.legal
-                    answer = self._bot.act(view)
-                    is_legal = isinstance(answer, str) and answer in legal
-                    reply = pack(serial, move, legal.index(answer) if is_legal else move_index(answer, legal))
+                    reply = pack(serial, move, move_index(self._bot.act(view), legal))
                 else:
-                    asked = view = legal = answer = None  # so that the sweeper finds nothing of ours
+                    asked = view = legal = None  # so that the sweeper finds nothing of ours
                     serial, body = self._read_request(data, requests)
                     reply = wire.pack_reply(serial, wire.DONE, self._handle(verb, body))
             except BaseException as error:

@@ -27,8 +27,8 @@ T = TypeVar("T")
 _STARTUP_SECONDS = 120.0  # ours, not the bot's
 _PROFILING_SLOWDOWN = 10
 _FEW_LISTED_MOVES = 7  # these are quicker to send than to look up
-_MOVE_BYTES, _NO_PLACE = wire.REPLY.size, 2**32
-_unpack_reply = wire.REPLY.unpack
+_MOVE_BYTES = wire.REPLY.size
+_unpack_reply: Callable[[bytes], tuple[int, ...]] = wire.REPLY.unpack
 
 
 class PythonProcessConnection(ProcessConnection):
@@ -38,23 +38,14 @@ class PythonProcessConnection(ProcessConnection):
         super().__init__(snapshot, game, launcher, limits, neighbours)
         self.isolation = launcher.runtime.isolation
         self._serial = 0
-        self._place = _NO_PLACE  # among the legal moves, if the last reply was a move
         self._encode_view = view_encoder(game)
         # Unlisted moves go by identity, since equal ones may differ in their fields. Holding them keeps it.
         self._key_of: Callable[[Any], object] = tuple if game.moves else id
         self._few_moves = _FEW_LISTED_MOVES if game.moves else 0
         self._packed_legal: dict[object, tuple[bytes, object]] = {}
 
-    def _is_plain_move(self, reply: bytes) -> bool:
-        if len(reply) == _MOVE_BYTES:
-            serial, tag, self._place = _unpack_reply(reply)
-            if serial == self._serial and tag == wire.MOVE:
-                return True
-        self._place = _NO_PLACE
-        return False
-
     def _is_whole(self, reply: bytes) -> bool:
-        return self._is_plain_move(reply) or wire.is_whole(reply, self._serial)
+        return wire.is_whole(reply, self._serial)
 
     def _request(self, verb: int, body: bytes, limit: float) -> bytes:
         self._serial = self._serial % 0xFFFF + 1  # never wire.UNASKED
@@ -117,6 +108,7 @@ class PythonProcessConnection(ProcessConnection):
 
     def act(self, view: View) -> int:
         # A hot path.
+        assert self._child
         self._serial = serial = self._serial % 0xFFFF + 1
         legal, cpu = view.legal, self._cpu
         try:
@@ -125,11 +117,19 @@ class PythonProcessConnection(ProcessConnection):
                 packed, _ = self._packed_legal.get(self._key_of(legal)) or self._pack_legal(legal)
                 rest = replace(view, legal=())
             request = self._encode_view((serial, cpu + self._allowance, cpu + self._match_left, packed, rest))
-            reply = self._ask_move(request)
-            if self._place < len(legal):
-                return self._place
+            reply, cpu = self._child.exchange(request)
+            if len(reply) == _MOVE_BYTES:
+                answered, tag, place = _unpack_reply(reply)
+                if (
+                    answered == serial
+                    and tag == wire.MOVE
+                    and place < len(legal)
+                    and self._accept_quick_move(cpu)
+                ):
+                    return place
+            reply = self._await_move(reply)
             try:
-                raise wire.read_fault(reply)
+                return wire.read_move(reply, len(legal))
             except (BotFault, Garbled) as error:
                 raise self._reported_fault(error, reply) from None
         except Exception:

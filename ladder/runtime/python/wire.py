@@ -2,9 +2,9 @@
 
 import struct
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import GenericAlias
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -83,6 +83,13 @@ def read_value(data: bytes, wanted: type[T]) -> T:
     raise read_fault(data)
 
 
+def read_move(data: bytes, legal_moves: int) -> int:
+    _, tag, place = REPLY.unpack_from(data)
+    if tag == MOVE and place < legal_moves:
+        return int(place)
+    raise read_fault(data)
+
+
 def read_fault(data: bytes) -> BotFault:
     if REPLY.unpack_from(data)[1] != FAULT:
         raise Garbled
@@ -90,8 +97,12 @@ def read_fault(data: bytes) -> BotFault:
     return BotFault(fault.kind, fault.summary, fault.detail, fault.file, fault.line)
 
 
+_decoder: Callable[[Any], msgspec.msgpack.Decoder[Any]] = cache(msgspec.msgpack.Decoder)
+
+
 def _decode(data: bytes, wanted: type[T]) -> T:
+    decoder: msgspec.msgpack.Decoder[T] = _decoder(wanted)
     try:
-        return msgspec.msgpack.decode(data[REPLY.size :], type=wanted)
+        return decoder.decode(data[REPLY.size :])
     except (msgspec.DecodeError, ValueError, RecursionError):
         raise Garbled from None
