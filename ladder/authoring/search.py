@@ -6,6 +6,7 @@ the candidates of one generation, which share their deals, and since it moves by
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,10 +18,11 @@ from ladder.authoring.parameters import Span, Values
 
 Params = dict[str, Any]
 
-_GENERATIONS = 16
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 8, 48  # in a generation
-_FEWEST_GENERATIONS = 2
-_USUAL_MATCHES = 20  # for a candidate; with fewer, starting its processes would take much of the time
+_FEWEST_GENERATIONS, _USUAL_GENERATIONS = 2, 16
+_FEWEST_CANDIDATES = 8  # in a generation
+# Luck moves the mean of a small generation at random, so a small budget goes into fewer and larger ones.
+_CANDIDATES_TO_GENERATIONS = 3
+_FEWEST_MATCHES = 4  # for a candidate, unless the budget has no room for them
 _FIRST_SPREAD = 0.3  # of each span
 _LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
 _MOST_POINTS = 7  # in the effect of a span
@@ -35,9 +37,11 @@ class Budget(NamedTuple):
     def of(cls, matches: int, matches_per_deal: int) -> "Budget":
         """It never has more than `matches`, unless those are fewer than `least_matches`."""
         deals = matches // matches_per_deal
-        wanted = matches // (_GENERATIONS * max(_USUAL_MATCHES, matches_per_deal))
-        candidates = min(_MOST_CANDIDATES, max(_FEWEST_CANDIDATES, wanted))
-        each = max(1, deals // (candidates * _GENERATIONS))
+        affordable = matches // max(_FEWEST_MATCHES, matches_per_deal)  # candidates in all
+        wanted = isqrt(affordable // _CANDIDATES_TO_GENERATIONS)
+        generations = min(_USUAL_GENERATIONS, max(_FEWEST_GENERATIONS, wanted))
+        candidates = max(_FEWEST_CANDIDATES, _CANDIDATES_TO_GENERATIONS * generations)
+        each = max(1, deals // (candidates * generations))
         return cls(max(_FEWEST_GENERATIONS, deals // (candidates * each)), candidates, each)
 
 

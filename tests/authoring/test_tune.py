@@ -228,3 +228,17 @@ def test_scores_that_all_tie_leave_the_search_sound():
     for _ in range(30):
         search.take_scores([0.5] * len(search.next_generation()))
     assert 0 <= json.loads(json.dumps(search.best(), allow_nan=False))["a"] <= 1
+
+
+def test_a_small_budget_gets_near_the_best_though_each_score_is_mostly_luck():
+    budget, distances = Budget.of(1000, 2), []
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        best = rng.uniform(0.2, 0.8, 5)
+        search = Search({name: Span(0.0, 1.0, False) for name in "abcde"}, budget.candidates, seed)
+        for _ in range(budget.generations):
+            tried = np.array([list(one.values()) for one in search.next_generation()])
+            chances = 0.6 * np.exp(-2 * np.sum((tried - best) ** 2, axis=1))
+            search.take_scores(rng.binomial(2 * budget.deals, chances).tolist())
+        distances.append(np.linalg.norm(list(search.best().values()) - best))
+    assert np.mean(distances) < 0.23
