@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
 from statistics import median
@@ -77,13 +78,24 @@ def one_core(peers_python: str) -> None:
     print_table(["One core", "Million steps a second", "Times its peer"], rows)
 
 
+def in_two_processes(name: str, players: int, size: int) -> float:
+    """The most that these two cores can do, since the batches share nothing."""
+    with ProcessPoolExecutor(2) as pool:
+        return sum(pool.map(batch_steps, [name] * 2, [players] * 2, [size] * 2))
+
+
 def two_cores() -> None:
     os.sched_setaffinity(0, CORES[:2])
     rows = []
     for title, game in GAMES.items():
-        taken = in_turns({count: partial(batch_steps, *game, 8 * BATCH, count) for count in (1, 2)}, 7)
-        rows.append((title, f"{median(taken[2]) / median(taken[1]):.2f}"))
-    print_table([f"`batch.step`, {8 * BATCH:,} matches", "Two threads / one"], rows)
+        measures: dict[str, Callable[[], float]] = {
+            "one": partial(batch_steps, *game, 8 * BATCH, 1),
+            "threads": partial(batch_steps, *game, 8 * BATCH, 2),
+            "processes": partial(in_two_processes, *game, 8 * BATCH),
+        }
+        one, *others = map(median, in_turns(measures, 7).values())
+        rows.append((title, *(f"{rate / one:.2f}" for rate in others)))
+    print_table([f"`batch.step`, {8 * BATCH:,} matches", "Two threads / one", "Two processes / one"], rows)
 
 
 if __name__ == "__main__":

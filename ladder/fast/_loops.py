@@ -5,8 +5,8 @@ from operator import index
 from typing import Any
 
 import numpy as np
-from numba import from_dtype
-from numba.extending import overload, register_jitable
+from numba import from_dtype, int64
+from numba.extending import intrinsic, overload, register_jitable
 from numba.types import Record
 
 from ladder.games.contract import IllegalMoveError
@@ -14,6 +14,8 @@ from ladder.games.kernel_tools import below, compiled, draw, kept, reseed
 from ladder.games.registry import game_module, games_in_use
 
 NO_ACTION = -1
+_ROWS_AT_A_TIME = 32
+_LOOKS_BEFORE_SLEEPING = 10_000  # which take about as long as those rows can
 
 # A game's kernel has the record types RULES and STATE, Packer, rules_of, and the four functions named below.
 KERNELS = {name: module for name in games_in_use() if (module := game_module(name, "_kernel"))}
@@ -135,21 +137,45 @@ def first_illegal(legal_bits: Any, actions: Any) -> int:
     return -1
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_at_once(typing: Any, counters: Any, at: Any, amount: Any) -> Any:
+    """Add to `counters[at]`, and return what it was, with no other thread in between."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(counters)(context, builder, values[0])
+        return builder.atomic_rmw("add", builder.gep(array.data, [values[1]]), values[2], "seq_cst")
+
+    return int64(counters, int64, int64), build
+
+
 @kept
-def step_all(
-    rules: Any,
-    states: Any,
-    actions: Any,
-    seats: Any,
-    masks: Any,
-    legal_bits: Any,
-    vectors: Any,
-    scores: Any,
-    rewards: Any,
-    done: Any,
-) -> None:
+def step_all(rules: Any, arrays: Any, next_rows: Any, ends: Any, finished: Any, thread: int) -> None:
+    """Each thread steps its own part of the rows. It then helps the others, since cores differ in speed."""
+    for turn in range(len(ends)):
+        part = (thread + turn) % len(ends)
+        while True:
+            first = _add_at_once(next_rows, part, _ROWS_AT_A_TIME)
+            if first >= ends[part]:
+                break
+            end = min(ends[part], first + _ROWS_AT_A_TIME)
+            _step_rows(rules, arrays, first, end)
+            _add_at_once(finished, 0, end - first)
+
+
+@kept
+def soon_reaches(counter: Any, total: int) -> bool:
+    """For the other threads' last rows, which take less time than going to sleep and being woken."""
+    looks = _LOOKS_BEFORE_SLEEPING
+    while looks and _add_at_once(counter, 0, 0) < total:
+        looks -= 1
+    return looks > 0
+
+
+@compiled
+def _step_rows(rules: Any, arrays: Any, first: int, end: int) -> None:
     """The actions must be legal. Forced moves are played too, since no bot is asked for those."""
-    for row in range(len(states)):
+    states, actions, seats, masks, legal_bits, vectors, scores, rewards, done = arrays
+    for row in range(first, end):
         state, action = states[row], actions[row]
         while action != NO_ACTION:
             _apply(rules, state, action)

@@ -2,8 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,6 @@ from ladder.learn._observer import Observer
 from ladder.runtime import machine
 
 _MAX_SIZE = 100_000
-# The caller's own part is larger by this share, since it starts first and is slow to wake if it has to wait.
-_LEAD = 0.06
 
 
 @cache
@@ -44,8 +41,7 @@ class Batch:
         # One thread checks all the actions, so it reads a small copy of the masks that no caller can change.
         self._legal_bits = np.zeros((size, len(game.actions) // 8 + 1), np.uint8)
         threads = min(size, threads or machine.usable_cpus())
-        ends = [round(size * (part + _LEAD) / (threads + _LEAD)) for part in range(1, threads + 1)]
-        self._parts = [slice(*pair) for pair in pairwise([0, *ends])]
+        self._bounds = np.arange(threads + 1, dtype=np.int64) * size // threads  # of each thread's rows
         _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
 
@@ -85,12 +81,12 @@ class Batch:
             rewards,
             done,
         )
-
-        def step_part(rows: slice) -> None:
-            _loops.step_all(self._kernel.rules, *(array[rows] for array in arrays))
-
-        others = [_pool(os.getpid(), len(self._parts)).submit(step_part, rows) for rows in self._parts[1:]]
-        step_part(self._parts[0])
-        for other in others:
-            other.result()
+        next_rows, ends = self._bounds[:-1].copy(), self._bounds[1:]
+        finished = np.zeros(1, np.int64)
+        work = partial(_loops.step_all, self._kernel.rules, arrays, next_rows, ends, finished)
+        others = [_pool(os.getpid(), len(ends)).submit(work, thread) for thread in range(1, len(ends))]
+        work(0)
+        if not _loops.soon_reaches(finished, size):
+            for other in others:
+                other.result()
         return rewards, done
