@@ -92,12 +92,14 @@ class _Player:
         self.executor, self._store, self._logs, self._conditions = loaded.executor, store, logs, conditions
         self._is_sandboxed = loaded.runtime.isolation == "sandbox"
         self.played = 0
+        self.has_caught_up = False  # with what an earlier command had stored
 
     def play(self, bots: Sequence[BotSnapshot], matches: Sequence[Match]) -> Iterator[dict[str, Record]]:
         """Yields the records so far by their ids, several times a second, and last of all every one."""
         by_version, wanted = {bot.version: bot for bot in bots}, {match.id: match for match in matches}
         records = self._stored(wanted)
         missing = [match for match in wanted.values() if match.id not in records]
+        self.has_caught_up |= bool(missing)
         size = max(1, min(_MATCHES_PER_JOB, math.ceil(len(missing) / (4 * self.executor.workers))))
         parts = (missing[first : first + size] for first in range(0, len(missing), size))
         jobs = (
@@ -239,8 +241,9 @@ def _search(
             deals = range(deals.stop, deals.stop + budget.deals * len(asked) // len(bots))
             matches = {name: list(seating.matches(bot, deals, "tune")) for name, bot in bots.items()}
             for records in player.play([*bots.values(), *seating.snapshots], [*chain(*matches.values())]):
-                remark = f"generation {generation + 1} of {budget.generations}"
-                progress.update(generation * each + len(records), budget.generations * each, remark)
+                if player.has_caught_up:  # or stored matches would count in the rate of play
+                    remark = f"generation {generation + 1} of {budget.generations}"
+                    progress.update(generation * each + len(records), budget.generations * each, remark)
             worst = None
             if settings.rating.is_by_payoff:
                 lowest = (min(one.scores) for one in records.values())

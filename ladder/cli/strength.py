@@ -37,7 +37,13 @@ class _WithRivals(click.Command):
             elif is_a_rival and spelled_out[-1] != "--against":
                 spelled_out.append("--against")
             spelled_out.append(word)
-        return super().parse_args(ctx, spelled_out)
+        has_several = len(spelled_out) > len(args)
+        try:
+            return super().parse_args(ctx, spelled_out)
+        except click.MissingParameter as missing:
+            if has_several and isinstance(missing.param, click.Argument):
+                missing.message = "Put it before --against, which takes every word up to the next option."
+            raise
 
 
 def _against(purpose: str) -> Callable[[options.F], options.F]:

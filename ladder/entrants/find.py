@@ -246,15 +246,22 @@ class _Finder:
             why = f"{written} has no bot.py; for the bots in it write {written}/*, or add a ladder-bot.yaml"
         else:
             why = f"{written}: {why_no_bot(path) or 'it is not a .py file; name one, or a folder'}"
-        self.problems.add(spec.where, "" if self._is_argument else "bots", why)
+        self._complain(spec, why)
         return []
 
+    def _complain(self, spec: BotSpec, why: str) -> None:
+        self.problems.add(spec.where, "" if self._is_argument else "bots", why)
+
     def _cure_for_missing(self, path: Path) -> str:
+        if self._is_argument and "," in str(path):
+            return "put a space between bots, and no comma"
         beside = [name for name in glob.glob("*", root_dir=path.parent) if is_bot(path.parent / name)]
         if meant := nearest(f"{path.stem}.py", beside):
             return f"did you mean {meant}?"
         if self._is_argument and path.stem in house_bots():
             return f"for the house bot, give only its name, {path.stem}"
+        if path.stem in house_bots():
+            return "for the house bot, give the path of the copy that `ladder init` puts in bots/"
         return f"a bot is a path, from {self._folder.resolve()}"
 
     def _glob(self, spec: BotSpec, pattern: Path) -> list[Entry]:
@@ -279,8 +286,7 @@ class _Finder:
             and not (awaits_entries and not self._is_argument)
             and not any(map(why_no_bot, self.passed_over[before:]))
         ):
-            why = f"{pattern} matches no bot; it is relative to {self._folder}/"
-            self.problems.add(spec.where, "bots", why)
+            self._complain(spec, f"{pattern} matches no bot; it is relative to {self._folder}/")
         return entries
 
 

@@ -191,6 +191,17 @@ def test_a_search_that_cannot_work_is_refused(club, arguments, words):
 
 
 @pytest.mark.slow
+def test_slips_in_naming_rivals_get_their_own_cure(club):
+    setup = ["--config", "cup.yaml", *PARAMS]
+    swallowed = auction(club).ladder("tune", "--against", "coin", "bidder.py", *setup, status=2)
+    assert "Put it before --against" in swallowed.stderr
+    assert "--against" not in club.ladder("tune", "--against", "coin", *setup, status=2).stderr
+    with_comma = club.ladder("tune", "bidder.py", *setup, "--against", "coin,bidder.py", status=2)
+    assert "put a space between bots" in with_comma.stderr
+    assert "the copy that `ladder init` puts in bots/" in club.refusal("--set", "bots=[bidder.py, coin]")
+
+
+@pytest.mark.slow
 def test_a_ladders_folder_is_refused(club):
     auction(club, bots=["bidder.py", str(BOTS / "coin.py")]).run()
     assert "holds the ladder cup" in club.ladder(*TUNE, *PARAMS, status=2).stderr
