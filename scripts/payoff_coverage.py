@@ -1,6 +1,6 @@
 """How often the 95% intervals for payoffs hold the truth, in simulated ladders. It takes a few minutes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, permutations
 from statistics import fmean
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.ranking import tabulate
 
 JACKPOT = 100.0
+NEIGHBOURS, UNEVEN = ", neighbours only", ", neighbours ten times as often"
 Generator = np.random.Generator
 
 
@@ -29,6 +30,11 @@ class World(NamedTuple):
 
 def _lead(values: Floats) -> Floats:
     return values - (float(values.sum()) - values) / (len(values) - 1)
+
+
+def _with_match_ups(skills: Floats) -> Floats:
+    """A bot does better or worse against one rival than their skills would say."""
+    return _lead(skills) + np.sin(20 * _lead(skills))
 
 
 def _chance_of_jackpot(skills: Floats) -> Floats:
@@ -54,6 +60,7 @@ def _shared(skills: Floats, luck: Floats, rng: Generator) -> Floats:
 
 WORLDS = {
     "Zero-sum, for 2": World(2, _lead, lambda *given: _lead(_usual(*given)), None),
+    "With match-ups, for 2": World(2, _with_match_ups, lambda *given: _lead(_usual(*given)), None),
     "General-sum, for 3": World(3, lambda skills: 2 * skills - skills.mean(), _usual, None),
     "Cooperative, for 2": World(2, lambda skills: np.full(2, skills.sum()), _shared, None),
     "For one": World(1, lambda skills: skills, _usual, None),
@@ -74,9 +81,9 @@ class Coverage(NamedTuple):
 
 
 def _matches(
-    world: World, skills: Floats, tables: Sequence[tuple[int, ...]], deals: int, rng: Generator
+    world: World, skills: Floats, tables: Mapping[tuple[int, ...], int], rng: Generator
 ) -> Iterator[Outcome]:
-    for number, table in enumerate(tables):
+    for number, (table, deals) in enumerate(tables.items()):
         for deal in range(deals):
             luck = rng.standard_normal(world.seats)
             for turn in range(world.seats):
@@ -86,12 +93,13 @@ def _matches(
                 yield Outcome(f"{number} {deal}", tuple(map(str, seated)), rank(payoffs), (), payoffs)
 
 
-def coverage(world: World, deals: int, ladders: int, is_sparse: bool = False, bots: int = 6) -> Coverage:
-    """In a sparse ladder, each bot meets only its neighbours in skill, so a plain mean would mislead."""
+def coverage(world: World, deals: int, ladders: int, plan: str = "", bots: int = 6) -> Coverage:
+    """With a `plan`, only neighbours in skill meet, or they meet the most. A plain mean would mislead."""
     rng, rating = np.random.default_rng(deals), Rating("payoff", payoff_range=world.stated_range)
     everyone = range(bots)
     neighbours = [tuple(everyone[at : at + world.seats]) for at in range(bots - world.seats + 1)]
-    tables = neighbours if is_sparse else list(combinations(everyone, world.seats))
+    tables = neighbours if plan == NEIGHBOURS else list(combinations(everyone, world.seats))
+    dealt = {one: deals * (10 if plan == UNEVEN and one in neighbours else 1) for one in tables}
     errors, sigmas, ranks, marks = [], [], [], []
     for _ in range(ladders):
         skills = np.sort(rng.random(bots))
@@ -102,7 +110,7 @@ def coverage(world: World, deals: int, ladders: int, is_sparse: bool = False, bo
             )
             for bot in everyone
         ]
-        matches = list(_matches(world, skills, tables, deals, rng))
+        matches = list(_matches(world, skills, dealt, rng))
         for row in tabulate(
             Outcomes.collect(map(str, everyone), world.seats, matches, rating), rating
         ).standings:
@@ -119,9 +127,10 @@ def coverage(world: World, deals: int, ladders: int, is_sparse: bool = False, bo
 
 if __name__ == "__main__":
     print("| Game | Deals a table | Means | Ranks | Marks | Width |\n|---|---|---|---|---|---|")
-    cases = [(name, False) for name in WORLDS] + [("Zero-sum, for 2", True)]
-    for name, is_sparse in cases:
+    cases = [(name, "") for name in WORLDS] + [("Zero-sum, for 2", NEIGHBOURS)]
+    cases += [("With match-ups, for 2", UNEVEN), ("Rare jackpots, zero-sum", UNEVEN)]
+    for name, plan in cases:
         for deals in (3, 20, 200):
-            *shares, width = coverage(WORLDS[name], deals, 300, is_sparse)
+            *shares, width = coverage(WORLDS[name], deals, 300, plan)
             figures = " | ".join([*(f"{share:.1%}" for share in shares), f"{width:.2f}"])
-            print(f"| {name}{', neighbours only' * is_sparse} | {deals} | {figures} |", flush=True)
+            print(f"| {name}{plan} | {deals} | {figures} |", flush=True)

@@ -55,6 +55,12 @@ def payoff_with_interval(
     return Score(mean, mean - half, mean + half)
 
 
+def _clipped(score: Score, outcomes: Outcomes) -> Score:
+    """Where the range of payoffs is stated, no interval reaches past it."""
+    low, high = outcomes.payoff_range if outcomes.stated_range else (-math.inf, math.inf)
+    return Score(score.mean, max(low, score.low), min(high, score.high))
+
+
 def scores_against(
     outcomes: Outcomes, entrants: Sequence[str], baselines: Sequence[str], tail: float = _TAIL
 ) -> dict[str, dict[str, Score]]:
@@ -70,6 +76,7 @@ def scores_against(
         scores = (leads / (seats - 1) + 1) / 2
     else:
         scores = outcomes.payoffs[rows, own_seats]
+    among_baselines = np.flatnonzero(np.isin(names, baselines)[bots].all(axis=1))
     pairs = bots[rows, own_seats].astype(np.int64) * (len(names) + 1) + rivals + 1
     order = np.argsort(pairs, kind="stable")
     found: dict[str, dict[str, Score]] = {entrant: {} for entrant in entrants}
@@ -80,10 +87,11 @@ def scores_against(
                 (np.bincount(deals, scores[group]) / np.bincount(deals)).tolist(), tail
             )
         else:
-            # From its own matches alone, so that no other entrant's luck changes what a forfeit costs it.
+            # From its own matches and the baselines', so that a forfeit's cost is no other entrant's luck.
             earned = outcomes.payoffs if outcomes.earned is None else outcomes.earned
-            own_range = widened(outcomes.stated_range, earned[rows[group]])
+            own_range = widened(outcomes.stated_range, earned[np.concatenate([rows[group], among_baselines])])
             score = payoff_with_interval(np.maximum(scores[group], own_range[0]), deals, own_range, tail)
+            score = _clipped(score, outcomes)
         bot, rival = divmod(int(pairs[group[0]]), len(names) + 1)
         found[names[bot]] |= dict.fromkeys([names[rival - 1]] if rival else baselines, score)
     return {bot: {one: own[one] for one in baselines if one in own} for bot, own in found.items()}
@@ -107,7 +115,8 @@ def tally(outcomes: Outcomes, chosen: NDArray[np.bool_]) -> Tally:
     low, high = wilson(share, matches / max(1.0, inflation))
     payoff = None
     if outcomes.payoffs is not None:
-        payoff = Mean(*payoff_with_interval(outcomes.payoffs[chosen], deals, outcomes.payoff_range))
+        score = payoff_with_interval(outcomes.payoffs[chosen], deals, outcomes.payoff_range)
+        payoff = Mean(*_clipped(score, outcomes))
     return Tally(matches, int(wins[chosen].sum()), int(draws[chosen].sum()), share, low, high, payoff)
 
 

@@ -1,6 +1,6 @@
 """Mean payoffs, allowing for whom each bot met. The method is in docs/reference/ratings.md."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ class PayoffFit(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """One of the two linear fits whose sum is the mean payoffs."""
+    """One of the linear fits whose sum is the mean payoffs."""
 
     means: Floats
     weights: Floats  # how the means answer to a pull on each bot's parameter
@@ -49,30 +49,43 @@ class _Part(NamedTuple):
 def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     """A payoff is its table's mean, which each bot there adds to, plus that bot's lead over the mean.
 
-    In a zero-sum game there are only leads, and in a cooperative one there are none.
+    In a zero-sum game there are only leads, and in a cooperative one there are none. What a bot lost by
+    forfeiting is a third part, which is its own, and so changes no other bot's figures.
     """
     assert outcomes.payoffs is not None
-    payoffs, (matches, seats) = outcomes.payoffs, outcomes.bots.shape
+    payoffs = outcomes.payoffs if outcomes.earned is None else outcomes.earned
+    matches, seats = outcomes.bots.shape
     played, bots = np.unique(outcomes.bots, return_inverse=True)
     bots, count = bots.reshape(matches, seats), len(played)
     rows, deals = np.repeat(np.arange(matches), seats), np.repeat(outcomes.deals, seats)
     at_table = sparse.csr_array((np.ones(bots.size), (rows, bots.ravel())), (matches, count))
-    together = (at_table.T @ at_table).toarray()
+    # Every table weighs the same, however long it has played. A bot may do far better against one rival than
+    # the fit expects, and that must not count for more because the two met more often.
+    _, table, table_matches = np.unique(
+        np.sort(bots, axis=1), axis=0, return_inverse=True, return_counts=True
+    )
+    shares = 1 / table_matches[table.reshape(matches, 1)]
+    weighed = at_table * shares
+    together, together_squared = (at_table.T @ weighed).toarray(), (weighed.T @ weighed).toarray()
     in_deal = sparse.csr_array((np.ones(bots.size), (deals, bots.ravel())))
     own_deals = np.bincount(in_deal.indices, minlength=count)
+    own_matches = np.bincount(bots.ravel())
+    # How many times its even share of a bot's mean the heaviest of its deals has.
+    unevenness = weighed.max(axis=0).toarray().ravel() * own_matches / np.diag(together)
+    even_deals = np.maximum(1, own_deals / unevenness)
 
-    def part(values: Floats, hessian: Floats, to_means: Floats, predict: Any) -> _Part:
+    def part(values: Floats, hessian: Callable[[Floats], Floats], to_means: Floats, predict: Any) -> _Part:
         ridge = _RIDGE * np.diag(together)
-        inverse = np.linalg.inv(hessian + np.diag(ridge))
-        parameters = inverse @ np.bincount(bots.ravel(), values.ravel())
-        left = values - predict(parameters[bots])
+        inverse = np.linalg.inv(hessian(together) + np.diag(ridge))
+        parameters = inverse @ np.bincount(bots.ravel(), (values * shares).ravel())
+        left = (values - predict(parameters[bots])) * shares
         weights = to_means @ inverse
         pulls = sparse.csr_array((left.ravel(), (deals, bots.ravel())))
         return _Part(
             to_means @ parameters,
             weights,
             pulls,
-            ((weights @ hessian) * weights).sum(axis=1),
+            ((weights @ hessian(together_squared)) * weights).sum(axis=1),
             weights * ridge,
         )
 
@@ -80,26 +93,30 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     of_table, overall = payoffs.mean(axis=1, keepdims=True), float(payoffs.mean())
     leads = part(
         payoffs - of_table,
-        np.diag(np.diag(together)) - together / seats,
+        lambda met: _diagonal(met) - met / seats,
         (own - others) * (seats - 1) / seats,
         lambda seated: seated - seated.mean(axis=1, keepdims=True),
     )
     tables = part(
         np.repeat(of_table - overall, seats, axis=1),
-        together / seats,
+        lambda met: met / seats,
         (own + others * (seats - 1)) / seats,
         lambda seated: seated.mean(axis=1, keepdims=True),
     )
-    means = overall + leads.means + tables.means
-    # The fit has moved to suit each bot's deals, so they show a little less luck than they had.
-    weights = np.hstack(
-        [one.weights * np.sqrt(own_deals / np.maximum(1, own_deals - 1)) for one in (leads, tables)]
-    )
-    pulls = sparse.hstack([leads.pulls, tables.pulls], "csr")
+    parts = [leads, tables]
+    if outcomes.forfeits:
+        parts.append(part(outcomes.payoffs - payoffs, _diagonal, own, lambda seated: seated))
+    means = overall + np.sum([one.means for one in parts], axis=0)
+    weights = np.hstack([one.weights for one in parts])
+    # The fit has moved to suit each bot's deals, so they show a little less luck than they had. A deal is
+    # scaled as a whole, since its pulls must still cancel wherever the matches leave something open.
+    shortfalls = np.sqrt(even_deals / np.maximum(1, even_deals - 1))
+    by_deal = sparse.diags_array(np.maximum.reduceat(shortfalls[in_deal.indices], in_deal.indptr[:-1]))
+    pulls = by_deal @ sparse.hstack([one.pulls for one in parts], "csr")
     covariance = weights @ ((pulls.T @ pulls) @ weights.T)
-    weight_of_a_deal = np.maximum((leads.variances + tables.variances) * np.diag(together), 1) / own_deals
-    allowance = unseen_spread(means, outcomes.payoff_range) * weight_of_a_deal / own_deals
-    spread = float(payoffs.std()) or float(np.sqrt(allowance.max())) or 1.0
+    inflation = np.maximum((leads.variances + tables.variances) * own_matches, unevenness**2)
+    allowance = unseen_spread(means, outcomes.payoff_range) * inflation / own_deals**2
+    spread = float(outcomes.payoffs.std()) or float(np.sqrt(allowance.max())) or 1.0
     # Where two sides only meet each other, as in a gauntlet, no match says which lifts a table's mean.
     low, high = outcomes.payoff_range
     left_open = tables.left_open * max(-low, high, high - low) * (np.ptp(of_table) > _ROUNDING * spread)
@@ -112,6 +129,10 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
         np.diag(unlinked),
         spread,
     )
+
+
+def _diagonal(matrix: Floats) -> Floats:
+    return np.diag(np.diag(matrix))
 
 
 def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:

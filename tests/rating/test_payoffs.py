@@ -103,3 +103,44 @@ def test_what_a_forfeit_costs_in_marks_does_not_depend_on_other_entrants():
     ]
     outcomes = Outcomes.collect(["own", "other", "base"], 2, matches, Rating("payoff"))
     assert scores_against(outcomes, ["own", "other"], ["base"])["own"]["base"].mean == 0
+
+
+def test_in_a_game_for_one_a_forfeit_is_no_better_than_the_baselines_worst():
+    crash = (Fault(0, FaultKind.ERROR, 0),)
+    matches = [("1", ("own",), (1,), crash, (99,)), ("1", ("base",), (1,), (), (5,))]
+    outcomes = Outcomes.collect(["own", "base"], 1, matches, Rating("payoff"))
+    assert scores_against(outcomes, ["own"], ["base"])["own"]["base"].mean == 5
+
+
+def gauntlet(sign):
+    """Of one challenger, who so has more deals than each rival. With a `sign` of 1 they are partners."""
+    rng = Random(0)
+    return [(table, (luck := rng.choice([-1, 1]), sign * luck)) for table in ("xa", "xb", "xc") * 20]
+
+
+def test_sigma_stays_within_the_payoffs_when_the_sides_have_unequal_deals():
+    found = standings(gauntlet(1))
+    assert max(row.sigma for row in found.standings) < 2
+    assert "compare bots only within a side" in found.warnings[0]
+
+
+def test_a_forfeit_in_a_gauntlet_changes_no_other_bots_mu_or_sigma():
+    matches = gauntlet(-1)
+    faulty = [(*one, Fault(1, FaultKind.ERROR)) if one[0] == "xa" else one for one in matches]
+    before, after = (standings(one, payoff_range=(-3, 3)) for one in (matches, faulty))
+    figures = [{row.bot: (row.mu, row.sigma) for row in one.standings} for one in (before, after)]
+    for bot in "xbc":
+        assert figures[1][bot] == pytest.approx(figures[0][bot], abs=1e-6)
+    assert figures[1]["a"][0] < -2.5
+    assert after.warnings == before.warnings
+
+
+def test_a_table_that_played_longer_counts_for_no_more():
+    """As under `stop: sure`. Each bot beats one rival, so no strengths explain the results."""
+    matches = [("ab", (3, -3))] * 100 + [("bc", (1, -1))] * 100 + [("ca", (1, -1))] * 8
+    assert means(matches) == pytest.approx({"a": 1, "b": -1, "c": 0}, abs=1e-5)
+
+
+def test_an_interval_stays_within_a_stated_range():
+    seat = standings([("ab", (1, -1)), ("ba", (2, -2))], payoff_range=(-3, 3)).seats[0]
+    assert (seat.payoff.low, seat.payoff.mean, seat.payoff.high) == (-3, 1.5, 3)
