@@ -138,7 +138,7 @@ def first_illegal(legal_bits: Any, actions: Any) -> int:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _add_at_once(typing: Any, counters: Any, at: Any, amount: Any) -> Any:
+def _atomic_add(typing: Any, counters: Any, at: Any, amount: Any) -> Any:
     """Add to `counters[at]`, and return what it was, with no other thread in between."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -154,19 +154,19 @@ def step_all(rules: Any, arrays: Any, next_rows: Any, ends: Any, finished: Any, 
     for turn in range(len(ends)):
         part = (thread + turn) % len(ends)
         while True:
-            first = _add_at_once(next_rows, part, _ROWS_AT_A_TIME)
+            first = _atomic_add(next_rows, part, _ROWS_AT_A_TIME)
             if first >= ends[part]:
                 break
             end = min(ends[part], first + _ROWS_AT_A_TIME)
             _step_rows(rules, arrays, first, end)
-            _add_at_once(finished, 0, end - first)
+            _atomic_add(finished, 0, end - first)
 
 
 @kept
 def soon_reaches(counter: Any, total: int) -> bool:
     """For the other threads' last rows, which take less time than going to sleep and being woken."""
     looks = _LOOKS_BEFORE_SLEEPING
-    while looks and _add_at_once(counter, 0, 0) < total:
+    while looks and _atomic_add(counter, 0, 0) < total:
         looks -= 1
     return looks > 0
 

@@ -86,7 +86,9 @@ class Batch:
         work = partial(_loops.step_all, self._kernel.rules, arrays, next_rows, ends, finished)
         others = [_pool(os.getpid(), len(ends)).submit(work, thread) for thread in range(1, len(ends))]
         work(0)
-        if not _loops.soon_reaches(finished, size):
+        # A helper may return later, since it has no rows left to touch. But helpers must not queue up.
+        have_begun = all(other.running() or other.done() for other in others)
+        if not (have_begun and _loops.soon_reaches(finished, size)):
             for other in others:
                 other.result()
         return rewards, done
