@@ -222,3 +222,22 @@ def test_a_build_ends_with_the_run(club, number):
         os.kill(runner.pid, number)
         assert "Traceback" not in runner.communicate()[1]
     wait_until(lambda: not running(f"{number}86"), 10)
+
+
+@pytest.mark.slow
+def test_an_answer_without_its_line_break_is_shown(club):
+    club.described("unended", {"bot.sh": SHELL_BOT.replace('echo "{', 'printf "{')}, run="sh bot.sh")
+    limit = ["--set", "limits.move=100ms", "--matches", 1]
+    said = club.ladder("check", "bots/unended", "--game", "thieves", *limit, status=1).stdout
+    assert 'It sent b\'{"move"' in said
+    assert "end each answer with a line break" in said
+
+
+@pytest.mark.slow
+def test_an_answer_to_the_end_is_logged_and_costs_no_match(club):
+    club.coins(1)
+    script = SHELL_BOT.replace("  esac", "    *) echo game over ;;\n  esac")
+    club.described("chatty", {"bot.sh": script}, run="sh bot.sh")
+    club.config(deals=3, trials=0, workers=1)
+    assert club.run()["forfeits"] == {}
+    assert "game over" in club.log("chatty")

@@ -37,7 +37,7 @@ _UNREADABLE = (msgspec.DecodeError, ValueError, KeyError, RecursionError)
 def _plain_move(reply: bytes) -> Any:
     """The move, if the reply is just one line that names one; and otherwise None."""
     with suppress(*_UNREADABLE):
-        if reply.find(b"\n") == len(reply) - 1:
+        if reply.endswith(b"\n") and reply.count(b"\n") == 1:
             return _read_answer(reply)["move"]
     return None
 
@@ -59,12 +59,14 @@ class CommandConnection(ProcessConnection):
         """`told` are the limits that it hears of, which under `none` are not those that hold."""
         super().__init__(snapshot, game, launcher, limits, neighbours)
         self._told, self._messages = limits if told == limits else told, Messages(game)
+        self._unfinished = b""  # an answer that has yet to end its line
         self.isolation = "sandbox" if launcher.runtime.isolation == "sandbox" else "process"
 
     def _is_whole(self, reply: bytes) -> bool:
         _, newline, extra = reply.lstrip().partition(b"\n")
         if extra.strip() or len(reply) > LONGEST_REPLY:
             raise Garbled
+        self._unfinished = b"" if newline else reply
         return bool(newline)
 
     def _check_silence(self) -> None:
@@ -84,7 +86,9 @@ class CommandConnection(ProcessConnection):
         return fault
 
     def _with_place(self, timeout: BotFault) -> BotFault:
-        if isinstance(timeout, Idled):
+        if isinstance(timeout, Idled) and self._unfinished.strip():
+            timeout.detail = f"It sent {self._unfinished[:300]!r}\nIt must end each answer with a line break."
+        elif isinstance(timeout, Idled):
             timeout.detail = _FLUSH_HINT + (_FUTURE_HINT if self.isolation == "sandbox" else "")
         return timeout
 

@@ -88,6 +88,9 @@ class ProcessConnection(BotConnection):
                 self._is_single_use = True
                 what = "was not ready after its last match, so each now has a new process"
                 self.lapse = BotFault(fault.kind, f"{what}: it {fault.summary}", fault.detail)
+            elif fault.kind == FaultKind.ILLEGAL and self._has_played:
+                what = "was started anew, since after its last match it"
+                self.lapse = BotFault(fault.kind, f"{what} {fault.summary}", fault.detail)
             return False
         return True
 
