@@ -1,7 +1,7 @@
 """How the seats fared by what their game says of them, such as a speciality."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ladder.core.errors import GameFault, UsageError, suggest
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Outcome, Record, unpack_script
 from ladder.core.standings import FactRow
+from ladder.games.conformance import check_fixed_facts, checked_facts
 from ladder.games.contract import AnyGame, State
 from ladder.play.replay import replay
 from ladder.rating.intervals import tally
@@ -20,6 +21,7 @@ from ladder.rating.outcomes import Outcomes
 from ladder.store.store import Store
 
 _MOST_VALUES = 200
+_ALWAYS_REPLAYED = 20  # matches, to see that facts which are said to be fixed are so
 
 
 class Facts(NamedTuple):
@@ -40,24 +42,24 @@ def read_facts(store: Store, progress: ProgressListener, most_matches: int | Non
         for row, record in enumerate(islice(store.records_by_deal(), total)):
             progress.update(row, total)
             seen.append(Outcome(record.deal_id, record.bots, record.ranks, record.faults, record.scores))
-            for fact, values in _facts_of(game, record).items():
+            for fact, values in _facts_of(game, record, must_replay=row < _ALWAYS_REPLAYED).items():
                 for seat, value in enumerate(values):
-                    places[str(fact)][str(value)].append(row * game.players + seat)
+                    places[fact][value].append(row * game.players + seat)
     outcomes = Outcomes.collect(manifest.lineup, game.players, seen, manifest.settings.rating)
     return Facts(total, {fact: _rows(outcomes, by_value) for fact, by_value in places.items()})
 
 
-def _facts_of(game: AnyGame, record: Record) -> Mapping[str, Sequence[object]]:
-    state = game.restore(unpack_script(record.script)[0])
-    if not state.has_fixed_facts:
-        *_, (state, _) = replay(game, record)
+def _facts_of(game: AnyGame, record: Record, must_replay: bool) -> dict[str, list[str]]:
+    first = last = game.restore(unpack_script(record.script)[0])
+    if must_replay or not first.has_fixed_facts:
+        *_, (last, _) = replay(game, record)
     try:
-        facts = dict(state.facts())
-        if any(isinstance(values, str) or len(values) != game.players for values in facts.values()):
-            raise ValueError(f"each fact must have one value for each seat, but they are {facts}")
+        if last.legal:  # it was not replayed, or a forfeit ended it, so only fixed facts are known
+            return checked_facts(game, first) if first.has_fixed_facts else {}
+        check_fixed_facts(game, first, last)
+        return checked_facts(game, last)
     except Exception as error:
         raise GameFault.of(error, f"the game {game.name} gives no facts for match {record.id}") from None
-    return facts
 
 
 def _rows(outcomes: Outcomes, by_value: Mapping[str, list[int]]) -> list[FactRow]:

@@ -59,7 +59,8 @@ def game_of(conditions: MatchConditions) -> AnyGame:
     if then == now:
         then, now = f"the version {conditions.code}", origin_of(kind).code
     versions = f"{then} of {kind.name}, and this is {now}"
-    raise RunError(f"these matches were played under {versions}; go back to that one, or run again")
+    cure = "go back to that one, or run again and use the new matches"
+    raise RunError(f"these matches were played under {versions}; {cure}")
 
 
 def export_matches(

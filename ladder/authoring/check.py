@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from statistics import fmean
 from time import monotonic
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ladder.authoring.evidence import score_of, worst_payoff
 from ladder.config.model import Config
 from ladder.core.errors import UsageError, listed
 from ladder.core.logs import LOADING, LogEntry
 from ladder.core.progress import ProgressListener
-from ladder.core.records import FaultKind, Record, share_outranked
+from ladder.core.records import FaultKind, Record
 from ladder.entrants.admission import Cause, Refusal
 from ladder.entrants.find import Entry
 from ladder.entrants.set_up import load_bots
@@ -147,7 +149,6 @@ def _play(
     progress: ProgressListener,
 ) -> list[Record]:
     records: list[Record] = []
-    total_score = 0.0
     while len(records) < matches and len(report.faults) < _MAX_FAULTS:
         seat = len(records) % job_runner.game.players
         if records and seat == 0 and monotonic() > deadline:
@@ -162,12 +163,10 @@ def _play(
         report.slowest_move = max(report.slowest_move, result.move_times[seat].longest)
         _measure(job_runner.pool.connection(bot, seat), report)
         ranks = result.record.ranks
-        total_score += (
-            result.record.scores[seat] if report.result == "payoffs" else share_outranked(ranks, seat)
-        )
         report.wins += ranks[seat] == 1 and ranks.count(1) == 1
     report.matches = len(records)
-    report.score = total_score / len(records)
+    worst = worst_payoff(records, job_runner.game.payoff_range) if report.result == "payoffs" else None
+    report.score = fmean(score_of(one, one.bots[at % len(one.bots)], worst) for at, one in enumerate(records))
     return records
 
 

@@ -20,6 +20,7 @@ from ladder.entrants.set_up import load_bots_in_workers
 from ladder.formats.registry import format_class
 from ladder.play.jobs import JobResult, MatchJob, MatchResult
 from ladder.play.match_factory import MatchFactory, public_seed
+from ladder.play.rehearsal import rehearse
 from ladder.rating.sprt import SequentialTest
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings, named_copy
 
@@ -169,6 +170,7 @@ def compare_bots(
         kept_comparison(output) as kept,
         load_bots_in_workers([*entries, *rivals], config, progress) as loaded,
     ):
+        rehearse(loaded.runtime)
         others, admitted = admitted_rivals(rivals, loaded.entrants), loaded.entrants.admitted
         pairing = Pairing(admitted[names[0]], admitted[names[1]], others, config.settings, loaded.runtime)
         if kept:

@@ -1,7 +1,7 @@
 """What the deals of a comparison say of its two bots."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Literal
 
@@ -111,6 +111,10 @@ class Evidence:
             return replace(found, elo=elo, elo_low=low, elo_high=high)
         low, high = self._leads.interval()
         return replace(found, lead=self._leads.mean, lead_low=low, lead_high=high)
+
+
+def worst_payoff(records: Iterable[Record], stated_range: tuple[float, float] | None) -> float:
+    return min([*(stated_range or ()), *(min(one.scores) for one in records)])
 
 
 def score_of(record: Record, bot: str, worst_payoff: float | None) -> float:

@@ -9,7 +9,7 @@ from ladder.core.errors import GameFault, LadderError
 from ladder.core.limits import Limits
 from ladder.core.progress import ProgressListener
 from ladder.games.conformance import checked_steps
-from ladder.games.contract import AnyGame, NotGivenError
+from ladder.games.contract import AnyGame, Game, NotGivenError
 from ladder.games.registry import origin_of
 from ladder.play.rehearsal import rehearse
 from ladder.runtime.settings import RuntimeSettings
@@ -43,6 +43,9 @@ def check_whole_game(kind: type[AnyGame], progress: ProgressListener) -> GameRep
             lengths.append(_check_match(game, rng.getrandbits(128)))
             cut_short += lengths[-1] == game.max_steps
             progress.update(len(lengths), max(_MOST_MATCHES, len(games)))
+    if cut_short == len(lengths) and games[0].max_steps == Game.max_steps and origin.path:
+        cure = "call finish() when a match is over, or set `max_steps` if that is how they are meant to end"
+        raise GameFault(f"no match of the game {kind.name} ended within {Game.max_steps:,} moves; {cure}")
     return GameReport(kind.name, kind.result, len(lengths), sum(lengths), cut_short, _lacking(games[0]))
 
 

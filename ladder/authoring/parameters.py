@@ -64,6 +64,8 @@ def read_values(name: str, given: object) -> Values:
     if isinstance(given, str):
         if "..." in given:
             raise UsageError(f"{name}={given} has three dots; write two, and a 0 before a decimal point")
+        if re.fullmatch(r"\s*[\[({].*[\])}]\s*", given):
+            raise UsageError(f"{name}={given} is in brackets; leave those out, and {_EXAMPLES}")
         if bounds := re.fullmatch(r"([^,]*?)\s*\.\.\s*([^,]*)", given):
             given = tuple(map(scalars.guess, bounds.groups()))
         elif ".." in given:

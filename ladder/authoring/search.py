@@ -18,11 +18,11 @@ from ladder.authoring.parameters import Span, Values
 
 Params = dict[str, Any]
 
-_FEWEST_GENERATIONS, _USUAL_GENERATIONS = 2, 16
+_FEWEST_GENERATIONS, _ENOUGH_GENERATIONS = 2, 16
 _FEWEST_CANDIDATES = 8  # in a generation
 # Luck moves the mean of a small generation at random, so a small budget goes into fewer and larger ones.
 _CANDIDATES_TO_GENERATIONS = 3
-_FEWEST_MATCHES = 4  # for a candidate, unless the budget has no room for them
+_FEWEST_MATCHES = 4  # for a candidate, as a rule; starting its processes takes as long as ten quick ones
 _FIRST_SPREAD = 0.3  # of each span
 _LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
 _MOST_POINTS = 7  # in the effect of a span
@@ -39,10 +39,11 @@ class Budget(NamedTuple):
         deals = matches // matches_per_deal
         affordable = matches // max(_FEWEST_MATCHES, matches_per_deal)  # candidates in all
         wanted = isqrt(affordable // _CANDIDATES_TO_GENERATIONS)
-        generations = min(_USUAL_GENERATIONS, max(_FEWEST_GENERATIONS, wanted))
-        candidates = max(_FEWEST_CANDIDATES, _CANDIDATES_TO_GENERATIONS * generations)
-        each = max(1, deals // (candidates * generations))
-        return cls(max(_FEWEST_GENERATIONS, deals // (candidates * each)), candidates, each)
+        wanted = min(_ENOUGH_GENERATIONS, max(_FEWEST_GENERATIONS, wanted))
+        candidates = max(_FEWEST_CANDIDATES, _CANDIDATES_TO_GENERATIONS * wanted)
+        each = max(1, deals // (candidates * wanted))
+        generations = deals // (candidates * each)  # more than were wanted, if `each` was rounded down
+        return cls(max(_FEWEST_GENERATIONS, generations), candidates, each)
 
 
 def least_matches(matches_per_deal: int) -> int:

@@ -27,7 +27,7 @@ from ladder.authoring.compare import (
     seating_for,
     shown_seed,
 )
-from ladder.authoring.evidence import Comparison, score_of
+from ladder.authoring.evidence import Comparison, score_of, worst_payoff
 from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of
 from ladder.authoring.parameters import Span, Values, check_count, in_words
 from ladder.authoring.search import Budget, Effect, Search, least_matches
@@ -41,6 +41,7 @@ from ladder.core.records import Match, Record
 from ladder.entrants.find import Entry, is_called, labelled
 from ladder.entrants.set_up import LoadedBots, load_bots_in_workers
 from ladder.play.jobs import Executor, MatchJob, MatchResult
+from ladder.play.rehearsal import rehearse
 from ladder.rating.sprt import SequentialTest
 from ladder.runtime.settings import BotSnapshot
 from ladder.store.folder import OutputFolder
@@ -163,6 +164,7 @@ def tune_bot(
         stack.enter_context(output.locked())
         check_holds_no_other_work(output, is_tuning=True)
         loaded = stack.enter_context(load_bots_in_workers(entries, config, progress, dask=plan.dask))
+        rehearse(loaded.runtime)
         against, runtime = admitted_rivals(rivals, loaded.entrants), loaded.runtime
         defaults = loaded.entrants.admitted[bot.name]
         seating = seating_for(against or [replace(defaults, name=f"{bot.name} (rival)")], settings, runtime)
@@ -244,10 +246,8 @@ def _search(
                 if player.has_caught_up:  # or stored matches would count in the rate of play
                     remark = f"generation {generation + 1} of {budget.generations}"
                     progress.update(generation * each + len(records), budget.generations * each, remark)
-            worst = None
-            if settings.rating.is_by_payoff:
-                lowest = (min(one.scores) for one in records.values())
-                worst = min([*(settings.rating.payoff_range or ()), *lowest])
+            rating = settings.rating
+            worst = worst_payoff(records.values(), rating.payoff_range) if rating.is_by_payoff else None
             scores = {}
             for name, own in matches.items():
                 played = [records[match.id] for match in own]

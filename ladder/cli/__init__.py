@@ -104,6 +104,12 @@ class _Ladder(click.Group):
             messages, status = ["out of memory; use fewer workers or bots, or a larger machine"], 1
         except KeyboardInterrupt:
             messages, status = [], 130
+        except Exception as error:
+            from ladder.games.own_game import fault_of_own_game  # noqa: PLC0415 (`--help` does without it)
+
+            if not (fault := fault_of_own_game(error)):
+                raise
+            messages, status = list(fault.args), 1
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         from ladder.terminal.streams import write_stderr  # noqa: PLC0415 (`--help` does without it)
 

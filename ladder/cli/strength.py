@@ -42,7 +42,8 @@ class _WithRivals(click.Command):
             return super().parse_args(ctx, spelled_out)
         except click.MissingParameter as missing:
             if has_several and isinstance(missing.param, click.Argument):
-                missing.message = "Put it before --against, which takes every word up to the next option."
+                cure = "Put it before --against, which takes every word up to the next option."
+                raise click.MissingParameter(cure, ctx, missing.param) from None
             raise
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sized
 from contextlib import suppress
 from random import Random
 
@@ -43,7 +44,9 @@ def checked_steps(game: AnyGame, seed: int, every: int) -> int:
         if len(moves) == game.max_steps:
             cut_short(state)
     _check_end(game, state)
-    _check_view(game, state, 0, rng, pieces)
+    check_fixed_facts(game, game.start(seed), state)
+    if len(moves) < game.max_steps:  # a sample cannot tell that its match was cut short
+        _check_view(game, state, 0, rng, pieces)
     chance = json.loads(json.dumps(state.chance()))
     for again in (game.start(seed), *([game.restore(chance)] if gives(game, "restore") else [])):
         for move in moves:
@@ -73,8 +76,21 @@ def _check_end(game: AnyGame, state: AnyState) -> None:
     if game.payoff_range:
         low, high = game.payoff_range
         assert low <= min(state.scores) <= max(state.scores) <= high, "a score is outside `payoff_range`"
+
+
+def checked_facts(game: AnyGame, state: AnyState) -> dict[str, list[str]]:
+    facts = {}
     for name, values in state.facts().items():
-        assert len(values) == game.players, f"the fact {name} does not have one value for each seat"
+        is_by_seat = isinstance(values, Sized) and not isinstance(values, str) and len(values) == game.players
+        assert is_by_seat, f"the fact {name} is {values!r}; give a list with one value for each seat"
+        facts[str(name)] = list(map(str, values))
+    return facts
+
+
+def check_fixed_facts(game: AnyGame, first: AnyState, last: AnyState) -> None:
+    at_the_end = checked_facts(game, last)
+    if last.has_fixed_facts:
+        assert checked_facts(game, first) == at_the_end, "its facts change in play; remove `has_fixed_facts`"
 
 
 def _picture(game: AnyGame, state: AnyState) -> tuple[object, ...]:
@@ -101,7 +117,10 @@ def _play_beside_a_copy(game: AnyGame, state: AnyState, move: str) -> None:
 
 def _check_view(game: AnyGame, state: AnyState, seat: int, rng: Random, pieces: Counter[str]) -> None:
     view = state.view(seat)
-    assert tuple(view.legal) == tuple(state.legal if seat == state.seat else ()), "a view has the wrong moves"
+    legal = tuple(state.legal) if seat == state.seat else ()
+    assert tuple(view.legal) == legal, (
+        "a view's `legal` is not the state's own, or not empty for a seat that waits"
+    )
     _check_arrival(game, view)
     assert json.dumps([plain(view), list(game.describe(view, state.hidden()))])
     with suppress(NotGivenError):

@@ -202,7 +202,12 @@ class State(ABC, Generic[M, V]):
             choice, seat = 0, self.seat
             if len(legal) > 1:
                 asked[seat] += 1
-                choice = deciders[seat](view(seat))
+                shown = view(seat)
+                if shown.legal is not legal and tuple(shown.legal) != tuple(legal):
+                    raise ValueError(
+                        "a view's `legal` must be the state's own, in the same order; use View.of"
+                    )
+                choice = deciders[seat](shown)
                 asked_at[seat] = len(log)
             choices.append(choice)
             log.append(apply(legal[choice]) or Event(seat, legal[choice]))
@@ -335,6 +340,9 @@ class SimultaneousState(State[M, V]):
 
     def events(self, seat: int) -> tuple[Any, ...]:
         return tuple(self._log[self._asked_at[seat] : self._round_began])
+
+    def key(self) -> Hashable:
+        return super().key(), self._chosen if self.legal else ()
 
 
 class Game(ABC, Generic[M, V]):

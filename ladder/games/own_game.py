@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from ladder.core.errors import UsageError, traceback_lines
+from ladder.core.errors import GameFault, UsageError, traceback_lines
 from ladder.core.hashing import digest, short_hash
 from ladder.core.limits import MB
 from ladder.games.contract import AnyGame, Game
 
 MAIN_FILE = "game.py"
 
+_MODULE_PREFIX = "ladder_game_"
 _MOST_FILES, _MOST_BYTES = 1000, 50 * MB
 _ONLY_FOR_SHOW = (".md", ".js", ".css", ".html", "starter.txt")  # so changing one keeps the matches
 
@@ -48,21 +49,33 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def code_hash(path: Path) -> str:
-    """It stays the same when an editor or Git changes the line ends."""
     hashes = {
-        name if path.is_dir() else "": short_hash(
-            b"\n".join(file.read_bytes().removeprefix(BOM_UTF8).splitlines())
-        )
+        name if path.is_dir() else "": _file_hash(file.read_bytes())
         for name, file in files_of(path).items()
         if not name.endswith(_ONLY_FOR_SHOW)
     }
     return digest(hashes)
 
 
+def _file_hash(content: bytes) -> str:
+    """It stays the same when an editor or Git changes the line ends. As in Git, text has no zero byte."""
+    return short_hash(
+        content if b"\0" in content else b"\n".join(content.removeprefix(BOM_UTF8).splitlines())
+    )
+
+
+def fault_of_own_game(error: Exception) -> GameFault | None:
+    """For an error that nothing expected. It is a game's fault if it came through that game's own code."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if str(frame.f_globals.get("__name__")).startswith(_MODULE_PREFIX):
+            return GameFault.of(error, f"the game in {frame.f_code.co_filename} failed")
+    return None
+
+
 def load_game(path: Path, code: str) -> type[AnyGame]:
     """Run the file, or the folder's main file as a package, and find the game in it."""
     main = path / MAIN_FILE if path.is_dir() else path
-    module = ModuleType(f"ladder_game_{digest(str(path), code)}")  # not its file's name, such as chess
+    module = ModuleType(f"{_MODULE_PREFIX}{digest(str(path), code)}")  # not its file's name, such as chess
     module.__file__ = str(main)
     if path.is_dir():
         module.__path__, module.__package__ = [str(path)], module.__name__

@@ -17,7 +17,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ladder.core.errors import RunError, UsageError, suggest
+from ladder.core.errors import RunError, UsageError, nearest, suggest
 from ladder.games import own_game
 from ladder.games.contract import AnyGame, Game, Rules, State
 
@@ -91,7 +91,10 @@ def _find(text: str, folder: Path) -> tuple[Origin, type[AnyGame]]:
         return _from_files(path)
     if (folder / f"{text}.py").is_file():
         raise UsageError(f"unknown game {text!r}; if you mean the file, write ./{text}.py")
-    raise UsageError(f"unknown game {text!r}; {suggest(key, game_names())}")
+    hint = suggest(key, game_names())
+    if not nearest(key, game_names()):
+        hint += ", or put openspiel: or pettingzoo: before the name of a game of theirs"
+    raise UsageError(f"unknown game {text!r}; {hint}")
 
 
 def _from_files(given: Path) -> tuple[Origin, type[AnyGame]]:

@@ -37,7 +37,8 @@ def view_decoder(game: AnyGame, wanted: Any = None) -> Callable[[bytes], Any]:
         notation, fields = (sent, {}) if isinstance(sent, str) else msgspec.msgpack.decode(sent)
         return kind(notation, **{name: _with_tuples(value) for name, value in fields.items()})
 
-    hook: Any = (lambda _, sent: listed[sent]) if listed else read_move
+    # An event may have text that is no listed move, in place of a secret one.
+    hook: Any = (lambda kind, sent: listed.get(sent) or read_move(kind, sent)) if listed else read_move
     return msgspec.msgpack.Decoder(wanted or game.view_type, dec_hook=hook).decode
 
 
@@ -62,7 +63,7 @@ def as_received(game: AnyGame) -> Callable[[View], View]:
         sent, got = (
             [_with_tuples([*fields_of(move).values()]) for move in one.legal] for one in (view, arrived)
         )
-        if sent != got or (encode(arrived) != encode(view) and plain(arrived) != plain(view)):
+        if sent != got or (plain(arrived) != plain(view) and encode(arrived) != encode(view)):
             raise UnfitView(ValueError("a field of a move or of an event arrives changed"))
         return arrived
 

@@ -30,6 +30,8 @@ _MATCHES, _STEPS = 4, 40
 
 def rehearse(runtime: RuntimeSettings) -> None:
     """Play the start of a few matches here and in another process. Raise GameFault unless they are alike."""
+    if not runtime.origin:  # it is built in
+        return
     # Python orders a set of strings anew in each process, which this brings out.
     environment = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

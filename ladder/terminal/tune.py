@@ -8,7 +8,8 @@ from ladder.terminal.compare import print_comparison
 from ladder.terminal.layout import show, table, text
 
 _LEGEND = (
-    "Worst is a value that did clearly worse than the best, if any did. Its cost is the score that it lost."
+    "Worst is a value that did clearly worse than the best during the search, if any did. Its cost is"
+    " the score that it lost there, on average over the other parameters' values."
 )
 _NO_CHANGE = 1e-4
 
@@ -33,6 +34,8 @@ def print_tuning(tuning: Tuning) -> None:
         show(
             text("No value changed any score. Check that the bot reads these parameters, and their spelling.")
         )
+    elif tuning.comparison.verdict == "undecided":
+        show(text("No gain is shown yet. To go on with the test, run this again with more --max-deals."))
     elif tuning.comparison.verdict != "stronger":
         show(
             text(

@@ -11,6 +11,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
+from ladder.core.formatting import matches as count_matches
 from ladder.core.progress import ProgressListener
 from ladder.core.signals import deferred_interrupts
 from ladder.core.standings import Standings
@@ -59,7 +60,8 @@ class _MatchLoop:
         self._began = 0.0  # when the first batch had been planned
         self._is_stopping = False
         self._unsaved: list[MatchResult] = []
-        self._reused = 0
+        self._reused = self._cut_short = 0
+        self._max_steps = prepared.runtime.make_game().max_steps
         self.played = 0
         self.has_run_out_of_time = False
 
@@ -80,6 +82,11 @@ class _MatchLoop:
         else:
             with self._progress.step("matches"):
                 self._play_batches()
+        if self._cut_short:
+            self._progress.notify(
+                f"{count_matches(self._cut_short)} reached the game's max_steps, and ended with the scores"
+                " as they stood. If that is not meant to happen, see that the game calls finish()."
+            )
         if self._reused:
             self._progress.notify(f"Reused {self._reused:,} stored matches, and played {self.played:,}.")
 
@@ -168,4 +175,5 @@ class _MatchLoop:
             self._prepared.logs.add_move_times(move_times)
             self._prepared.logs.add_play_times(self._prepared.setup, play_times)
             records = [result.record for result in unsaved]
+            self._cut_short += sum([record.length == self._max_steps for record in records])
             self._prepared.store.add(records, self._prepared.manifest.conditions)

@@ -107,7 +107,7 @@ def prepare(
         OutputFolder(config.output).check_config(config.file)
         stored = _read_stored(output, options.fresh)
         previous = None if options.fresh else stored.manifest
-        if conditions.code and not (previous and previous.conditions == conditions):
+        if not (previous and previous.conditions == conditions):
             rehearse(runtime)
         seed = choose_master_seed(
             config,

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from club import ROOT
 
 CARDS = json.loads((ROOT / "ladder/games/sticky_fingers/cards.json").read_text())
@@ -29,3 +30,28 @@ def test_a_game_without_facts_says_so(club):
     club.coins(2)
     club.run()
     assert "thieves has no such fact" in club.ladder("standings", "out", "--by", "colour", status=2).stderr
+
+
+def test_a_match_that_a_forfeit_ended_early_has_no_facts(club):
+    facts = "    def facts(self):\n        return {'lead': [self.points[1] > 0] * 2}\n\n    def view("
+    club.game("rolls", "    def view(", facts)
+    club.coins(2)
+    club.bot("crasher", "assert self.seat")
+    club.config(game="./rolls.py", deals=2)
+    assert club.run()["forfeits"] == {"crasher": {"error": 4}}
+    rows = club.json("standings", "cup.yaml", "--by", "lead")["values"]
+    assert sum(row["matches"] for row in rows) == 2 * (12 - 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("facts", "words"),
+    [("[len(self.points)] * 2", "remove `has_fixed_facts`"), ("7", "the fact size is 7; give a list")],
+)
+def test_facts_that_break_the_contract_give_no_table(club, facts, words):
+    method = f"    has_fixed_facts = True\n\n    def facts(self):\n        return {{'size': {facts}}}\n\n"
+    club.game("rolls", "    def view(", f"{method}    def view(")
+    club.coins(2)
+    club.run()
+    for command in (["standings", "cup.yaml", "--by", "size"], ["games", "--check", "./rolls.py"]):
+        assert words in club.ladder(*command, status=1, allows_traceback=True).stderr

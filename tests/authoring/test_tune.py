@@ -198,7 +198,7 @@ def test_slips_in_naming_rivals_get_their_own_cure(club):
     assert "--against" not in club.ladder("tune", "--against", "coin", *setup, status=2).stderr
     with_comma = club.ladder("tune", "bidder.py", *setup, "--against", "coin,bidder.py", status=2)
     assert "put a space between bots" in with_comma.stderr
-    assert "the copy that `ladder init` puts in bots/" in club.refusal("--set", "bots=[bidder.py, coin]")
+    assert "the copy that `ladder init` puts in bots/" in club.refusal("--set", "bots=[bidder.py, ismcts]")
 
 
 @pytest.mark.slow
@@ -221,7 +221,7 @@ def test_values_as_people_type_them(text, values):
 
 
 @pytest.mark.parametrize(
-    "text", ["a", "=1..2", "a=3", "a=2..1", "a=1..x", "a=0,1..2,0", "a=x,x", "a=0..inf", "a=0...5"]
+    "text", ["a", "=1..2", "a=3", "a=2..1", "a=1..x", "a=0,1..2,0", "a=x,x", "a=0..inf", "a=0...5", "a=[1,2]"]
 )
 def test_wrong_values_are_refused(text):
     with pytest.raises(ladder.UsageError):

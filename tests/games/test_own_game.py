@@ -7,10 +7,11 @@ import sys
 import zipfile
 
 import pytest
-from club import GAMES, NO_SANDBOX, ROOT, SHELL_BOT, by_bot, slowly
+from club import GAMES, NO_SANDBOX, ROOT, SHELL_BOT, bot_source, by_bot, slowly
 
 import ladder
-from ladder.games.conformance import check_game
+from ladder.games.conformance import check_game, checked_steps
+from ladder.games.own_game import code_hash
 
 ROLLS = ["--game", "./rolls.py"]
 
@@ -58,6 +59,14 @@ def test_its_hash_is_its_version(club):
     assert "another version of the rules: 4 matches" in club.ladder("verify", "cup.yaml").stdout
 
 
+def test_every_byte_of_a_binary_file_is_in_its_version(tmp_path):
+    versions = set()
+    for content in (b"\0\n\0", b"\0\r\0"):
+        (tmp_path / "table.npy").write_bytes(content)
+        versions.add(code_hash(tmp_path))
+    assert len(versions) == 2
+
+
 def test_moves_made_at_once_are_hidden_until_all_are_made():
     game = ladder.game(str(GAMES / "bids.py"), 3)
     check_game(game, 0)
@@ -66,6 +75,7 @@ def test_moves_made_at_once_are_hidden_until_all_are_made():
         one.play(own)
         other.play(others)
         assert [one.view(seat) for seat in range(3)] == [other.view(seat) for seat in range(3)]
+        assert one.key() != other.key()
     one.play("bid 2")
     for seat in range(3):
         assert [event.move for event in one.view(seat).events] == ["bid 0", "bid 1", "bid 2"]
@@ -77,10 +87,33 @@ def test_a_match_that_would_never_end_is_cut_short(club):
     endless = ("self.seat += 1", "self.seat, self.scores = 1 - self.seat, (1, 0)")
     club.game("rolls", *endless, 'result = "ranks"', 'result = "ranks"\n    max_steps = 30')
     club.coins(2)
+    assert "4 matches reached the game's max_steps" in club.ladder("run", "cup.yaml").stderr
     assert club.run()["forfeits"] == {}
     steps = [(len(one["steps"]), one["ranks"]) for one in club.records("--steps", *ROLLS)]
     assert steps == [(30, [1, 2])] * 4
     club.ladder("verify", "cup.yaml")
+
+
+@pytest.mark.slow
+def test_a_game_that_never_finishes_fails_the_check(club):
+    club.game("rolls", "self.seat += 1", "self.points.clear()", "seats = (2, 3)", "seats = (2,)")
+    assert "call finish()" in club.ladder("games", "--check", "./rolls.py", status=1).stderr
+
+
+@pytest.mark.slow
+def test_a_games_fault_outside_play_is_put_down_to_it_too(club):
+    club.game("rolls", "    def view(", "    def hidden(self):\n        return self.bord\n\n    def view(")
+    club.coins(2)
+    club.run()
+    said = club.ladder("report", "cup.yaml", status=1, allows_traceback=True).stderr
+    assert re.search(r"Error: the game in .*rolls.py failed. No bot is at fault", said)
+
+
+@pytest.mark.slow
+def test_check_gives_a_forfeit_the_worst_payoff(club):
+    club.game("rolls", 'result = "ranks"', 'result, payoff_range = "payoffs", (-5, 7)')
+    club.write("crasher.py", bot_source("1 / 0"))
+    assert club.json("check", "crasher.py", *ROLLS, status=1)["score"] == -5
 
 
 KEEPS_SEED = (
@@ -96,6 +129,10 @@ ODD_GAMES = {
     "lists": ('("0", "1", "2")', '["0", "1", "2"]'),
     "moves with fields": ('("0", "1", "2")', "tuple(games.Move(str(n), at=(n, 0)) for n in range(3))"),
     "70,000 moves": ('("0", "1", "2")', "tuple(map(str, range(70_000)))"),
+    "listed moves, with text for a secret one": (
+        *("seats = (2, 3)", "seats, moves = (2, 3), {one: games.Move(one) for one in '012'}"),
+        *("View.of(self, seat)", "View.of(self, seat, events=(games.Event(0, 'a secret'),))"),
+    ),
     "a seed as its chance": KEEPS_SEED,
     "one player": ("seats = (2, 3)", "seats = (1,)", '"ranks"', '"payoffs"'),
 }
@@ -153,6 +190,10 @@ BROKEN_GAMES = {
         "return games.View.of(",
         "return (type('Later', (games.View,), {}) if self.points else games.View).of(",
     ),
+    "the state's own": (
+        "games.View.of(self, seat)",
+        "games.View(seat, self.legal[::-1] * (seat == self.seat), self.scores, ())",
+    ),
     "give the state `self.players`": ("super().__init__(players)", "super().__init__(5)"),
 }
 
@@ -165,6 +206,20 @@ def test_a_game_that_could_not_be_replayed_is_stopped_before_it_is_stored(club, 
     assert words in club.ladder("run", "cup.yaml", status=1, allows_traceback=True).stderr
     assert club.stored() == 0
     assert words in club.ladder("games", "--check", "./rolls.py", status=1, allows_traceback=True).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [["compare", "one.py", "coin"], ["tune", "one.py", "--param", "a=1..2"]])
+def test_comparing_and_tuning_refuse_such_a_game_too(club, command):
+    club.game("rolls", "Random(seed)", "Random()")
+    club.write("one.py", bot_source(init="pass").replace("__init__(self", "__init__(self, a=1"))
+    assert "plays differently from the same seed" in club.ladder(*command, *ROLLS, status=1).stderr
+
+
+def test_a_sound_sample_passes_the_check_in_a_match_that_is_cut_short():
+    game = ladder.game("thieves")
+    game.max_steps = 6
+    assert checked_steps(game, seed=0, every=1) == 6
 
 
 @pytest.mark.parametrize(

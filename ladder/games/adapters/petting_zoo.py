@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ladder import games
-from ladder.core.errors import UsageError, needs_extra
+from ladder.core.errors import UsageError, nearest, needs_extra
 from ladder.games.adapters import AdaptedGame, Move, View, named_moves, own_part, whole_if_possible
 from ladder.games.own_game import code_hash
 
@@ -129,6 +130,10 @@ def adapt(text: str) -> tuple[type[Game], str]:
         env = make_env()
         env.reset(seed=0)
     except ModuleNotFoundError as error:
+        package, _, name = module.rpartition(".")
+        beside = [one.name for one in iter_modules(getattr(sys.modules.get(package), "__path__", ()))]
+        if error.name == module and (meant := nearest(name, beside)):
+            raise UsageError(f"there is no module {module}; did you mean {meant}?") from None
         extra = "the classic games need `pip install 'pettingzoo[classic]'`"
         cure = f"give its whole name, as in {_EXAMPLE}; {extra}"
         raise UsageError(f"pettingzoo:{text} needs the module {error.name}; {cure}") from None
