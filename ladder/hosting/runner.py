@@ -22,6 +22,7 @@ import psutil
 
 from ladder.config.model import Config
 from ladder.core.errors import LadderError
+from ladder.core.signals import hold_interrupts
 from ladder.hosting.checking import check_upload, give_up_on
 from ladder.hosting.entries_watch import EntriesWatch
 from ladder.hosting.live_register import LiveRegister
@@ -51,7 +52,11 @@ class _Task:
         self._work, self._tell, self._folder = work, tell, tempfile.mkdtemp()
         self._answers, self._answer = context.Pipe(duplex=False)
         self.process = context.Process(target=self._run)
-        self.process.start()
+        hold_interrupts(True)  # or one could be lost in a library's code that runs at a fork
+        try:
+            self.process.start()
+        finally:
+            hold_interrupts(False)
         self._answer.close()
         self.began, self.has_stepped_aside = monotonic(), False
 
@@ -68,6 +73,7 @@ class _Task:
         machine.die_with_parent()
         tempfile.tempdir = self._folder
         try:
+            hold_interrupts(False)
             self._answer.send(self._work())
         except (LadderError, OSError) as error:
             self._tell(warning_of(error))
