@@ -1,4 +1,4 @@
-"""How often the 95% intervals for payoffs hold the truth, in simulated ladders. It takes a few minutes."""
+"""How often the 95% intervals for payoffs hold the truth, in simulated ladders. It takes 15 minutes."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, permutations
