@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
@@ -12,7 +13,7 @@ from ladder.core.errors import UsageError
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Transcript
 from ladder.core.standings import Standings
-from ladder.games.contract import AnyGame
+from ladder.games.contract import AnyGame, Game
 from ladder.games.registry import made_game
 
 if TYPE_CHECKING:
@@ -113,6 +114,8 @@ def _set_up(
 
     if (game is None) == (config is None):
         raise UsageError("give either `game` or `config`")
+    if isinstance(game, Game):
+        raise UsageError("`game` must be a game's name or path; for other players or rules, give a `config`")
     loaded = load_config(
         {"game": game} if config is None else config, [f"workers={workers}"] if workers else ()
     )
@@ -120,7 +123,11 @@ def _set_up(
 
 
 def _texts(bots: PathLike | Sequence[PathLike]) -> list[str]:
-    return [os.fspath(bot) for bot in ([bots] if isinstance(bots, str | os.PathLike) else bots)]
+    several = [bots] if isinstance(bots, str | os.PathLike) or not isinstance(bots, Iterable) else list(bots)
+    for bot in several:
+        if not isinstance(bot, str | os.PathLike):
+            raise UsageError(f"{bot!r} cannot play in a process of its own; give the path of its file")
+    return [os.fspath(bot) for bot in several]
 
 
 def compare(
@@ -181,10 +188,11 @@ def tune(
     from ladder.entrants.find import find_bots, find_labelled_bot
     from ladder.web.tuning import write_tuning_page
 
-    if max_deals < 1:
-        raise UsageError(f"max_deals is {max_deals}; give at least 1")
+    for name, count in (("matches", matches), ("max_deals", max_deals)):
+        if not isinstance(count, Integral) or count < 1:
+            raise UsageError(f"{name} is {count!r}; give a whole number from 1")
     loaded, entered = _set_up(game, config, workers)
-    entry = find_labelled_bot(os.fspath(bot), entered)
+    entry = find_labelled_bot(_texts([bot])[0], entered)
     parameters = {name: read_values(name, values) for name, values in params.items()}
     plan = TuningPlan(parameters, find_bots(_texts(against), entered), matches, max_deals, dask)
     folder = Path(output) if output else usual_folder(entry)

@@ -78,5 +78,11 @@ def test_two_bots_are_compared_against_the_same_rivals_on_the_same_deals(club):
 def test_python_gives_what_the_command_prints(club):
     found = ladder.compare(GREEDY, "coin", game="thieves", against="coin", workers=1)
     assert msgspec.to_builtins(found) == club.json("compare", GREEDY, "coin", *THIEVES, "--against", "coin")
+    with pytest.raises(ladder.UsageError, match="give the path of its file"):
+        ladder.compare(ladder.Bot, "coin", game="thieves")
+    with pytest.raises(ladder.UsageError, match="name or path"):
+        ladder.compare("coin", "coin", game=ladder.game("thieves"))
+    with pytest.raises(ladder.UsageError, match="give a whole number"):
+        ladder.tune("coin", {"a": (0, 1)}, game="thieves", matches=2e2)
     with pytest.raises(ladder.UsageError, match="either `game` or `config`"):
         ladder.compare(GREEDY, COIN)
