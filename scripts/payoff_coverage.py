@@ -111,9 +111,9 @@ def coverage(world: World, deals: int, ladders: int, plan: str = "", bots: int =
             for bot in everyone
         ]
         matches = list(_matches(world, skills, dealt, rng))
-        for row in tabulate(
-            Outcomes.collect(map(str, everyone), world.seats, matches, rating), rating
-        ).standings:
+        outcomes = Outcomes.collect(map(str, everyone), world.seats, matches, rating)
+        outcomes.stops_early = plan == UNEVEN
+        for row in tabulate(outcomes, rating).standings:
             errors.append(row.mu - truths[int(row.bot)])
             sigmas.append(row.sigma)
             ranks.append(row.rank_low <= rank(truths)[int(row.bot)] <= row.rank_high)

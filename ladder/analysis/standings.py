@@ -32,7 +32,9 @@ def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
 
     rating = manifest.settings.rating
     outcomes = store.outcomes(with_scores=rating.is_by_payoff)
-    return Outcomes.collect(manifest.lineup, manifest.conditions.players, outcomes, rating)
+    collected = Outcomes.collect(manifest.lineup, manifest.conditions.players, outcomes, rating)
+    collected.stops_early = manifest.settings.stop.when == "sure"
+    return collected
 
 
 def rating_for(manifest: Manifest, matches: int) -> Rating:

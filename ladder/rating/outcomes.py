@@ -46,6 +46,7 @@ class Outcomes:
     payoff_range: tuple[float, float] = (0.0, 0.0)
     earned: Floats | None = None  # the payoffs as they were played, whoever forfeited
     stated_range: tuple[float, float] | None = None
+    stops_early: bool = False  # so its tables were meant to be alike, but some have played far longer
 
     @classmethod
     def collect(

@@ -59,12 +59,7 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     bots, count = bots.reshape(matches, seats), len(played)
     rows, deals = np.repeat(np.arange(matches), seats), np.repeat(outcomes.deals, seats)
     at_table = sparse.csr_array((np.ones(bots.size), (rows, bots.ravel())), (matches, count))
-    # Every table weighs the same, however long it has played. A bot may do far better against one rival than
-    # the fit expects, and that must not count for more because the two met more often.
-    _, table, table_matches = np.unique(
-        np.sort(bots, axis=1), axis=0, return_inverse=True, return_counts=True
-    )
-    shares = 1 / table_matches[table.reshape(matches, 1)]
+    shares = _weights_of_matches(outcomes)
     weighed = at_table * shares
     together, together_squared = (at_table.T @ weighed).toarray(), (weighed.T @ weighed).toarray()
     in_deal = sparse.csr_array((np.ones(bots.size), (deals, bots.ravel())))
@@ -129,6 +124,18 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
         np.diag(unlinked),
         spread,
     )
+
+
+def _weights_of_matches(outcomes: Outcomes) -> Floats:
+    """As a column. A table that was stopped early weighs as much as any other, as it would with fixed deals.
+
+    A bot may do far better against one rival than the fit expects, and that must not count for more or less.
+    """
+    if not outcomes.stops_early:
+        return np.ones((len(outcomes), 1))
+    _, table, matches = np.unique(np.sort(outcomes.bots), axis=0, return_inverse=True, return_counts=True)
+    weights: Floats = 1 / matches[table.reshape(-1, 1)]
+    return weights
 
 
 def _diagonal(matrix: Floats) -> Floats:

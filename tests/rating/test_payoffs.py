@@ -135,12 +135,6 @@ def test_a_forfeit_in_a_gauntlet_changes_no_other_bots_mu_or_sigma():
     assert after.warnings == before.warnings
 
 
-def test_a_table_that_played_longer_counts_for_no_more():
-    """As under `stop: sure`. Each bot beats one rival, so no strengths explain the results."""
-    matches = [("ab", (3, -3))] * 100 + [("bc", (1, -1))] * 100 + [("ca", (1, -1))] * 8
-    assert means(matches) == pytest.approx({"a": 1, "b": -1, "c": 0}, abs=1e-5)
-
-
 def test_an_interval_stays_within_a_stated_range():
     seat = standings([("ab", (1, -1)), ("ba", (2, -2))], payoff_range=(-3, 3)).seats[0]
     assert (seat.payoff.low, seat.payoff.mean, seat.payoff.high) == (-3, 1.5, 3)

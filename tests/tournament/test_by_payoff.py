@@ -14,6 +14,27 @@ is_weak = view.card == "J" if view.board is None else view.card not in (view.boa
 return "fold" if is_weak and "fold" in view.legal else "call"
 """
 MANIAC = "return 'raise' if 'raise' in view.legal else 'call'"
+MATCH_UPS = """
+from ladder import games
+
+LEADS = {"02": 3, "12": 3, "03": 9, "13": 9, "32": 3}
+
+class State(games.SimultaneousState):
+    def view(self, seat):
+        return games.View.of(self, seat)
+
+    def resolve(self, moves):
+        lead = LEADS.get(moves[0] + moves[1], 0) - LEADS.get(moves[1] + moves[0], 0)
+        self.finish((lead, -lead))
+
+class Game(games.Game):
+    seats, result = (2,), "payoffs"
+
+    def start(self, seed):
+        state = State(2)
+        state.ask([tuple("0123")] * 2)
+        return state
+"""
 LEDUC = ["--game", "./leduc.py"]
 
 
@@ -166,3 +187,14 @@ def test_a_game_for_one_is_rated_and_marked(club):
 def test_a_game_of_ranks_has_no_payoffs(club):
     club.coins(2)
     assert "thieves is about ranks" in club.refusal("--set", "rating=payoff")
+
+
+def test_stopping_when_sure_leaves_each_mean_as_fixed_deals_would_give_it(club):
+    """Bots 0 and 1 are level, so play goes on. Bot 3 does far better against 2 than against those."""
+    club.write("match_ups.py", MATCH_UPS)
+    club.config(game="./match_ups.py", deals=200, stop="sure", isolation="none", trials=0)
+    for number in range(4):
+        club.bot(f"bot{number}", f"return '{number}'")
+    result = club.run()
+    assert result["matches"] < 6 * 400
+    assert [row["mu"] for row in result["standings"]] == pytest.approx([4, 4, -3, -5], abs=1e-3)
