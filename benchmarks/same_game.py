@@ -1,13 +1,14 @@
 """Matches a second of OpenSpiel's Connect Four, in ladder and in OpenSpiel's own loops, on one core.
 
 Ours is the whole `ladder run` command. Theirs is the playing loop alone, which isolates and stores nothing.
+Each run has its own seed, since the mean length of a few dozen matches varies by several percent.
 """
 
 import os
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from itertools import count
 from statistics import median
 from typing import Any
 
@@ -24,8 +25,8 @@ GAME = pyspiel.load_game("connect_four")
 RANDOM, SEARCH, ALL_CPP = "evaluate_bots, random", "evaluate_bots, MCTS", "All in C++, random"
 
 
-def their_match(kind: str) -> Callable[[], object]:
-    chance = np.random.RandomState(0)
+def their_match(kind: str, seed: int) -> Callable[[], object]:
+    chance = np.random.RandomState(seed)
     if kind == ALL_CPP:
         compiled = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
         return lambda: pyspiel.evaluate_bots(GAME.new_initial_state(), compiled, 0)
@@ -39,26 +40,29 @@ def their_match(kind: str) -> Callable[[], object]:
     return lambda: evaluate_bots(GAME.new_initial_state(), bots, chance)
 
 
-def their_rate(kind: str) -> float:
-    play, began, matches = their_match(kind), time.perf_counter(), 0
+def their_rate(kind: str, seed: int) -> float:
+    play, began, matches = their_match(kind, seed), time.perf_counter(), 0
     while (seconds := time.perf_counter() - began) < LEAST_SECONDS:
         play()
         matches += 1
     return matches / seconds
 
 
-def theirs(kind: str) -> float:
-    return float(timed([sys.executable, __file__, kind], CORE).output)
+def theirs(kind: str) -> Callable[[], float]:
+    seeds = count()
+    return lambda: float(timed([sys.executable, __file__, kind, next(seeds)], CORE).output)
 
 
 def ours(bot: os.PathLike[str], isolation: str, matches: int) -> Callable[[], float]:
     """Each run is sized by the one before, and one that ends too soon does not count."""
     bots = [{"path": bot, "name": name} for name in ("one", "other")]
     keys = {"game": "openspiel:connect_four", "bots": bots, "isolation": isolation}
+    seeds = count()
 
     def measure() -> float:
         nonlocal matches
-        while (run := run_ladder(CORE, matches=matches, **keys)).seconds < LEAST_SECONDS:
+        seed = next(seeds)
+        while (run := run_ladder(CORE, matches=matches, seed=seed, **keys)).seconds < LEAST_SECONDS:
             matches = int(matches * 1.25 * LEAST_SECONDS / run.seconds)
         assert not run.json["forfeits"]
         return float(run.json["matches"] / run.seconds)
@@ -69,11 +73,11 @@ def ours(bot: os.PathLike[str], isolation: str, matches: int) -> Callable[[], fl
 def main() -> None:
     measures: dict[str, Callable[[], float]] = {
         "ladder, random, `isolation: none`": ours(BOTS / "coin.py", "none", 10_000),
-        RANDOM: partial(theirs, RANDOM),
+        RANDOM: theirs(RANDOM),
         "ladder, random, in the sandbox": ours(BOTS / "coin.py", "sandbox", 5000),
         "ladder, MCTS, in the sandbox": ours(ROOT / "examples/open_spiel/mcts.py", "sandbox", 60),
-        SEARCH: partial(theirs, SEARCH),
-        ALL_CPP: partial(theirs, ALL_CPP),
+        SEARCH: theirs(SEARCH),
+        ALL_CPP: theirs(ALL_CPP),
     }
     rates = {name: median(taken) for name, taken in in_turns(measures, ROUNDS).items()}
     print_table(
@@ -91,6 +95,6 @@ def main() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        print(their_rate(sys.argv[1]))
+        print(their_rate(sys.argv[1], int(sys.argv[2])))
     else:
         main()

@@ -52,6 +52,8 @@ from ladder.store.store import Store, open_store
 _SAVE_SECONDS = 0.25
 _MATCHES_PER_JOB = 200
 _TEST_DEALS_PER_WORKER = 8  # that are played ahead of the final test
+# The test keeps to its error rate only roughly, and false gains must stay within 5%.
+_FINAL_TEST = SequentialTest(error_rate=0.025)
 
 
 class Tuning(Struct, frozen=True):
@@ -188,7 +190,7 @@ def tune_bot(
         best = search.best()
         pairing = Pairing(_with_params(defaults, best, "best"), defaults, against, settings, runtime)
         comparison = pairing.judge(
-            _test_deals(pairing, plan.max_deals, player), SequentialTest(), plan.max_deals, progress
+            _test_deals(pairing, plan.max_deals, player), _FINAL_TEST, plan.max_deals, progress
         )
         plan_test(pairing, comparison.deals)
         save_standings(store)
