@@ -75,14 +75,16 @@ class State(games.State[Move, View]):
             at = move.position
             cards = (row[at],)
             face, face_down = self._turn_over(row[at]), faces[at]
-            self._row_faces = faces[:at] + face + faces[at + 1 :]
+            self._row_faces = f"{faces[:at]}{face}{faces[at + 1 :]}"
             self._ban = Ban(verb, cards)
         elif verb == "swap":
             at = move.position
             left, right = row[at], row[at + 1]
             cards = (left, right) if left < right else (right, left)
-            self._row = (*row[:at], right, left, *row[at + 2 :])
-            self._row_faces = faces[:at] + faces[at + 1] + faces[at] + faces[at + 2 :]
+            swapped = list(row)
+            swapped[at], swapped[at + 1] = right, left
+            self._row = tuple(swapped)
+            self._row_faces = f"{faces[:at]}{faces[at + 1]}{faces[at]}{faces[at + 2 :]}"
             self._ban = Ban(verb, cards)
         elif verb == "carry":
             cut = 1 if move.end == "left" else -1
@@ -112,9 +114,10 @@ class State(games.State[Move, View]):
 
     def _turn_over(self, card: int) -> str:
         upper, lower = self._upper, self._lower
-        self._upper = upper[:card] + lower[card] + upper[card + 1 :]
-        self._lower = lower[:card] + upper[card] + lower[card + 1 :]
-        return lower[card]
+        face, after = lower[card], card + 1
+        self._upper = f"{upper[:card]}{face}{upper[after:]}"
+        self._lower = f"{lower[:card]}{upper[card]}{lower[after:]}"
+        return face
 
     def _place(self, card: int, end: str) -> None:
         if end == "left":
