@@ -15,9 +15,23 @@ def ignore_stop_signals() -> None:
         signal.signal(number, signal.SIG_IGN)
 
 
-def hold_interrupts(held: bool) -> None:
+@contextmanager
+def held_interrupts() -> Iterator[None]:
+    """For starting a process, which calls `release_interrupts` once it is ready for them.
+
+    Until then it has its parent's handlers, and a library's code that runs at a fork could lose a signal.
+    """
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, STOP_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        release_interrupts()
+
+
+def release_interrupts() -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ import psutil
 
 from ladder.config.model import Config
 from ladder.core.errors import LadderError
-from ladder.core.signals import hold_interrupts
+from ladder.core.signals import held_interrupts, release_interrupts
 from ladder.hosting.checking import check_upload, give_up_on
 from ladder.hosting.entries_watch import EntriesWatch
 from ladder.hosting.live_register import LiveRegister
@@ -52,11 +52,8 @@ class _Task:
         self._work, self._tell, self._folder = work, tell, tempfile.mkdtemp()
         self._answers, self._answer = context.Pipe(duplex=False)
         self.process = context.Process(target=self._run)
-        hold_interrupts(True)  # or one could be lost in a library's code that runs at a fork
-        try:
+        with held_interrupts():
             self.process.start()
-        finally:
-            hold_interrupts(False)
         self._answer.close()
         self.began, self.has_stepped_aside = monotonic(), False
 
@@ -73,7 +70,7 @@ class _Task:
         machine.die_with_parent()
         tempfile.tempdir = self._folder
         try:
-            hold_interrupts(False)
+            release_interrupts()
             self._answer.send(self._work())
         except (LadderError, OSError) as error:
             self._tell(warning_of(error))

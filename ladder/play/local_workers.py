@@ -14,7 +14,7 @@ import msgspec
 from multiprocessing_logging import MultiProcessingHandler
 
 from ladder.core.errors import RunError
-from ladder.core.signals import hold_interrupts
+from ladder.core.signals import held_interrupts
 from ladder.play.jobs import Executor, Job, JobResult, JobSource, MatchJob, unreadable_result
 from ladder.play.worker_process import Report, work
 from ladder.runtime import machine
@@ -81,11 +81,8 @@ class _Worker:
         self.process = context.Process(
             target=work, args=(runtime, theirs, log_queue, cores[number], len(cores)), name=name, daemon=True
         )
-        hold_interrupts(True)  # a fork has the runner's handlers until it sets its own
-        try:
+        with held_interrupts():
             self.process.start()
-        finally:
-            hold_interrupts(False)
         theirs.close()
         self.job: Job | None = None
         self.kept: Sequence[str] = ()

@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from ladder.core.errors import LadderError
-from ladder.core.signals import hold_interrupts, ignore_stop_signals
+from ladder.core.signals import ignore_stop_signals, release_interrupts
 from ladder.play.job_runner import JobRunner, log
 from ladder.play.jobs import Job, JobResult, MatchResult
 from ladder.runtime import machine
@@ -60,7 +60,7 @@ def work(
             os._exit(1)
 
     signal.signal(signal.SIGTERM, exit_at_once)
-    hold_interrupts(False)
+    release_interrupts()
     exit_with_parent(exit_at_once)
     log.info("started, on core %s", core)
     try:
