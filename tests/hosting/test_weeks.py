@@ -138,15 +138,18 @@ def test_a_later_withdrawal_is_not_undone_by_a_check(club):
 def test_a_newcomer_is_rated_before_the_backlog_is_played(club):
     hostable(club, deals=4000)
     club.coins(5)
+    backlog = 10 * 4000 * 2  # tables, deals and seats
     links = invite(club, "zebra")
     with hosting(club) as host:
         wait_until(club.stored)
         page = host.signed_in(links["zebra"])
         host.script(links["zebra"]).hand_in(version(1))
         wait_until(lambda: "Rated <b>" in page.get("/me.html").text)
-        last = club.sql("SELECT bots FROM matches ORDER BY rowid DESC LIMIT 20")
-        assert all("zebra" in bots for (bots,) in last)
-        assert club.stored() < host.status()["planned"] / 2
+        is_newcomers = ["zebra" in bots for (bots,) in club.sql("SELECT bots FROM matches ORDER BY rowid")]
+    # Only its first matches come in a row, since all take turns again once it has caught up.
+    first = is_newcomers.index(True)
+    assert is_newcomers[first : first + 20] == [True] * 20
+    assert is_newcomers.count(False) < backlog
 
 
 def test_old_versions_matches_logs_and_runs_are_dropped(club):
