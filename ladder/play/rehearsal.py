@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -18,7 +18,7 @@ from ladder.core.errors import GameFault, LadderError
 from ladder.core.hashing import digest
 from ladder.core.records import pack_script, unpack_script
 from ladder.games.conformance import check_moves
-from ladder.games.contract import AnyGame, AnyState, plain
+from ladder.games.contract import AnyGame, AnyState, View, plain
 from ladder.games.own_game import with_its_name
 from ladder.games.view_bytes import as_received
 from ladder.play.referee import chance_of
@@ -72,23 +72,23 @@ def _does_not_repeat(game: str) -> GameFault:
 
 def _play(game: AnyGame) -> str:
     """Return a hash of all that the bots would see."""
-    seen = []
+    seen, received = [], as_received(game)
     for number in range(_MATCHES):
         rng = Random(number)
         seed, moves = rng.getrandbits(128), list[str]()
         try:
             state = game.start(seed)
             check_moves(game, state)
-            first = [_views(game, state)]
+            first = [_views(game, state, received)]
             while state.legal and len(moves) < _STEPS:
                 moves.append(str(rng.choice(state.legal)))
                 state.play(moves[-1])
                 if state.ranks is None:
                     check_moves(game, state)
-                first.append(_views(game, state))
+                first.append(_views(game, state, received))
             state = game.restore(unpack_script(pack_script(chance_of(game, state, seed), []))[0])
             for move, before in zip([*moves, None], first):
-                if _views(game, state) != before:
+                if _views(game, state, received) != before:
                     raise _does_not_repeat(game.name)
                 if move is not None:
                     state.play(move)
@@ -103,10 +103,10 @@ def _play(game: AnyGame) -> str:
     return digest(seen)
 
 
-def _views(game: AnyGame, state: AnyState) -> str:
+def _views(game: AnyGame, state: AnyState, received: Callable[[View], View]) -> str:
     """That of the seat to move, or all of them at the end."""
     seats = [state.seat] if state.legal else range(game.players)
-    return digest([plain(as_received(game)(state.view(seat))) for seat in seats])
+    return digest([plain(received(state.view(seat))) for seat in seats])
 
 
 def main() -> None:
