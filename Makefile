@@ -37,6 +37,8 @@ coverage: $(VENV)/installed-dev
 	$(BIN)/coverage combine --quiet
 	$(BIN)/coverage report
 
+# Without bytecode, every command that is timed would first compile its libraries.
+bench: export PYTHONDONTWRITEBYTECODE =
 bench: $(VENV)/installed-libraries .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/same_game.py
