@@ -19,7 +19,7 @@ FAULTS = [
     "os._exit(3)",
     "ctypes.string_at(0)",
     "hoard = [bytearray(10**7) for _ in range(1000)]",
-    "os.write(4, b'junk' * 9)",
+    "os.closerange(0, 9)",
     "print('x' * 10**7); raise SystemExit",
     "this is no Python",
 ]

@@ -12,7 +12,10 @@ from ladder.store.folder import OutputFolder
 
 WIRE = 4  # the descriptor that a bot's answers go out on
 UNPRINTABLE = "type('Odd', (), {'__repr__': lambda self: 1 / 0})()"
-FORGE = "import struct; f = sys._getframe(1).f_locals; frame = struct.pack('<HBI', f['serial'], {}, {})\n"
+OURS = "sys._getframe(1).f_locals"
+USE_PIPE = f"{OURS}['slot'][0] = 0\n"
+FORGE = f"import struct; frame = struct.pack('<BHI', {{}}, {OURS}['serial'], {{}})\n"
+WAIT = "\ntime.sleep(99)"
 # What it does in `act`, the kind of fault, and what `ladder logs` must tell its author.
 IN_ACT = {
     "raises": ("1 / 0", "error", 'File "raises.py", line 6, in act'),
@@ -35,17 +38,18 @@ IN_ACT = {
     "kills_itself": ("os.kill(os.getpid(), 9)", "crash", "SIGKILL"),
     "closes": ("os.closerange(0, 9); time.sleep(99)", "crash", "closed its pipes"),
     "hoards": ("self.heap = []\nwhile True: self.heap.append(bytes(10**7))", "memory", "MemoryError"),
-    "garbage": (f"os.write({WIRE}, b'garbage garbage')", "illegal", "garbage"),
-    "half_frame": (f"os.write({WIRE}, b'ab'); time.sleep(99)", "timeout", "slept or waited"),
+    "garbage": (USE_PIPE + f"os.write({WIRE}, b'garbage garbage')" + WAIT, "illegal", "garbage"),
+    "half_frame": (USE_PIPE + f"os.write({WIRE}, b'ab')" + WAIT, "timeout", "slept or waited"),
     "huge_length": (
-        FORGE.format(0xA2, 2**31) + f"os.write({WIRE}, frame)",
+        USE_PIPE + FORGE.format(0xA2, 2**31) + f"os.write({WIRE}, frame)" + WAIT,
         "illegal",
         "other than one answer",
     ),
-    "two_answers": (FORGE.format(0xA1, 0) + f"os.write({WIRE}, frame)", "illegal", "other than one answer"),
+    "far_move": (f"{OURS}['slot'][0] = 2**32 - 1" + WAIT, "illegal", "other than one answer"),
 }
 HARMLESS = {
     "chatty": {"init": "print('x' * 10**7); os.write(2, b'\\xff\\x1b[2J' * 10**5)"},
+    "two_answers": {"act": FORGE.format(0xA1, 0) + f"os.write({WIRE}, frame)"},
     "bad_end": {"end": "raise ValueError('in the end')"},
     "slow_end": {"end": "while True: pass"},
     "slow_import": {"top": "while time.process_time() < 0.4: pass"},

@@ -1,6 +1,6 @@
 """Whatever a bot's process sends, the decoder gives a value or our own error."""
 
-import math
+from functools import partial
 from random import Random
 from unittest.mock import Mock
 
@@ -14,7 +14,8 @@ from ladder.core.limits import Limits
 from ladder.core.records import FaultKind
 from ladder.games.view_bytes import view_decoder, view_encoder
 from ladder.runtime.connection import BotFault, BotInfo
-from ladder.runtime.process.child import LONGEST_REPLY, Garbled, Neighbours
+from ladder.runtime.linux import kernel
+from ladder.runtime.process.child import LONGEST_REPLY, SLOT_BYTES, Garbled, Neighbours
 from ladder.runtime.python import wire
 from ladder.runtime.python.process_connection import PythonProcessConnection
 from ladder.runtime.settings import BotSnapshot
@@ -27,20 +28,37 @@ VALUES = st.recursive(
 )
 REPLIES = st.one_of(
     st.binary(),
-    st.builds(lambda tag, body: wire.REPLY.pack(SERIAL, tag, len(body)) + body, TAGS, st.binary()),
+    st.builds(lambda tag, body: wire.REPLY.pack(tag, SERIAL, len(body)) + body, TAGS, st.binary()),
     st.builds(wire.pack_reply, st.just(SERIAL), TAGS, VALUES),
-    st.builds(wire.REPLY.pack, st.just(SERIAL), TAGS, st.integers(0, 5)),
+    st.builds(wire.REPLY.pack, TAGS, st.just(SERIAL), st.integers(0, 5)),
 )
 
 
-def move_read_from(data, is_at_once):
-    """By a real connection, whose process sends that and then ends."""
+def move_read_from(*pieces, word=None, is_at_once=False):
+    """By a real connection, whose process sends these pieces and then ends.
+
+    Given a word, it has a slot, and puts the word there either at once or with its first piece.
+    """
     game, snapshot = ladder.game("thieves"), BotSnapshot("bot", "", "")
     connection = PythonProcessConnection(snapshot, game, Mock(), Limits(), Neighbours())
-    connection._child = Mock(clock_slack=0, **{"cpu.return_value": 0, "kill.return_value": 1})
-    connection._child.kept_waiting.return_value = {}
-    connection._child.exchange.return_value = (data, 0) if is_at_once and data else (b"", math.inf)
-    connection._child.receive.side_effect = [EOFError] if is_at_once else [data, EOFError]
+    slot = None if word is None else memoryview(bytearray(SLOT_BYTES)).cast("I")
+    unsent = list(pieces)
+
+    def answer(_):
+        if slot:
+            slot[wire.ANSWER] = word
+
+    def receive(seconds):
+        if not unsent:
+            raise EOFError
+        assert not slot or slot[wire.IS_WAITING], "nothing would wake the referee"
+        answer(seconds)
+        return unsent.pop(0)
+
+    connection._child = Mock(clock_slack=0, slot=slot, receive=receive, send=answer if is_at_once else Mock())
+    connection._child.configure_mock(
+        **{"cpu.return_value": 0, "kill.return_value": 1, "kept_waiting.return_value": {}}
+    )
     connection._serial, connection._allowance = SERIAL - 1, 1
     view = game.start(0).view(0)
     return connection.act(replace(view, legal=view.legal[:3]))
@@ -48,18 +66,35 @@ def move_read_from(data, is_at_once):
 
 @settings(max_examples=300)
 @given(REPLIES)
-@example(wire.REPLY.pack(SERIAL, wire.MOVE, 2))
-@example(wire.REPLY.pack(SERIAL, wire.MOVE, 3))
-@example(wire.REPLY.pack(SERIAL - 1, wire.MOVE, 0))
+@example(wire.REPLY.pack(wire.MOVE, SERIAL, 2))
+@example(wire.REPLY.pack(wire.MOVE, SERIAL, 3))
+@example(wire.REPLY.pack(wire.MOVE, SERIAL - 1, 0))
 @pytest.mark.slow
 def test_any_bytes_give_a_legal_move_or_a_fault(data):
-    moves = [wire.REPLY.pack(SERIAL, wire.MOVE, place) for place in range(3)]
-    if data in moves:
-        assert move_read_from(data, True) == move_read_from(data, False) == moves.index(data)
-    else:
-        for is_at_once in (True, False):
+    moves = [wire.REPLY.pack(wire.MOVE, SERIAL, place) for place in range(3)]
+    for word, sent in ((None, data), (wire.IN_PIPE, data.lstrip(wire.RING))):
+        if sent in moves:
+            assert move_read_from(data, word=word) == moves.index(sent)
+        else:
             with pytest.raises(BotFault):
-                move_read_from(data, is_at_once)
+                move_read_from(data, word=word)
+
+
+@pytest.mark.parametrize("is_at_once", [True, False])
+@pytest.mark.parametrize("in_the_pipe", [wire.RING, b"garbage", wire.REPLY.pack(wire.MOVE, SERIAL, 0)])
+def test_the_slot_alone_gives_the_move_however_soon_it_comes(in_the_pipe, is_at_once):
+    read = partial(move_read_from, in_the_pipe, is_at_once=is_at_once)
+    assert read(word=wire.FIRST_MOVE + 2) == 2
+    for word, kind in ((wire.FIRST_MOVE + 3, "illegal"), (2**32 - 1, "illegal"), (wire.DUE, "crash")):
+        with pytest.raises(BotFault) as raised:
+            read(word=word)
+        assert raised.value.kind == kind
+
+
+def test_a_fault_is_read_past_the_rings_of_earlier_moves():
+    fault = wire.pack_fault(SERIAL, BotFault(FaultKind.ERROR, "its own words"))
+    with pytest.raises(BotFault, match="its own words"):
+        move_read_from(wire.RING, wire.RING + fault[:4], fault[4:], word=wire.IN_PIPE)
 
 
 @settings(max_examples=400)
@@ -94,3 +129,24 @@ def test_views_arrive_whole_with_the_games_own_moves(name):
         view = decode(encode(state.view(0)))
         assert view == state.view(0)
         assert all(move is game.moves[move] for move in (*view.legal, *(event.move for event in view.events)))
+
+
+def test_each_process_has_a_slot_of_its_own_which_goes_with_it(club):
+    look = """
+        worker = open(f"/proc/{os.getppid()}/stat").read().rpartition(")")[2].split()[1]
+        maps = [open(f"/proc/{pid}/maps").read() for pid in ("self", os.getppid(), worker)]
+        own, servers, workers = (re.findall(r"(\\d+) +/memfd:ladder", each) for each in maps)
+        assert len(own) == 1 and not servers
+        assert own[0] in workers and len(set(workers)) == len(workers) == 2
+    """
+    club.bot("one", look, top="import re")
+    club.bot("other", look, top="import re")
+    limits = {"fresh_process": True}
+    club.config(isolation="process", trials=0, workers=1, deals=3, rules={"max_turns": 2}, limits=limits)
+    result = club.run()
+    assert (result["matches"], result["forfeits"]) == (6, {})
+
+
+def test_a_slot_cannot_be_cut_from_under_its_referee():
+    with open(kernel.memory_file(SLOT_BYTES), "wb") as file, pytest.raises(PermissionError):
+        file.truncate(0)

@@ -1,9 +1,12 @@
 """The kernel calls that Python has no wrapper for."""
 
 import ctypes
+import fcntl
+import mmap
 import os
 import signal
 import struct
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -11,18 +14,21 @@ from typing import NamedTuple
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 _M_ARENA_MAX = -8
+_MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
+_F_ADD_SEALS, _SEAL_SEALS_AND_SIZE = 1033, 0b111
 _ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = 0xFFFFFFFF, 0x0040000
 _SCHED_SETATTR = 314, 274  # by an architecture's column
 _SCHED_ATTR = struct.Struct("=IIQiIQQQ")  # size, policy, flags, nice, priority, slice, and two for deadlines
 _SHORTEST_SLICE = 100_000  # nanoseconds
 _libc = ctypes.CDLL(None, use_errno=True)
+_libc.mmap.restype = ctypes.c_ssize_t
 
 Argument = int | bytes | None
 
 
 def _call(name: str, *arguments: Argument) -> int:
     result: int = getattr(_libc, name)(*(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
-    if result < 0:
+    if result == -1:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
 
@@ -58,6 +64,30 @@ def set_file_times(path: str, times: bytes | None) -> None:
 
 def swap_paths(one: str, other: str) -> None:
     _call("renameat2", _AT_FDCWD, os.fsencode(one), _AT_FDCWD, os.fsencode(other), _RENAME_EXCHANGE)
+
+
+def memory_file(size: int) -> int | None:
+    """A descriptor of so many zeros that has no path, or None where the system refuses.
+
+    Its size is sealed, since whoever reads a mapping past a file's end is killed.
+    """
+    with suppress(AttributeError, OSError):
+        file = _call("memfd_create", b"ladder", _MFD_CLOEXEC | _MFD_ALLOW_SEALING)
+        with suppress(OSError):
+            os.write(file, bytes(size))
+            fcntl.fcntl(file, _F_ADD_SEALS, _SEAL_SEALS_AND_SIZE)
+            return file
+        os.close(file)
+    return None
+
+
+def shared_words(file: int) -> memoryview:
+    """The file's memory as 32-bit words. Python's own `mmap` would hold a descriptor open for it."""
+    size = os.fstat(file).st_size
+    address = _call("mmap", None, size, mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED, file, 0)
+    mapped = (ctypes.c_char * size).from_address(address)
+    weakref.finalize(mapped, _call, "munmap", address, size).atexit = False
+    return memoryview(mapped).cast("B").cast("I")
 
 
 def wake_promptly() -> None:

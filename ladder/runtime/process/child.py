@@ -16,6 +16,7 @@ from ladder.runtime.settings import RuntimeSettings
 
 TICK = 0.02  # seconds between looks at the clock while an answer is due
 LONGEST_REPLY = 2**16
+SLOT_BYTES = 8
 
 _KEPT_VARIABLES = (
     *("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "JAVA_HOME", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
@@ -61,6 +62,7 @@ class ChildProcess(ABC):
     """No method blocks for long, whatever the bot does. They raise EOFError once it is gone."""
 
     clock_slack = 0.0  # seconds by which `cpu` may overstate what a move took
+    slot: memoryview | None = None  # words that we share with a Python bot, for its moves; see python/wire.py
 
     @abstractmethod
     def send(self, request: bytes) -> None:

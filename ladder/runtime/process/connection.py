@@ -54,6 +54,10 @@ class ProcessConnection(BotConnection):
         """Add where the bot is, while its process still runs."""
         return timeout
 
+    def _read_on(self, child: ChildProcess, reply: bytes) -> bytes:
+        """The reply so far, with whatever more comes within a tick."""
+        return reply + child.receive(self._tick)
+
     def _launch(self, launch: Launch) -> None:
         self._kill()
         self._child = self._launcher.launch(self.log, launch)
@@ -143,12 +147,12 @@ class ProcessConnection(BotConnection):
         child = self._child
         assert child
         try:
-            reply = reply or child.receive(self._tick)
+            reply = reply or self._read_on(child, reply)
             if not self._is_whole(reply):
                 with self._waiting_for(child) as meter:
-                    for more in self._await_more(child, meter, limit, grace):
-                        if self._is_whole(reply := reply + more):
-                            break
+                    watch = TimeoutWatch(child, self._cpu, limit, grace)
+                    while not self._is_whole(reply := self._read_on(child, reply)):
+                        self._check_limits(child, meter, watch)
             cpu = child.cpu()
             self._spent, self._cpu = cpu - self._cpu, cpu
             if self._spent > limit and self._spent > limit + child.clock_slack:
@@ -177,27 +181,20 @@ class ProcessConnection(BotConnection):
                     self._idle_left -= surely_idled
                     self._idle_seconds += surely_idled
 
-    def _await_more(
-        self, child: ChildProcess, meter: IdleMeter, limit: float, grace: float
-    ) -> Iterator[bytes]:
-        """What comes in, tick by tick, for as long as the bot keeps to its limits."""
-        watch = TimeoutWatch(child, self._cpu, limit, grace)
-        while True:
-            yield child.receive(self._tick)
-            meter.note_no_answer()
-            cpu = child.cpu()
-            self._spent = cpu - self._cpu
-            if cpu > self._memory.next_look:
-                self._memory.check(child)
-            try:
-                watch.check()
-                if meter.may_exceed(self._idle_left) and meter.seconds()[1] > self._idle_left:
-                    summary = (
-                        f"slept or waited for more than limits.idle ({self._limits.idle:.3g} s) in one match"
-                    )
-                    raise Idled(FaultKind.TIMEOUT, summary)
-            except BotFault as timeout:
-                raise self._with_place(timeout) from None
+    def _check_limits(self, child: ChildProcess, meter: IdleMeter, watch: TimeoutWatch) -> None:
+        """After each tick without a whole reply."""
+        meter.note_no_answer()
+        cpu = child.cpu()
+        self._spent = cpu - self._cpu
+        if cpu > self._memory.next_look:
+            self._memory.check(child)
+        try:
+            watch.check()
+            if meter.may_exceed(self._idle_left) and meter.seconds()[1] > self._idle_left:
+                limit = f"limits.idle ({self._limits.idle:.3g} s)"
+                raise Idled(FaultKind.TIMEOUT, f"slept or waited for more than {limit} in one match")
+        except BotFault as timeout:
+            raise self._with_place(timeout) from None
 
     def _garbled_fault(self, reply: bytes) -> BotFault:
         self._kill()

@@ -48,7 +48,7 @@ def kill_group(pid: int) -> None:
 def main() -> None:
     """The setup comes on standard input. Standard output is the socket for orders.
 
-    A Launch comes with three descriptors, and is answered with the pid.
+    A Launch comes with three pipes and perhaps the file of a slot, and is answered with the pid.
     """
     try:
         setup = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Setup)
@@ -99,7 +99,7 @@ class _ForkServer:
 
     def serve(self) -> None:
         while True:
-            data, pipes, _, _ = socket.recv_fds(self._orders, _LONGEST_ORDER, 3)
+            data, pipes, _, _ = socket.recv_fds(self._orders, _LONGEST_ORDER, 4)
             if not data:
                 return
             order = msgspec.msgpack.decode(data, type=Launch | Reap)
@@ -133,12 +133,13 @@ class _ForkServer:
             kernel.die_with_parent()
             if os.getppid() != self._pid:  # it died before that took effect
                 os._exit(1)
-            for standard, pipe in enumerate(pipes):
+            slot = kernel.shared_words(pipes[3]) if pipes[3:] else None
+            for standard, pipe in enumerate(pipes[:3]):
                 os.dup2(pipe, standard)
             os.closerange(3, _MOST_DESCRIPTORS)
             if not order.command:
                 self._memory_limit = order.memory
-                self._bot_process.serve()
+                self._bot_process.serve(slot)
             _become_command(order)
         except OSError as error:
             os.write(2, f"cannot start: {error}\n".encode(errors="replace"))

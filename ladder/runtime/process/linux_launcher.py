@@ -18,6 +18,7 @@ from ladder.runtime.connection import Footprint, LogBuffer
 from ladder.runtime.linux import kernel, memory
 from ladder.runtime.process import fork_server
 from ladder.runtime.process.child import (
+    SLOT_BYTES,
     TICK,
     ChildProcess,
     Launch,
@@ -90,11 +91,17 @@ class ForkLauncher(Launcher):
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
         printed, their_log = os.pipe()
-        theirs = their_input, their_output, their_log
+        theirs, slot = [their_input, their_output, their_log], None
+        # A file for each process, since a bot could stretch its mapping over all the rest of one.
+        if not launch.command and (file := kernel.memory_file(SLOT_BYTES)) is not None:
+            theirs.append(file)
+            slot = kernel.shared_words(file)
         parent, pid = self._fork(launch, theirs)
-        for pipe in theirs:
-            os.close(pipe)
-        return _Forked(pid, requests, replies, printed, log, launch, parent)
+        for descriptor in theirs:
+            os.close(descriptor)
+        child = _Forked(pid, requests, replies, printed, log, launch, parent)
+        child.slot = slot
+        return child
 
     def _fork(self, launch: Launch, pipes: Sequence[int]) -> tuple[_ServerHandle, int]:
         """A server that has died is replaced."""

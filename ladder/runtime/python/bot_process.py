@@ -57,7 +57,7 @@ class BotProcess:
         self._sweeper = _Sweeper()
         self._profiler: Profiler | None = None
 
-    def serve(self) -> NoReturn:
+    def serve(self, slot: memoryview | None = None) -> NoReturn:
         """The wire arrives as standard input and output, and the log as standard error."""
         requests, replies = os.dup(0), os.dup(1)
         self._replies = replies
@@ -72,19 +72,21 @@ class BotProcess:
         sys.argv[:] = ["bot"]
         logging.basicConfig(level=logging.DEBUG, handlers=[log_handler(sys.stderr)], force=True)
         try:
-            self._answer(requests, replies)
+            self._answer(requests, replies, slot)
         finally:
             os._exit(1)
 
-    def _answer(self, requests: int, replies: int) -> None:
+    def _answer(self, requests: int, replies: int, slot: memoryview | None) -> None:
         """A hot path, so what it calls is looked up once."""
         # Given up to leave room for reporting a MemoryError.
         reserve = mmap.mmap(-1, _RESERVE_BYTES, access=mmap.ACCESS_COPY)
-        read, write, flush, pack = os.read, os.write, sys.stdout.flush, wire.REPLY.pack
-        read_act, read_legal, act, move = self._read_act, self._read_legal, wire.ACT, wire.MOVE
+        read, write, flush = os.read, os.write, sys.stdout.flush
+        read_act, read_legal, act = self._read_act, self._read_legal, wire.ACT
         asked: Any
         legal: Any
-        while data := read(requests, 8192):
+        while True:  # Python 3.11 would never specialise this code if the loop had a condition
+            if not (data := read(requests, 8192)):
+                return
             verb, serial = data[0], wire.UNASKED
             try:
                 if verb == act:
@@ -96,7 +98,8 @@ class BotProcess:
                     if packed:
                         force_setattr(view, "legal", read_legal(packed))
                     legal = view.legal
-                    reply = pack(serial, move, move_index(self._bot.act(view), legal))
+                    place = move_index(self._bot.act(view), legal)
+                    reply = None if slot else wire.REPLY.pack(wire.MOVE, serial, place)
                 else:
                     asked = view = legal = None  # so that the sweeper finds nothing of ours
                     serial, body = self._read_request(data, requests)
@@ -109,7 +112,14 @@ class BotProcess:
                 flush()
             except ValueError:
                 pass  # the bot closed it
-            write(replies, reply)
+            if reply:
+                if slot:
+                    slot[wire.ANSWER] = wire.IN_PIPE
+                write(replies, reply)
+            elif slot:
+                slot[wire.ANSWER] = wire.FIRST_MOVE + place
+                if slot[wire.IS_WAITING]:
+                    write(replies, wire.RING)
 
     def _read_long_act(self, data: bytes, requests: int) -> tuple[int, float, float, bytes, View]:
         while True:

@@ -15,7 +15,7 @@ from ladder.core.records import FaultKind
 from ladder.games.contract import AnyGame, Move, View
 from ladder.games.view_bytes import as_received, view_encoder
 from ladder.runtime.connection import BotFault, BotInfo, ProcessLost
-from ladder.runtime.process.child import Garbled, Launch, Launcher, Neighbours
+from ladder.runtime.process.child import ChildProcess, Garbled, Launch, Launcher, Neighbours
 from ladder.runtime.process.connection import LOAD_GRACE, ProcessConnection
 from ladder.runtime.python import wire
 from ladder.runtime.python.profile import FunctionTime
@@ -27,8 +27,6 @@ T = TypeVar("T")
 _STARTUP_SECONDS = 120.0  # ours, not the bot's
 _PROFILING_SLOWDOWN = 10
 _FEW_LISTED_MOVES = 7  # these are quicker to send than to look up
-_MOVE_BYTES = wire.REPLY.size
-_unpack_reply: Callable[[bytes], tuple[int, ...]] = wire.REPLY.unpack
 
 
 class PythonProcessConnection(ProcessConnection):
@@ -46,6 +44,25 @@ class PythonProcessConnection(ProcessConnection):
 
     def _is_whole(self, reply: bytes) -> bool:
         return wire.is_whole(reply, self._serial)
+
+    def _ask(self, request: bytes, limit: float, grace: float) -> bytes:
+        assert self._child
+        if slot := self._child.slot:
+            slot[wire.ANSWER] = wire.IN_PIPE
+        return self._await_reply(self._child.exchange(request)[0].lstrip(wire.RING), limit, grace)
+
+    def _read_on(self, child: ChildProcess, reply: bytes) -> bytes:
+        """A move in the slot is returned as the pipe would have had it."""
+        if not (slot := child.slot):
+            return super()._read_on(child, reply)
+        slot[wire.IS_WAITING] = True
+        if slot[wire.ANSWER] < wire.FIRST_MOVE:
+            reply = super()._read_on(child, reply)
+        slot[wire.IS_WAITING] = False
+        if (answer := slot[wire.ANSWER]) >= wire.FIRST_MOVE:
+            return wire.REPLY.pack(wire.MOVE, self._serial, answer - wire.FIRST_MOVE)
+        # After a quick move the pipe goes unread, so what is in it must not count in a slow one either.
+        return reply.lstrip(wire.RING) if answer == wire.IN_PIPE else b""
 
     def _request(self, verb: int, body: bytes, limit: float) -> bytes:
         self._serial = self._serial % 0xFFFF + 1  # never wire.UNASKED
@@ -108,7 +125,8 @@ class PythonProcessConnection(ProcessConnection):
 
     def act(self, view: View) -> int:
         # A hot path.
-        assert self._child
+        child = self._child
+        assert child
         self._serial = serial = self._serial % 0xFFFF + 1
         legal, cpu = view.legal, self._cpu
         try:
@@ -117,17 +135,17 @@ class PythonProcessConnection(ProcessConnection):
                 packed, _ = self._packed_legal.get(self._key_of(legal)) or self._pack_legal(legal)
                 rest = replace(view, legal=())
             request = self._encode_view((serial, cpu + self._allowance, cpu + self._match_left, packed, rest))
-            reply, cpu = self._child.exchange(request)
-            if len(reply) == _MOVE_BYTES:
-                answered, tag, place = _unpack_reply(reply)
-                if (
-                    answered == serial
-                    and tag == wire.MOVE
-                    and place < len(legal)
-                    and self._accept_quick_move(cpu)
-                ):
+            if slot := child.slot:
+                slot[wire.ANSWER] = wire.DUE
+            try:
+                child.send(request)
+                # On its worker's core, a quick bot has mostly answered before `send` returns.
+                place = slot[wire.ANSWER] - wire.FIRST_MOVE if slot else -1
+                if 0 <= place < len(legal) and self._accept_quick_move(child.cpu()):
                     return place
-            reply = self._await_move(reply)
+            except EOFError:
+                pass  # waiting finds that out
+            reply = self._await_move(b"")
             try:
                 return wire.read_move(reply, len(legal))
             except (BotFault, Garbled) as error:

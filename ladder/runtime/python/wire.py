@@ -27,9 +27,17 @@ ACT = 0x95
 LEGAL_MOVES_KEPT = 512
 UNASKED = 0  # the serial number of the answer to a signal
 
-# The request's serial number, so that a late answer is known; a tag; a move's place, or else a length.
-REPLY = struct.Struct("<HBI")
+# A tag; the request's serial number, so that a late answer is known; a move's place, or else a length.
+REPLY = struct.Struct("<BHI")
 MOVE, DONE, FAULT = range(0xA1, 0xA4)
+
+# Where the two share a slot, a move goes there instead, which spares each of them a system call. The referee
+# sets ANSWER to DUE as it asks. The bot sets it to FIRST_MOVE plus the move's place, or to IN_PIPE before it
+# sends a fault. A referee that finds no answer at once sets IS_WAITING, and is woken by a RING in the pipe.
+# It may have seen the answer by then, so rings may come before any reply.
+ANSWER, IS_WAITING = range(2)
+IN_PIPE, DUE, FIRST_MOVE = range(3)
+RING = b"\0"
 
 ExpectedScore = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
@@ -55,7 +63,7 @@ def legal_decoder(game: AnyGame) -> Callable[[bytes], tuple[Move, ...]]:
 
 def pack_reply(serial: int, tag: int, value: object) -> bytes:
     body = msgspec.msgpack.encode(value)
-    return REPLY.pack(serial, tag, len(body)) + body
+    return REPLY.pack(tag, serial, len(body)) + body
 
 
 def pack_fault(serial: int, fault: BotFault) -> bytes:
@@ -70,7 +78,7 @@ def is_whole(data: bytes, serial: int) -> bool:
     """False while more of the reply is due."""
     if len(data) < REPLY.size:
         return False
-    answered, tag, length = REPLY.unpack_from(data)
+    tag, answered, length = REPLY.unpack_from(data)
     size = REPLY.size if tag == MOVE else REPLY.size + length
     if answered != serial or tag not in (MOVE, DONE, FAULT) or size > LONGEST_REPLY or len(data) > size:
         raise Garbled
@@ -78,20 +86,20 @@ def is_whole(data: bytes, serial: int) -> bool:
 
 
 def read_value(data: bytes, wanted: type[T]) -> T:
-    if REPLY.unpack_from(data)[1] == DONE:
+    if REPLY.unpack_from(data)[0] == DONE:
         return _decode(data, wanted)
     raise read_fault(data)
 
 
 def read_move(data: bytes, legal_moves: int) -> int:
-    _, tag, place = REPLY.unpack_from(data)
+    tag, _, place = REPLY.unpack_from(data)
     if tag == MOVE and place < legal_moves:
         return int(place)
     raise read_fault(data)
 
 
 def read_fault(data: bytes) -> BotFault:
-    if REPLY.unpack_from(data)[1] != FAULT:
+    if REPLY.unpack_from(data)[0] != FAULT:
         raise Garbled
     fault = _decode(data, _Fault)
     return BotFault(fault.kind, fault.summary, fault.detail, fault.file, fault.line)
