@@ -122,6 +122,12 @@ def _set_up(
     return loaded, find_entries(loaded).entries
 
 
+def _check_counts(**counts: object) -> None:
+    for name, count in counts.items():
+        if not isinstance(count, Integral) or int(count) < 1:
+            raise UsageError(f"{name} is {count!r}; give a whole number from 1")
+
+
 def _texts(bots: PathLike | Sequence[PathLike]) -> list[str]:
     several = [bots] if isinstance(bots, str | os.PathLike) or not isinstance(bots, Iterable) else list(bots)
     for bot in several:
@@ -154,10 +160,9 @@ def compare(
     from ladder.entrants.find import find_bots, find_labelled_bot
     from ladder.rating.sprt import SequentialTest
 
-    if not (-100 <= elo0 < elo1 <= 100 and 1e-6 <= error_rate <= 0.4 and max_deals >= 1):
-        raise UsageError(
-            "give elo0 below elo1 and both within 100, error_rate up to 0.4, and max_deals from 1"
-        )
+    if not (-100 <= elo0 < elo1 <= 100 and 1e-6 <= error_rate <= 0.4):
+        raise UsageError("give elo0 below elo1 and both within 100, and error_rate up to 0.4")
+    _check_counts(max_deals=max_deals)
     loaded, entered = _set_up(game, config, workers)
     new_bot, old_bot = (find_labelled_bot(bot, entered) for bot in _texts([new, old]))
     test, rivals = SequentialTest(elo0, elo1, error_rate, model), find_bots(_texts(against), entered)
@@ -188,9 +193,7 @@ def tune(
     from ladder.entrants.find import find_bots, find_labelled_bot
     from ladder.web.tuning import write_tuning_page
 
-    for name, count in (("matches", matches), ("max_deals", max_deals)):
-        if not isinstance(count, Integral) or count < 1:
-            raise UsageError(f"{name} is {count!r}; give a whole number from 1")
+    _check_counts(matches=matches, max_deals=max_deals)
     loaded, entered = _set_up(game, config, workers)
     entry = find_labelled_bot(_texts([bot])[0], entered)
     parameters = {name: read_values(name, values) for name, values in params.items()}

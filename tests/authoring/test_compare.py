@@ -84,5 +84,7 @@ def test_python_gives_what_the_command_prints(club):
         ladder.compare("coin", "coin", game=ladder.game("thieves"))
     with pytest.raises(ladder.UsageError, match="give a whole number"):
         ladder.tune("coin", {"a": (0, 1)}, game="thieves", matches=2e2)
+    with pytest.raises(ladder.UsageError, match="give a whole number"):
+        ladder.compare(GREEDY, COIN, game="thieves", max_deals=1e3)
     with pytest.raises(ladder.UsageError, match="either `game` or `config`"):
         ladder.compare(GREEDY, COIN)
