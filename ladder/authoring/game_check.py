@@ -40,8 +40,9 @@ def check_whole_game(kind: type[AnyGame], progress: ProgressListener) -> GameRep
     with progress.step("matches"):
         while len(lengths) < len(games) or (len(lengths) < _MOST_MATCHES and monotonic() < deadline):
             game = games[len(lengths) % len(games)]
-            lengths.append(_check_match(game, rng.getrandbits(128)))
-            cut_short += lengths[-1] == game.max_steps
+            length, is_cut_short = _check_match(game, rng.getrandbits(128))
+            lengths.append(length)
+            cut_short += is_cut_short
             progress.update(len(lengths), max(_MOST_MATCHES, len(games)))
     if cut_short == len(lengths) and games[0].max_steps == Game.max_steps and origin.path:
         cure = "call finish() when a match is over, or set `max_steps` if that is how they are meant to end"
@@ -49,7 +50,7 @@ def check_whole_game(kind: type[AnyGame], progress: ProgressListener) -> GameRep
     return GameReport(kind.name, kind.result, len(lengths), sum(lengths), cut_short, _lacking(games[0]))
 
 
-def _check_match(game: AnyGame, seed: int) -> int:
+def _check_match(game: AnyGame, seed: int) -> tuple[int, bool]:
     try:
         return checked_steps(game, seed, _EVERY)
     except LadderError:

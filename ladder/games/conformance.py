@@ -22,8 +22,8 @@ def check_game(game: AnyGame, seed: int, every: int = 1) -> None:
     checked_steps(game, seed, every)
 
 
-def checked_steps(game: AnyGame, seed: int, every: int) -> int:
-    """As `check_game`, and return the length of the match."""
+def checked_steps(game: AnyGame, seed: int, every: int) -> tuple[int, bool]:
+    """As `check_game`, and return the length of the match, and whether `max_steps` cut it short."""
     rng = Random(seed)
     state = game.start(seed)
     pieces = Counter(state.pieces())
@@ -45,7 +45,7 @@ def checked_steps(game: AnyGame, seed: int, every: int) -> int:
             cut_short(state)
     _check_end(game, state)
     check_fixed_facts(game, game.start(seed), state)
-    if len(moves) < game.max_steps:  # a sample cannot tell that its match was cut short
+    if not state._is_cut_short:  # a sample cannot tell that its match was cut short
         _check_view(game, state, 0, rng, pieces)
     chance = json.loads(json.dumps(state.chance()))
     for again in (game.start(seed), *([game.restore(chance)] if gives(game, "restore") else [])):
@@ -54,7 +54,7 @@ def checked_steps(game: AnyGame, seed: int, every: int) -> int:
             again.play(move)
         cut_short(again)
         assert _picture(game, again) == _picture(game, state), "the match does not repeat"
-    return len(moves)
+    return len(moves), state._is_cut_short
 
 
 def check_moves(game: AnyGame, state: AnyState) -> None:

@@ -148,6 +148,7 @@ class State(ABC, Generic[M, V]):
     legal: tuple[M, ...]
     scores: Scores
     ranks: tuple[int, ...] | None
+    _is_cut_short = False
 
     has_fixed_facts: ClassVar[bool] = False  # True if the deal settles `facts`, which spares a replay
 
@@ -445,6 +446,7 @@ def cut_short(state: AnyState) -> None:
     """End a match that has had its game's `max_steps`, unless it is over."""
     if state.legal:
         State.finish(state, state.scores)
+        state._is_cut_short = True
 
 
 def plain(value: Any) -> Any:

@@ -61,6 +61,7 @@ class MatchResult(Struct, frozen=True, array_like=True, tag=True):
     move_times: list[MoveTimes]  # by seat
     start_ups: list[float]  # by seat: the wall seconds of loading a bot that was not warm
     seconds: float  # on the wall clock, with those
+    is_cut_short: bool  # by the game's max_steps
 
 
 class AdmissionResult(Struct, frozen=True, array_like=True, tag=True):

@@ -123,6 +123,7 @@ class Referee:
             move_times=[connection.move_times() for connection in self._connections],
             start_ups=[connection.start_up for connection in self._connections],
             seconds=perf_counter() - self._began,
+            is_cut_short=state._is_cut_short,
         )
 
     def _play_steps(self) -> int:

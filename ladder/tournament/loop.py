@@ -61,7 +61,6 @@ class _MatchLoop:
         self._is_stopping = False
         self._unsaved: list[MatchResult] = []
         self._reused = self._cut_short = 0
-        self._max_steps = prepared.runtime.make_game().max_steps
         self.played = 0
         self.has_run_out_of_time = False
 
@@ -174,6 +173,7 @@ class _MatchLoop:
             move_times, play_times = times_by_version(unsaved, crowding=executor.workers / executor.cores)
             self._prepared.logs.add_move_times(move_times)
             self._prepared.logs.add_play_times(self._prepared.setup, play_times)
-            records = [result.record for result in unsaved]
-            self._cut_short += sum([record.length == self._max_steps for record in records])
-            self._prepared.store.add(records, self._prepared.manifest.conditions)
+            self._cut_short += sum([result.is_cut_short for result in unsaved])
+            self._prepared.store.add(
+                [result.record for result in unsaved], self._prepared.manifest.conditions
+            )

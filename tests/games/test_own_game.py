@@ -95,6 +95,14 @@ def test_a_match_that_would_never_end_is_cut_short(club):
 
 
 @pytest.mark.slow
+def test_a_match_that_ends_on_the_last_step_allowed_is_not_said_to_be_cut_short(club):
+    club.game("rolls", 'result = "ranks"', 'result = "ranks"\n    max_steps = 2\n    seats = (2,)')
+    club.coins(2)
+    assert "max_steps" not in club.ladder("run", "cup.yaml").stderr
+    assert "max_steps" not in club.ladder("games", "--check", "./rolls.py").stdout
+
+
+@pytest.mark.slow
 def test_a_game_that_never_finishes_fails_the_check(club):
     club.game("rolls", "self.seat += 1", "self.points.clear()", "seats = (2, 3)", "seats = (2,)")
     assert "call finish()" in club.ladder("games", "--check", "./rolls.py", status=1).stderr
@@ -219,7 +227,7 @@ def test_comparing_and_tuning_refuse_such_a_game_too(club, command):
 def test_a_sound_sample_passes_the_check_in_a_match_that_is_cut_short():
     game = ladder.game("thieves")
     game.max_steps = 6
-    assert checked_steps(game, seed=0, every=1) == 6
+    assert checked_steps(game, seed=0, every=1) == (6, True)
 
 
 @pytest.mark.parametrize(
