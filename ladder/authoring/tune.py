@@ -94,7 +94,7 @@ class _Player:
     ) -> None:
         self.executor, self._store, self._logs, self._conditions = loaded.executor, store, logs, conditions
         self._is_sandboxed = loaded.runtime.isolation == "sandbox"
-        self.played = 0
+        self.played = self.reused = 0
         self.has_caught_up = False  # with what an earlier command had stored
 
     def play(self, bots: Sequence[BotSnapshot], matches: Sequence[Match]) -> Iterator[dict[str, Record]]:
@@ -103,6 +103,7 @@ class _Player:
         records = self._stored(wanted)
         missing = [match for match in wanted.values() if match.id not in records]
         self.has_caught_up |= bool(missing)
+        self.reused += len(records)
         size = max(1, min(_MATCHES_PER_JOB, math.ceil(len(missing) / (4 * self.executor.workers))))
         parts = (missing[first : first + size] for first in range(0, len(missing), size))
         jobs = (
@@ -194,6 +195,8 @@ def tune_bot(
         )
         plan_test(pairing, comparison.deals)
         save_standings(store)
+    if player.reused:
+        progress.notify(f"Reused {player.reused:,} stored matches, and played {player.played:,}.")
     counts = len(effort.candidates), effort.matches, player.played, dict(effort.forfeits)
     return Tuning(bot.name, best, search.effects(), comparison, *counts)
 
