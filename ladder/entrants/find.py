@@ -256,7 +256,8 @@ class _Finder:
         if self._is_argument and "," in str(path):
             return "put a space between bots, and no comma"
         beside = [name for name in glob.glob("*", root_dir=path.parent) if is_bot(path.parent / name)]
-        if meant := nearest(f"{path.stem}.py", beside):
+        meant = nearest(f"{path.stem}.py", beside)
+        if meant and (meant == f"{path.stem}.py" or path.stem not in house_bots()):
             return f"did you mean {meant}?"
         if self._is_argument and path.stem in house_bots():
             return f"for the house bot, give only its name, {path.stem}"

@@ -178,3 +178,9 @@ def test_a_module_is_one_however_it_is_imported_and_stray_files_do_no_harm(club)
     club.coins(1)
     for isolation in ("process", "none"):
         assert by_bot(club.run("--set", f"isolation={isolation}"))["team"]["forfeits"] == 0
+
+
+def test_a_house_bots_name_in_a_config_is_not_taken_for_a_slip(club):
+    club.write("mine.py", bot_source())
+    club.config(bots=["coin", "mine.py"])
+    assert "for the house bot, give the path of the copy" in club.refusal()
