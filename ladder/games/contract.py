@@ -80,7 +80,12 @@ class View(Struct, frozen=True, array_like=True, gc=False):
     def of(cls, state: "AnyState", seat: int, **fields: Any) -> Self:
         """For a game's `view`: take the four common fields from `state`, and the game's own from `fields`."""
         legal = tuple(state.legal) if seat == state.seat else ()
-        return cls(seat, legal, plain_scores(state.scores), **{"events": state.events(seat), **fields})
+        scores, fields = plain_scores(state.scores), {"events": state.events(seat), **fields}
+        try:
+            return cls(seat, legal, scores, **fields)
+        except TypeError as error:
+            cure = "give exactly the fields that the View's class declares, each as in `card: int`"
+            raise TypeError(f"{error}; {cure}") from None
 
 
 def events_between(before: View, after: View) -> tuple[Event, ...]:
@@ -410,7 +415,8 @@ class Game(ABC, Generic[M, V]):
         own = {name: getattr(view, name) for name in view.__struct_fields__[len(View.__struct_fields__) :]}
         for name, value in {**own, **(hidden or {})}.items():
             text = value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
-            yield Row(name.replace("_", " ").capitalize(), [Cell(text)])
+            whose = f" (seat {view.seat})" if hidden is not None and name not in hidden else ""
+            yield Row(name.replace("_", " ").capitalize() + whose, [Cell(text)])
 
     def observe(self, view: V) -> Sequence[float]:
         """For a game that is to be learned: the view as numbers, always as many."""

@@ -27,7 +27,7 @@ class HumanPlayer(BotConnection):
     def start(self, seat: int, seed: int) -> None:
         show(
             text(self._game.summary or self._game.name, "bold"),
-            f"You have seat {seat}. Type a move or its number; q quits.",
+            f"You have seat {seat}. Type a move, or any number beside it; q quits.",
         )
         show(f"This is the deal of --seed {self._seed}.")
         self._hints.start(seat, seed)
