@@ -4,7 +4,7 @@ import statistics
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from ladder.core.standings import FactRow, SeatRow, Standings, fair_result
+from ladder.core.standings import FactRow, SeatRow
 from ladder.rating.outcomes import Outcomes
 from ladder.store.store import Store
 
@@ -34,9 +34,9 @@ def match_statistics(store: Store, outcomes: Outcomes) -> MatchStatistics | None
     )
 
 
-def edge(row: SeatRow | FactRow, standings: Standings) -> Literal["favoured", "hindered"] | None:
+def edge(row: SeatRow | FactRow, fair: float) -> Literal["favoured", "hindered"] | None:
     """None where luck could explain its result."""
-    found, fair = row.payoff or row, fair_result(standings)
+    found = row.payoff or row
     if found.low > fair + _ROUNDING:
         return "favoured"
     return "hindered" if found.high < fair - _ROUNDING else None

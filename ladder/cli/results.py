@@ -58,7 +58,8 @@ def standings(where: Path, form: str, by: str, run: int | None, as_json: bool) -
         else:
             from ladder.analysis.facts import rows_of_fact  # noqa: PLC0415
 
-            print_fact(found, by, rows_of_fact(store, by, TerminalProgress()), form)
+            rows, forfeited = rows_of_fact(store, by, TerminalProgress())
+            print_fact(found, by, rows, forfeited, form)
 
 
 def _filter(

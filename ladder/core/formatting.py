@@ -1,16 +1,18 @@
 """Phrases that the terminal, Markdown and HTML have in common."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ladder.core.errors import listed
 from ladder.core.logs import LOADING, TRIAL
 from ladder.core.standings import (
     BotRow,
+    FactRow,
     Mean,
     Movement,
     PastRun,
     RoundTable,
+    SeatRow,
     Standings,
     fair_result,
     has_bracket,
@@ -37,7 +39,7 @@ def plain_number(number: float) -> str:
 
 
 def count_points(points: float) -> str:
-    return "1 point" if points == 1 else f"{plain_number(points)} points"
+    return f"{plain_number(points)} point{'' if abs(points) == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:
@@ -171,11 +173,15 @@ def has_movement(standings: Standings) -> bool:
     return any(map(movement, standings.movement.values()))
 
 
-def tally_legend(standings: Standings, what: str) -> str:
+def tally_legend(standings: Standings, rows: Sequence[SeatRow | FactRow], what: str) -> str:
     if standings.method == "payoff":
-        return f"Payoff is the mean a match. A fair {what}'s interval holds {payoff(fair_result(standings))}."
-    fair = f" A fair {what}'s interval holds {1 / len(standings.seats):.1%}." if standings.seats else ""
+        return f"Payoff is the mean a match. A fair {what}'s interval holds {payoff(fair_result(rows))}."
+    fair = f" A fair {what}'s interval holds {fair_result(rows):.1%}." if rows else ""
     return f"Share counts first places, a shared one in part.{fair}"
+
+
+def left_out_of_facts(number: int) -> str:
+    return f"This leaves out the {matches(number)} in which a bot forfeited."
 
 
 def forfeits(kinds: dict[str, int]) -> str:

@@ -1,5 +1,6 @@
 """Standings as data. These are the fields of `--json`, so none may be renamed or removed."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -135,10 +136,10 @@ def has_bracket(standings: Standings) -> bool:
     return bool(standings.rounds) and standings.rounds[0][0].through is not None
 
 
-def fair_result(standings: Standings) -> float:
-    """What each seat would get if none had an edge: a mean payoff, or a share of the first places."""
-    seats = standings.seats
-    return sum(row.payoff.mean if row.payoff else 1 / len(seats) for row in seats) / max(1, len(seats))
+def fair_result(rows: Sequence[SeatRow | FactRow]) -> float:
+    """What each row would get if none had an edge: a mean payoff, or a share of the first places."""
+    total = sum((row.payoff.mean if row.payoff else row.share) * row.matches for row in rows)
+    return total / max(1, sum(row.matches for row in rows))
 
 
 def rating_margin(row: BotRow) -> float:

@@ -11,6 +11,8 @@ from ladder.games.view_bytes import UnfitView, as_received
 
 __all__ = ["check_game"]
 
+OTHER_TABLES = ("bot", "seat", "opponent")  # of `standings --by`, so no fact may have such a name
+
 _FIRST_STEPS = 10
 
 
@@ -58,6 +60,7 @@ def checked_steps(game: AnyGame, seed: int, every: int) -> tuple[int, bool]:
 
 
 def check_moves(game: AnyGame, state: AnyState) -> None:
+    assert hasattr(state, "_log"), "a State's `__init__` must first call `super().__init__(players)`"
     seats = f"the game has {game.players} players, but its state has {len(state.scores)} scores"
     assert len(state.scores) == game.players, f"{seats}; give the state `self.players`"
     assert state.legal, (
@@ -75,7 +78,9 @@ def _check_end(game: AnyGame, state: AnyState) -> None:
     assert tuple(state.ranks) == rank([-place for place in state.ranks]), "ranks are not as in 1, 2, 2, 4"
     if game.payoff_range:
         low, high = game.payoff_range
-        assert low <= min(state.scores) <= max(state.scores) <= high, "a score is outside `payoff_range`"
+        assert low <= min(state.scores) <= max(state.scores) <= high, (
+            f"the scores {list(state.scores)} go outside `payoff_range`, which is {low} to {high}"
+        )
 
 
 def checked_facts(game: AnyGame, state: AnyState) -> dict[str, list[str]]:
@@ -83,6 +88,7 @@ def checked_facts(game: AnyGame, state: AnyState) -> dict[str, list[str]]:
     for name, values in state.facts().items():
         is_by_seat = isinstance(values, Sized) and not isinstance(values, str) and len(values) == game.players
         assert is_by_seat, f"the fact {name} is {values!r}; give a list with one value for each seat"
+        assert str(name).casefold() not in OTHER_TABLES, f"`--by {name}` is taken, so rename the fact {name}"
         facts[str(name)] = list(map(str, values))
     return facts
 

@@ -17,8 +17,8 @@ from msgspec.structs import replace
 from ladder.core.errors import GameFault, LadderError
 from ladder.core.hashing import digest
 from ladder.core.records import pack_script, unpack_script
-from ladder.games.conformance import check_moves
-from ladder.games.contract import AnyGame, AnyState, View, plain
+from ladder.games.conformance import check_fixed_facts, check_moves
+from ladder.games.contract import AnyGame, AnyState, State, View, cut_short, plain
 from ladder.games.own_game import with_its_name
 from ladder.games.view_bytes import as_received
 from ladder.play.referee import chance_of
@@ -72,13 +72,14 @@ def _does_not_repeat(game: str) -> GameFault:
 
 def _play(game: AnyGame) -> str:
     """Return a hash of all that the bots would see."""
-    seen, received = [], as_received(game)
+    seen = []
     for number in range(_MATCHES):
         rng = Random(number)
         seed, moves = rng.getrandbits(128), list[str]()
         try:
             state = game.start(seed)
             check_moves(game, state)
+            received = as_received(game)
             first = [_views(game, state, received)]
             while state.legal and len(moves) < _STEPS:
                 moves.append(str(rng.choice(state.legal)))
@@ -92,6 +93,8 @@ def _play(game: AnyGame) -> str:
                     raise _does_not_repeat(game.name)
                 if move is not None:
                     state.play(move)
+            if not number and type(state).facts is not State.facts:
+                _check_facts(game, seed)
         except GameFault:
             raise
         except (Exception, SystemExit) as error:
@@ -101,6 +104,17 @@ def _play(game: AnyGame) -> str:
             ) from None
         seen.append(first)
     return digest(seen)
+
+
+def _check_facts(game: AnyGame, seed: int) -> None:
+    """They are asked for only after play, when mending the game would mean playing every match again."""
+    state, rng = game.start(seed), Random(0)
+    for _ in range(game.max_steps):
+        if not state.legal:
+            break
+        state.play(rng.choice(state.legal))
+    cut_short(state)
+    check_fixed_facts(game, game.start(seed), state)
 
 
 def _views(game: AnyGame, state: AnyState, received: Callable[[View], View]) -> str:

@@ -66,21 +66,22 @@ def _bot_grid(standings: Standings) -> Grid:
     return _grid(grid, formatting.legend(standings))
 
 
-def print_fact(standings: Standings, fact: str, rows: list[FactRow], form: str) -> None:
+def print_fact(standings: Standings, fact: str, rows: list[FactRow], forfeited: int, form: str) -> None:
     if form == "json":
         write_json(asdict(standings) | {"fact": fact, "values": rows})
     elif form == "csv":
         _write_tallies("value", rows)
     else:
         cells = [{"Value": row.value, **_tally_cells(row)} for row in rows]
-        grid = _grid(cells, formatting.tally_legend(standings, "value"))
+        grid = _grid(cells, formatting.tally_legend(standings, rows, "value"))
         grid = grid._replace(headers=[fact.capitalize(), *grid.headers[1:]], left=[fact.capitalize()])
-        print_page(form, standings.name, formatting.facts(standings), [grid], [])
+        footnotes = [formatting.left_out_of_facts(forfeited)] if forfeited else []
+        print_page(form, standings.name, formatting.facts(standings), [grid], footnotes)
 
 
 def _seat_grid(standings: Standings) -> Grid:
     rows = [{"Seat": str(row.seat), **_tally_cells(row)} for row in standings.seats]
-    return _grid(rows, formatting.tally_legend(standings, "seat"))
+    return _grid(rows, formatting.tally_legend(standings, standings.seats, "seat"))
 
 
 def _tally_cells(row: SeatRow | FactRow) -> dict[str, str]:

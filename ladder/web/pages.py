@@ -15,6 +15,7 @@ from ladder.analysis.highlights import Highlight, find_highlights
 from ladder.analysis.rounds import Place, matches_by_table
 from ladder.analysis.standings import counted_outcomes, read_standings, results_by_bot
 from ladder.analysis.transcripts import game_of
+from ladder.core.errors import GameFault
 from ladder.core.ids import original_name
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
@@ -115,9 +116,12 @@ class ReportPages:
         return Page("index.html", "index.html", {"scale": scale, "originals": originals})
 
     @cached_property
-    def _facts(self) -> Facts:
-        """Only when it is asked for, since it takes replays."""
-        return read_facts(self.store, ProgressListener(), _MOST_MATCHES_FOR_FACTS)
+    def _facts(self) -> Facts | None:
+        """Only when it is asked for, since it takes replays. None if the game fails to give them."""
+        try:
+            return read_facts(self.store, ProgressListener(), _MOST_MATCHES_FOR_FACTS)
+        except GameFault:  # mending the game would mean playing every match again
+            return None
 
     def _fairness(self) -> Page:
         return Page("fairness.html", "fairness.html", {"stats": self._statistics, "facts": self._facts})
@@ -127,7 +131,7 @@ class ReportPages:
         scores = (met.score for row in shown for met in self._meetings[row.bot].values())
         is_by_payoff = self.standings.method == "payoff"
         values = {
-            "shade": charts.shades(scores, fair_result(self.standings)) if is_by_payoff else None,
+            "shade": charts.shades(scores, fair_result(self.standings.seats)) if is_by_payoff else None,
             "meetings": self._meetings,
             "shown": shown,
             "labels": short_labels([row.bot for row in shown]),

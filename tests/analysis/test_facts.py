@@ -32,26 +32,52 @@ def test_a_game_without_facts_says_so(club):
     assert "thieves has no such fact" in club.ladder("standings", "out", "--by", "colour", status=2).stderr
 
 
-def test_a_match_that_a_forfeit_ended_early_has_no_facts(club):
-    facts = "    def facts(self):\n        return {'lead': [self.points[1] > 0] * 2}\n\n    def view("
-    club.game("rolls", "    def view(", facts)
+def with_facts(club, facts, *changes, is_fixed=False):
+    method = f"    has_fixed_facts = {is_fixed}\n\n    def facts(self):\n        return {facts}\n\n"
+    club.game("rolls", "    def view(", f"{method}    def view(", *changes, deals=2)
+
+
+def test_a_forfeit_is_not_held_against_a_value(club):
+    """The game is zero-sum, so only a forfeit's worst payoff could move the fair result from zero."""
+    zero_sum = "self.finish(self.points)", "self.finish([1, -1])"
+    payoffs = 'result = "ranks"', 'result = "payoffs"\n    payoff_range = (-9, 9)'
+    with_facts(club, "{'turn': ['first', 'last']}", *zero_sum, *payoffs, is_fixed=True)
     club.coins(2)
     club.bot("crasher", "assert self.seat")
-    club.config(game="./rolls.py", deals=2)
     assert club.run()["forfeits"] == {"crasher": {"error": 4}}
-    rows = club.json("standings", "cup.yaml", "--by", "lead")["values"]
-    assert sum(row["matches"] for row in rows) == 2 * (12 - 4)
+    rows = club.json("standings", "cup.yaml", "--by", "turn")["values"]
+    assert [(row["matches"], row["payoff"]["mean"]) for row in rows] == [(8, 1), (8, -1)]
+    club.ladder("report", "cup.yaml")
+    page = (club.folder / "out/report/fairness.html").read_text().partition("by turn")[2]
+    for shown in (club.ladder("standings", "cup.yaml", "--by", "turn").stdout, page):
+        assert "interval holds 0" in shown
+        assert "leaves out the 4 matches in which a bot forfeited" in shown
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("facts", "words"),
-    [("[len(self.points)] * 2", "remove `has_fixed_facts`"), ("7", "the fact size is 7; give a list")],
+    [
+        ("{'size': [len(self.points)] * 2}", "remove `has_fixed_facts`"),
+        ("{'size': 7}", "the fact size is 7; give a list"),
+        ("{'Seat': [0, 1]}", "rename the fact Seat"),
+    ],
 )
-def test_facts_that_break_the_contract_give_no_table(club, facts, words):
-    method = f"    has_fixed_facts = True\n\n    def facts(self):\n        return {{'size': {facts}}}\n\n"
-    club.game("rolls", "    def view(", f"{method}    def view(")
+def test_facts_that_break_the_contract_are_refused_before_play(club, facts, words):
+    with_facts(club, facts, is_fixed=True)
     club.coins(2)
-    club.run()
-    for command in (["standings", "cup.yaml", "--by", "size"], ["games", "--check", "./rolls.py"]):
+    for command in (["run", "cup.yaml"], ["games", "--check", "./rolls.py"]):
         assert words in club.ladder(*command, status=1, allows_traceback=True).stderr
+
+
+@pytest.mark.slow
+def test_facts_that_fail_only_in_some_matches_cost_the_report_just_their_tables(club):
+    noting = "self.points.append(points)", "self.points.append(points); self.rolls[self.seat] = move"
+    with_facts(club, "{'odd': [1 / (self.rolls != ['0', '0'])] * 2}", *noting)
+    for name in ("one", "other"):
+        club.bot(name, "return '0'")
+    club.run()
+    club.ladder("report", "cup.yaml")
+    assert "failed to give its facts" in (club.folder / "out/report/fairness.html").read_text()
+    refused = club.ladder("standings", "cup.yaml", "--by", "odd", status=1, allows_traceback=True)
+    assert "ZeroDivisionError" in refused.stderr

@@ -109,6 +109,30 @@ def test_a_game_that_never_finishes_fails_the_check(club):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("super().__init__(players)", "pass"), "must first call `super().__init__(players)`"),
+        (("of(self, seat)", "of(self, seat, card=1)"), "the fields that the View's class declares"),
+        (('"ranks"', '"payoffs"\n    payoff_range = (-2, -1)'), "`payoff_range`, which is -2 to -1"),
+    ],
+)
+def test_the_check_names_the_cure_for_a_common_slip(club, change, words):
+    club.game("rolls", *change)
+    assert words in club.ladder("games", "--check", "./rolls.py", status=1, allows_traceback=True).stderr
+
+
+def test_with_all_revealed_a_seats_own_fields_say_whose_they_are(club):
+    club.ladder("new", "cards", "--kind", "game")
+    game = ladder.game(str(club.folder / "cards.py"))
+    state = game.start(0)
+    own, revealed = (
+        [row.label for row in game.describe(state.view(1), one)] for one in (None, state.hidden())
+    )
+    assert (own, revealed) == (["Card", "Stake"], ["Card (seat 1)", "Stake (seat 1)", "Cards"])
+
+
+@pytest.mark.slow
 def test_a_games_fault_outside_play_is_put_down_to_it_too(club):
     club.game("rolls", "    def view(", "    def hidden(self):\n        return self.bord\n\n    def view(")
     club.coins(2)
