@@ -133,6 +133,7 @@ def test_the_combined_table_is_written_as_a_page_above_each_report(copied):
     assert f'href="{report.parent.name}/index.html"' in (copied.folder / "site/index.html").read_text()
 
 
+@pytest.mark.slow
 def test_an_earlier_run_of_self_play_has_its_table(club):
     club.coins(1)
     club.config(format="self-play", isolation="none")

@@ -57,6 +57,7 @@ def test_a_source_file_is_read_wherever_python_would_read_it(club, start):
     assert club.json("check", "mine.py", *THIEVES, "--matches", 1)["ok"]
 
 
+@pytest.mark.slow
 def test_a_bot_is_found_by_its_path_then_in_the_config_and_then_among_the_house_bots(club):
     def check(bot, *more, status=0):
         return club.ladder("check", bot, "--matches", 1, *more, status=status)

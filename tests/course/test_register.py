@@ -162,6 +162,7 @@ def test_a_backup_made_during_a_run_goes_on(course, tmp_path_factory):
     assert (course.folder / "backup.zip").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_teams_that_change_later_move_no_work_until_they_are_applied(course):
     course.take(course.download({"s001.py": ONE, "s002.py": TWO}))
     course.write("roster.csv", "id,team\ns001,Red\ns002,Red\n")

@@ -73,6 +73,7 @@ def generation(process, depth):
         return found
 
 
+@pytest.mark.slow
 def test_an_entrants_queue_is_bounded_and_holds_up_nobody_else(club):
     hostable(club)
     links = invite(club, "slow", "slower", "quick")
@@ -118,6 +119,7 @@ def test_a_stream_of_uploads_does_not_keep_a_slow_match_from_ending(club):
         )
 
 
+@pytest.mark.slow
 def test_a_later_withdrawal_is_not_undone_by_a_check(club):
     hostable(club)
     links = invite(club, "first")

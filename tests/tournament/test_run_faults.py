@@ -155,6 +155,7 @@ def test_twenty_kills_at_random_moments(club):
     assert_ends_like_an_unbroken_run(club)
 
 
+@pytest.mark.slow
 def test_a_worker_that_always_dies_ends_the_run_with_a_cure(club):
     club.coins(1)
     club.bot("fatal", "os._exit(1)")

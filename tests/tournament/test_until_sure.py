@@ -42,6 +42,7 @@ def test_it_verifies_and_has_nothing_more_to_play(played):
     assert played.run("--dry-run")["to_play"] == 0
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_to_the_same_matches_with_other_workers(played, club):
     assert field(club).killed_at("ladder.formats.until_sure.UntilSure.take_results", 3, "run", "cup.yaml")
     assert not club.json("standings", "out")["complete"]

@@ -47,6 +47,7 @@ def test_a_ladder_keeps_its_address_when_the_order_changes(season):
     assert kept in before.items()
 
 
+@pytest.mark.slow
 def test_a_numbered_folder_of_an_earlier_release_keeps_its_address(season):
     site = season.folder / "earlier"
     season.ladder("combine", "spring", "--out", site)

@@ -142,6 +142,7 @@ def test_a_link_from_another_site_is_followed_but_its_form_is_not(served):
     assert served.ask("/play", {"rivals": ["coin0"]}, Content_Type="text/plain")[0] == 403
 
 
+@pytest.mark.slow
 def test_it_follows_a_store_that_was_there_before_it_and_outlives_a_damaged_one(club):
     club.coins(2)
     club.run()
