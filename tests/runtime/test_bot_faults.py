@@ -13,7 +13,6 @@ from ladder.store.folder import OutputFolder
 WIRE = 4  # the descriptor that a bot's answers go out on
 UNPRINTABLE = "type('Odd', (), {'__repr__': lambda self: 1 / 0})()"
 OURS = "sys._getframe(1).f_locals"
-USE_PIPE = f"{OURS}['slot'][0] = 0\n"
 FORGE = f"import struct; frame = struct.pack('<BHI', {{}}, {OURS}['serial'], {{}})\n"
 WAIT = "\ntime.sleep(99)"
 # What it does in `act`, the kind of fault, and what `ladder logs` must tell its author.
@@ -36,12 +35,11 @@ IN_ACT = {
     "quits": ("os._exit(5)", "crash", "exited with status 5"),
     "segfaults": ("import ctypes; ctypes.string_at(0)", "crash", "SIGSEGV"),
     "kills_itself": ("os.kill(os.getpid(), 9)", "crash", "SIGKILL"),
-    "closes": ("os.closerange(0, 9); time.sleep(99)", "crash", "closed its pipes"),
+    "closes": ("os.closerange(0, 9); time.sleep(99)", "timeout", "slept or waited"),
     "hoards": ("self.heap = []\nwhile True: self.heap.append(bytes(10**7))", "memory", "MemoryError"),
-    "garbage": (USE_PIPE + f"os.write({WIRE}, b'garbage garbage')" + WAIT, "illegal", "garbage"),
-    "half_frame": (USE_PIPE + f"os.write({WIRE}, b'ab')" + WAIT, "timeout", "slept or waited"),
+    "half_frame": (f"os.write({WIRE}, b'ab')" + WAIT, "timeout", "slept or waited"),
     "huge_length": (
-        USE_PIPE + FORGE.format(0xA2, 2**31) + f"os.write({WIRE}, frame)" + WAIT,
+        FORGE.format(0xA2, 2**31) + f"os.write({WIRE}, frame)" + WAIT,
         "illegal",
         "other than one answer",
     ),
@@ -49,6 +47,7 @@ IN_ACT = {
 }
 HARMLESS = {
     "chatty": {"init": "print('x' * 10**7); os.write(2, b'\\xff\\x1b[2J' * 10**5)"},
+    "garbage": {"act": f"os.write({WIRE}, b'garbage garbage')"},
     "two_answers": {"act": FORGE.format(0xA1, 0) + f"os.write({WIRE}, frame)"},
     "bad_end": {"end": "raise ValueError('in the end')"},
     "slow_end": {"end": "while True: pass"},
@@ -166,7 +165,8 @@ def test_children_die_with_their_bot(club):
 def test_a_kill_that_was_not_ours_is_not_blamed_on_the_bot_at_first(club, target):
     marker = str(club.folder / "struck")
     club.coins(1)
-    club.bot("victim", f"if not os.path.exists({marker!r}): open({marker!r}, 'w'); os.kill({target}, 9)")
+    strike = f"open({marker!r}, 'w'); os.kill({target}, 9); time.sleep(9)"  # until it dies with its parent
+    club.bot("victim", f"if not os.path.exists({marker!r}): {strike}")
     club.config(isolation="process", trials=0, workers=1)
     assert club.run()["forfeits"] == {}
     assert "playing it once more" in (club.folder / "out/private/run.log").read_text()

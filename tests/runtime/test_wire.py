@@ -72,29 +72,32 @@ def move_read_from(*pieces, word=None, is_at_once=False):
 @pytest.mark.slow
 def test_any_bytes_give_a_legal_move_or_a_fault(data):
     moves = [wire.REPLY.pack(wire.MOVE, SERIAL, place) for place in range(3)]
-    for word, sent in ((None, data), (wire.IN_PIPE, data.lstrip(wire.RING))):
-        if sent in moves:
-            assert move_read_from(data, word=word) == moves.index(sent)
-        else:
-            with pytest.raises(BotFault):
-                move_read_from(data, word=word)
+    if data in moves:
+        assert move_read_from(data) == moves.index(data)
+    else:
+        with pytest.raises(BotFault):
+            move_read_from(data)
+    with pytest.raises(BotFault):
+        move_read_from(data, word=0)
 
 
 @pytest.mark.parametrize("is_at_once", [True, False])
-@pytest.mark.parametrize("in_the_pipe", [wire.RING, b"garbage", wire.REPLY.pack(wire.MOVE, SERIAL, 0)])
+@pytest.mark.parametrize("in_the_pipe", [wire.WAKE_UP, b"garbage", wire.REPLY.pack(wire.MOVE, SERIAL, 0)])
 def test_the_slot_alone_gives_the_move_however_soon_it_comes(in_the_pipe, is_at_once):
     read = partial(move_read_from, in_the_pipe, is_at_once=is_at_once)
-    assert read(word=wire.FIRST_MOVE + 2) == 2
-    for word, kind in ((wire.FIRST_MOVE + 3, "illegal"), (2**32 - 1, "illegal"), (wire.DUE, "crash")):
+    assert read(word=3) == 2
+    for word, kind in ((4, "illegal"), (2**32 - 1, "illegal"), (0, "crash")):
         with pytest.raises(BotFault) as raised:
             read(word=word)
         assert raised.value.kind == kind
 
 
-def test_a_fault_is_read_past_the_rings_of_earlier_moves():
-    fault = wire.pack_fault(SERIAL, BotFault(FaultKind.ERROR, "its own words"))
-    with pytest.raises(BotFault, match="its own words"):
-        move_read_from(wire.RING, wire.RING + fault[:4], fault[4:], word=wire.IN_PIPE)
+@pytest.mark.parametrize("before", [b"", wire.WAKE_UP * 2, b"junk\x07\x00\xa3"])
+def test_a_fault_is_read_past_whatever_came_before_it(before):
+    data = before + wire.pack_fault(SERIAL, BotFault(FaultKind.ERROR, "its own words"))
+    for cut in range(1, len(data)):
+        with pytest.raises(BotFault, match="its own words"):
+            move_read_from(data[:cut], data[cut:], word=0)
 
 
 @settings(max_examples=400)
@@ -138,15 +141,39 @@ def test_each_process_has_a_slot_of_its_own_which_goes_with_it(club):
         own, servers, workers = (re.findall(r"(\\d+) +/memfd:ladder", each) for each in maps)
         assert len(own) == 1 and not servers
         assert own[0] in workers and len(set(workers)) == len(workers) == 2
+        if self.seat: os._exit(1)
     """
     club.bot("one", look, top="import re")
     club.bot("other", look, top="import re")
     limits = {"fresh_process": True}
     club.config(isolation="process", trials=0, workers=1, deals=3, rules={"max_turns": 2}, limits=limits)
     result = club.run()
-    assert (result["matches"], result["forfeits"]) == (6, {})
+    assert (result["matches"], result["forfeits"]) == (6, {"one": {"crash": 3}, "other": {"crash": 3}})
 
 
 def test_a_slot_cannot_be_cut_from_under_its_referee():
-    with open(kernel.memory_file(SLOT_BYTES), "wb") as file, pytest.raises(PermissionError):
+    with open(kernel.shared_memory(SLOT_BYTES)[0], "wb") as file, pytest.raises(PermissionError):
         file.truncate(0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "mischief",
+    [
+        "os.close(4)",
+        "os.closerange(0, 9)",
+        "os.write(4, b'junk')",
+        "os.write(4, b'junk'); self.act = lambda view: 1 / 0",
+        "os.fork()",
+    ],
+)
+def test_what_a_bot_does_to_its_pipes_ends_alike_whether_it_is_quick_or_slow(club, mischief):
+    act = f"self.moves += 1\nif self.moves == 3: {mischief}\nif 'SLOW' in os.listdir(HOME): time.sleep(0.01)"
+    club.bot("odd", act, init="self.moves = 0", top=f"HOME = {str(club.folder)!r}")
+    club.coins(1)
+    club.config(isolation="process", trials=0, deals=5, rules={"max_turns": 10})
+    club.run()
+    quick = club.records("--steps")
+    club.write("SLOW", "")
+    club.run("--fresh")
+    assert club.records("--steps") == quick

@@ -66,8 +66,8 @@ def swap_paths(one: str, other: str) -> None:
     _call("renameat2", _AT_FDCWD, os.fsencode(one), _AT_FDCWD, os.fsencode(other), _RENAME_EXCHANGE)
 
 
-def memory_file(size: int) -> int | None:
-    """A descriptor of so many zeros that has no path, or None where the system refuses.
+def shared_memory(size: int) -> tuple[int, memoryview] | None:
+    """An anonymous file of `size` zero bytes, and its words; or None where the system refuses.
 
     Its size is sealed, since whoever reads a mapping past a file's end is killed.
     """
@@ -76,7 +76,7 @@ def memory_file(size: int) -> int | None:
         with suppress(OSError):
             os.write(file, bytes(size))
             fcntl.fcntl(file, _F_ADD_SEALS, _SEAL_SEALS_AND_SIZE)
-            return file
+            return file, shared_words(file)
         os.close(file)
     return None
 

@@ -92,10 +92,10 @@ class ForkLauncher(Launcher):
         replies, their_output = os.pipe()
         printed, their_log = os.pipe()
         theirs, slot = [their_input, their_output, their_log], None
-        # A file for each process, since a bot could stretch its mapping over all the rest of one.
-        if not launch.command and (file := kernel.memory_file(SLOT_BYTES)) is not None:
+        # Each process has its own file, since with mremap a bot could reach the other slots in a common one.
+        if not launch.command and (shared := kernel.shared_memory(SLOT_BYTES)):
+            file, slot = shared
             theirs.append(file)
-            slot = kernel.shared_words(file)
         parent, pid = self._fork(launch, theirs)
         for descriptor in theirs:
             os.close(descriptor)
@@ -280,4 +280,7 @@ class _Forked(ChildProcess):
         self.hang_up()
         self._reader.close()
         self._log_reader.close()
+        slot, self.slot = self.slot, None
+        if slot:
+            slot.release()  # a fault's traceback would keep it mapped
         return status

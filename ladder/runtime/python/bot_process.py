@@ -9,6 +9,7 @@ import sys
 import time
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from time import process_time
 from typing import Any, NoReturn
 
@@ -70,6 +71,8 @@ class BotProcess:
             2, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False
         )
         sys.argv[:] = ["bot"]
+        if slot:
+            os.register_at_fork(after_in_child=slot.release)  # so that a fork of the bot cannot answer too
         logging.basicConfig(level=logging.DEBUG, handlers=[log_handler(sys.stderr)], force=True)
         try:
             self._answer(requests, replies, slot)
@@ -99,7 +102,7 @@ class BotProcess:
                         force_setattr(view, "legal", read_legal(packed))
                     legal = view.legal
                     place = move_index(self._bot.act(view), legal)
-                    reply = None if slot else wire.REPLY.pack(wire.MOVE, serial, place)
+                    reply = wire.REPLY.pack(wire.MOVE, serial, place) if slot is None else None
                 else:
                     asked = view = legal = None  # so that the sweeper finds nothing of ours
                     serial, body = self._read_request(data, requests)
@@ -113,13 +116,12 @@ class BotProcess:
             except ValueError:
                 pass  # the bot closed it
             if reply:
-                if slot:
-                    slot[wire.ANSWER] = wire.IN_PIPE
                 write(replies, reply)
             elif slot:
-                slot[wire.ANSWER] = wire.FIRST_MOVE + place
+                slot[wire.ANSWER] = place + 1
                 if slot[wire.IS_WAITING]:
-                    write(replies, wire.RING)
+                    with suppress(OSError):  # the bot closed it
+                        write(replies, wire.WAKE_UP)
 
     def _read_long_act(self, data: bytes, requests: int) -> tuple[int, float, float, bytes, View]:
         while True:

@@ -1,6 +1,7 @@
 """A Python bot in a process of its own."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import NoneType
@@ -47,22 +48,30 @@ class PythonProcessConnection(ProcessConnection):
 
     def _ask(self, request: bytes, limit: float, grace: float) -> bytes:
         assert self._child
-        if slot := self._child.slot:
-            slot[wire.ANSWER] = wire.IN_PIPE
-        return self._await_reply(self._child.exchange(request)[0].lstrip(wire.RING), limit, grace)
+        if not (slot := self._child.slot):
+            return super()._ask(request, limit, grace)
+        slot[wire.ANSWER] = 0
+        reply, _ = self._child.exchange(request)
+        return self._await_reply(wire.from_header(reply, self._serial), limit, grace)
 
     def _read_on(self, child: ChildProcess, reply: bytes) -> bytes:
         """A move in the slot is returned as the pipe would have had it."""
         if not (slot := child.slot):
             return super()._read_on(child, reply)
         slot[wire.IS_WAITING] = True
-        if slot[wire.ANSWER] < wire.FIRST_MOVE:
-            reply = super()._read_on(child, reply)
+        try:
+            if not slot[wire.ANSWER]:
+                reply = super()._read_on(child, reply)
+        except EOFError:
+            # A quick move counts even if the bot has closed its pipe, so a slow one must too.
+            if not child.has_exited():
+                time.sleep(self._tick)
+            elif not slot[wire.ANSWER]:
+                raise
         slot[wire.IS_WAITING] = False
-        if (answer := slot[wire.ANSWER]) >= wire.FIRST_MOVE:
-            return wire.REPLY.pack(wire.MOVE, self._serial, answer - wire.FIRST_MOVE)
-        # After a quick move the pipe goes unread, so what is in it must not count in a slow one either.
-        return reply.lstrip(wire.RING) if answer == wire.IN_PIPE else b""
+        if answer := slot[wire.ANSWER]:
+            return wire.REPLY.pack(wire.MOVE, self._serial, answer - 1)
+        return wire.from_header(reply, self._serial)
 
     def _request(self, verb: int, body: bytes, limit: float) -> bytes:
         self._serial = self._serial % 0xFFFF + 1  # never wire.UNASKED
@@ -136,11 +145,11 @@ class PythonProcessConnection(ProcessConnection):
                 rest = replace(view, legal=())
             request = self._encode_view((serial, cpu + self._allowance, cpu + self._match_left, packed, rest))
             if slot := child.slot:
-                slot[wire.ANSWER] = wire.DUE
+                slot[wire.ANSWER] = 0
             try:
                 child.send(request)
                 # On its worker's core, a quick bot has mostly answered before `send` returns.
-                place = slot[wire.ANSWER] - wire.FIRST_MOVE if slot else -1
+                place = slot[wire.ANSWER] - 1 if slot else -1
                 if 0 <= place < len(legal) and self._accept_quick_move(child.cpu()):
                     return place
             except EOFError:

@@ -31,13 +31,12 @@ UNASKED = 0  # the serial number of the answer to a signal
 REPLY = struct.Struct("<BHI")
 MOVE, DONE, FAULT = range(0xA1, 0xA4)
 
-# Where the two share a slot, a move goes there instead, which spares each of them a system call. The referee
-# sets ANSWER to DUE as it asks. The bot sets it to FIRST_MOVE plus the move's place, or to IN_PIPE before it
-# sends a fault. A referee that finds no answer at once sets IS_WAITING, and is woken by a RING in the pipe.
-# It may have seen the answer by then, so rings may come before any reply.
+# A slot is two words of memory that a referee shares with a bot's process. Where there is one, a move goes
+# there and not through the pipe, which spares each side a system call. The referee clears ANSWER as it asks,
+# and the bot sets it to the move's place plus one. A referee that finds no answer at once sets IS_WAITING,
+# and the bot then writes a WAKE_UP to the pipe. That can be missed, so the referee looks again at each tick.
 ANSWER, IS_WAITING = range(2)
-IN_PIPE, DUE, FIRST_MOVE = range(3)
-RING = b"\0"
+WAKE_UP = b"\0"
 
 ExpectedScore = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
@@ -72,6 +71,18 @@ def pack_fault(serial: int, fault: BotFault) -> bytes:
     return pack_reply(
         serial, FAULT, _Fault(fault.kind, fault.summary[:_LONGEST_TEXT], detail, file, fault.line)
     )
+
+
+def from_header(data: bytes, serial: int) -> bytes:
+    """Without what came before this request's reply, such as wake-ups that were not needed.
+
+    After a quick move the pipe goes unread, so if stray bytes counted, results would depend on timing.
+    """
+    number = serial.to_bytes(2, "little")
+    at = data.find(number, 1)
+    while at > 0 and data[at - 1] not in (DONE, FAULT):
+        at = data.find(number, at + 1)
+    return data[at - 1 :] if at > 0 else data[-2:]  # those two may begin a header
 
 
 def is_whole(data: bytes, serial: int) -> bool:
