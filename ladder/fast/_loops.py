@@ -14,7 +14,8 @@ from ladder.games.kernel_tools import below, compiled, draw, kept, reseed
 from ladder.games.registry import game_module, games_in_use
 
 NO_ACTION = -1
-_ROWS_AT_A_TIME = 32
+COUNTER_SPACING = 16  # so that no two threads' counters share a cache line
+_ROWS_AT_A_TIME = 128
 _LOOKS_BEFORE_SLEEPING = 10_000  # which take about as long as those rows can
 
 # A game's kernel has the record types RULES and STATE, Packer, rules_of, and the four functions named below.
@@ -151,15 +152,17 @@ def _atomic_add(typing: Any, counters: Any, at: Any, amount: Any) -> Any:
 @kept
 def step_all(rules: Any, arrays: Any, next_rows: Any, ends: Any, finished: Any, thread: int) -> None:
     """Each thread steps its own part of the rows. It then helps the others, since cores differ in speed."""
+    stepped = 0
     for turn in range(len(ends)):
         part = (thread + turn) % len(ends)
         while True:
-            first = _atomic_add(next_rows, part, _ROWS_AT_A_TIME)
+            first = _atomic_add(next_rows, part * COUNTER_SPACING, _ROWS_AT_A_TIME)
             if first >= ends[part]:
                 break
             end = min(ends[part], first + _ROWS_AT_A_TIME)
             _step_rows(rules, arrays, first, end)
-            _atomic_add(finished, 0, end - first)
+            stepped += end - first
+    _atomic_add(finished, 0, stepped)
 
 
 @kept
@@ -175,6 +178,11 @@ def soon_reaches(counter: Any, total: int) -> bool:
 def _step_rows(rules: Any, arrays: Any, first: int, end: int) -> None:
     """The actions must be legal. Forced moves are played too, since no bot is asked for those."""
     states, actions, seats, masks, legal_bits, vectors, scores, rewards, done = arrays
+    # The caller's core last read this memory, and handing it over is far quicker in one run of writes.
+    for row in range(first, end):
+        _fill_with_zeros(masks[row])
+    for row in range(first, end):
+        _fill_with_zeros(legal_bits[row])
     for row in range(first, end):
         state, action = states[row], actions[row]
         while action != NO_ACTION:
@@ -187,8 +195,6 @@ def _step_rows(rules: Any, arrays: Any, first: int, end: int) -> None:
         seats[row] = state.seat
         for seat in range(rules.players):
             scores[row, seat] = state.scores[seat]
-        _fill_with_zeros(masks[row])
-        _fill_with_zeros(legal_bits[row])
         for at in range(state.legal_count):
             action = np.int64(state.legal[at])
             masks[row, action] = True

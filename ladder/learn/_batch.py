@@ -81,7 +81,7 @@ class Batch:
             rewards,
             done,
         )
-        next_rows, ends = self._bounds[:-1].copy(), self._bounds[1:]
+        next_rows, ends = self._bounds[:-1].repeat(_loops.COUNTER_SPACING), self._bounds[1:]
         finished = np.zeros(1, np.int64)
         work = partial(_loops.step_all, self._kernel.rules, arrays, next_rows, ends, finished)
         others = [_pool(os.getpid(), len(ends)).submit(work, thread) for thread in range(1, len(ends))]
