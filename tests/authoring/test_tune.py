@@ -111,6 +111,7 @@ def test_matches_without_limits_or_under_other_names_are_played_again(club):
     arguments = [*TUNE, "--param", "aim=6,7", "--matches", 64, "--max-deals", 4, "--against"]
     auction(club).write("one.py", BIDDER)
     played = club.json(*arguments, "one.py")["played"]
+    assert club.json(*arguments, "one.py")["played"] == 0
     assert f"Reused {played} stored matches, and played 0." in club.ladder(*arguments, "one.py").stderr
     (club.folder / "one.py").rename(club.folder / "other.py")
     assert club.json(*arguments, "other.py")["played"] == played

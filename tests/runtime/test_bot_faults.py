@@ -204,3 +204,14 @@ def test_an_honest_bot_never_times_out_on_an_overloaded_machine(club):
             hog.kill()
             hog.wait()
     assert [record["faults"] for record in club.records()] == [[], []]
+
+
+@pytest.mark.slow
+def test_a_program_that_closes_its_output_has_crashed(club):
+    club.coins(1)
+    ready = """read -r line; echo '{"ready": true}'"""
+    club.write("bots/closer/bot.sh", f"{ready}; read -r line; exec >&-; read -r line")
+    club.write("bots/closer/ladder-bot.yaml", "run: sh bot.sh")
+    club.config(isolation="process", trials=0, deals=1)
+    assert club.run()["forfeits"] == {"closer": {"crash": 2}}
+    assert "closed its pipes" in notes_on(club, "closer")
