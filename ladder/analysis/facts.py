@@ -14,7 +14,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.records import Outcome, Record, unpack_script
 from ladder.core.standings import FactRow
 from ladder.games.conformance import OTHER_TABLES, check_fixed_facts, checked_facts
-from ladder.games.contract import AnyGame, State
+from ladder.games.contract import AnyGame, gives_facts
 from ladder.play.replay import replay
 from ladder.rating.intervals import tally
 from ladder.rating.outcomes import Outcomes
@@ -34,7 +34,7 @@ def read_facts(store: Store, progress: ProgressListener, most_matches: int | Non
     """Facts are not stored, so this sets up or replays each match."""
     manifest = store.manifest()
     game = game_of(manifest.conditions)
-    if type(game.start(0)).facts is State.facts:
+    if not gives_facts(game.start(0)):
         return Facts(0, 0, {})
     total = min(store.count(), most_matches or store.count())
     places = defaultdict[str, defaultdict[str, list[int]]](lambda: defaultdict(list))  # by fact and value

@@ -448,6 +448,10 @@ def gives(game: AnyGame, method: str) -> bool:
     return getattr(type(game), method) is not getattr(Game, method)
 
 
+def gives_facts(state: AnyState) -> bool:
+    return type(state).facts is not State.facts
+
+
 def cut_short(state: AnyState) -> None:
     """End a match that has had its game's `max_steps`, unless it is over."""
     if state.legal:

@@ -18,7 +18,7 @@ from ladder.core.errors import GameFault, LadderError
 from ladder.core.hashing import digest
 from ladder.core.records import pack_script, unpack_script
 from ladder.games.conformance import check_fixed_facts, check_moves
-from ladder.games.contract import AnyGame, AnyState, State, View, cut_short, plain
+from ladder.games.contract import AnyGame, AnyState, View, cut_short, gives_facts, plain
 from ladder.games.own_game import with_its_name
 from ladder.games.view_bytes import as_received
 from ladder.play.referee import chance_of
@@ -93,8 +93,13 @@ def _play(game: AnyGame) -> str:
                     raise _does_not_repeat(game.name)
                 if move is not None:
                     state.play(move)
-            if not number and type(state).facts is not State.facts:
-                _check_facts(game, seed)
+            # Facts are asked for only after play, when a mended game would have to play it all again.
+            if number == 0 and gives_facts(state):
+                while state.legal and len(moves) < game.max_steps:
+                    moves.append(str(rng.choice(state.legal)))
+                    state.play(moves[-1])
+                cut_short(state)
+                check_fixed_facts(game, game.start(seed), state)
         except GameFault:
             raise
         except (Exception, SystemExit) as error:
@@ -104,17 +109,6 @@ def _play(game: AnyGame) -> str:
             ) from None
         seen.append(first)
     return digest(seen)
-
-
-def _check_facts(game: AnyGame, seed: int) -> None:
-    """They are asked for only after play, when mending the game would mean playing every match again."""
-    state, rng = game.start(seed), Random(0)
-    for _ in range(game.max_steps):
-        if not state.legal:
-            break
-        state.play(rng.choice(state.legal))
-    cut_short(state)
-    check_fixed_facts(game, game.start(seed), state)
 
 
 def _views(game: AnyGame, state: AnyState, received: Callable[[View], View]) -> str:

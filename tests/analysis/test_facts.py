@@ -1,6 +1,7 @@
 """A designer sees how each speciality fares."""
 
 import json
+import re
 
 import pytest
 from club import ROOT
@@ -81,3 +82,26 @@ def test_facts_that_fail_only_in_some_matches_cost_the_report_just_their_tables(
     assert "failed to give its facts" in (club.folder / "out/report/fairness.html").read_text()
     refused = club.ladder("standings", "cup.yaml", "--by", "odd", status=1, allows_traceback=True)
     assert "ZeroDivisionError" in refused.stderr
+
+
+@pytest.mark.slow
+def test_the_moves_shown_are_those_that_the_facts_failed_on(club):
+    noting = "self.points.append(points)", "self.points.append(points); self.rolls[self.seat] = move"
+    with_facts(club, "{}[''.join(self.rolls)]", *noting)
+    club.coins(2)
+    said = club.ladder("run", "cup.yaml", status=1, allows_traceback=True).stderr
+    failed_on = re.search(r"KeyError: '(\d+)'", said)[1]
+    assert f"play these moves: {list(failed_on)}" in said
+
+
+@pytest.mark.slow
+def test_where_every_match_has_a_forfeit_there_is_a_report_but_no_table(club):
+    with_facts(club, "{'turn': ['first', 'last']}")
+    club.coins(1)
+    club.bot("crasher", "1 / 0")
+    club.run("--set", "trials=0")
+    assert (
+        "every match has a forfeit" in club.ladder("standings", "cup.yaml", "--by", "turn", status=2).stderr
+    )
+    club.ladder("report", "cup.yaml")
+    assert "by turn" not in (club.folder / "out/report/fairness.html").read_text()
