@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from ladder.runtime.build.build_folder import temporary_folder
 from ladder.runtime.process.child import Launcher
 from ladder.runtime.settings import RuntimeSettings
 
@@ -51,9 +51,9 @@ def has_sandbox() -> bool:
 
 def sandbox_can_read(folder: Path) -> bool:
     """Whether bots that are copied to this folder could read their own files."""
-    with tempfile.TemporaryDirectory(prefix=".probe-", dir=folder) as bot:
-        (file := Path(bot, "bot.py")).touch()
-        return confinement.can_read([bot], str(file))
+    with temporary_folder(folder, ".probe-") as bot:
+        (file := bot / "bot.py").touch()
+        return confinement.can_read([str(bot)], str(file))
 
 
 def unreadable_installation(game_module: str) -> str | None:

@@ -1,10 +1,12 @@
 """`ladder serve`, over HTTP and in a browser."""
 
 import json
+import os
 import re
 import signal
 import socket
 import subprocess
+import tempfile
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from random import Random
@@ -18,6 +20,8 @@ from playwright.sync_api import expect
 
 from ladder.config.load import load_config
 from ladder.core.progress import ProgressListener
+from ladder.runtime import machine
+from ladder.runtime.build.build_folder import temporary_work_folders
 from ladder.web import browser_player, lobby
 from ladder.web.guard import Refused
 
@@ -416,3 +420,19 @@ def test_a_replay_is_served_with_its_judges_lines(served):
     with serving(served.club, "out", "--with", judge) as server:
         page = server.ask(f"/matches/{ids_on(server, '/matches.html')[0]}.html")[1]
     assert "as judge judges it" in page
+
+
+@pytest.mark.parametrize("use", [lambda _: temporary_work_folders().__enter__(), machine.sandbox_can_read])
+def test_leaving_just_as_a_temporary_folder_is_made_leaves_none(use, tmp_path, monkeypatch):
+    """The thread that hears of it runs, and interrupts, when the main one is in a system call."""
+    make = os.mkdir
+
+    def interrupted(*arguments):
+        make(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(os, "mkdir", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        use(tmp_path)
+    assert os.listdir(tmp_path) == []

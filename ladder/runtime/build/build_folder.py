@@ -1,6 +1,7 @@
 """The folders in which bots are copied and built: measure, clean and remove them, following no link."""
 
 import os
+import secrets
 import shutil
 import stat
 import subprocess
@@ -103,9 +104,17 @@ class WorkFolders(NamedTuple):
 
 
 @contextmanager
-def temporary_work_folders(uses_cache: bool = False) -> Iterator[WorkFolders]:
-    folder = Path(tempfile.mkdtemp(prefix="ladder-"))
+def temporary_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """It is named before it is made, since an interrupt inside `mkdtemp` would leave it behind."""
+    folder = parent.absolute() / f"{prefix}{secrets.token_hex(6)}"
     try:
-        yield WorkFolders(copies=folder / "copies", builds=folder / "builds", uses_cache=uses_cache)
+        folder.mkdir(mode=0o700)
+        yield folder
     finally:
         remove_folder(folder)
+
+
+@contextmanager
+def temporary_work_folders(uses_cache: bool = False) -> Iterator[WorkFolders]:
+    with temporary_folder(Path(tempfile.gettempdir()), "ladder-") as folder:
+        yield WorkFolders(copies=folder / "copies", builds=folder / "builds", uses_cache=uses_cache)
