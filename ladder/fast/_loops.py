@@ -5,7 +5,8 @@ from operator import index
 from typing import Any
 
 import numpy as np
-from numba import from_dtype, int64
+from llvmlite import ir
+from numba import from_dtype, int64, void
 from numba.extending import intrinsic, overload, register_jitable
 from numba.types import Record
 
@@ -15,8 +16,9 @@ from ladder.games.registry import game_module, games_in_use
 
 NO_ACTION = -1
 COUNTER_SPACING = 16  # so that no two threads' counters share a cache line
-_ROWS_AT_A_TIME = 128
-_LOOKS_BEFORE_SLEEPING = 10_000  # which take about as long as those rows can
+_FEWEST_ROWS = 64  # that a thread takes at a time
+_LOOKS_BEFORE_SLEEPING = 10_000  # which take longer than those rows can
+_ROWS_AHEAD = 24  # which take about as long as memory needs to come from another core
 
 # A game's kernel has the record types RULES and STATE, Packer, rules_of, and the four functions named below.
 KERNELS = {name: module for name in games_in_use() if (module := game_module(name, "_kernel"))}
@@ -149,6 +151,24 @@ def _atomic_add(typing: Any, counters: Any, at: Any, amount: Any) -> Any:
     return int64(counters, int64, int64), build
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(typing: Any, arrays: Any, row: Any) -> Any:
+    """Tell the processor that this row of each array will soon be written. One past the end does no harm."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        to_write, keep_near, is_data = flag(1), flag(3), flag(1)
+        for at, array in enumerate(arrays):
+            rows = context.make_array(array)(context, builder, builder.extract_value(values[0], at))
+            offset = builder.mul(values[1], builder.extract_value(rows.strides, 0))
+            address = builder.gep(builder.bitcast(rows.data, pointer), [offset])
+            builder.call(prefetch, [address, to_write, keep_near, is_data])
+
+    return void(arrays, int64), build
+
+
 @kept
 def step_all(rules: Any, arrays: Any, next_rows: Any, ends: Any, finished: Any, thread: int) -> None:
     """Each thread steps its own part of the rows. It then helps the others, since cores differ in speed."""
@@ -156,10 +176,12 @@ def step_all(rules: Any, arrays: Any, next_rows: Any, ends: Any, finished: Any, 
     for turn in range(len(ends)):
         part = (thread + turn) % len(ends)
         while True:
-            first = _atomic_add(next_rows, part * COUNTER_SPACING, _ROWS_AT_A_TIME)
+            # Long runs of rows are quicker, and short ones at the end let the threads finish together.
+            count = max(_FEWEST_ROWS, (ends[part] - next_rows[part * COUNTER_SPACING]) // 3)
+            first = _atomic_add(next_rows, part * COUNTER_SPACING, count)
             if first >= ends[part]:
                 break
-            end = min(ends[part], first + _ROWS_AT_A_TIME)
+            end = min(ends[part], first + count)
             _step_rows(rules, arrays, first, end)
             stepped += end - first
     _atomic_add(finished, 0, stepped)
@@ -178,12 +200,10 @@ def soon_reaches(counter: Any, total: int) -> bool:
 def _step_rows(rules: Any, arrays: Any, first: int, end: int) -> None:
     """The actions must be legal. Forced moves are played too, since no bot is asked for those."""
     states, actions, seats, masks, legal_bits, vectors, scores, rewards, done = arrays
-    # The caller's core last read this memory, and handing it over is far quicker in one run of writes.
     for row in range(first, end):
+        _prefetch((actions, masks, legal_bits), row + _ROWS_AHEAD)  # the caller's core used these last
         _fill_with_zeros(masks[row])
-    for row in range(first, end):
         _fill_with_zeros(legal_bits[row])
-    for row in range(first, end):
         state, action = states[row], actions[row]
         while action != NO_ACTION:
             _apply(rules, state, action)

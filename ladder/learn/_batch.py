@@ -1,12 +1,16 @@
 """Many matches on a compiled kernel, stepped at once."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+import weakref
+from collections import deque
+from collections.abc import Callable
 from functools import cache, partial
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ladder.core.errors import UsageError
 from ladder.fast import _loops, kernel
@@ -15,12 +19,51 @@ from ladder.learn._observer import Observer
 from ladder.runtime import machine
 
 _MAX_SIZE = 100_000
+_HEAD_START = 384  # rows of a quick game that the caller can step while its helpers wake up
+
+
+_Job = tuple[Callable[[int], None], SimpleQueue[Exception | None]]  # the work, and where to say how it ended
 
 
 @cache
-def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    """By process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(threads)
+def _helper(process: int, thread: int) -> SimpleQueue[_Job]:
+    """Start a thread, and return its queue. It is by process, since threads do not survive a fork.
+
+    An executor's futures would hold the GIL just when the caller needs it, which slows a quick step.
+    """
+    jobs: SimpleQueue[_Job] = SimpleQueue()
+
+    def do(work: Callable[[int], None], ended: SimpleQueue[Exception | None]) -> None:
+        try:
+            work(thread)
+            ended.put(None)
+        except Exception as error:
+            ended.put(error)
+
+    def serve() -> None:
+        while True:
+            do(*jobs.get())
+
+    Thread(target=serve, daemon=True).start()
+    return jobs
+
+
+class _ArrayPool:
+    """Arrays of one shape, whose memory is used again once nothing refers to them or to a view of them.
+
+    Fresh memory is slow to touch, and threads that touch it wait for each other in the kernel.
+    """
+
+    def __init__(self, dtype: DTypeLike, *shape: int) -> None:
+        self._dtype, self._shape = dtype, shape
+        self._spare: deque[NDArray[Any]] = deque(maxlen=2)
+
+    def take(self) -> NDArray[Any]:
+        memory = self._spare.pop() if self._spare else np.empty(self._shape, self._dtype)
+        # NumPy makes this array, and not `memory`, the base of every view.
+        lent = np.asarray(memory.data)
+        weakref.finalize(lent, self._spare.append, memory)
+        return lent
 
 
 class Batch:
@@ -36,12 +79,15 @@ class Batch:
         if threads is not None and threads < 1:
             raise UsageError(f"threads is {threads}; give at least 1, or None for every core")
         self.game, self.size = game, size
-        self._kernel, self._width = kernel(game), Observer(game).size
+        self._kernel = kernel(game)
+        self._masks = _ArrayPool(np.bool_, size, len(game.actions))
+        self._observations = _ArrayPool(np.float32, size, Observer(game).size)
         self._states = np.zeros(size, self._kernel.dtype)
         # One thread checks all the actions, so it reads a small copy of the masks that no caller can change.
         self._legal_bits = np.zeros((size, len(game.actions) // 8 + 1), np.uint8)
         threads = min(size, threads or machine.usable_cpus())
-        self._bounds = np.arange(threads + 1, dtype=np.int64) * size // threads  # of each thread's rows
+        self._bounds = np.linspace(min(_HEAD_START, size // 8), size, threads + 1, dtype=np.int64)
+        self._bounds[0] = 0  # of each thread's rows
         _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
 
@@ -66,8 +112,8 @@ class Batch:
     def _step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         size, players = self.size, self.game.players
         self.seat = np.empty(size, np.int64)
-        self.mask = np.empty((size, len(self.game.actions)), np.bool_)
-        self.observation = np.empty((size, self._width), np.float32)
+        self.mask: NDArray[np.bool_] = self._masks.take()
+        self.observation: NDArray[np.float32] = self._observations.take()
         self.scores = np.empty((size, players), np.int32)
         rewards, done = np.empty((size, players), np.float32), np.empty(size, np.bool_)
         arrays: Any = (
@@ -84,11 +130,15 @@ class Batch:
         next_rows, ends = self._bounds[:-1].repeat(_loops.COUNTER_SPACING), self._bounds[1:]
         finished = np.zeros(1, np.int64)
         work = partial(_loops.step_all, self._kernel.rules, arrays, next_rows, ends, finished)
-        others = [_pool(os.getpid(), len(ends)).submit(work, thread) for thread in range(1, len(ends))]
+        helpers = [_helper(os.getpid(), thread) for thread in range(1, len(ends))]
+        ended: SimpleQueue[Exception | None] = SimpleQueue()
+        for jobs in helpers:
+            jobs.put((work, ended))
         work(0)
         # A helper may return later, since it has no rows left to touch. But helpers must not queue up.
-        have_begun = all(other.running() or other.done() for other in others)
-        if not (have_begun and _loops.soon_reaches(finished, size)):
-            for other in others:
-                other.result()
+        have_begun = all(jobs.empty() for jobs in helpers)
+        if not (have_begun and (finished[0] == size or _loops.soon_reaches(finished, size))):
+            for _ in helpers:
+                if error := ended.get():
+                    raise error
         return rewards, done

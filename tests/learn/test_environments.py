@@ -102,6 +102,20 @@ def test_a_batch_deals_fairly_starts_anew_and_is_the_same_on_any_threads(name, p
     assert one._states.tobytes() == before
 
 
+@pytest.mark.parametrize(
+    "keep",
+    [lambda rows: rows, lambda rows: rows[3:][::2].T, memoryview, lambda rows: np.frombuffer(rows, "B")],
+)
+def test_a_batchs_old_arrays_never_change_however_they_are_kept(keep):
+    batch, rng = ladder.learn.batch("thieves", size=200, threads=2), np.random.default_rng(0)
+    kept = []
+    for step in range(20):
+        if step % 3 == 0:  # the others' memory is used again
+            kept += [(keep(rows), np.array(keep(rows))) for rows in (batch.observation, batch.mask)]
+        batch.step(random_actions(batch.mask, rng))
+    assert all(np.array_equal(held, copy) for held, copy in kept)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 def test_a_batch_goes_on_after_a_fork():
     script = """
