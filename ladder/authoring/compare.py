@@ -167,7 +167,7 @@ def compare_bots(
     rivals = rival_entries(against, names, config.settings)
     entries = [replace(new, name=names[0], version_name=NEW), replace(old, name=names[1], version_name=OLD)]
     with (
-        kept_comparison(output) as kept,
+        kept_comparison(output, config) as kept,
         load_bots_in_workers([*entries, *rivals], config, progress) as loaded,
     ):
         rehearse(loaded.runtime)

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
-from ladder.config.model import Settings
+from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
 from ladder.play.jobs import MatchResult, times_by_version
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
@@ -31,6 +31,13 @@ def manifest_of(
         excluded_versions={},
         is_comparison=True,
     )
+
+
+def output_folder(folder: Path, config: Config) -> OutputFolder:
+    if config.game.path and folder.resolve().is_relative_to(config.game.path):
+        why = "where it would become part of the game"
+        raise UsageError(f"{folder} is inside the game's folder, {why}; name an --output outside it")
+    return OutputFolder(folder)
 
 
 def check_holds_no_other_work(output: OutputFolder, is_tuning: bool) -> None:
@@ -76,12 +83,12 @@ class KeptComparison:
 
 
 @contextmanager
-def kept_comparison(folder: Path | None) -> Iterator[KeptComparison | None]:
+def kept_comparison(folder: Path | None, config: Config) -> Iterator[KeptComparison | None]:
     """It takes the place of an earlier comparison there, also if it is interrupted."""
     if not folder:
         yield None
         return
-    output = OutputFolder(folder)
+    output = output_folder(folder, config)
     with output.locked():
         check_holds_no_other_work(output, is_tuning=False)
         kept = KeptComparison(output)

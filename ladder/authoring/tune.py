@@ -28,7 +28,7 @@ from ladder.authoring.compare import (
     shown_seed,
 )
 from ladder.authoring.evidence import Comparison, score_of, worst_payoff
-from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of
+from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of, output_folder
 from ladder.authoring.parameters import Span, Values, check_count, in_words
 from ladder.authoring.search import Budget, Effect, Search, least_matches
 from ladder.config.model import Config, Settings
@@ -44,7 +44,6 @@ from ladder.play.jobs import Executor, MatchJob, MatchResult
 from ladder.play.rehearsal import rehearse
 from ladder.rating.sprt import SequentialTest
 from ladder.runtime.settings import BotSnapshot
-from ladder.store.folder import OutputFolder
 from ladder.store.logs import Logs, open_logs
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store, open_store
@@ -153,7 +152,7 @@ def tune_bot(
         raise UsageError(f"{plan.matches:,} matches are over the limit of {MAX_MATCHES:,}; give fewer")
     for name, values in plan.parameters.items():
         progress.notify(f"For {name}, the search tries {in_words(values)}.")
-    settings, output = config.settings, OutputFolder(folder)
+    settings, output = config.settings, output_folder(folder, config)
     # A bot with some of the values shows at once whether it takes these parameters.
     some = {
         name: one.value_at(0.5) if isinstance(one, Span) else one[0] for name, one in plan.parameters.items()

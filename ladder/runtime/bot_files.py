@@ -48,6 +48,13 @@ def is_environment_at(folder: Path) -> bool:
     return is_environment(folder.name, lambda mark: os.path.lexists(folder / mark))
 
 
+def _is_output_folder(folder: Path) -> bool:
+    """As part of a bot it would show that bot the secret, and give it a new version with every run."""
+    private = folder / "private"
+    has_been_used = os.path.lexists(private / "lock") or os.path.lexists(private / "logs.db")
+    return has_been_used and os.path.lexists(private / ".gitignore")
+
+
 def check_path(name: str) -> None:
     """`name` is a path within a bot."""
     if len(name.encode(errors="replace")) > LONGEST_PATH:
@@ -68,9 +75,12 @@ def walk_files(path: Path, follow_links: bool) -> Iterator[Path]:
             yield inner
             return
         for child in inner.iterdir():
-            if not is_clutter(child.name) and not is_environment_at(child):
+            if not (is_clutter(child.name) or is_environment_at(child) or _is_output_folder(child)):
                 yield from walk(child, depth + 1)
 
+    if _is_output_folder(path):
+        cure = "choose another output, and move any ladder.db and the folder `private` there"
+        raise UnusableFiles(f"its folder is also an output folder, which no bot may read; {cure}")
     return walk(path, 0)
 
 

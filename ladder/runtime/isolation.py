@@ -38,8 +38,9 @@ def choose_runtime(config: Config) -> RuntimeSettings:
 
 def _check_out_of_reach(config: Config, toolchains: tuple[str, ...]) -> None:
     output = config.output.resolve()
+    has_output = bool(config.bots) or output.exists()  # a game that is given alone plays no ladder
     for shared in (*machine.runnable_in_sandbox(game_from(config.game).__module__), *toolchains):
-        if output.is_relative_to(Path(shared).resolve()):
+        if has_output and output.is_relative_to(Path(shared).resolve()):
             raise UsageError(
                 f"{config.output} is inside {shared}, which bots may read; choose another output"
             )

@@ -107,6 +107,18 @@ def test_a_killed_search_goes_on_to_the_same_answer_with_other_workers(tuned, cl
 
 
 @pytest.mark.slow
+def test_it_can_be_run_from_inside_the_bots_folder_or_the_games(club):
+    bot, game = club.write("bidder/bot.py", BIDDER).parent, club.write("auction/game.py", AUCTION).parent
+    arguments = ["tune", bot, "--game", game, "--param", "aim=6,7", "--matches", 64, "--max-deals", 4]
+    assert club.json(*arguments, cwd=bot)["played"] > 0
+    assert club.json(*arguments, cwd=bot)["played"] == 0
+
+    assert "name an --output outside it" in club.ladder(*arguments, cwd=game, status=2).stderr
+    assert [one.name for one in game.iterdir()] == ["game.py"]
+    assert club.json(*arguments, "--output", club.folder / "out", cwd=game)["played"] > 0
+
+
+@pytest.mark.slow
 def test_matches_without_limits_or_under_other_names_are_played_again(club):
     arguments = [*TUNE, "--param", "aim=6,7", "--matches", 64, "--max-deals", 4, "--against"]
     auction(club).write("one.py", BIDDER)

@@ -42,6 +42,19 @@ def test_environments_are_no_part_of_a_bot(club):
     assert reasons(result) == {"linked": "data/weights is a symbolic link; put the file itself there"}
 
 
+def test_results_in_a_bots_folder_are_no_part_of_it(club):
+    club.coins(1)
+    club.write("bots/team/bot.py", bot_source("print(sorted(os.listdir()))", top="import os"))
+    club.config(output="bots/team/out", seed=None, rules={"max_turns": 2})
+    assert club.run()["played"] == 4
+    assert club.run()["played"] == 0
+    printed = club.ladder("logs", "bots/team/out", "team").stdout
+    assert "['bot.py']" in printed and "'out'" not in printed
+
+    club.config(output="bots/team", bots=["bots/team", "bots/coin0.py"])
+    assert "its folder is also an output folder" in club.refusal()
+
+
 @pytest.mark.slow
 def test_a_glob_lists_what_it_cannot_enter_with_the_cure(club):
     club.coins(2)
