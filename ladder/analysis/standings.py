@@ -33,7 +33,7 @@ def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
     rating = manifest.settings.rating
     outcomes = store.outcomes(with_scores=rating.is_by_payoff)
     collected = Outcomes.collect(manifest.lineup, manifest.conditions.players, outcomes, rating)
-    collected.stops_early = manifest.settings.stop.when == "sure"
+    collected.stops_early = manifest.settings.stop.is_early
     return collected
 
 

@@ -93,7 +93,7 @@ def read_config(
         "marks",
     )
     marks = msgspec.convert(marks or (), tuple[Mark, ...])
-    if settings.stop.when == "sure":
+    if settings.stop.is_early:
         settings = replace(settings, marks_to_settle=marks)
     adjustments = reader.path(given.get("adjustments"), "adjustments")
     if "late" in given and "deadline" not in given:

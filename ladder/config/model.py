@@ -84,6 +84,10 @@ class Stop(Struct, frozen=True):
     when: Literal["done", "sure"] = "done"
     tolerance: Annotated[float, Meta(ge=0, le=1e6)] | None = None  # in points
 
+    @property
+    def is_early(self) -> bool:
+        return self.when == "sure"
+
 
 class Settings(Struct, frozen=True):
     """The keys that name no file, and so may be published with the results."""

@@ -29,7 +29,7 @@ def make_format(settings: Settings, names: Iterable[str], seeding: Sequence[str]
     whole = format_class(settings)(
         settings, sorted(names, key=lambda name: (seeds.get(name, len(seeds)), name))
     )
-    if settings.stop.when == "done":
+    if not settings.stop.is_early:
         return whole
     # It is imported late, since it needs SciPy.
     until_sure: TournamentFormat = resolve_name("ladder.formats.until_sure:UntilSure")(whole)
@@ -56,7 +56,7 @@ def format_problems(settings: Settings) -> Iterator[Problem]:
 
 def _stop_problems(settings: Settings) -> Iterator[Problem]:
     chosen, kind = format_class(settings), settings.format.kind
-    if settings.stop.when == "sure" and (chosen.needs_results or not chosen.is_rated):
+    if settings.stop.is_early and (chosen.needs_results or not chosen.is_rated):
         yield (
             "stop",
             f"only a round-robin, a gauntlet or a benchmark can stop when sure, not {kind}; remove this",
@@ -64,7 +64,7 @@ def _stop_problems(settings: Settings) -> Iterator[Problem]:
     elif settings.marks_to_settle and not chosen.baselines(settings):
         yield "stop", f"`marks` need a benchmark, not {kind}; change the format, or remove the marks"
     is_by_trueskill = settings.rating.settled(is_whole_round_robin=False).method == "trueskill"
-    if settings.stop.when == "sure" and is_by_trueskill:
+    if settings.stop.is_early and is_by_trueskill:
         yield "stop", "needs the batch fit, since some bots meet more often; remove `rating.method` and `tau`"
     if settings.stop.tolerance is not None and not settings.marks_to_settle:
         yield "stop.tolerance", "is for `marks`, with `when: sure`; add those, or remove this"

@@ -20,7 +20,7 @@ class RoundRobin(OneBatch):
 
     @classmethod
     def seats_every_table(cls, settings: Settings, bots: int) -> bool:
-        return _sample_size(settings, bots) is None and settings.stop.when == "done"
+        return _sample_size(settings, bots) is None and not settings.stop.is_early
 
     def _tables(self) -> Batch:
         times_drawn = Counter(all_or_sample(self.names, self.players, self._sample_size))

@@ -28,7 +28,7 @@ def check_can_be_hosted(config: Config) -> None:
     if chosen.needs_results or not chosen.is_rated:
         why = f"{settings.format.kind} cannot take bots as they come; host a round-robin or a benchmark"
         problems.add(config.where("format"), "format", f"{why}, and play this one with `ladder run`")
-    if settings.stop.when == "sure":
+    if settings.stop.is_early:
         problems.add(
             config.where("stop"), "stop", "a hosted ladder takes bots as they come; keep this for the final"
         )

@@ -53,7 +53,7 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
                 reasons[_reason(table, prepared, options.fresh)] += matches
             if prepared.plan.format.needs_results:
                 unplanned = prepared.plan.format.total - stored - reasons.total()
-                is_until_sure = manifest.settings.stop.when == "sure"
+                is_until_sure = manifest.settings.stop.is_early
                 why = (
                     "unless the result is sure sooner"
                     if is_until_sure

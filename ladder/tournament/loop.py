@@ -67,7 +67,7 @@ class _MatchLoop:
     def run(self) -> None:
         store, manifest = self._prepared.store, self._prepared.manifest
         bots = manifest.lineup.keys() - self._prepared.plan.format.fillers(manifest.settings)
-        is_until_sure = manifest.settings.stop.when == "sure"
+        is_until_sure = manifest.settings.stop.is_early
         up_to = "up to " if is_until_sure else ""
         self._progress.notify(
             f"Running {manifest.settings.name}: {len(bots):,} bots, {up_to}{manifest.planned:,} matches, "

@@ -212,7 +212,7 @@ def _check_plan(tournament: Tournament, options: RunOptions) -> None:
     settings = tournament.config.settings
     format = make_format(settings, {entry.name for entry in tournament.entries})
     if format.needs_results and options.shard.of > 1:
-        what = "`stop: sure`" if settings.stop.when == "sure" else settings.format.kind
+        what = "`stop: sure`" if settings.stop.is_early else settings.format.kind
         raise UsageError(f"--shard cannot split {what}, which plans from results; use --dask")
 
 
