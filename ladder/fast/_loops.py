@@ -17,7 +17,7 @@ from ladder.games.registry import game_module, games_in_use
 NO_ACTION = -1
 COUNTER_SPACING = 16  # so that no two threads' counters share a cache line
 _FEWEST_ROWS = 64  # that a thread takes at a time
-_LOOKS_BEFORE_SLEEPING = 10_000  # which take longer than those rows can
+_LOOKS_BEFORE_SLEEPING = 10_000  # which take longer than a run of that many rows
 _ROWS_AHEAD = 24  # which take about as long as memory needs to come from another core
 
 # A game's kernel has the record types RULES and STATE, Packer, rules_of, and the four functions named below.
@@ -153,7 +153,7 @@ def _atomic_add(typing: Any, counters: Any, at: Any, amount: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(typing: Any, arrays: Any, row: Any) -> Any:
-    """Tell the processor that this row of each array will soon be written. One past the end does no harm."""
+    """Tell the processor that this row of each array will soon be used. A row past the end is harmless."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
@@ -177,6 +177,7 @@ def step_all(rules: Any, arrays: Any, next_rows: Any, ends: Any, finished: Any, 
         part = (thread + turn) % len(ends)
         while True:
             # Long runs of rows are quicker, and short ones at the end let the threads finish together.
+            # The counter may be stale here, which changes only the length of the run.
             count = max(_FEWEST_ROWS, (ends[part] - next_rows[part * COUNTER_SPACING]) // 3)
             first = _atomic_add(next_rows, part * COUNTER_SPACING, count)
             if first >= ends[part]:

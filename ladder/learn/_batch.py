@@ -1,6 +1,7 @@
 """Many matches on a compiled kernel, stepped at once."""
 
 import os
+import time
 import weakref
 from collections import deque
 from collections.abc import Callable
@@ -34,6 +35,7 @@ def _helper(process: int, thread: int) -> SimpleQueue[_Job]:
     jobs: SimpleQueue[_Job] = SimpleQueue()
 
     def do(work: Callable[[int], None], ended: SimpleQueue[Exception | None]) -> None:
+        """A function of its own, so that an idle thread holds none of the last job's arrays."""
         try:
             work(thread)
             ended.put(None)
@@ -44,7 +46,7 @@ def _helper(process: int, thread: int) -> SimpleQueue[_Job]:
         while True:
             do(*jobs.get())
 
-    Thread(target=serve, daemon=True).start()
+    Thread(target=serve, name=f"ladder-batch-{thread}", daemon=True).start()
     return jobs
 
 
@@ -56,13 +58,18 @@ class _ArrayPool:
 
     def __init__(self, dtype: DTypeLike, *shape: int) -> None:
         self._dtype, self._shape = dtype, shape
-        self._spare: deque[NDArray[Any]] = deque(maxlen=2)
+        self._loans: deque[tuple[weakref.ref[NDArray[Any]], NDArray[Any]]] = deque(maxlen=3)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ArrayPool, (self._dtype, *self._shape)  # a weak reference cannot be pickled
 
     def take(self) -> NDArray[Any]:
-        memory = self._spare.pop() if self._spare else np.empty(self._shape, self._dtype)
-        # NumPy makes this array, and not `memory`, the base of every view.
+        # We ask, since a weak reference's callback would swallow a Ctrl-C that came while it ran.
+        is_oldest_free = self._loans and self._loans[0][0]() is None
+        memory = self._loans.popleft()[1] if is_oldest_free else np.empty(self._shape, self._dtype)
+        # With a memoryview in between, NumPy makes this array, and not `memory`, the base of every view.
         lent = np.asarray(memory.data)
-        weakref.finalize(lent, self._spare.append, memory)
+        self._loans.append((weakref.ref(lent), memory))
         return lent
 
 
@@ -72,6 +79,11 @@ class Batch:
     The arrays `seat`, `mask`, `observation` and `scores` have one row for each match. Each step makes
     new arrays, so you may keep the old ones.
     """
+
+    seat: NDArray[np.int64]
+    mask: NDArray[np.bool_]
+    observation: NDArray[np.float32]
+    scores: NDArray[np.int32]
 
     def __init__(self, game: AnyGame, size: int, seed: int, threads: int | None) -> None:
         if not 1 <= size <= _MAX_SIZE:
@@ -86,8 +98,9 @@ class Batch:
         # One thread checks all the actions, so it reads a small copy of the masks that no caller can change.
         self._legal_bits = np.zeros((size, len(game.actions) // 8 + 1), np.uint8)
         threads = min(size, threads or machine.usable_cpus())
-        self._bounds = np.linspace(min(_HEAD_START, size // 8), size, threads + 1, dtype=np.int64)
-        self._bounds[0] = 0  # of each thread's rows
+        head_start = min(_HEAD_START, size // 8)  # a small batch is still shared
+        ends = np.linspace(head_start, size, threads + 1, dtype=np.int64)[1:]
+        self._bounds = np.array([0, *ends], np.int64)  # of each thread's rows
         _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
 
@@ -111,34 +124,35 @@ class Batch:
 
     def _step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         size, players = self.size, self.game.players
-        self.seat = np.empty(size, np.int64)
-        self.mask: NDArray[np.bool_] = self._masks.take()
-        self.observation: NDArray[np.float32] = self._observations.take()
-        self.scores = np.empty((size, players), np.int32)
+        seat, mask, observation = np.empty(size, np.int64), self._masks.take(), self._observations.take()
+        scores = np.empty((size, players), np.int32)
         rewards, done = np.empty((size, players), np.float32), np.empty(size, np.bool_)
-        arrays: Any = (
-            self._states,
-            actions,
-            self.seat,
-            self.mask,
-            self._legal_bits,
-            self.observation,
-            self.scores,
-            rewards,
-            done,
-        )
+        arrays = self._states, actions, seat, mask, self._legal_bits, observation, scores, rewards, done
         next_rows, ends = self._bounds[:-1].repeat(_loops.COUNTER_SPACING), self._bounds[1:]
         finished = np.zeros(1, np.int64)
         work = partial(_loops.step_all, self._kernel.rules, arrays, next_rows, ends, finished)
-        helpers = [_helper(os.getpid(), thread) for thread in range(1, len(ends))]
+        try:
+            self.seat, self.mask, self.observation, self.scores = seat, mask, observation, scores
+            self._share_out(work, finished)
+        except KeyboardInterrupt:
+            # Finish the step, since a notebook or a checkpoint may go on with this batch.
+            if actions[0] != _loops.NO_ACTION:  # otherwise it is being made, and perhaps compiled
+                work(0)
+                while not _loops.soon_reaches(finished, size):
+                    time.sleep(0.001)
+            raise
+        return rewards, done
+
+    def _share_out(self, work: Callable[[int], None], finished: NDArray[np.int64]) -> None:
+        """Work on every thread, until `finished` counts all the rows."""
+        helpers = [_helper(os.getpid(), thread) for thread in range(1, len(self._bounds) - 1)]
         ended: SimpleQueue[Exception | None] = SimpleQueue()
         for jobs in helpers:
             jobs.put((work, ended))
         work(0)
-        # A helper may return later, since it has no rows left to touch. But helpers must not queue up.
-        have_begun = all(jobs.empty() for jobs in helpers)
-        if not (have_begun and (finished[0] == size or _loops.soon_reaches(finished, size))):
-            for _ in helpers:
-                if error := ended.get():
-                    raise error
-        return rewards, done
+        # A helper may return later, since it has no rows left to touch. But its jobs must not queue up.
+        if all(jobs.empty() for jobs in helpers) and _loops.soon_reaches(finished, self.size):
+            return
+        for _ in helpers:
+            if error := ended.get():
+                raise error

@@ -110,10 +110,36 @@ def test_a_batchs_old_arrays_never_change_however_they_are_kept(keep):
     batch, rng = ladder.learn.batch("thieves", size=200, threads=2), np.random.default_rng(0)
     kept = []
     for step in range(20):
-        if step % 3 == 0:  # the others' memory is used again
+        if step % 5 == 0:  # the others' memory is used again
             kept += [(keep(rows), np.array(keep(rows))) for rows in (batch.observation, batch.mask)]
         batch.step(random_actions(batch.mask, rng))
     assert all(np.array_equal(held, copy) for held, copy in kept)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets an interval timer")
+@pytest.mark.parametrize("size, threads", [(8, 1), pytest.param(2000, 2, marks=pytest.mark.slow)])
+def test_an_interrupt_is_never_lost_and_leaves_the_batch_whole(size, threads):
+    script = f"""
+import copy, signal
+import numpy as np
+import ladder.learn
+
+batch = ladder.learn.batch("thieves", size={size}, threads={threads})
+batch.step(batch.mask.argmax(axis=1))
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for delay in np.random.default_rng(0).uniform(1e-5, 1e-3, 300):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, delay)
+        while True:
+            batch.step(batch.mask.argmax(axis=1))
+    except KeyboardInterrupt:
+        saved = copy.deepcopy(batch)
+    for one in (batch, saved):
+        one.step(one.mask.argmax(axis=1))
+    assert np.array_equal(batch.observation, saved.observation)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=200)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")
