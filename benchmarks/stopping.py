@@ -129,6 +129,12 @@ def rows() -> Iterator[tuple[str, ...]]:
             yield title, *compare(partial(marks, scheme), benchmark, scheme, ceiling, 300)
 
 
+def level_bots_called_sure(ceiling: int, ladders: int) -> str:
+    settings, skills = Settings(deals=ceiling, stop=Stop("sure")), dict.fromkeys(BOTS[:2], 0.0)
+    called = sum(not play(settings, skills, np.random.default_rng(seed))[1] for seed in range(ladders))
+    return f"{called / ladders:.1%}"
+
+
 if __name__ == "__main__":
     header = [
         "",
@@ -141,3 +147,5 @@ if __name__ == "__main__":
         "Right if sure",
     ]
     print_table(header, rows())
+    level = ((f"{ceiling:,}", level_bots_called_sure(ceiling, 4000)) for ceiling in (200, 2000))
+    print_table(["Ceiling", "Two level bots whose order is called sure"], level)

@@ -23,7 +23,7 @@ from ladder.rating.uncertainty import covariance
 _FIRST_DEALS = 8
 _GROWTH = 1.4  # of a table's deals, from one look at the results to the next
 # Both are stricter than 95%, since every look is another chance to be misled.
-_SURE_GAP = 2.5  # standard errors
+_SURE_GAP = 2.8  # standard errors
 _TAIL = 0.01  # of a score's interval
 _USUAL_TOLERANCE = 0.02  # of full marks
 

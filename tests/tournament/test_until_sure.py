@@ -2,8 +2,14 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 from club import by_bot
+
+from ladder.config.model import Settings, Stop
+from ladder.formats.base import FormatProgress
+from ladder.formats.registry import make_format
+from ladder.rating.outcomes import Outcomes
 
 MARKS = [{"against": "coin", "score": 0.5, "points": 10}]
 
@@ -35,6 +41,22 @@ def test_only_level_bots_play_to_the_ceiling(played):
     assert (played.result["complete"], by_bot(played.result)["thieves_greedy"]["rank_high"]) == (True, 1)
     shown = " ".join(played.ladder("standings", "out").stdout.split())
     assert "before their ranks were sure: coin0, coin1." in shown
+    assert "do not compare their wins" in shown
+
+
+@pytest.mark.slow
+def test_luck_seldom_makes_the_order_of_level_bots_sure():
+    rng, names, called_sure = np.random.default_rng(0), ["a", "b"], 0
+    for _ in range(600):
+        format = make_format(Settings(deals=1000, stop=Stop("sure")), names)
+        progress, first_loses = FormatProgress(format), rng.integers(2, size=2000, dtype=np.int32)
+        for ((_, deals),) in progress.batches():
+            match = np.arange(2 * deals.stop, dtype=np.int32)
+            seated = np.stack([match % 2, 1 - match % 2], axis=1)
+            ranks = np.stack([1 + first_loses[match], 2 - first_loses[match]], axis=1)
+            progress.take_results(Outcomes(names, seated, ranks, match // 2))
+        called_sure += not format.stopped.unsure
+    assert 0 < called_sure <= 0.05 * 600
 
 
 def test_it_verifies_and_has_nothing_more_to_play(played):
