@@ -116,9 +116,8 @@ def _set_up(
         raise UsageError("give either `game` or `config`")
     if isinstance(game, Game):
         raise UsageError("`game` must be a game's name or path; for other players or rules, give a `config`")
-    loaded = load_config(
-        {"game": game} if config is None else config, [f"workers={workers}"] if workers else ()
-    )
+    overrides = [] if workers is None else [f"workers={workers}"]
+    loaded = load_config({"game": game} if config is None else config, overrides)
     return loaded, find_entries(loaded).entries
 
 
@@ -194,6 +193,8 @@ def tune(
     from ladder.web.tuning import write_tuning_page
 
     _check_counts(matches=matches, max_deals=max_deals)
+    if not isinstance(params, Mapping):
+        raise UsageError(f'params is {params!r}; give a dict, such as {{"depth": (1, 6)}}')
     loaded, entered = _set_up(game, config, workers)
     entry = find_labelled_bot(_texts([bot])[0], entered)
     parameters = {name: read_values(name, values) for name, values in params.items()}

@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # rating/ loads NumPy and SciPy, which cached standings do wi
 _MANY_MATCHES = 20_000  # which can take ten seconds to rate
 _OLD_RANGES = "An earlier release worked out these ranges, which were too narrow where bots had few deals."
 _NO_SEATS = "An earlier release finished this run, and did not keep how each seat fared."
+_STILL_TUNING = "This tuning is unfinished. To go on with it, run the same `ladder tune` again."
 _SILENT = ProgressListener()
 
 
@@ -83,6 +84,8 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
         rated = cached.standings
     else:
         rated = rate_store(store, manifest, progress)
+    if manifest.is_unfinished_tuning():
+        rated = replace(rated, standings=(), warnings=(_STILL_TUNING,))
     planned = rated.planned if manifest.seeding else manifest.planned  # only a bracket has play-offs
     latest = store.history.latest(2)
     numbered = enumerate(latest, store.history.count() - len(latest) + 1)
@@ -101,7 +104,7 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
         game=manifest.settings.game,
         format=manifest.settings.format.kind,
         planned=planned,
-        complete=rated.matches == planned,
+        complete=rated.matches == planned and not manifest.is_unfinished_tuning(),
         excluded=manifest.excluded,
         stopped=manifest.stopped,
     )

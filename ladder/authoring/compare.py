@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ladder.authoring.evidence import Comparison, Evidence
-from ladder.authoring.kept_comparison import kept_comparison
+from ladder.authoring.kept_comparison import kept_comparison, output_folder
 from ladder.config.model import Config, Format, Rating, Settings, Stop
 from ladder.core.errors import UsageError
 from ladder.core.ids import copy_names
@@ -167,7 +167,7 @@ def compare_bots(
     rivals = rival_entries(against, names, config.settings)
     entries = [replace(new, name=names[0], version_name=NEW), replace(old, name=names[1], version_name=OLD)]
     with (
-        kept_comparison(output, config) as kept,
+        kept_comparison(output_folder(output, config, [new, old, *against]) if output else None) as kept,
         load_bots_in_workers([*entries, *rivals], config, progress) as loaded,
     ):
         rehearse(loaded.runtime)

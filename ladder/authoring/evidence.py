@@ -110,6 +110,8 @@ class Evidence:
             elo, low, high = elo_interval(self._counts)
             return replace(found, elo=elo, elo_low=low, elo_high=high)
         low, high = self._leads.interval()
+        if not self._rating.is_by_payoff:  # a score is from 0 to 1
+            low, high = max(-1.0, low), min(1.0, high)
         return replace(found, lead=self._leads.mean, lead_low=low, lead_high=high)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ladder.analysis.standings import save_standings
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
+from ladder.entrants.find import Entry, check_is_no_bot
 from ladder.play.jobs import MatchResult, times_by_version
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 from ladder.store.folder import OutputFolder
@@ -33,7 +34,8 @@ def manifest_of(
     )
 
 
-def output_folder(folder: Path, config: Config) -> OutputFolder:
+def output_folder(folder: Path, config: Config, bots: Iterable[Entry]) -> OutputFolder:
+    check_is_no_bot(folder, bots)
     if config.game.path and folder.resolve().is_relative_to(config.game.path):
         why = "where it would become part of the game"
         raise UsageError(f"{folder} is inside the game's folder, {why}; name an --output outside it")
@@ -83,12 +85,11 @@ class KeptComparison:
 
 
 @contextmanager
-def kept_comparison(folder: Path | None, config: Config) -> Iterator[KeptComparison | None]:
+def kept_comparison(output: OutputFolder | None) -> Iterator[KeptComparison | None]:
     """It takes the place of an earlier comparison there, also if it is interrupted."""
-    if not folder:
+    if not output:
         yield None
         return
-    output = output_folder(folder, config)
     with output.locked():
         check_holds_no_other_work(output, is_tuning=False)
         kept = KeptComparison(output)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ladder.config import scalars
 from ladder.core.errors import UsageError, listed
 
@@ -75,6 +77,7 @@ def read_values(name: str, given: object) -> Values:
             )
         else:
             given = [scalars.guess(word.strip()) for word in given.split(",") if word.strip()]
+    given = _without_numpy(given)
     if isinstance(given, range):
         given = (given[0], given[-1]) if len(given) > 1 and given.step == 1 else list(given)
     if isinstance(given, tuple):
@@ -82,6 +85,13 @@ def read_values(name: str, given: object) -> Values:
     if not isinstance(given, list) or not 2 <= len(set(map(repr, given))) == len(given) <= _MOST_CHOICES:
         raise UsageError(f"{name} needs a span, or from 2 to {_MOST_CHOICES} different choices; {_EXAMPLES}")
     return given
+
+
+def _without_numpy(given: object) -> object:
+    """Arrays become lists, and NumPy's numbers Python's, since params are sent as JSON."""
+    if isinstance(given, tuple | list):
+        return (tuple if isinstance(given, tuple) else list)(map(_without_numpy, given))
+    return given.tolist() if isinstance(given, np.ndarray | np.generic) else given
 
 
 def _span(name: str, bounds: tuple[Any, ...]) -> Span:

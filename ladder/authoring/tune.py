@@ -38,6 +38,7 @@ from ladder.core.hashing import digest
 from ladder.core.limits import MAX_MATCHES
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Match, Record
+from ladder.entrants.admission import Cause, Entrants
 from ladder.entrants.find import Entry, is_called, labelled
 from ladder.entrants.set_up import LoadedBots, load_bots_in_workers
 from ladder.play.jobs import Executor, MatchJob, MatchResult
@@ -152,7 +153,7 @@ def tune_bot(
         raise UsageError(f"{plan.matches:,} matches are over the limit of {MAX_MATCHES:,}; give fewer")
     for name, values in plan.parameters.items():
         progress.notify(f"For {name}, the search tries {in_words(values)}.")
-    settings, output = config.settings, output_folder(folder, config)
+    settings, output = config.settings, output_folder(folder, config, [bot, *plan.against])
     # A bot with some of the values shows at once whether it takes these parameters.
     some = {
         name: one.value_at(0.5) if isinstance(one, Span) else one[0] for name, one in plan.parameters.items()
@@ -167,6 +168,7 @@ def tune_bot(
         check_holds_no_other_work(output, is_tuning=True)
         loaded = stack.enter_context(load_bots_in_workers(entries, config, progress, dask=plan.dask))
         rehearse(loaded.runtime)
+        _excuse_forfeits(probe, loaded.entrants, progress)
         against, runtime = admitted_rivals(rivals, loaded.entrants), loaded.runtime
         defaults = loaded.entrants.admitted[bot.name]
         seating = seating_for(against or [replace(defaults, name=f"{bot.name} (rival)")], settings, runtime)
@@ -182,7 +184,7 @@ def tune_bot(
             return manifest.conditions
 
         conditions = plan_test(
-            Pairing(loaded.entrants.admitted[probe.name], defaults, against, settings, runtime), 0
+            Pairing(_with_params(defaults, some, "best"), defaults, against, settings, runtime), 0
         )
         player = _Player(loaded, store, logs, conditions)
         search = Search(plan.parameters, budget.candidates, shown_seed(settings))
@@ -202,6 +204,14 @@ def tune_bot(
 
 def usual_folder(bot: Entry) -> Path:
     return Path("results", sanitize_filename(f"tune-{bot.name.partition(':')[0]}"))
+
+
+def _excuse_forfeits(probe: Entry, entrants: Entrants, progress: ProgressListener) -> None:
+    """Its values may be too slow or crash, and finding better ones is the search's job."""
+    for refusal in [one for one in entrants.refused if one.entry is probe and one.cause is Cause.FAULT]:
+        entrants.refused.remove(refusal)
+        if not entrants.refused:
+            progress.notify(f"The search will avoid values like those of {probe.name} ({refusal.reason}).")
 
 
 def _budget(matches: int, matches_per_deal: int) -> Budget:

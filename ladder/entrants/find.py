@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -191,6 +191,13 @@ def read_entry(entry: Entry) -> Unpacked:
 
 def is_at(entry: Entry, path: str | Path) -> bool:
     return os.path.abspath(entry.path) == os.path.abspath(path)
+
+
+def check_is_no_bot(output: Path, entries: Iterable[Entry]) -> None:
+    """Before anything is written there, since that would spoil the bot."""
+    whole = os.path.abspath(output)
+    if own := next((entry for entry in entries if os.path.abspath(entry.path) == whole), None):
+        raise UsageError(f"{output} is the bot {own.name}, and cannot hold results; choose another output")
 
 
 def globs_of(config: Config) -> list[Path]:

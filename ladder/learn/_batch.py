@@ -86,10 +86,10 @@ class Batch:
     scores: NDArray[np.int32]
 
     def __init__(self, game: AnyGame, size: int, seed: int, threads: int | None) -> None:
-        if not 1 <= size <= _MAX_SIZE:
-            raise UsageError(f"size is {size}; give 1 to {_MAX_SIZE:,}")
-        if threads is not None and threads < 1:
-            raise UsageError(f"threads is {threads}; give at least 1, or None for every core")
+        if not (isinstance(size, int | np.integer) and 1 <= size <= _MAX_SIZE):
+            raise UsageError(f"size is {size!r}; give 1 to {_MAX_SIZE:,}")
+        if not (threads is None or (isinstance(threads, int | np.integer) and threads >= 1)):
+            raise UsageError(f"threads is {threads!r}; give a whole number from 1, or None for every core")
         self.game, self.size = game, size
         self._kernel = kernel(game)
         self._masks = _ArrayPool(np.bool_, size, len(game.actions))

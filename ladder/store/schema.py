@@ -126,6 +126,10 @@ class Manifest(Struct, frozen=True):
         """Of the bots that play, and of the excluded ones that have one."""
         return self.excluded_versions | self.lineup
 
+    def is_unfinished_tuning(self) -> bool:
+        """Only the matches of its final test count, and they are planned once that has ended."""
+        return self.is_tuning and not self.planned
+
     def secret_fingerprint(self) -> str | None:
         """That of the latest secret that the store was played with."""
         return self.seed_fingerprint if self.settings.seed == "secret" else self.earlier_secret

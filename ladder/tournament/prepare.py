@@ -13,6 +13,7 @@ from ladder.core.progress import ProgressListener
 from ladder.core.standings import Exclusion
 from ladder.entrants.admission import Entrants, admit
 from ladder.entrants.exclusions import publish_exclusions
+from ladder.entrants.find import check_is_no_bot
 from ladder.formats.registry import format_class, make_format
 from ladder.play.dask_cluster import DaskExecutor
 from ladder.play.jobs import Executor
@@ -96,6 +97,7 @@ def prepare(
     config, settings = tournament.config, tournament.config.settings
     stop_after = math.inf if options.stop_after is None else options.stop_after
     _check_plan(tournament, options)
+    check_is_no_bot(config.output, tournament.entries)
     for notice in tournament.notices:
         progress.notify(notice)
     runtime = choose_runtime(config)
@@ -107,6 +109,8 @@ def prepare(
         OutputFolder(config.output).check_config(config.file)
         stored = _read_stored(output, options.fresh)
         previous = None if options.fresh else stored.manifest
+        if previous and previous.is_tuning:
+            raise UsageError(f"{config.output} holds a tuning; choose another output")
         if not (previous and previous.conditions == conditions):
             rehearse(runtime)
         seed = choose_master_seed(

@@ -30,6 +30,9 @@ def find_prunable(store: Store) -> Prunable:
     manifest = store.manifest()
     if not store.is_plan_intact():
         raise RunError(f"{store.path}: the list of the matches that count was changed; see `ladder verify`")
+    if manifest.is_unfinished_tuning():
+        why = "its tuning is unfinished, and needs the stored matches to go on"
+        raise UsageError(f"{store.path} cannot be pruned now: {why}; run the same `ladder tune` again first")
     plans_as_it_goes = format_class(manifest.settings).needs_results or manifest.settings.stop.is_early
     if plans_as_it_goes and not read_standings(store).complete:
         why = f"its {manifest.settings.format.kind} is unfinished, and stored matches may yet count"

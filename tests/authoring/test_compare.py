@@ -75,6 +75,12 @@ def test_two_bots_are_compared_against_the_same_rivals_on_the_same_deals(club):
 
 
 @pytest.mark.slow
+def test_an_interval_keeps_to_the_leads_that_are_possible(club):
+    result = club.json("compare", GREEDY, COIN, *THIEVES, "--against", COIN, "--max-deals", 2, status=1)
+    assert -1 <= result["lead_low"] < result["lead_high"] == 1
+
+
+@pytest.mark.slow
 def test_python_gives_what_the_command_prints(club):
     found = ladder.compare(GREEDY, "coin", game="thieves", against="coin", workers=1)
     assert msgspec.to_builtins(found) == club.json("compare", GREEDY, "coin", *THIEVES, "--against", "coin")

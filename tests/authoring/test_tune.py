@@ -8,7 +8,7 @@ import pytest
 from club import BOTS
 
 import ladder
-from ladder.authoring.parameters import Span, read_parameters
+from ladder.authoring.parameters import Span, read_parameters, read_values
 from ladder.authoring.search import Budget, Search, least_matches
 
 # The higher bid wins more often, but luck has its part. The bot bids highest with aim=7 and style="bold".
@@ -101,6 +101,9 @@ def test_a_killed_search_goes_on_to_the_same_answer_with_other_workers(tuned, cl
     arguments = [*TUNE, *PARAMS, "--matches", 3000, "--against", "bidder.py:aim=6"]
     assert auction(club).killed_at("ladder.authoring.search.Search.take_scores", 9, *arguments)
     shutil.rmtree(*club.temporary.iterdir())  # the copies of the bots, which a kill leaves
+    assert "This tuning is unfinished" in club.ladder("standings", "out").stdout
+    assert "its tuning is unfinished" in club.ladder("prune", "out", "--yes", status=2).stderr
+    assert "out holds a tuning" in club.refusal("--set", f"bots=[bidder.py, {BOTS / 'coin.py'}]")
     result = club.json(*arguments, "--workers", 2)
     assert 0 < result["played"] < 0.7 * tuned.result["played"]
     assert result | {"played": 0} == tuned.result | {"played": 0}
@@ -113,6 +116,8 @@ def test_it_can_be_run_from_inside_the_bots_folder_or_the_games(club):
     assert club.json(*arguments, cwd=bot)["played"] > 0
     assert club.json(*arguments, cwd=bot)["played"] == 0
 
+    assert "cannot hold results" in club.ladder(*arguments, "--output", bot, status=2).stderr
+    assert not (bot / "private").exists()
     assert "name an --output outside it" in club.ladder(*arguments, cwd=game, status=2).stderr
     assert [one.name for one in game.iterdir()] == ["game.py"]
     assert club.json(*arguments, "--output", club.folder / "out", cwd=game)["played"] > 0
@@ -192,6 +197,14 @@ def test_values_that_crash_are_avoided(club):
     assert result["comparison"]["forfeits"]["new"] == 0
 
 
+@pytest.mark.slow
+def test_the_middle_of_a_span_may_crash_too(club):
+    auction(club).write("bidder.py", BIDDER.replace("self.bid = 9", "self.bid = 0 // (aim < 8) + 9"))
+    done = club.ladder(*TUNE, "--param", "aim=5..13", "--matches", 1000, "--json")
+    assert "will avoid values like those of bidder:aim=9" in " ".join(done.stderr.split())
+    assert 5 <= json.loads(done.stdout)["best"]["aim"] <= 7
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -239,6 +252,15 @@ def test_values_as_people_type_them(text, values):
 def test_wrong_values_are_refused(text):
     with pytest.raises(ladder.UsageError):
         read_parameters([text])
+
+
+def test_values_may_come_from_numpy():
+    assert read_values("a", (np.int64(1), np.int64(6))) == Span(1, 6, True)
+    assert json.dumps(read_values("a", np.linspace(0, 1, 3))) == "[0.0, 0.5, 1.0]"
+    with pytest.raises(ladder.UsageError, match="give a dict"):
+        ladder.tune("coin", ["a=1..6"], game="thieves")
+    with pytest.raises(ladder.UsageError, match="workers"):
+        ladder.tune("coin", {"a": (1, 6)}, game="thieves", workers=0)
 
 
 @pytest.mark.parametrize("per_deal", [2, 5, 60])

@@ -52,6 +52,9 @@ def test_results_in_a_bots_folder_are_no_part_of_it(club):
     assert "['bot.py']" in printed and "'out'" not in printed
 
     club.config(output="bots/team", bots=["bots/team", "bots/coin0.py"])
+    assert "is the bot team, and cannot hold results" in club.refusal()
+    club.write("bots/team/out/bot.py", bot_source())
+    club.config(bots=["bots/team/out", "bots/coin0.py"])
     assert "its folder is also an output folder" in club.refusal()
 
 

@@ -163,6 +163,8 @@ else:
         (lambda: ladder.learn.env("thieves", rivals=["coin", "coin"]), "2 rivals are named"),
         (lambda: ladder.learn.env("thieves", render_mode="human"), 'give "ansi"'),
         (lambda: ladder.learn.env("thieves").step(0), "call reset"),
+        (lambda: ladder.learn.batch("thieves", threads="auto"), "None for every core"),
+        (lambda: ladder.learn.batch("thieves", size=1e3), "size is 1000.0"),
         (lambda: ladder.learn.Observer("thieves"), "give `ladder.game"),
         (lambda: ladder.fast.kernel("thieves"), "give `ladder.game"),
         (lambda: observe_in(("sticky-fingers", 3), ("sticky-fingers", 4)), "sticky-fingers for 3"),
