@@ -208,9 +208,10 @@ def usual_folder(bot: Entry) -> Path:
 
 def _excuse_forfeits(probe: Entry, entrants: Entrants, progress: ProgressListener) -> None:
     """Its values may be too slow or crash, and finding better ones is the search's job."""
-    for refusal in [one for one in entrants.refused if one.entry is probe and one.cause is Cause.FAULT]:
+    refusal = next((one for one in entrants.refused if one.entry is probe), None)
+    if refusal and refusal.cause is Cause.FAULT:
         entrants.refused.remove(refusal)
-        if not entrants.refused:
+        if not entrants.refused:  # otherwise there will be no search
             progress.notify(f"The search will avoid values like those of {probe.name} ({refusal.reason}).")
 
 

@@ -195,8 +195,7 @@ def is_at(entry: Entry, path: str | Path) -> bool:
 
 def check_is_no_bot(output: Path, entries: Iterable[Entry]) -> None:
     """Before anything is written there, since that would spoil the bot."""
-    whole = os.path.abspath(output)
-    if own := next((entry for entry in entries if os.path.abspath(entry.path) == whole), None):
+    if own := next((entry for entry in entries if is_at(entry, output)), None):
         raise UsageError(f"{output} is the bot {own.name}, and cannot hold results; choose another output")
 
 

@@ -51,8 +51,9 @@ def is_environment_at(folder: Path) -> bool:
 def _is_output_folder(folder: Path) -> bool:
     """As part of a bot it would show that bot the secret, and give it a new version with every run."""
     private = folder / "private"
-    has_been_used = os.path.lexists(private / "lock") or os.path.lexists(private / "logs.db")
-    return has_been_used and os.path.lexists(private / ".gitignore")
+    return os.path.lexists(private / ".gitignore") and (
+        os.path.lexists(private / "lock") or os.path.lexists(private / "logs.db")
+    )
 
 
 def check_path(name: str) -> None:
