@@ -6,7 +6,7 @@ import random
 import subprocess
 import sys
 from types import SimpleNamespace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 import pytest
@@ -15,6 +15,7 @@ from club import COIN
 import ladder
 from ladder import games
 from ladder.games.contract import plain
+from ladder.games.view_bytes import UnfitView
 from ladder.runtime.command.messages import Messages
 
 # It keeps each match's lines in a file, whose name is its seed.
@@ -146,3 +147,48 @@ def test_a_tree_of_structs_keeps_its_keys_too():
     messages = Messages(SimpleNamespace(view_type=View, rules=games.Rules()))
     for line in (messages.act(view, 1, 1), messages.end(view, (1, 2))):
         assert json.loads(line)["view"]["tree"] == {"branches": [{"branches": []}]}
+
+
+class Square(NamedTuple):
+    file: int
+    rank: int
+
+
+class Holder(games.View):
+    held: object
+
+
+def sent(value):
+    """What a program reads, where a view holds this value."""
+    messages = Messages(SimpleNamespace(view_type=Holder, rules=games.Rules()))
+    return json.loads(messages.act(Holder(0, ("a",), (0, 0), (), value), 1, 1))["view"]["held"]
+
+
+@pytest.mark.parametrize(
+    ("value", "wanted"),
+    [
+        (Square(1, 2), [1, 2]),
+        ({3: Tree()}, {"3": {"branches": []}}),
+        ({games.Move("pass"): 1}, {"pass": 1}),
+        (frozenset({4}), [4]),
+        (b"ab", "YWI="),
+        ((2**64 - 1, -(2**63), 1e-7, math.nan), [2**64 - 1, -(2**63), 1e-7, None]),
+        ('"caf\xe9"\n', '"caf\xe9"\n'),
+    ],
+)
+def test_a_view_may_hold_rarer_values(value, wanted):
+    assert sent(value) == wanted
+
+
+def test_a_value_that_json_cannot_hold_is_the_games_fault():
+    with pytest.raises(UnfitView, match="complex"):
+        sent(1j)
+
+
+def test_ctrl_c_while_a_view_is_written_is_not_the_games_fault():
+    class Interrupted(frozenset):
+        def __iter__(self):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sent(Interrupted())
