@@ -24,6 +24,7 @@ from ladder.config.model import (
     Rating,
     Settings,
     ShareMark,
+    Stop,
 )
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import Node, from_python, parse, read_file
@@ -44,7 +45,10 @@ _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
 _SHORTHANDS = {"format": "kind", "rating": "method", "rules": "preset", "stop": "when"}
 _SITE = re.compile(r"(https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 _MISPLACED = {
-    key: f"write format: {{kind: ..., {key}: ...}}" for key in Format.__struct_fields__ if key != "kind"
+    key: f"write {outer}: {{{_SHORTHANDS[outer]}: ..., {key}: ...}}"
+    for outer, kind in (("format", Format), ("rating", Rating), ("stop", Stop))
+    for key in kind.__struct_fields__
+    if key != _SHORTHANDS[outer]
 }
 
 

@@ -197,7 +197,7 @@ def why_it_stopped(standings: Standings) -> str | None:
     if not stopped.unsure:
         return f"{when}, since all the {stopped.about} are sure."
     who = listed(stopped.unsure, 10)
-    cure = "To make them surer, raise `deals` or `matches`."
+    cure = "To make them surer, raise the number of deals or matches in the config."
     return f"{when}. These bots ran out of deals before their {stopped.about} were sure: {who}. {cure}"
 
 

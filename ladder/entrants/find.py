@@ -259,6 +259,8 @@ class _Finder:
         self.problems.add(spec.where, "" if self._is_argument else "bots", why)
 
     def _cure_for_missing(self, path: Path) -> str:
+        if self._is_argument and ":" in path.name:
+            return "after the colon, give each parameter a value, as in search.py:depth=3,c=0.7"
         if self._is_argument and "," in str(path):
             return "put a space between bots, and no comma"
         beside = [name for name in glob.glob("*", root_dir=path.parent) if is_bot(path.parent / name)]

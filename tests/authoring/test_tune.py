@@ -224,6 +224,8 @@ def test_slips_in_naming_rivals_get_their_own_cure(club):
     assert "--against" not in club.ladder("tune", "--against", "coin", *setup, status=2).stderr
     with_comma = club.ladder("tune", "bidder.py", *setup, "--against", "coin,bidder.py", status=2)
     assert "put a space between bots" in with_comma.stderr
+    without_value = club.ladder("compare", "coin:skill", "coin", "--game", "thieves", status=2)
+    assert "give each parameter a value" in without_value.stderr
     assert "the copy that `ladder init` puts in bots/" in club.refusal("--set", "bots=[bidder.py, ismcts]")
 
 

@@ -103,6 +103,11 @@ MISTAKES = {
         "line 4: bots.params: greedy: its __init__ takes no 'guess'; did you mean guesses?",
     ),
     "other_game": ("game: sticky-fingers\nbots: [bots/*, greedy.py]", "line 2: bots: greedy plays thieves"),
+    "misplaced": (
+        START + "tolerance: 1\nanchor: {coin0: 0}",
+        "line 3: tolerance: unknown key; write stop: {when: ..., tolerance: ...}",
+        "line 4: anchor: unknown key; write rating: {method: ..., anchor: ...}",
+    ),
     "all_at_once": (
         START + "matchs: 9\nplayers: 3\ntrials: many\nlimits: {memory: 512}\nisolation: sandbx\n"
         "rules: {targt: 5}\nformat: {kind: swiss, challengers: [coin0]}",
