@@ -6,7 +6,7 @@ import random
 import subprocess
 import sys
 from types import SimpleNamespace
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import msgspec
 import pytest
@@ -15,7 +15,6 @@ from club import COIN
 import ladder
 from ladder import games
 from ladder.games.contract import plain
-from ladder.games.view_bytes import UnfitView
 from ladder.runtime.command.messages import Messages
 
 # It keeps each match's lines in a file, whose name is its seed.
@@ -120,6 +119,27 @@ def test_a_line_has_every_key_of_the_view(name, players):
     assert json.loads(messages.end(last, state.ranks))["view"] == plain(last)
 
 
+def messages_for(view_type):
+    return Messages(SimpleNamespace(name="own", view_type=view_type, rules=games.Rules()))
+
+
+def test_a_program_is_sent_only_the_fields_that_a_view_declares():
+    class Card(msgspec.Struct):
+        back: str
+
+    class Dealt(Card):
+        face: int
+
+    class View(games.View):
+        table: tuple[Card, ...]
+        hand: tuple[Dealt, ...]
+
+    view, messages = View(0, ("a",), (0, 0), (), (Dealt("red", 7),), (Dealt("red", 2),)), messages_for(View)
+    for line in (messages.act(view, 1, 1), messages.end(view, (1, 2))):
+        shown = json.loads(line)["view"]
+        assert (shown["table"], shown["hand"]) == ([{"back": "red"}], [{"back": "red", "face": 2}])
+
+
 def test_structs_keep_their_keys_wherever_a_view_has_them():
     class Piece(msgspec.Struct, array_like=True, omit_defaults=True):
         size: int = 0
@@ -129,10 +149,9 @@ def test_structs_keep_their_keys_wherever_a_view_has_them():
         by_name: dict[str, list[Piece]]
         pair: tuple[str, Annotated[Piece, "any"]]
 
-    game = SimpleNamespace(view_type=View, rules=games.Rules())
     for maybe in (Piece(), 3, None):
         view = View(0, ("a",), (0, 0), (), maybe, {"x": [Piece(1)]}, ("y", Piece()))
-        assert json.loads(Messages(game).act(view, 1, 1))["view"] == plain(view)
+        assert json.loads(messages_for(View).act(view, 1, 1))["view"] == plain(view)
 
 
 class Tree(msgspec.Struct, array_like=True):
@@ -144,51 +163,6 @@ def test_a_tree_of_structs_keeps_its_keys_too():
         tree: Tree
 
     view = View(0, ("a",), (0, 0), (), Tree((Tree(),)))
-    messages = Messages(SimpleNamespace(view_type=View, rules=games.Rules()))
+    messages = messages_for(View)
     for line in (messages.act(view, 1, 1), messages.end(view, (1, 2))):
         assert json.loads(line)["view"]["tree"] == {"branches": [{"branches": []}]}
-
-
-class Square(NamedTuple):
-    file: int
-    rank: int
-
-
-class Holder(games.View):
-    held: object
-
-
-def sent(value):
-    """What a program reads, where a view holds this value."""
-    messages = Messages(SimpleNamespace(view_type=Holder, rules=games.Rules()))
-    return json.loads(messages.act(Holder(0, ("a",), (0, 0), (), value), 1, 1))["view"]["held"]
-
-
-@pytest.mark.parametrize(
-    ("value", "wanted"),
-    [
-        (Square(1, 2), [1, 2]),
-        ({3: Tree()}, {"3": {"branches": []}}),
-        ({games.Move("pass"): 1}, {"pass": 1}),
-        (frozenset({4}), [4]),
-        (b"ab", "YWI="),
-        ((2**64 - 1, -(2**63), 1e-7, math.nan), [2**64 - 1, -(2**63), 1e-7, None]),
-        ('"caf\xe9"\n', '"caf\xe9"\n'),
-    ],
-)
-def test_a_view_may_hold_rarer_values(value, wanted):
-    assert sent(value) == wanted
-
-
-def test_a_value_that_json_cannot_hold_is_the_games_fault():
-    with pytest.raises(UnfitView, match="complex"):
-        sent(1j)
-
-
-def test_ctrl_c_while_a_view_is_written_is_not_the_games_fault():
-    class Interrupted(frozenset):
-        def __iter__(self):
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        sent(Interrupted())

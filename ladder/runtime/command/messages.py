@@ -1,68 +1,122 @@
 """The three lines that a program is sent. See docs/authors/protocol.md."""
 
 import json
-from typing import Any
+from functools import cache, lru_cache, reduce
+from operator import or_
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 import msgspec
 import orjson
+from msgspec import Struct, convert
 from msgspec.structs import asdict
 
 from ladder.games.contract import AnyGame, View, plain
+from ladder.games.registry import BUILT_IN_GAMES
 from ladder.games.view_bytes import UnfitView
 
 PROTOCOL = 1
 
+_LEGAL_MOVES_KEPT = 512
+
+# A move is a subclass of str, which msgspec leaves to the hook. This hook refuses all else.
+_encode = msgspec.json.Encoder(enc_hook=str.__str__).encode
+
+
+class _Start(Struct, tag_field="type", tag="start", gc=False):
+    protocol: int
+    game: str
+    players: int
+    rules: msgspec.Raw
+    seat: int
+    seed: int
+    params: Any
+
+
+class _Act(Struct, tag_field="type", tag="act", gc=False):
+    time_left: float
+    match_time_left: float
+    view: Any
+
+
+class _End(Struct, tag_field="type", tag="end", gc=False):
+    ranks: tuple[int, ...]
+    view: Any
+
 
 class Messages:
-    """orjson writes the views, since msgspec would write their structs as lists, and is slow at moves."""
-
     def __init__(self, game: AnyGame) -> None:
-        self._game, self._rules = game, plain(game.rules)
-        # True while `asdict` is all the help that orjson needs, which is much the quickest.
-        self._is_simple = game.view_type.shown_fields() == game.view_type.__struct_fields__
+        self._game, self._rules = game, msgspec.Raw(_line(plain(game.rules))[:-1])
+        # orjson is quicker, but writes whatever a view holds. Another game's may hold more than it declares,
+        # such as a subclass with a secret, so those are first converted to their declared types.
+        self._is_as_declared = game.name in BUILT_IN_GAMES
+        # Moves are slow to write, and the same legal ones come again and again.
+        self._legal = lru_cache(_LEGAL_MOVES_KEPT)(lambda moves: msgspec.Raw(_encode(moves)))
+        try:
+            self._view = _with_keys(game.view_type)
+        except _NoSuchType:
+            self._view = None
 
     def start(self, seat: int, seed: int, params: str) -> bytes:
-        """`params` is JSON, as a snapshot has it. orjson would refuse a long number there."""
-        message = {
-            "type": "start",
-            "protocol": PROTOCOL,
-            "game": self._game.name,
-            "players": self._game.players,
-            "rules": self._rules,
-            "seat": seat,
-            "seed": seed,
-            "params": json.loads(params),
-        }
-        return msgspec.json.encode(message) + b"\n"
+        """`params` is JSON, as a snapshot has it."""
+        game = self._game
+        return _line(_Start(PROTOCOL, game.name, game.players, self._rules, seat, seed, json.loads(params)))
 
     def act(self, view: View, time_left: float, match_time_left: float) -> bytes:
         """A hot path. Without a limit `match_time_left` is infinite, which is sent as null."""
-        return self._line(
-            {"type": "act", "time_left": time_left, "match_time_left": match_time_left, "view": view}
-        )
+        if self._is_as_declared:
+            keys = {"type": "act", "time_left": time_left, "match_time_left": match_time_left, "view": view}
+            return orjson.dumps(keys, asdict, orjson.OPT_APPEND_NEWLINE)
+        if not self._view:
+            return _line(_Act(time_left, match_time_left, plain(view)))
+        try:
+            shown = convert(view, self._view, from_attributes=True)
+            shown.legal = self._legal(tuple(view.legal))
+            return _encode(_Act(time_left, match_time_left, shown)) + b"\n"
+        except (TypeError, msgspec.ValidationError) as error:
+            raise UnfitView(error) from None
 
     def end(self, view: View, ranks: tuple[int, ...]) -> bytes:
-        return self._line({"type": "end", "ranks": ranks, "view": view})
-
-    def _line(self, message: dict[str, Any]) -> bytes:
-        if self._is_simple:
-            try:
-                return orjson.dumps(message, asdict, orjson.OPT_APPEND_NEWLINE)
-            except TypeError:
-                self._is_simple = False
         try:
-            return orjson.dumps(message, _simpler, orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS)
-        except TypeError as error:
-            cause = error.__cause__ or error  # orjson wraps whatever `_simpler` raises, even Ctrl-C
-        raise UnfitView(cause) if isinstance(cause, Exception) else cause
+            return _line(
+                _End(ranks, convert(view, self._view, from_attributes=True) if self._view else plain(view))
+            )
+        except msgspec.ValidationError as error:
+            raise UnfitView(error) from None
 
 
-def _simpler(value: object) -> object:
-    """For a value of a type that orjson does not know."""
-    if isinstance(value, View):
-        return {name: getattr(value, name) for name in value.shown_fields()}
-    if isinstance(value, msgspec.Struct):
-        return asdict(value)
-    if isinstance(value, tuple | set | frozenset):
-        return list(value)
-    return msgspec.to_builtins(value)
+def _line(message: object) -> bytes:
+    try:
+        return _encode(message) + b"\n"
+    except TypeError as error:
+        raise UnfitView(error) from None
+
+
+class _NoSuchType(Exception):
+    """The view has a rare shape, such as a tree of structs, and takes the slow way."""
+
+
+@cache
+def _with_keys(kind: Any, within: tuple[Any, ...] = ()) -> Any:
+    """The type to convert to, so that each struct is written with all its keys, and not as a list.
+
+    Whatever holds no struct is `Any`, which is converted at no cost.
+    """
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _with_keys(parts[0], within)
+    if isinstance(kind, type) and issubclass(kind, Struct):
+        if kind in within or kind.__struct_config__.tag is not None:
+            raise _NoSuchType
+        types = {field.name: field.type for field in msgspec.structs.fields(kind)}
+        names = kind.shown_fields() if issubclass(kind, View) else types
+        fields = [(name, _with_keys(types.get(name), (*within, kind))) for name in names]
+        return msgspec.defstruct(kind.__name__, fields, gc=False)
+    changed = [part if part is ... else _with_keys(part, within) for part in parts]
+    if set(changed) <= {Any, ...}:
+        return Any
+    if origin in (Union, UnionType):
+        return reduce(or_, [old if new is Any else new for old, new in zip(parts, changed)])
+    if origin in (tuple, list, dict):
+        return GenericAlias(origin, tuple(changed))
+    raise _NoSuchType
