@@ -99,6 +99,14 @@ def mean_of(simulate: Callable[[int], Result], ladders: int) -> Result:
     return Result(*map(fmean, zip(*map(simulate, range(ladders)))))
 
 
+def matches_for(right: float, fixed: list[Result]) -> float:
+    """Read between the two nearest, in logarithms. One line through all would not fit the even scales."""
+    rights = [one.right for one in fixed]
+    assert rights == sorted(rights) and rights[0] <= right <= rights[-1] < 1, (right, rights)
+    along, matches = -np.log1p(-np.array(rights)), np.log([one.matches for one in fixed])
+    return float(np.exp(np.interp(-np.log1p(-right), along, matches)))
+
+
 def compare(
     simulate: Callable[[Settings, int], Result],
     format: Format,
@@ -106,7 +114,6 @@ def compare(
     ceiling: int,
     ladders: int,
 ) -> tuple[str, ...]:
-    """The fixed deals that get as much right are read off a line through several, in logarithms."""
     until_sure = Settings(format=format, deals=ceiling, stop=Stop("sure"), marks_to_settle=scheme)
     sure = mean_of(partial(simulate, until_sure), ladders)
     shares = (1 / 8, 1 / 4, 1 / 2, 1, 2) if scheme else (1 / 16, 1 / 8, 1 / 4, 1 / 2)
@@ -114,8 +121,7 @@ def compare(
         mean_of(partial(simulate, Settings(format=format, deals=int(ceiling * one))), ladders)
         for one in shares
     ]
-    line = np.polyfit(np.log([one.matches for one in fixed]), np.log([1 - one.right for one in fixed]), 1)
-    as_good = float(np.exp((np.log(1 - sure.right) - line[1]) / line[0]))
+    as_good = matches_for(sure.right, fixed)
     figures = f"{sure.matches:,.0f}", f"{sure.right:.1%}", f"{as_good:,.0f}", f"{sure.matches / as_good:.2f}"
     return f"{ceiling:,}", *figures, f"{sure.held:.1%}", f"{sure.sure_and_right:.1%}"
 
