@@ -143,7 +143,7 @@ class Pairing:
                 "logistic Elo is only for two bots that meet in a game of ranks; leave out --model"
             )
         evidence = Evidence((self._new.name, self._old.name), self.settings, test, self._is_duel)
-        with progress.step("deals"):
+        with progress.step("deals", may_end_early=True):
             for deal in deals:
                 evidence.add(deal)
                 progress.update(evidence.deals, max_deals, f"LLR {evidence.llr:+.2f} of +/-{test.bound:.2f}")

@@ -9,7 +9,7 @@ class ProgressListener:
         """Something that the user should know."""
 
     @contextmanager
-    def step(self, unit: str) -> Iterator[None]:
+    def step(self, unit: str, may_end_early: bool = False) -> Iterator[None]:
         """A long step, whose updates count `unit`, such as "bots tried"."""
         yield
 

@@ -23,7 +23,7 @@ class TerminalProgress(ProgressListener):
     def __init__(self, ticks: bool = False) -> None:
         """With `ticks`, a thread shows life between updates. Not for a command that forks workers."""
         self._ticks = ticks
-        self._unit = ""
+        self._unit = self._at_most = ""
         self._began = self._next_update = 0.0
         self._latest = 0, 0, ""
         self._done_before: int | None = None
@@ -33,7 +33,8 @@ class TerminalProgress(ProgressListener):
         write_stderr(message)
 
     @contextmanager
-    def step(self, unit: str) -> Iterator[None]:
+    def step(self, unit: str, may_end_early: bool = False) -> Iterator[None]:
+        self._at_most = "at most " if may_end_early else ""
         self._unit, self._began, self._done_before = unit, monotonic(), None
         self._bar = _make_bar()
         self._next_update = self._began + (0 if self._bar else _FIRST_LINE_SECONDS)
@@ -69,11 +70,11 @@ class TerminalProgress(ProgressListener):
         if now < self._next_update:
             return
         elapsed = now - self._began
-        parts = [f"{done:,} of {total:,} {self._unit}"]
+        parts = [f"{done:,} of {self._at_most}{total:,} {self._unit}"]
         if elapsed and done > self._done_before:
             rate = (done - self._done_before) / elapsed
             parts.append(f"{rate:,.0f}/s" if rate >= 10 else f"{rate:.1f}/s")
-            remark = remark or f"{formatting.duration((total - done) / rate)} left"
+            remark = remark or f"{self._at_most}{formatting.duration((total - done) / rate)} left"
         line = printable(", ".join(filter(None, [*parts, remark])))
         if self._bar:
             self._bar.update(self._bar.task_ids[0], description=line, completed=done, total=total)

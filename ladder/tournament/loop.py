@@ -79,7 +79,7 @@ class _MatchLoop:
         if is_unchanged and not (plan.format.has_rounds or is_until_sure or plan.unconfined()):
             self._reused = manifest.planned  # nothing has changed, so nothing need be planned again
         else:
-            with self._progress.step("matches"):
+            with self._progress.step("matches", may_end_early=is_until_sure):
                 self._play_batches()
         if self._cut_short:
             self._progress.notify(

@@ -99,6 +99,18 @@ def test_a_terminal_gets_a_coloured_replay_one_step_at_a_time(club, old_store):
 
 
 @pytest.mark.slow
+def test_progress_says_that_a_ceiling_may_not_be_reached(club):
+    for name in "ab":
+        club.bot(name, init="time.sleep(0.1)")
+    club.config(deals=500, stop="sure")
+    with club.start() as runner:
+        runner.stderr.readline()
+        line = runner.stderr.readline()
+        runner.terminate()
+    assert re.fullmatch(r"\d+ of at most 1,000 matches, [\d.]+/s, at most .* left\n", line)
+
+
+@pytest.mark.slow
 def test_a_log_gets_a_progress_line_now_and_then(club):
     for name in "ab":
         club.bot(name, init="time.sleep(0.1)")
