@@ -23,6 +23,8 @@ _MAX_SIZE = 100_000
 _HEAD_START = 384  # rows of a quick game that the caller can step while its helpers wake up
 
 
+_stepped_here: "weakref.WeakSet[Batch]" = weakref.WeakSet()  # not a flag on each, which a pickle would carry
+
 _Job = tuple[Callable[[int], None], SimpleQueue[Exception | None]]  # the work, and where to say how it ended
 
 
@@ -145,6 +147,11 @@ class Batch:
 
     def _share_out(self, work: Callable[[int], None], finished: NDArray[np.int64]) -> None:
         """Work on every thread, until `finished` counts all the rows."""
+        if self not in _stepped_here:
+            # The first step may compile. A helper could still hold Numba's lock after it, and hang a fork.
+            work(0)
+            _stepped_here.add(self)
+            return
         helpers = [_helper(os.getpid(), thread) for thread in range(1, len(self._bounds) - 1)]
         ended: SimpleQueue[Exception | None] = SimpleQueue()
         for jobs in helpers:

@@ -1,5 +1,6 @@
 """The environments, the batch, and the trainer that uses it."""
 
+import pickle
 import subprocess
 import sys
 from runpy import run_path
@@ -153,6 +154,26 @@ else:
     print(len(batch.step(batch.mask.argmax(axis=1))[1]))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "8\n"
+
+
+@pytest.mark.parametrize("made", ["ladder.learn.batch('thieves', size=8, threads=2)", "pickle.load(source)"])
+def test_no_helper_takes_the_compilers_lock_which_a_fork_would_find_held(made):
+    script = f"""
+import pickle, sys, threading, ladder
+from numba.core import event
+class Takers(event.Listener):
+    def on_start(self, _): names.add(threading.current_thread().name)
+    def on_end(self, _): pass
+names, source = set(), sys.stdin.buffer
+event.register("numba:compiler_lock", Takers())
+batch = {made}
+for _ in range(3):
+    batch.step(batch.mask.argmax(axis=1))
+print(*names, threading.active_count())
+"""
+    saved = pickle.dumps(ladder.learn.batch("thieves", size=8, threads=2))
+    printed = subprocess.check_output([sys.executable, "-c", script], input=saved, timeout=120)
+    assert printed.split() == [b"MainThread", b"2"]
 
 
 @pytest.mark.parametrize(
