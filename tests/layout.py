@@ -42,6 +42,8 @@ def layout_problems(page):
     found = {}
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 720})
+        # A page hears of the new size just before its next frame, and the projector then scrolls.
+        page.evaluate("new Promise(requestAnimationFrame)")
         page.evaluate("document.querySelectorAll('html, #screen').forEach((box) => box.scrollTo(0, 0))")
         if problems := page.evaluate(PROBLEMS):
             found[width, page.url.rpartition("/")[2]] = problems[:3]
