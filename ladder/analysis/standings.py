@@ -25,6 +25,7 @@ _MANY_MATCHES = 20_000  # which can take ten seconds to rate
 _OLD_RANGES = "An earlier release worked out these ranges, which were too narrow where bots had few deals."
 _NO_SEATS = "An earlier release finished this run, and did not keep how each seat fared."
 _STILL_TUNING = "This tuning is unfinished. To go on with it, run the same `ladder tune` again."
+_NO_FINAL_TEST = "This tuning found the values that the bot had already, so it has no final test to show."
 _SILENT = ProgressListener()
 
 
@@ -65,6 +66,8 @@ def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _S
         placings=played.placings,
         unlisted=format.fillers(settings),
     )
+    if manifest.skips_final_test:
+        rated = replace(rated, standings=(), warnings=(_NO_FINAL_TEST,))
     decisions, levels = store.totals()
     isolation = weakest(levels or [manifest.isolation])
     return replace(

@@ -142,7 +142,7 @@ class Pairing:
             raise UsageError(
                 "logistic Elo is only for two bots that meet in a game of ranks; leave out --model"
             )
-        evidence = Evidence((self._new.name, self._old.name), self.settings, test, self._is_duel)
+        evidence = self._evidence(test)
         with progress.step("deals", may_end_early=True):
             for deal in deals:
                 evidence.add(deal)
@@ -150,6 +150,12 @@ class Pairing:
                 if evidence.is_enough:
                     break
         return evidence.comparison(self._against)
+
+    def judge_as_same_bot(self, test: SequentialTest) -> Comparison:
+        return self._evidence(test).comparison_with_itself(self._against)
+
+    def _evidence(self, test: SequentialTest) -> Evidence:
+        return Evidence((self._new.name, self._old.name), self.settings, test, self._is_duel)
 
 
 def compare_bots(

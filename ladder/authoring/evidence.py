@@ -86,9 +86,26 @@ class Evidence:
         return fmean(score_of(record, bot, worst) for record in deal if bot in record.bots)
 
     def comparison(self, against: Sequence[str]) -> Comparison:
+        found = self._without_gain(against)
+        if self._counts:
+            elo, low, high = elo_interval(self._counts)
+            return replace(found, elo=elo, elo_low=low, elo_high=high)
+        low, high = self._leads.interval()
+        if not self._rating.is_by_payoff:  # a score is from 0 to 1
+            low, high = max(-1.0, low), min(1.0, high)
+        return replace(found, lead=self._leads.mean, lead_low=low, lead_high=high)
+
+    def comparison_with_itself(self, against: Sequence[str]) -> Comparison:
+        """Where the two are known to be the same bot, the gain is exactly zero without any deal."""
+        found = replace(self._without_gain(against), verdict="not-stronger")
+        if self._counts:
+            return replace(found, elo=0.0, elo_low=0.0, elo_high=0.0)
+        return replace(found, lead=0.0, lead_low=0.0, lead_high=0.0)
+
+    def _without_gain(self, against: Sequence[str]) -> Comparison:
         test, forfeits = self._test, self._forfeits
         by_new = forfeits[self._names[0]]
-        found = Comparison(
+        return Comparison(
             new=self._names[0],
             old=self._names[1],
             verdict="undecided" if not self.is_enough else "stronger" if self.llr > 0 else "not-stronger",
@@ -106,13 +123,6 @@ class Evidence:
             result="payoffs" if self._rating.is_by_payoff else "ranks",
             against=list(against),
         )
-        if self._counts:
-            elo, low, high = elo_interval(self._counts)
-            return replace(found, elo=elo, elo_low=low, elo_high=high)
-        low, high = self._leads.interval()
-        if not self._rating.is_by_payoff:  # a score is from 0 to 1
-            low, high = max(-1.0, low), min(1.0, high)
-        return replace(found, lead=self._leads.mean, lead_low=low, lead_high=high)
 
 
 def worst_payoff(records: Iterable[Record], stated_range: tuple[float, float] | None) -> float:

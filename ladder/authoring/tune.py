@@ -44,6 +44,7 @@ from ladder.entrants.set_up import LoadedBots, load_bots_in_workers
 from ladder.play.jobs import Executor, MatchJob, MatchResult
 from ladder.play.rehearsal import rehearse
 from ladder.rating.sprt import SequentialTest
+from ladder.runtime.connection import BotInfo
 from ladder.runtime.settings import BotSnapshot
 from ladder.store.logs import Logs, open_logs
 from ladder.store.schema import MatchConditions
@@ -176,11 +177,12 @@ def tune_bot(
         logs = stack.enter_context(open_logs(output.logs, writing=True))
         store = stack.enter_context(open_store(output.store, writing=True))
 
-        def plan_test(pairing: Pairing, deals: int) -> MatchConditions:
+        def plan_test(pairing: Pairing, deals: int, is_skipped: bool = False) -> MatchConditions:
             """Only the final test's matches count in the store, so that it shows as a comparison."""
             ids = [match.id for deal in range(deals) for match in pairing.matches(deal)]
             manifest = manifest_of(pairing.settings, runtime, seating.factory.fingerprint, pairing.snapshots)
-            store.write_plan(ids, replace(manifest, planned=len(ids), is_tuning=True))
+            manifest = replace(manifest, planned=len(ids), is_tuning=True, skips_final_test=is_skipped)
+            store.write_plan(ids, manifest)
             return manifest.conditions
 
         conditions = plan_test(
@@ -191,10 +193,12 @@ def tune_bot(
         effort = _search(search, budget, defaults, seating, player, settings, progress)
         best = search.best()
         pairing = Pairing(_with_params(defaults, best, "best"), defaults, against, settings, runtime)
-        comparison = pairing.judge(
-            _test_deals(pairing, plan.max_deals, player), _FINAL_TEST, plan.max_deals, progress
-        )
-        plan_test(pairing, comparison.deals)
+        if is_same := _has_already(defaults, loaded.entrants.info[bot.name], best):
+            comparison = pairing.judge_as_same_bot(_FINAL_TEST)
+        else:
+            deals = _test_deals(pairing, plan.max_deals, player)
+            comparison = pairing.judge(deals, _FINAL_TEST, plan.max_deals, progress)
+        plan_test(pairing, comparison.deals, is_skipped=is_same)
         save_standings(store)
     if player.reused:
         progress.notify(f"Reused {player.reused:,} stored matches, and played {player.played:,}.")
@@ -237,6 +241,12 @@ def _with_params(defaults: BotSnapshot, params: Mapping[str, Any], purpose: str)
         version=digest(purpose, defaults.version, params),
         params=json.dumps(json.loads(defaults.params) | params),
     )
+
+
+def _has_already(bot: BotSnapshot, info: BotInfo, params: Mapping[str, Any]) -> bool:
+    """They are compared as JSON, since a bot can tell 1 from 1.0 and from true."""
+    own = info.default_params | {name: json.dumps(value) for name, value in json.loads(bot.params).items()}
+    return all(own.get(name) == json.dumps(value) for name, value in params.items())
 
 
 def _search(

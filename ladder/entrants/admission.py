@@ -23,6 +23,7 @@ from ladder.games.registry import game_names
 from ladder.play.jobs import AdmissionJob, AdmissionResult, Executor
 from ladder.runtime.bot_files import UnusableFiles, write_files
 from ladder.runtime.build.build_folder import WorkFolders
+from ladder.runtime.connection import BotInfo
 from ladder.runtime.isolation import CURES, why_no_sandbox
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
@@ -52,7 +53,7 @@ class Entrants:
     game: str
     admitted: dict[str, BotSnapshot] = field(default_factory=dict)
     refused: list[Refusal] = field(default_factory=list)
-    judges: set[str] = field(default_factory=set)  # those admitted that give move values
+    info: dict[str, BotInfo] = field(default_factory=dict)  # of those admitted, unless they are untried
     log_entries: list[LogEntry] = field(default_factory=list)
     passed_trials: set[str] = field(default_factory=set)
     loaded: set[str] = field(default_factory=set)  # the versions that this admission loaded, or failed to
@@ -157,8 +158,7 @@ def admit(
         else:
             entrants.admitted[entry.name] = snapshot
             entrants.passed_trials.add(trial_keys[snapshot.version])
-            if result.info.gives_values:
-                entrants.judges.add(entry.name)
+            entrants.info[entry.name] = result.info
     if raise_for_named:
         _check_named(entrants.refused)
     return entrants

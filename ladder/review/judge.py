@@ -117,7 +117,7 @@ def _admitted(entry: Entry, entrants: Entrants) -> BotSnapshot:
     for refusal in entrants.refused:
         logged = [line for one in entrants.log_entries for line in one.text.splitlines()]
         raise UsageError(f"--with: {entry.name} cannot judge: {refusal.reason}", *logged)
-    if entry.name not in entrants.judges:
+    if not entrants.info[entry.name].gives_values:
         cure = "name a Python bot that defines it, as thieves_solver and sticky_net do"
         raise UsageError(f"--with: {entry.name} has no move_values(view); {cure}")
     return entrants.admitted[entry.name]

@@ -23,6 +23,7 @@ class BotInfo(Struct, frozen=True):
     wants_end: bool = True
     params_problem: str | None = None
     gives_values: bool = False  # whether it defines move_values
+    default_params: dict[str, str] = {}  # as JSON, for those whose default is known
 
     def plays(self, game: str) -> bool:
         return self.games is None or is_among(game, self.games)

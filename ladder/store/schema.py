@@ -121,6 +121,7 @@ class Manifest(Struct, frozen=True):
     passed_over: tuple[str, ...] = ()  # the versions of the bots that are for another game
     earlier_secret: str | None = None  # under a public seed: the fingerprint of the last secret before it
     was_public: bool = False  # under a secret: whether an earlier run had a public seed
+    skips_final_test: bool = False  # in a tuning that found the values that the bot had already
 
     def versions(self) -> dict[str, str]:
         """Of the bots that play, and of the excluded ones that have one."""
@@ -128,7 +129,7 @@ class Manifest(Struct, frozen=True):
 
     def is_unfinished_tuning(self) -> bool:
         """Only the matches of its final test count, and they are planned once that has ended."""
-        return self.is_tuning and not self.planned
+        return self.is_tuning and not (self.planned or self.skips_final_test)
 
     def secret_fingerprint(self) -> str | None:
         """That of the latest secret that the store was played with."""

@@ -28,8 +28,11 @@ def print_tuning(tuning: Tuning) -> None:
         often, worst_bot = formatting.count(forfeits.total(), "time"), forfeits.most_common(1)[0][0]
         cure = "To see why, give the same parameters to `ladder check`."
         show(text(f"Candidates forfeited {often}, and {worst_bot} most often. {cure}", "yellow"))
-    show("", "The final test, on deals that the search never used:")
-    print_comparison(tuning.comparison)
+    if tuning.comparison.deals:
+        show("", "The final test, on deals that the search never used:")
+        print_comparison(tuning.comparison)
+    else:
+        show("", text("The bot has these values already, so there is nothing to test.", "bold"))
     if all(abs(one.change) < _NO_CHANGE for effects in tuning.effects.values() for one in effects):
         show(
             text("No value changed any score. Check that the bot reads these parameters, and their spelling.")

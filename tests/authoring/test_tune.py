@@ -135,6 +135,61 @@ def test_matches_without_limits_or_under_other_names_are_played_again(club):
     assert club.json(*arguments, "other.py", "--set", "isolation=process")["played"] == played
 
 
+def test_a_bot_is_not_tested_against_itself(club):
+    auction(club).write("bidder.py", BIDDER.replace("aim=0", "aim=7"))
+    arguments = ["tune", "bidder.py:style=bold", *TUNE[2:], "--param", "aim=0,7", "--param", "style=shy,bold"]
+    result = club.json(*arguments, "--matches", 400)
+    test = result["comparison"]
+    assert result["best"] == {"aim": 7, "style": "bold"}
+    assert (test["verdict"], test["deals"], test["elo_low"], test["elo_high"]) == ("not-stronger", 0, 0, 0)
+    assert result["played"] == result["matches"]
+    assert "has these values already" in (club.folder / "out/tune.html").read_text()
+    assert "has no final test" in " ".join(club.ladder("standings", "out").stdout.split())
+
+
+@pytest.mark.slow
+def test_a_tuning_without_a_final_test_is_finished(club):
+    arguments = ["tune", "bidder.py:aim=7", *TUNE[2:], "--param", "aim=0,7", "--matches", 200]
+    assert "nothing to test" in auction(club, "payoffs").ladder(*arguments).stdout
+    again = club.json(*arguments)
+    assert (again["played"], again["comparison"]["lead"]) == (0, 0)
+    assert club.json("standings", "out")["complete"]
+    club.ladder("verify", "out", "--game", "./auction.py")
+    club.ladder("report", "out", "--game", "./auction.py")
+
+
+DECORATED = """
+import functools
+
+def shy(init):
+    @functools.wraps(init)
+    def wrapper(self, **params):
+        init(self, **{"aim": 0} | params)
+    return wrapper
+
+class Bidder(Bot):
+    @shy
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("aim=7", "aim=7.0"),
+        ("class Bidder(Bot):\n", DECORATED),
+        ("idle=0.5", "idle='x' * 100_000"),
+        ("idle=0.5", "idle=10**5000"),
+    ],
+    ids=["another type", "decorated", "too long to send", "too long to write"],
+)
+def test_the_test_is_played_unless_the_defaults_are_surely_the_same(club, old, new):
+    bidder = BIDDER.replace("aim=0", "aim=7").replace("abs(aim - 7)", "int(abs(aim - 7))")
+    auction(club).write("bidder.py", bidder.replace(old, new))
+    result = club.json(*TUNE, "--param", "aim=0,7", "--matches", 200, "--max-deals", 4)
+    assert (result["best"], result["comparison"]["deals"]) == ({"aim": 7}, 4)
+
+
 def test_a_choice_that_does_nothing_seldom_seems_to_have_an_effect():
     rng, claims = np.random.default_rng(0), 0
     for seed in range(60):

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from types import ModuleType
+from types import ModuleType, NoneType
 from typing import Any
 
 from ladder.bot import Bot
@@ -17,6 +17,8 @@ from ladder.runtime.connection import BotFault, BotInfo
 from ladder.runtime.python.bot_calls import fault_at
 from ladder.runtime.python.folder_modules import FolderModules
 from ladder.runtime.settings import BotSnapshot
+
+_LONGEST_DEFAULTS = 4000  # characters in all, so that they fit in a reply
 
 _module_numbers = itertools.count()
 
@@ -94,7 +96,19 @@ def inspect_bot(bot_class: type[Bot], snapshot: BotSnapshot) -> BotInfo:
         wants_end=bot_class.end is not Bot.end,
         params_problem=" And ".join(_params_problems(bot_class, params)) or None,
         gives_values=callable(getattr(bot_class, "move_values", None)),
+        default_params=_default_params(bot_class),
     )
+
+
+def _default_params(bot_class: type[Bot]) -> dict[str, str]:
+    """A decorator may pass other values than those in the signature that it wraps, so that is not read."""
+    plain = (bool, int, float, str, NoneType)
+    try:
+        parameters = inspect.signature(bot_class.__init__, follow_wrapped=False).parameters.values()
+        defaults = {each.name: json.dumps(each.default) for each in parameters if type(each.default) in plain}
+    except ValueError:  # it has no signature of its own, or a number too long to write
+        return {}
+    return defaults if len(str(defaults)) <= _LONGEST_DEFAULTS else {}
 
 
 def _params_problems(bot_class: type[Bot], params: dict[str, Any]) -> Iterator[str]:
