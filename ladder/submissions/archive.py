@@ -34,7 +34,6 @@ _MEMBER_MARK = b"PK\x01\x02"  # starts each entry in a zip's list
 _BYTES_A_MEMBER = 300  # in that list, on average
 _NOT_WHOLE = "it is not a whole zip file; zip the bot's folder again"
 _ENCRYPTED, _NAME_IS_UTF_8 = 0x1, 0x800  # among a member's flags
-_RESULTS = ("ladder.db", "ladder.db-wal", "ladder.db-shm", "private", "report", "tune.html")
 _TARS = (".tar", ".tar.gz", ".tgz")
 # Python unpacks the other methods a whole block at a time, however large that turns out.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -168,11 +167,16 @@ def wanted_members(members: Sequence[Member]) -> dict[str, Member]:
     if len(members) > _MAX_MEMBERS:
         raise _too_many(_MAX_MEMBERS)
     paths = [(_safe_path(member.path), member) for member in members]
-    left_out = _made_by_tools({parts for parts, _ in paths})
+    left_out = {
+        parts[:depth]
+        for parts, _ in paths
+        for depth in range(1, len(parts))
+        if is_environment(parts[depth - 1], parts[depth].__eq__)
+    }
     wanted: dict[str, Member] = {}
     for parts, member in paths:
         is_left_out = any(map(is_clutter, parts)) or any(
-            parts[:depth] in left_out for depth in range(len(parts) + 1)
+            parts[:depth] in left_out for depth in range(len(parts))
         )
         if is_left_out or member.path.endswith("/") or not parts:
             continue
@@ -186,19 +190,6 @@ def wanted_members(members: Sequence[Member]) -> dict[str, Member]:
         if folder := next((one for one in PurePosixPath(name).parents if str(one) in wanted), None):
             raise _twice(str(folder))
     return wanted
-
-
-def _made_by_tools(paths: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
-    """Environments, and our own results. The rest of an output folder stays, since it may be the bot."""
-    environments = {
-        parts[:depth]
-        for parts in paths
-        for depth in range(1, len(parts))
-        if is_environment(parts[depth - 1], parts[depth].__eq__)
-    }
-    with_a_store = [parts[:-1] for parts in paths if parts[-1:] == ("ladder.db",)]
-    outputs = [folder for folder in with_a_store if (*folder, "private", "logs.db") in paths]
-    return environments | {(*folder, name) for folder in outputs for name in _RESULTS}
 
 
 def _twice(name: str) -> UnusableFiles:

@@ -1,11 +1,10 @@
 """`ladder import`, on downloads as each service lays them out."""
 
-import shutil
 import stat
 import zipfile
 
 import pytest
-from club import THIEVES, bot_source, reasons, slowly, zipped
+from club import bot_source, reasons, slowly, zipped
 
 ONE, TWO = bot_source("'one'"), bot_source("'two'")
 ROSTER = """\
@@ -221,18 +220,3 @@ def test_a_download_that_cannot_be_read_changes_nothing(course, content, message
     sources = course.download({"s001.py": ONE}), course.write("bad.zip", content)
     assert message in course.ladder("import", *sources, "--to", "cup.yaml", status=2).stderr
     assert course.entries() == {}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("is_zipped", [True, False])
-def test_a_students_own_results_do_not_become_part_of_the_entry(course, is_zipped):
-    bot = course.write("download/s001/bot.py", ONE).parent
-    course.write("download/s001/helper.py", "")
-    course.write("download/s002/bot.py", TWO)
-    course.ladder(
-        "compare", ".", "coin", *THIEVES, "--max-deals", 2, "--output", "results", cwd=bot, status=1
-    )
-    course.ladder("report", "results", cwd=bot)
-    course.config()
-    course.take(shutil.make_archive(bot.parent, "zip", bot.parent) if is_zipped else bot.parent)
-    assert set(course.entries()) == {"badger/bot.py", "badger/helper.py", "otter.py"}

@@ -1,18 +1,15 @@
 """`check` and `submit` take a bot as it was handed in."""
 
 import io
-import shutil
 import stat
 import tarfile
 import zipfile
-from pathlib import Path
 
 import pytest
 from club import COIN, ENTRIES, GREEDY, ROOT, SHELL_BOT, THIEVES, bot_source, by_bot, notebook, zipped
 
 from ladder.core.errors import UsageError
 from ladder.entrants.find import find_bot
-from ladder.store.folder import OutputFolder
 from ladder.submissions.unpack import unpack
 
 BOT = bot_source()
@@ -156,19 +153,6 @@ def test_what_is_unsafe_or_unclear_is_refused_with_its_cause(club, name):
     with pytest.raises(UsageError, match=cause):
         find_bot(str(hand_in(club, name, make())))
     assert not list(club.folder.rglob("escaped"))
-
-
-@pytest.mark.parametrize("output", ["team/results/cup", "team"])
-@pytest.mark.parametrize("kind", ["zip", "gztar"])
-def test_results_that_were_packed_with_a_bot_are_no_part_of_it(club, kind, output):
-    own = {"bot.py", "private/notes.txt", "report"} if output != "team" else {"bot.py"}
-    for name in own:
-        club.write(f"team/{name}", BOT)
-    with OutputFolder(club.folder / output).locked():
-        for name in ("ladder.db", "tune.html", "report/index.html", "private/secret", "private/logs.db"):
-            club.write(f"{output}/{name}", "")
-    packed = shutil.make_archive(club.folder / "packed", kind, club.folder, "team")
-    assert set(unpack(Path(packed)).files) == own
 
 
 def test_files_that_are_left_out_are_named(club):
