@@ -148,6 +148,7 @@ def test_a_batch_goes_on_after_a_fork():
     script = """
 import os, ladder
 batch = ladder.learn.batch("thieves", size=8, threads=2)
+batch.step(batch.mask.argmax(axis=1))  # which starts the helper
 if os.fork():
     os.wait()
 else:
