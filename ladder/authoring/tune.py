@@ -199,7 +199,7 @@ def tune_bot(
             deals = _test_deals(pairing, plan.max_deals, player)
             comparison = pairing.judge(deals, _FINAL_TEST, plan.max_deals, progress)
         plan_test(pairing, comparison.deals, is_skipped=is_same)
-        save_standings(store)
+        save_standings(store, adds_to_history=not is_same)
     if player.reused:
         progress.notify(f"Reused {player.reused:,} stored matches, and played {player.played:,}.")
     counts = len(effort.candidates), effort.matches, player.played, dict(effort.forfeits)

@@ -154,17 +154,18 @@ def test_a_tuning_without_a_final_test_is_finished(club):
     again = club.json(*arguments)
     assert (again["played"], again["comparison"]["lead"]) == (0, 0)
     assert club.json("standings", "out")["complete"]
+    assert "no finished run" in club.ladder("standings", "out", "--run", 1, status=2).stderr
     club.ladder("verify", "out", "--game", "./auction.py")
     club.ladder("report", "out", "--game", "./auction.py")
 
 
 DECORATED = """
-import functools
+import functools, inspect
 
 def shy(init):
-    @functools.wraps(init)
     def wrapper(self, **params):
         init(self, **{"aim": 0} | params)
+    DISGUISE
     return wrapper
 
 class Bidder(Bot):
@@ -177,11 +178,15 @@ class Bidder(Bot):
     ("old", "new"),
     [
         ("aim=7", "aim=7.0"),
-        ("class Bidder(Bot):\n", DECORATED),
+        ("class Bidder(Bot):\n", DECORATED.replace("DISGUISE", "functools.update_wrapper(wrapper, init)")),
+        (
+            "class Bidder(Bot):\n",
+            DECORATED.replace("DISGUISE", "wrapper.__signature__ = inspect.signature(init)"),
+        ),
         ("idle=0.5", "idle='x' * 100_000"),
         ("idle=0.5", "idle=10**5000"),
     ],
-    ids=["another type", "decorated", "too long to send", "too long to write"],
+    ids=["another type", "wrapped", "signed", "too long to send", "too long to write"],
 )
 def test_the_test_is_played_unless_the_defaults_are_surely_the_same(club, old, new):
     bidder = BIDDER.replace("aim=0", "aim=7").replace("abs(aim - 7)", "int(abs(aim - 7))")

@@ -101,12 +101,14 @@ def inspect_bot(bot_class: type[Bot], snapshot: BotSnapshot) -> BotInfo:
 
 
 def _default_params(bot_class: type[Bot]) -> dict[str, str]:
-    """A decorator may pass other values than those in the signature that it wraps, so that is not read."""
+    init = bot_class.__init__
+    if hasattr(init, "__wrapped__") or hasattr(init, "__signature__"):
+        return {}  # a decorator may pass other values than its signature shows
     plain = (bool, int, float, str, NoneType)
     try:
-        parameters = inspect.signature(bot_class.__init__, follow_wrapped=False).parameters.values()
+        parameters = inspect.signature(init).parameters.values()
         defaults = {each.name: json.dumps(each.default) for each in parameters if type(each.default) in plain}
-    except ValueError:  # it has no signature of its own, or a number too long to write
+    except ValueError:  # a number too long to write
         return {}
     return defaults if len(str(defaults)) <= _LONGEST_DEFAULTS else {}
 
