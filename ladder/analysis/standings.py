@@ -66,7 +66,7 @@ def rate_store(store: Store, manifest: Manifest, progress: ProgressListener = _S
         placings=played.placings,
         unlisted=format.fillers(settings),
     )
-    if manifest.skips_final_test:
+    if manifest.skips_final_test:  # here, since `verify` checks the cached standings against these
         rated = replace(rated, standings=(), warnings=(_NO_FINAL_TEST,))
     decisions, levels = store.totals()
     isolation = weakest(levels or [manifest.isolation])
