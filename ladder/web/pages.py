@@ -20,6 +20,7 @@ from ladder.core.ids import original_name
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.core.standings import BotRow, fair_result, has_bracket
+from ladder.formats.registry import format_class
 from ladder.review.losses import Reviewed
 from ladder.store.store import Store
 from ladder.web import charts
@@ -68,8 +69,13 @@ class ReportPages:
 
     def common_values(self) -> dict[str, object]:
         """What every template may use."""
-        rated = {row.bot for row in self._rows}
-        return {"site": self.site(), "s": self.standings, "manifest": self.manifest, "rated": rated}
+        return {
+            "site": self.site(),
+            "s": self.standings,
+            "manifest": self.manifest,
+            "rated": {row.bot for row in self._rows},
+            "rates_seats": not format_class(self.manifest.settings).is_rated,
+        }
 
     def site(self) -> Site:
         event = [("rounds.html", "Bracket" if has_bracket(self.standings) else "Rounds")]

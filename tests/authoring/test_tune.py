@@ -157,6 +157,9 @@ def test_a_tuning_without_a_final_test_is_finished(club):
     assert "no finished run" in club.ladder("standings", "out", "--run", 1, status=2).stderr
     club.ladder("verify", "out", "--game", "./auction.py")
     club.ladder("report", "out", "--game", "./auction.py")
+    pages = "".join(page.read_text() for page in (club.folder / "out/report").glob("*.html"))
+    assert "has no final test" in pages
+    assert not [words for words in ("<table", "copies", "copy of") if words in pages]  # as for self-play
 
 
 DECORATED = """

@@ -168,6 +168,8 @@ def test_a_report_without_ratings_or_without_matches(visit, club, options):
         assert ("Rank" in page.inner_text("main"), "Not final" in page.inner_text("main")) == (False, True)
     else:
         expect(page.locator(".facts")).to_contain_text("coin0, coin1")
+        expect(page.locator("#results table")).to_contain_text("Seat")
+        assert "its own copies" in visit(club, "head-to-head.html").inner_text("main")
 
 
 def test_a_report_never_replaces_other_files(copied):
