@@ -14,6 +14,7 @@ LANGUAGES = [
     for language, program in {"cpp": "g++", "rust": "rustc", "java": "javac", "javascript": "node"}.items()
 ]
 SHELL = {"bot.sh": SHELL_BOT}
+CRATE = {"Cargo.toml": '[package]\nname = "go"\nversion = "0.1.0"', "src/main.rs": "fn main() {}"}
 FUTURE = """
     #include <future>
     #include <unistd.h>
@@ -80,11 +81,7 @@ def test_java_reads_its_own_files(club):
         ),
         pytest.param(
             "cargo build --release && cp -p target/release/go .",
-            {
-                "Cargo.toml": '[package]\nname = "go"\nversion = "0.1.0"',
-                "src/main.rs": "fn main() {}",
-                "build.rs": "fn main() {}",
-            },
+            CRATE | {"build.rs": "fn main() {}"},
             marks=needs("cargo"),
         ),
         pytest.param(
@@ -97,6 +94,32 @@ def test_java_reads_its_own_files(club):
 def test_the_usual_build_tools_work_in_the_sandbox(club, build, files):
     club.described("mine", files | SHELL, build=f"{build}\n./go", run="sh bot.sh")
     assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["isolation"] == "sandbox"
+
+
+@pytest.mark.slow
+@needs("cargo", "node")
+@pytest.mark.parametrize("isolation", ["auto", "process"])
+def test_tools_take_no_settings_from_the_folders_around_the_results(club, isolation):
+    club.write("home/.cargo/config.toml", '[build]\ntarget-dir = "elsewhere"')
+    club.write("home/Cargo.toml", "[workspace]")
+    club.write("home/package.json", '{"type": "module"}')
+    club.described("crate", CRATE | SHELL, build="cargo build\ntarget/debug/go", run="sh bot.sh")
+    club.ladder("new", "script", *THIEVES, "--language", "javascript", cwd=club.folder / "bots")
+    club.coins(2)
+    result = club.run("--output", "home/out", "--set", f"isolation={isolation}")
+    assert (reasons(result), result["forfeits"]) == ({}, {})
+    assert {"crate", "script"} < set(by_bot(result))
+
+
+@pytest.mark.slow
+def test_a_build_that_cannot_be_copied_costs_only_its_bot(club):
+    """Its longest path is just within Linux's limit where it is built, and past that in the output folder."""
+    club.coins(2)
+    dig = 'while [ ${#PWD} -lt 3900 ]; do name=$(printf "%0150d" 0); mkdir $name; cd $name; done'
+    club.described("deep", SHELL, build=dig, run="sh bot.sh")
+    result = club.run("--output", "/".join(["long" * 50] * 2))
+    assert reasons(result) == {"deep": "its build left files that cannot be moved"}
+    assert not list(club.folder.glob("long*/long*/private/builds/*/*"))
 
 
 @pytest.mark.slow

@@ -17,7 +17,13 @@ from ladder.core.hashing import digest
 from ladder.core.records import FaultKind
 from ladder.runtime import machine
 from ladder.runtime.build import cache, supervisor
-from ladder.runtime.build.build_folder import TooLarge, check_size, drop_links, mark_programs, remove_folder
+from ladder.runtime.build.build_folder import (
+    TooLarge,
+    check_size,
+    drop_links,
+    mark_programs,
+    temporary_folder,
+)
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import fresh_python, scrubbed_environment
 from ladder.runtime.process.process_group import ProcessGroup
@@ -25,6 +31,8 @@ from ladder.runtime.settings import BotSnapshot, Build, RuntimeSettings
 from ladder.runtime.toolchains import JAVA_NOTICE, toolchain_stamps, tools_for
 
 _NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's
+_CANNOT_MOVE = "its build left files that cannot be moved"
+_LONGEST_DETAIL = 500
 _TOOLCHAIN_HINT = "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."
 
 
@@ -61,39 +69,45 @@ def _build(
     snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, kept: Path, cached: Path | None
 ) -> str:
     kept.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".", dir=kept.parent))
-    folder, home = scratch / "bot", scratch / "home"
-    try:
-        if cached and (printed := cache.fetch(cached, folder)) is not None:
-            return printed + _keep(folder, kept)
-        shutil.copytree(snapshot.root, folder)
-        home.mkdir()
-        tools = tools_for(runtime, supervisor.MAX_MEMORY)
-        environment = tools.environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
-        order = supervisor.Order(
-            script=build.script,
-            scratch=str(scratch),
-            folder=str(folder),
-            # Cargo would wait for the network, and lock files, which the sandbox forbids.
-            environment=environment | {"CARGO_NET_OFFLINE": "true", "CARGO_INCREMENTAL": "0"},
-            sandbox=tools.sandbox,
-            seconds=(snapshot.limits or runtime.limits).build,
-        )
-        outcome = _supervise(order)
-        printed = JAVA_NOTICE.sub("", outcome.printed).replace(os.path.join(folder, ""), "")
-        if outcome.failure:
-            summary = f"its build {outcome.failure}"
-            if tools.sandbox is not None and (why := machine.why_a_sandboxed_build_failed(printed)):
-                raise BotFault(FaultKind.LOAD, f"{summary}, probably because on this machine {why}", printed)
-            if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)):
-                raise MissingProgram(FaultKind.LOAD, summary, printed + _TOOLCHAIN_HINT)
-            raise BotFault(FaultKind.LOAD, summary, printed)
-        printed += _keep(folder, kept)
-        if cached and not folder.exists():  # otherwise `kept` is a quicker worker's, and may have run
-            cache.keep(cached, kept, printed)
-        return printed
-    finally:
-        remove_folder(scratch)
+    with temporary_folder(kept.parent, ".") as unfinished:
+        draft = unfinished / "bot"
+        printed = cache.fetch(cached, draft) if cached else None
+        if printed is None:
+            # Away from the user's folders, since a tool such as Cargo takes settings from all above its own.
+            with temporary_folder(Path(tempfile.gettempdir()), "ladder-build-") as scratch:
+                printed = _run_script(snapshot, build, runtime, scratch / "bot")
+                printed += _copy_out(scratch / "bot", draft)
+            if cached:
+                cache.keep(cached, draft, printed)
+        _put_in_place(draft, kept)
+    return printed
+
+
+def _run_script(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, folder: Path) -> str:
+    """Build a copy of the bot in `folder`, and give what that printed. It may write to the folder above."""
+    shutil.copytree(snapshot.root, folder)
+    (home := folder.parent / "home").mkdir()
+    tools = tools_for(runtime, supervisor.MAX_MEMORY)
+    environment = tools.environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
+    order = supervisor.Order(
+        script=build.script,
+        scratch=str(folder.parent),
+        folder=str(folder),
+        # Cargo would wait for the network, and lock files, which the sandbox forbids.
+        environment=environment | {"CARGO_NET_OFFLINE": "true", "CARGO_INCREMENTAL": "0"},
+        sandbox=tools.sandbox,
+        seconds=(snapshot.limits or runtime.limits).build,
+    )
+    outcome = _supervise(order)
+    printed = JAVA_NOTICE.sub("", outcome.printed).replace(os.path.join(folder, ""), "")
+    if outcome.failure:
+        summary = f"its build {outcome.failure}"
+        if tools.sandbox is not None and (why := machine.why_a_sandboxed_build_failed(printed)):
+            raise BotFault(FaultKind.LOAD, f"{summary}, probably because on this machine {why}", printed)
+        if outcome.failure.endswith((_NOT_FOUND, _NOT_ALLOWED)):
+            raise MissingProgram(FaultKind.LOAD, summary, printed + _TOOLCHAIN_HINT)
+        raise BotFault(FaultKind.LOAD, summary, printed)
+    return printed
 
 
 def _supervise(order: supervisor.Order) -> supervisor.BuildResult:
@@ -115,22 +129,28 @@ def _supervise(order: supervisor.Order) -> supervisor.BuildResult:
     raise RunError(f"a build could not be set up ({why}); see `ladder doctor`")
 
 
-def _keep(folder: Path, kept: Path) -> str:
+def _copy_out(folder: Path, draft: Path) -> str:
     """Gives a line for the log about each link that is left out."""
     if folder.is_symlink() or not folder.is_dir():
         raise BotFault(FaultKind.LOAD, "its build removed the bot's folder")
-    links = []
     try:
         check_size(folder)
         links = drop_links(folder)
         mark_programs(folder)
-        folder.rename(kept)
+        shutil.copytree(folder, draft, symlinks=True)
     except TooLarge as too_large:
         raise BotFault(FaultKind.LOAD, f"its build {too_large}") from None
-    except PermissionError:
-        if not kept.is_dir():
-            raise BotFault(FaultKind.LOAD, "its build left files that cannot be moved") from None
-    except OSError:
-        if not kept.is_dir():  # otherwise another worker was quicker
-            raise
+    except (PermissionError, shutil.Error) as error:
+        raise BotFault(FaultKind.LOAD, _CANNOT_MOVE, str(error)[-_LONGEST_DETAIL:]) from None
     return "".join(f"{link!a} is a link, so it was left out; copy the file instead.\n" for link in links[:20])
+
+
+def _put_in_place(draft: Path, kept: Path) -> None:
+    try:
+        draft.rename(kept)
+    except OSError as error:
+        if kept.is_dir():  # another worker was quicker
+            return
+        if isinstance(error, PermissionError):
+            raise BotFault(FaultKind.LOAD, _CANNOT_MOVE) from None
+        raise
