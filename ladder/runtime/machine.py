@@ -56,6 +56,10 @@ def sandbox_can_read(folder: Path) -> bool:
         return confinement.can_read([str(bot)], str(file))
 
 
+def programs_can_run_in(folder: Path) -> bool:
+    return not (IS_LINUX and os.statvfs(folder).f_flag & os.ST_NOEXEC)
+
+
 def unreadable_installation(game_module: str) -> str | None:
     """A folder of Python's or ours that the sandbox denies, though it is told to allow it."""
     allowed = readable_paths.shared_paths(game_module)

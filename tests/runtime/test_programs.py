@@ -1,11 +1,23 @@
 """Bots that a ladder-bot.yaml builds and runs."""
 
+import json
 import os
 import signal
 
 import psutil
 import pytest
-from club import COIN, SHELL_BOT, THIEVES, by_bot, needs, needs_sandbox, reasons, wait_until
+from club import (
+    COIN,
+    LADDER,
+    SHELL_BOT,
+    THIEVES,
+    by_bot,
+    needs,
+    needs_mounts,
+    needs_sandbox,
+    reasons,
+    wait_until,
+)
 
 import ladder
 
@@ -111,15 +123,59 @@ def test_tools_take_no_settings_from_the_folders_around_the_results(club, isolat
     assert {"crate", "script"} < set(by_bot(result))
 
 
+def run_with_disk(club, folder, options, *arguments):
+    """Run the config with a disk of its own at that folder."""
+    (club.folder / folder).mkdir(exist_ok=True)
+    script = f'mount -t tmpfs -o {options} none {folder} && exec "$@"'
+    mounting = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    with club.start("--json", *arguments, ladder=[*mounting, *LADDER]) as runner:
+        return runner.communicate()
+
+
 @pytest.mark.slow
+@needs_mounts
+@pytest.mark.parametrize("options", ["size=3m", "size=4g,noexec", "size=4g"])
+def test_a_run_builds_whatever_its_temporary_folder_is_like(club, options):
+    club.coins(1)
+    build = "head -c 4000000 /dev/zero > table; cp /bin/true tool; ./tool; cp source bot.sh"
+    club.described("mine", {"source": SHELL_BOT}, build=build, run="sh bot.sh")
+    result = json.loads(run_with_disk(club, "tmp", options)[0])
+    assert (result["matches"], result["forfeits"]) == (4, {})
+
+
+@pytest.mark.slow
+@needs_mounts
+def test_a_full_disk_is_not_blamed_on_a_build(club):
+    club.coins(2)
+    club.described("mine", SHELL, build="head -c 30000000 /dev/zero > table", run="sh bot.sh")
+    printed, said = run_with_disk(club, "out", "size=20m")
+    assert (printed, "Traceback" in said) == ("", False)
+    assert "make room on the output folder's disk" in said
+
+
+@pytest.mark.slow
+@needs_mounts
 def test_a_build_that_cannot_be_copied_costs_only_its_bot(club):
     """Its longest path is just within Linux's limit where it is built, and past that in the output folder."""
     club.coins(2)
     dig = 'while [ ${#PWD} -lt 3900 ]; do name=$(printf "%0150d" 0); mkdir $name; cd $name; done'
     club.described("deep", SHELL, build=dig, run="sh bot.sh")
-    result = club.run("--output", "/".join(["long" * 50] * 2))
-    assert reasons(result) == {"deep": "its build left files that cannot be moved"}
+    printed, _ = run_with_disk(club, "tmp", "size=4g", "--output", "/".join(["long" * 50] * 2))
+    assert reasons(json.loads(printed)) == {"deep": "its build left files that cannot be moved"}
     assert not list(club.folder.glob("long*/long*/private/builds/*/*"))
+
+
+@pytest.mark.slow
+def test_the_next_run_clears_up_a_build_that_was_killed_at_its_end(club):
+    club.coins(1)
+    club.described("mine", SHELL, build="true", run="sh bot.sh")
+    club.patch_ladder({"runtime/build/builder.py": ("_move(folder, draft)\n", "os.killpg(0, 9)\n")})
+    with club.start() as runner:
+        runner.communicate()
+    assert list(club.temporary.glob("*/bot/bot.sh"))
+    del club.env["PYTHONPATH"]
+    assert club.run()["matches"] == 4
+    assert not list(club.temporary.glob("ladder-*"))
 
 
 @pytest.mark.slow

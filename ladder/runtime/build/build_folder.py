@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,6 +90,11 @@ def remove_folder(folder: Path) -> None:
             subprocess.run([*command, folder.absolute()], stderr=subprocess.DEVNULL, check=False)
 
 
+def scratch_prefix(unfinished: Path) -> str:
+    """How the name begins of the folder in which that build runs, by which it is found after a kill."""
+    return f"ladder-build{unfinished.name}-"
+
+
 class WorkFolders(NamedTuple):
     copies: Path
     builds: Path  # which may outlast the command
@@ -98,9 +104,12 @@ class WorkFolders(NamedTuple):
         """Call this while nothing is being built."""
         wanted = {Path(snapshot.build.kept_in).name for snapshot in but_for if snapshot.build}
         for sources in self.builds.glob("*"):
-            unfinished = sources.glob(".*")  # left by a run that was killed
-            for folder in list(unfinished) if sources.name in wanted else [sources]:
-                remove_folder(folder)
+            for unfinished in list(sources.glob(".*")):  # left by a command that was stopped
+                for scratch in Path(tempfile.gettempdir()).glob(f"{escape(scratch_prefix(unfinished))}*"):
+                    remove_folder(scratch)
+                remove_folder(unfinished)
+            if sources.name not in wanted:
+                remove_folder(sources)
 
 
 @contextmanager
@@ -117,4 +126,8 @@ def temporary_folder(parent: Path, prefix: str) -> Iterator[Path]:
 @contextmanager
 def temporary_work_folders(uses_cache: bool = False) -> Iterator[WorkFolders]:
     with temporary_folder(Path(tempfile.gettempdir()), "ladder-") as folder:
-        yield WorkFolders(copies=folder / "copies", builds=folder / "builds", uses_cache=uses_cache)
+        work = WorkFolders(copies=folder / "copies", builds=folder / "builds", uses_cache=uses_cache)
+        try:
+            yield work
+        finally:
+            work.drop_builds()

@@ -1,5 +1,6 @@
 """Build a bot, or find what was built from the same sources under the same isolation."""
 
+import errno
 import os
 import platform
 import shutil
@@ -18,10 +19,12 @@ from ladder.core.records import FaultKind
 from ladder.runtime import machine
 from ladder.runtime.build import cache, supervisor
 from ladder.runtime.build.build_folder import (
+    MAX_BYTES,
     TooLarge,
     check_size,
     drop_links,
     mark_programs,
+    scratch_prefix,
     temporary_folder,
 )
 from ladder.runtime.connection import BotFault
@@ -33,6 +36,7 @@ from ladder.runtime.toolchains import JAVA_NOTICE, toolchain_stamps, tools_for
 _NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's
 _CANNOT_MOVE = "its build left files that cannot be moved"
 _LONGEST_DETAIL = 500
+_ROOM_TO_BUILD = 4 * MAX_BYTES  # since other builds may be under way
 _TOOLCHAIN_HINT = "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."
 
 
@@ -73,14 +77,20 @@ def _build(
         draft = unfinished / "bot"
         printed = cache.fetch(cached, draft) if cached else None
         if printed is None:
-            # Away from the user's folders, since a tool such as Cargo takes settings from all above its own.
-            with temporary_folder(Path(tempfile.gettempdir()), "ladder-build-") as scratch:
+            with temporary_folder(_where_to_build(unfinished), scratch_prefix(unfinished)) as scratch:
                 printed = _run_script(snapshot, build, runtime, scratch / "bot")
-                printed += _copy_out(scratch / "bot", draft)
+                printed += _move_out(scratch / "bot", draft)
             if cached:
                 cache.keep(cached, draft, printed)
         _put_in_place(draft, kept)
     return printed
+
+
+def _where_to_build(unfinished: Path) -> Path:
+    """Away from the user's folders if it can be, since Cargo takes settings from all above its own."""
+    temporary = Path(tempfile.gettempdir())
+    is_fit = shutil.disk_usage(temporary).free >= _ROOM_TO_BUILD and machine.programs_can_run_in(temporary)
+    return temporary if is_fit else unfinished
 
 
 def _run_script(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, folder: Path) -> str:
@@ -129,7 +139,7 @@ def _supervise(order: supervisor.Order) -> supervisor.BuildResult:
     raise RunError(f"a build could not be set up ({why}); see `ladder doctor`")
 
 
-def _copy_out(folder: Path, draft: Path) -> str:
+def _move_out(folder: Path, draft: Path) -> str:
     """Gives a line for the log about each link that is left out."""
     if folder.is_symlink() or not folder.is_dir():
         raise BotFault(FaultKind.LOAD, "its build removed the bot's folder")
@@ -137,12 +147,33 @@ def _copy_out(folder: Path, draft: Path) -> str:
         check_size(folder)
         links = drop_links(folder)
         mark_programs(folder)
-        shutil.copytree(folder, draft, symlinks=True)
+        _move(folder, draft)
     except TooLarge as too_large:
         raise BotFault(FaultKind.LOAD, f"its build {too_large}") from None
     except (PermissionError, shutil.Error) as error:
         raise BotFault(FaultKind.LOAD, _CANNOT_MOVE, str(error)[-_LONGEST_DETAIL:]) from None
     return "".join(f"{link!a} is a link, so it was left out; copy the file instead.\n" for link in links[:20])
+
+
+def _move(folder: Path, draft: Path) -> None:
+    """`shutil.move` would fail at removing a read-only folder, once it had copied that."""
+    try:
+        folder.rename(draft)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        shutil.copytree(folder, draft, symlinks=True, copy_function=_copy_file)
+
+
+def _copy_file(file: str, copy: str) -> None:
+    """A full disk is no fault of the bot's."""
+    try:
+        shutil.copy2(file, copy)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            cure = "make room on the output folder's disk, and run again"
+            raise RunError(f"a bot's build could not be kept ({error.strerror}); {cure}") from None
+        raise
 
 
 def _put_in_place(draft: Path, kept: Path) -> None:
