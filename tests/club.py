@@ -88,6 +88,11 @@ def with_mounts(mounts, command):
     steps = [
         f"mount --bind -o ro {shlex.quote(str(file))} {shlex.quote(str(at))}" for at, file in mounts.items()
     ]
+    return after_mounting(steps, command)
+
+
+def after_mounting(steps, command):
+    """The command as it would run after these lines of shell, whose mounts it alone sees."""
     script = " && ".join([*steps, 'exec "$@"'])
     return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", *command]
 

@@ -10,7 +10,7 @@ from itertools import count
 
 import psutil
 import pytest
-from club import bot_source, needs_mounts, needs_sandbox, wait_until
+from club import after_mounting, bot_source, needs_mounts, needs_sandbox, wait_until
 from filelock import FileLock
 from hosted import hostable, hosting, invite, version
 
@@ -185,9 +185,8 @@ def test_a_bot_that_is_added_by_hand_plays(club):
 def test_a_full_disk_refuses_an_upload_and_loses_nothing(club):
     hostable(club, bots=["disk/entries/*", "bots/*"], output="disk/out")
     (club.folder / "disk").mkdir()
-    script = 'mount -t tmpfs -o size=4m none disk && mkdir disk/entries && exec "$@"'
-    on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
-    with hosting(club, wrap=on_a_small_disk.__add__) as host:
+    small_disk = ["mount -t tmpfs -o size=4m none disk", "mkdir disk/entries"]
+    with hosting(club, wrap=lambda command: after_mounting(small_disk, command)) as host:
         inside = [
             "nsenter",
             f"--target={host.process.pid}",

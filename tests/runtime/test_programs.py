@@ -11,6 +11,7 @@ from club import (
     LADDER,
     SHELL_BOT,
     THIEVES,
+    after_mounting,
     by_bot,
     needs,
     needs_mounts,
@@ -126,9 +127,8 @@ def test_tools_take_no_settings_from_the_folders_around_the_results(club, isolat
 def run_with_disk(club, folder, options, *arguments):
     """Run the config with a disk of its own at that folder."""
     (club.folder / folder).mkdir(exist_ok=True)
-    script = f'mount -t tmpfs -o {options} none {folder} && exec "$@"'
-    mounting = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
-    with club.start("--json", *arguments, ladder=[*mounting, *LADDER]) as runner:
+    command = after_mounting([f"mount -t tmpfs -o {options} none {folder}"], LADDER)
+    with club.start("--json", *arguments, ladder=command) as runner:
         return runner.communicate()
 
 
