@@ -18,7 +18,7 @@ from ladder.games.registry import Origin
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import Job, JobResult
 from ladder.runtime import machine
-from ladder.runtime.bot_files import Files, write_files
+from ladder.runtime.bot_files import Files, hide_outer_settings, write_files
 from ladder.runtime.room import Sharing
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 
@@ -80,6 +80,7 @@ def _check_machine(runtime: RuntimeSettings) -> None:
 class _Run:
     def __init__(self, name: str) -> None:
         self._name = name
+        hide_outer_settings(_scratch_folder())
         self._folder = Path(tempfile.mkdtemp(prefix="ladder-bots-", dir=_scratch_folder()))
         self._roots: dict[str, Path] = {}
         self._idle_runners: dict[int, JobRunner] = {}

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.core.limits import MAX_BOT_BYTES, MB
+from ladder.core.whole_file import replacing_file
 
 MAX_FILES = 10_000
 MAX_DEPTH = 30
@@ -117,3 +118,9 @@ def write_files(root: Path, files: Files) -> None:
         target.write_bytes(file.content)
         if file.is_executable:
             target.chmod(0o755)
+
+
+def hide_outer_settings(folder: Path) -> None:
+    """For a folder that bots play from, since Node.js reads a script by the nearest package.json above it."""
+    with replacing_file(folder / "package.json", mode=0o600) as draft:
+        draft.write_text("{}\n")

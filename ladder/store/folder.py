@@ -50,9 +50,6 @@ class OutputFolder:
         with lock:
             if not (ignored := self.private / ".gitignore").exists():  # the output may lie in a repository
                 _write_privately(ignored, b"*\n")
-            # Bots play from here, and Node.js would read their scripts by the settings of a folder above.
-            if not (settings := self.private / "package.json").exists():
-                _write_privately(settings, b"{}\n")
             self._tidy_after_a_kill()
             try:
                 yield

@@ -21,6 +21,7 @@ from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
 from ladder.play.rehearsal import rehearse
 from ladder.runtime import machine
+from ladder.runtime.bot_files import hide_outer_settings
 from ladder.runtime.build.build_folder import WorkFolders, temporary_work_folders
 from ladder.runtime.isolation import choose_runtime, denied_by_file_system
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings, named_copy
@@ -128,6 +129,7 @@ def prepare(
             names = {entry.name for entry in tournament.entries}
             seeding = choose_seeding(config, names, factory.fingerprint, previous, progress)
             entries = [entry for entry in entries if entry.name in seeding]
+        hide_outer_settings(output.private)
         work = WorkFolders(copies=output.work, builds=output.builds)
         if runtime.isolation == "sandbox" and not machine.sandbox_can_read(output.private):
             why = denied_by_file_system(output.folder)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
-from club import HAS_SANDBOX, SHELL_BOT, wait_until
+from club import HAS_SANDBOX, SHELL_BOT, needs, wait_until
 
 pytestmark = pytest.mark.tool
 
@@ -87,6 +87,21 @@ def test_each_worker_builds_a_bot_once_and_keeps_it(club, tmp_path_factory):
         {},
     )
     assert not list(club.folder.glob("*/private/builds/*")), "the runner builds nothing"
+
+
+@needs("node")
+@pytest.mark.parametrize("build", ["", "build: echo built"])
+def test_node_takes_no_settings_from_the_folders_around_a_worker(club, tmp_path_factory, build):
+    folder = tmp_path_factory.mktemp("dask")
+    (folder / "package.json").write_text('{"type": "module"}')
+    club.coins(2)
+    club.ladder("new", "script", "--game", "thieves", "--language", "javascript", cwd=club.folder / "bots")
+    with open(club.folder / "bots/script/ladder-bot.yaml", "a") as description:
+        print(build, file=description)
+    club.config(deals=2, isolation="process")
+    with cluster(folder) as (address, _):
+        result = club.run("--dask", address)
+    assert (result["excluded"], result["matches"], result["forfeits"]) == ([], 12, {})
 
 
 def test_a_build_that_fails_on_one_worker_costs_only_that_bot(club, tmp_path_factory):

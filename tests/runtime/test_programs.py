@@ -124,6 +124,16 @@ def test_tools_take_no_settings_from_the_folders_around_the_results(club, isolat
     assert {"crate", "script"} < set(by_bot(result))
 
 
+@pytest.mark.slow
+@needs("node")
+def test_node_takes_no_settings_from_the_temporary_folder(club):
+    (club.temporary / "package.json").write_text('{"type": "module"}')
+    club.ladder("new", "script", *THIEVES, "--language", "javascript")
+    result = club.json("check", "script", *THIEVES, "--matches", 2, "--set", "isolation=process")
+    assert result["ok"]
+    (club.temporary / "package.json").unlink()
+
+
 def run_with_disk(club, folder, options, *arguments):
     """Run the config with a disk of its own at that folder."""
     (club.folder / folder).mkdir(exist_ok=True)

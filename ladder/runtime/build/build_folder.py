@@ -13,9 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.core.limits import MB
-from ladder.runtime.bot_files import (
-    looks_runnable,
-)
+from ladder.runtime.bot_files import hide_outer_settings, looks_runnable
 from ladder.runtime.settings import BotSnapshot
 
 MAX_BYTES = 500 * MB
@@ -126,6 +124,7 @@ def temporary_folder(parent: Path, prefix: str) -> Iterator[Path]:
 @contextmanager
 def temporary_work_folders(uses_cache: bool = False) -> Iterator[WorkFolders]:
     with temporary_folder(Path(tempfile.gettempdir()), "ladder-") as folder:
+        hide_outer_settings(folder)
         work = WorkFolders(copies=folder / "copies", builds=folder / "builds", uses_cache=uses_cache)
         try:
             yield work
