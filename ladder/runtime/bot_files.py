@@ -14,7 +14,8 @@ MAX_DEPTH = 30
 LONGEST_PATH = 500  # bytes, which leaves room for the folder that it is copied to
 TOO_DEEP = f"its folders are nested past the limit of {MAX_DEPTH}; flatten them"
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # the last two are macOS's
+_COMPILED_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # the last two are macOS's
+_COMPILED_SUFFIXES = (".o", ".a", ".gch", ".pch", ".obj", ".lib", ".dll", ".exe", ".class", ".jar", ".wasm")
 
 
 class BotFile(NamedTuple):
@@ -36,7 +37,11 @@ def is_clutter(name: str) -> bool:
 
 def looks_runnable(name: str, content: bytes) -> bool:
     """Whether a file is to be executable. A shell runs a script even without a #! line."""
-    return content.startswith(_PROGRAM_STARTS) or Path(name).suffix in ("", ".sh")
+    return content.startswith((b"#!", *_COMPILED_STARTS)) or Path(name).suffix in ("", ".sh")
+
+
+def looks_compiled(name: str, content: bytes) -> bool:
+    return content.startswith(_COMPILED_STARTS) or Path(name).suffix in _COMPILED_SUFFIXES
 
 
 def is_environment(name: str, has_inside: Callable[[str], bool]) -> bool:

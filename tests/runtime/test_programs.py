@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 
 import psutil
 import pytest
@@ -107,6 +108,43 @@ def test_java_reads_its_own_files(club):
 def test_the_usual_build_tools_work_in_the_sandbox(club, build, files):
     club.described("mine", files | SHELL, build=f"{build}\n./go", run="sh bot.sh")
     assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["isolation"] == "sandbox"
+
+
+@pytest.mark.parametrize(
+    ("build", "source"),
+    [
+        pytest.param("make", "main.c", marks=needs("make", "cc")),
+        pytest.param("javac Bot.java", "Zone.java", marks=needs("javac")),
+    ],
+)
+def test_what_was_compiled_from_an_earlier_source_is_compiled_again(club, build, source):
+    files = {
+        "Makefile": "player: main.o\n\tcc -o player main.o",
+        "main.c": "int main() {}",
+        "Bot.java": "class Bot { Zone zone; }",
+        "Zone.java": "class Zone {}",
+    }
+    club.described("mine", files | SHELL, build=build, run="sh bot.sh")
+    folder = club.folder / "bots/mine"
+    subprocess.run(build.split(), cwd=folder, check=True, capture_output=True)
+    assert club.json("check", folder, *THIEVES, "--matches", 1)["ok"]
+    (folder / source).write_text("this does not compile")
+    assert "its build failed" in club.ladder("check", folder, *THIEVES, status=1).stdout
+
+
+@needs("make")
+def test_data_that_comes_with_a_bot_is_not_made_again(club):
+    files = {"Makefile": "model.bin: train.py\n\tfalse", "model.bin": "weights", "train.py": ""}
+    club.described("mine", files | SHELL, build="make", run="sh bot.sh")
+    assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["ok"]
+
+
+@needs_sandbox
+@needs("cargo")
+def test_a_failed_cargo_build_shows_no_warning_that_the_sandbox_causes(club):
+    club.described("mine", CRATE | {"src/main.rs": "fn main() { typo }"}, build="cargo build", run="./go")
+    shown = club.ladder("check", "bots/mine", *THIEVES, status=1).stdout
+    assert ("`typo`" in shown, "denied" in shown) == (True, False)
 
 
 @pytest.mark.slow

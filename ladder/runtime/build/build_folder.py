@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import Path
+from time import time
 from typing import NamedTuple
 
 from ladder.core.limits import MB
-from ladder.runtime.bot_files import hide_outer_settings, looks_runnable
+from ladder.runtime.bot_files import hide_outer_settings, looks_compiled, looks_runnable
 from ladder.runtime.settings import BotSnapshot
 
 MAX_BYTES = 500 * MB
@@ -69,6 +70,21 @@ def drop_links(folder: Path) -> list[str]:
     for path in odd:
         os.unlink(path)
     return [os.path.relpath(path, folder) for path in odd]
+
+
+def date_for_build(folder: Path) -> None:
+    """Make compiled files older than all others, so that tools such as `make` never take them as up to date.
+
+    The author's own times are no part of a bot, so nothing says that they came from these sources.
+    """
+    now = time()
+    for path, status in _walk(folder):
+        seconds_old = 60
+        if stat.S_ISREG(status.st_mode):
+            with open(path, "rb") as file:
+                if looks_compiled(path, file.read(4)):
+                    seconds_old = 120
+        os.utime(path, (now, now - seconds_old))
 
 
 def mark_programs(folder: Path) -> None:

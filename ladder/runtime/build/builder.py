@@ -3,6 +3,7 @@
 import errno
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from ladder.runtime.build.build_folder import (
     MAX_BYTES,
     TooLarge,
     check_size,
+    date_for_build,
     drop_links,
     mark_programs,
     scratch_prefix,
@@ -37,6 +39,8 @@ _NOT_FOUND, _NOT_ALLOWED = "status 127", "status 126"  # a shell's
 _CANNOT_MOVE = "its build left files that cannot be moved"
 _LONGEST_DETAIL = 500
 _ROOM_TO_BUILD = 4 * MAX_BYTES  # since other builds may be under way
+# Cargo's complaint that it may not lock a file of its own, which an author would take for the cause.
+_CARGO_NOTICE = re.compile(r"warning: failed to save last-use data\n(?:.*\n){1,6}? +Error code \d+: .*\n")
 _TOOLCHAIN_HINT = "`ladder doctor` lists the toolchains here, and the config's `toolchains` can add others."
 
 
@@ -96,6 +100,7 @@ def _where_to_build(unfinished: Path) -> Path:
 def _run_script(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, folder: Path) -> str:
     """Build a copy of the bot in `folder`, and give what that printed. It may write to the folder above."""
     shutil.copytree(snapshot.root, folder)
+    date_for_build(folder)
     (home := folder.parent / "home").mkdir()
     tools = tools_for(runtime, supervisor.MAX_MEMORY)
     environment = tools.environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
@@ -109,7 +114,8 @@ def _run_script(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, f
         seconds=(snapshot.limits or runtime.limits).build,
     )
     outcome = _supervise(order)
-    printed = JAVA_NOTICE.sub("", outcome.printed).replace(os.path.join(folder, ""), "")
+    printed = _CARGO_NOTICE.sub("", JAVA_NOTICE.sub("", outcome.printed))
+    printed = printed.replace(os.path.join(folder, ""), "")
     if outcome.failure:
         summary = f"its build {outcome.failure}"
         if tools.sandbox is not None and (why := machine.why_a_sandboxed_build_failed(printed)):
