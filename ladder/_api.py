@@ -3,9 +3,9 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, overload
 
 from ladder.bot import Bot
 from ladder.config.load import load_config
@@ -157,10 +157,13 @@ def compare(
     """
     from ladder.authoring.compare import compare_bots
     from ladder.entrants.find import find_bots, find_labelled_bot
-    from ladder.rating.sprt import SequentialTest
+    from ladder.rating.sprt import Model, SequentialTest
 
-    if not (-100 <= elo0 < elo1 <= 100 and 1e-6 <= error_rate <= 0.4):
-        raise UsageError("give elo0 below elo1 and both within 100, and error_rate up to 0.4")
+    are_numbers = all(isinstance(one, Real) for one in (elo0, elo1, error_rate))
+    if not (are_numbers and -100 <= elo0 < elo1 <= 100 and 1e-6 <= error_rate <= 0.4):
+        raise UsageError("give numbers: elo0 below elo1 and both within 100, and error_rate up to 0.4")
+    if model not in get_args(Model):
+        raise UsageError(f'model is {model!r}; give "normalised" or "logistic"')
     _check_counts(max_deals=max_deals)
     loaded, entered = _set_up(game, config, workers)
     new_bot, old_bot = (find_labelled_bot(bot, entered) for bot in _texts([new, old]))
@@ -193,7 +196,7 @@ def tune(
     from ladder.web.tuning import write_tuning_page
 
     _check_counts(matches=matches, max_deals=max_deals)
-    if not isinstance(params, Mapping):
+    if not (isinstance(params, Mapping) and all(isinstance(name, str) for name in params)):
         raise UsageError(f'params is {params!r}; give a dict, such as {{"depth": (1, 6)}}')
     loaded, entered = _set_up(game, config, workers)
     entry = find_labelled_bot(_texts([bot])[0], entered)

@@ -1,5 +1,6 @@
 """The values that `tune` may give to each of a bot's parameters."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -84,13 +85,30 @@ def read_values(name: str, given: object) -> Values:
         return _span(name, given)
     if not isinstance(given, list) or not 2 <= len(set(map(repr, given))) == len(given) <= _MOST_CHOICES:
         raise UsageError(f"{name} needs a span, or from 2 to {_MOST_CHOICES} different choices; {_EXAMPLES}")
+    for choice in given:
+        _check_arrives_unchanged(name, choice)
     return given
+
+
+def _check_arrives_unchanged(name: str, choice: object) -> None:
+    """Otherwise the results would be told of a value that the bot never had."""
+    try:
+        arrived = json.loads(json.dumps(choice))
+    except (TypeError, ValueError):
+        cure = "give numbers, text, True, False, None, or lists and dicts of those"
+        raise UsageError(f"{name} has the choice {choice!r}, which cannot be sent as JSON; {cure}") from None
+    if repr(arrived) != repr(choice):
+        raise UsageError(
+            f"{name} has the choice {choice!r}, which JSON would turn into {arrived!r}; give it in that form"
+        )
 
 
 def _without_numpy(given: object) -> object:
     """Arrays become lists, and NumPy's numbers Python's, since params are sent as JSON."""
     if isinstance(given, tuple | list):
         return (tuple if isinstance(given, tuple) else list)(map(_without_numpy, given))
+    if isinstance(given, dict):
+        return {key: _without_numpy(value) for key, value in given.items()}
     return given.tolist() if isinstance(given, np.ndarray | np.generic) else given
 
 

@@ -251,7 +251,9 @@ class _Finder:
         elif path.is_dir():
             why = f"{written} has no bot.py; for the bots in it write {written}/*, or add a ladder-bot.yaml"
         else:
-            why = f"{written}: {why_no_bot(path) or 'it is not a .py file; name one, or a folder'}"
+            why = why_no_bot(path) or "it is not a .py file; name one, or a folder"
+            if not self._is_argument:  # otherwise the message begins with it already
+                why = f"{written}: {why}"
         self._complain(spec, why)
         return []
 

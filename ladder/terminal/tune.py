@@ -33,7 +33,10 @@ def print_tuning(tuning: Tuning) -> None:
         print_comparison(tuning.comparison)
     else:
         show("", text("The bot has these values already, so there is nothing to test.", "bold"))
-    if all(abs(one.change) < _NO_CHANGE for effects in tuning.effects.values() for one in effects):
+    is_flat = all(abs(one.change) < _NO_CHANGE for effects in tuning.effects.values() for one in effects)
+    if is_flat and forfeits:
+        show(text("No value changed any score. Mend the forfeits, or give other values, and tune again."))
+    elif is_flat:
         show(
             text("No value changed any score. Check that the bot reads these parameters, and their spelling.")
         )

@@ -1,7 +1,9 @@
 """`ladder tune`, on a game in which the best parameters are known."""
 
 import json
+import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -289,6 +291,8 @@ def test_slips_in_naming_rivals_get_their_own_cure(club):
     assert "put a space between bots" in with_comma.stderr
     without_value = club.ladder("compare", "coin:skill", "coin", "--game", "thieves", status=2)
     assert "give each parameter a value" in without_value.stderr
+    club.write("bot.c", "")
+    assert club.ladder("tune", "bot.c", *setup, status=2).stderr.startswith("Error: bot.c: it is not a .py")
     assert "the copy that `ladder init` puts in bots/" in club.refusal("--set", "bots=[bidder.py, ismcts]")
 
 
@@ -326,6 +330,33 @@ def test_values_may_come_from_numpy():
         ladder.tune("coin", ["a=1..6"], game="thieves")
     with pytest.raises(ladder.UsageError, match="workers"):
         ladder.tune("coin", {"a": (1, 6)}, game="thieves", workers=0)
+
+
+@pytest.mark.parametrize(
+    ("choice", "words"),
+    [
+        ((1, 2), "turn into [1, 2]"),
+        ({1: 5}, "turn into {'1': 5}"),
+        ({"layers": [(8, 8)]}, "turn into {'layers': [[8, 8]]}"),
+        (Path("weights"), "cannot be sent as JSON"),
+        (len, "cannot be sent as JSON"),
+    ],
+)
+def test_a_choice_that_the_bot_would_not_get_as_it_is_is_refused(choice, words):
+    with pytest.raises(ladder.UsageError, match=re.escape(words)):
+        ladder.tune("coin", {"a": [0, choice]}, game="thieves")
+
+
+def test_a_choice_may_be_anything_that_json_keeps():
+    choices = [None, True, 1, 1.0, "1", [1, [2]], {"a": {"b": np.int64(1)}}]
+    assert repr(read_values("a", choices)) == "[None, True, 1, 1.0, '1', [1, [2]], {'a': {'b': 1}}]"
+
+
+@pytest.mark.slow
+def test_a_search_in_which_all_forfeit_is_not_blamed_on_spelling(club):
+    auction(club).write("bidder.py", BIDDER.replace("max(0, self.bid", "min(9, self.bid"))
+    shown = club.ladder(*TUNE, "--param", "aim=30..40", "--matches", 64, "--max-deals", 4).stdout
+    assert ("Mend the forfeits" in shown, "spelling" in shown) == (True, False)
 
 
 @pytest.mark.parametrize("per_deal", [2, 5, 60])
