@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from ladder import __version__
@@ -132,6 +133,7 @@ def save_standings(
             method=standings.method,
             bracket=standings.rounds if has_bracket(standings) else (),
             seats=standings.seats,
+            stopped=standings.stopped or UNSET,
         )
         store.history.extend([run])
     if standings.complete and (adds_to_history or not is_new):
@@ -183,6 +185,7 @@ def past_standings(store: Store, wanted: int, by_seat: bool = False) -> Standing
         compared_with=PastRun(number - 1, before.time) if before else None,
         run=PastRun(number, run.time),
         rounds=run.bracket,
+        stopped=run.stopped or None,
     )
 
 

@@ -92,7 +92,8 @@ def run(
     elif as_json:
         write_json(forecast(tournament, run_options, TerminalProgress()))
     else:
-        print_forecast(forecast(tournament, run_options, TerminalProgress()), stop_after)
+        is_until_sure = tournament.config.settings.stop.is_early
+        print_forecast(forecast(tournament, run_options, TerminalProgress()), stop_after, is_until_sure)
 
 
 def _play(tournament: Tournament, run_options: RunOptions, form: str) -> None:

@@ -143,8 +143,8 @@ def legend(standings: Standings) -> str:
     order = _ORDERS.get(standings.method, "Score = Mu - 3 Sigma.")
     change = f" Change is since {compared_run(standings)}." if has_movement(standings) else ""
     ranges = "Range holds the true rank with 95% confidence."
-    if standings.stopped:
-        ranges += " Bots played some rivals far more than others, so do not compare their wins."
+    if standings.stopped and standings.matches < standings.stopped.ceiling:
+        ranges += " Bots may have played some rivals far more than others, so do not compare their wins."
     meaning = "Mu is the estimated skill and Sigma its uncertainty."
     if standings.method == "payoff":
         meaning, order = (

@@ -91,6 +91,10 @@ class TournamentFormat(ABC):
     def next_batch(self) -> Batch:
         """Empty when the tournament is over."""
 
+    def ceilings(self) -> Batch:
+        """For a format that stops when it is sure: all that it would play if it never were."""
+        return []
+
     def take_results(self, outcomes: "Outcomes") -> None:
         """All results so far. Called after each batch, if `needs_results`."""
         return

@@ -51,6 +51,9 @@ class UntilSure(TournamentFormat):
     def shared_deals(self, table: Table) -> tuple[str, Table] | None:
         return self._whole.shared_deals(table)
 
+    def ceilings(self) -> Batch:
+        return list(self._ceilings.items())
+
     def next_batch(self) -> Batch:
         batch = []
         for table, ceiling in self._ceilings.items():

@@ -158,6 +158,7 @@ class FinishedRun(Struct, frozen=True):
     bracket: Rounds = ()
     # Unset from releases that did not keep them, so that such a run is copied with the same checksum.
     seats: tuple[SeatRow, ...] | UnsetType = UNSET
+    stopped: Stopped | UnsetType = UNSET  # only under `stop: sure`
 
 
 class CachedStandings(Struct, frozen=True, array_like=True):

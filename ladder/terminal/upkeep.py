@@ -10,15 +10,17 @@ from ladder.tournament.prune import Prunable, Pruned
 _MAX_LISTED = 20
 
 
-def print_forecast(forecast: Forecast, stop_after: float | None) -> None:
+def print_forecast(forecast: Forecast, stop_after: float | None, is_until_sure: bool) -> None:
+    at_most = "at most " if is_until_sure and forecast.to_play else ""
     stored = f"{forecast.stored:,} of the {forecast.planned:,} planned are stored"
-    show(verbatim(f"{forecast.name}: would play {formatting.matches(forecast.to_play)}; {stored}."))
+    show(verbatim(f"{forecast.name}: would play {at_most}{formatting.matches(forecast.to_play)}; {stored}."))
     show(*(verbatim(f"{count:>9,}  {reason}") for reason, count in forecast.reasons.items()))
     show(*(verbatim(f"{bot} drops out of the standings.") for bot in forecast.removed))
     show(*(verbatim(f"{one.bot} would be excluded ({one.kind}): {one.reason}") for one in forecast.excluded))
     if forecast.to_play:
         workers = formatting.count(forecast.workers, "worker")
-        show(f"That would take about {formatting.duration(max(1, forecast.seconds))} on {workers}.")
+        what = "All of those" if at_most else "That"
+        show(f"{what} would take about {formatting.duration(max(1, forecast.seconds))} on {workers}.")
         if stop_after is not None and stop_after < forecast.seconds:
             show(f"--stop-after would end it after {formatting.duration(stop_after)} of play.")
 

@@ -47,13 +47,14 @@ def forecast(tournament: Tournament, options: RunOptions, progress: ProgressList
             manifest, previous = prepared.manifest, prepared.previous
             admitted_at = monotonic()
             missing = _missing_tables(prepared)
-            stored = prepared.store.count()
+            stored, is_until_sure = prepared.store.count(), manifest.settings.stop.is_early
+            if is_until_sure and missing:  # the plan has got no further than the look that lacks a match
+                stored = max(stored, prepared.plan.stored_below_ceilings())
             reasons = Counter[str]()
             for table, matches in missing:
                 reasons[_reason(table, prepared, options.fresh)] += matches
             if prepared.plan.format.needs_results:
                 unplanned = prepared.plan.format.total - stored - reasons.total()
-                is_until_sure = manifest.settings.stop.is_early
                 why = (
                     "unless the result is sure sooner"
                     if is_until_sure

@@ -97,6 +97,18 @@ class Plan:
             stored = self._store.present([match.id for match in ours])
             yield from (match for match in ours if match.id not in stored)
 
+    def stored_below_ceilings(self) -> int:
+        """How many matches a format that stops when it is sure could reuse. A table's deals come in order."""
+        count = 0
+        for names, ceiling in self.format.ceilings():
+            snapshots = tuple(self._snapshots[name] for name in names)
+            for deal in range(ceiling):
+                ids = [match.id for match in self._matches(TableDeals(snapshots, [deal]))]
+                if not (stored := list(self._store.among(ids))):
+                    break
+                count += sum(one.isolation == "sandbox" or not self._is_sandboxed for one in stored)
+        return count
+
     def job(self, tables: list[TableDeals]) -> MatchJob:
         snapshots = {snapshot.version: snapshot for table in tables for snapshot in table.snapshots}
         wanted = self.missing_matches if self._may_be_stored or self.shard.of > 1 else self._matches

@@ -80,6 +80,31 @@ def test_a_higher_ceiling_goes_on_from_a_lower_one(played, club):
     assert (club.export(), club.stored()) == (played.export(), played.stored())
 
 
+@pytest.mark.slow
+def test_a_dry_run_counts_the_stored_matches_of_later_looks(club):
+    first = field(club).run()
+    club.bot("late")
+    forecast = club.run("--dry-run")
+    assert (forecast["stored"], forecast["to_play"]) == (first["matches"], 720 - first["matches"])
+    assert "would play at most" in club.ladder("run", "cup.yaml", "--dry-run").stdout
+    assert club.run()["played"] <= forecast["to_play"]
+
+
+@pytest.mark.slow
+def test_an_earlier_run_still_says_why_it_stopped(club):
+    first = field(club).run()
+    field(club, stop=None, deals=2).run()
+    assert club.json("standings", "out", "--run", 1)["stopped"] == first["stopped"]
+    assert club.json("standings", "out", "--run", 2)["stopped"] is None
+    club.ladder("verify", "out")
+
+
+@pytest.mark.slow
+def test_wins_can_be_compared_if_every_table_played_to_its_ceiling(club):
+    shown = " ".join(field(club, deals=8).ladder("run", "cup.yaml").stdout.split())
+    assert ("48 of at most 48" in shown, "do not compare" in shown) == (True, False)
+
+
 def test_with_marks_only_those_near_a_threshold_play_on(club):
     club.house("coin")
     field(club, format={"kind": "benchmark", "baselines": ["coin"]}, marks=MARKS)
