@@ -83,24 +83,25 @@ def read_values(name: str, given: object) -> Values:
         given = (given[0], given[-1]) if len(given) > 1 and given.step == 1 else list(given)
     if isinstance(given, tuple):
         return _span(name, given)
-    if not isinstance(given, list) or not 2 <= len(set(map(repr, given))) == len(given) <= _MOST_CHOICES:
-        raise UsageError(f"{name} needs a span, or from 2 to {_MOST_CHOICES} different choices; {_EXAMPLES}")
-    for choice in given:
-        _check_arrives_unchanged(name, choice)
-    return given
+    if isinstance(given, list) and 2 <= len(given) <= _MOST_CHOICES:
+        different = {_as_json(name, choice) for choice in given}
+        if len(different) == len(given):
+            return given
+    raise UsageError(f"{name} needs a span, or from 2 to {_MOST_CHOICES} different choices; {_EXAMPLES}")
 
 
-def _check_arrives_unchanged(name: str, choice: object) -> None:
-    """Otherwise the results would be told of a value that the bot never had."""
+def _as_json(name: str, choice: object) -> str:
+    """Refuses a choice that JSON would change, or the results would name a value that the bot never had."""
     try:
-        arrived = json.loads(json.dumps(choice))
+        arrived = json.loads(json.dumps(choice, allow_nan=False))
     except (TypeError, ValueError):
-        cure = "give numbers, text, True, False, None, or lists and dicts of those"
+        cure = "give finite numbers, text, True, False, None, or lists and dicts of those"
         raise UsageError(f"{name} has the choice {choice!r}, which cannot be sent as JSON; {cure}") from None
     if repr(arrived) != repr(choice):
         raise UsageError(
             f"{name} has the choice {choice!r}, which JSON would turn into {arrived!r}; give it in that form"
         )
+    return json.dumps(choice, sort_keys=True)
 
 
 def _without_numpy(given: object) -> object:
@@ -108,7 +109,7 @@ def _without_numpy(given: object) -> object:
     if isinstance(given, tuple | list):
         return (tuple if isinstance(given, tuple) else list)(map(_without_numpy, given))
     if isinstance(given, dict):
-        return {key: _without_numpy(value) for key, value in given.items()}
+        return {_without_numpy(key): _without_numpy(value) for key, value in given.items()}
     return given.tolist() if isinstance(given, np.ndarray | np.generic) else given
 
 

@@ -126,6 +126,6 @@ def write_files(root: Path, files: Files) -> None:
 
 
 def hide_outer_settings(folder: Path) -> None:
-    """For a folder that bots play from, since Node.js reads a script by the nearest package.json above it."""
+    """For a folder that holds bots, since Node.js reads a script by the nearest package.json above it."""
     with replacing_file(folder / "package.json", mode=0o600) as draft:
         draft.write_text("{}\n")

@@ -340,15 +340,17 @@ def test_values_may_come_from_numpy():
         ({"layers": [(8, 8)]}, "turn into {'layers': [[8, 8]]}"),
         (Path("weights"), "cannot be sent as JSON"),
         (len, "cannot be sent as JSON"),
+        (float("inf"), "give finite numbers"),
+        ({"c": 2, "b": 1}, "different choices"),
     ],
 )
 def test_a_choice_that_the_bot_would_not_get_as_it_is_is_refused(choice, words):
     with pytest.raises(ladder.UsageError, match=re.escape(words)):
-        ladder.tune("coin", {"a": [0, choice]}, game="thieves")
+        ladder.tune("coin", {"a": [{"b": 1, "c": 2}, choice]}, game="thieves")
 
 
 def test_a_choice_may_be_anything_that_json_keeps():
-    choices = [None, True, 1, 1.0, "1", [1, [2]], {"a": {"b": np.int64(1)}}]
+    choices = [None, True, 1, 1.0, "1", [1, [2]], {"a": {np.str_("b"): np.int64(1)}}]
     assert repr(read_values("a", choices)) == "[None, True, 1, 1.0, '1', [1, [2]], {'a': {'b': 1}}]"
 
 

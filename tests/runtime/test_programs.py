@@ -29,6 +29,11 @@ LANGUAGES = [
 ]
 SHELL = {"bot.sh": SHELL_BOT}
 CRATE = {"Cargo.toml": '[package]\nname = "go"\nversion = "0.1.0"', "src/main.rs": "fn main() {}"}
+MAKEFILE = """
+player: main.o; cc -o player main.o
+folder: main.c; mkdir -p folder; cc -o folder/player main.c
+stamp: main.c; cc -o player main.c && touch stamp
+"""
 FUTURE = """
     #include <future>
     #include <unistd.h>
@@ -113,13 +118,15 @@ def test_the_usual_build_tools_work_in_the_sandbox(club, build, files):
 @pytest.mark.parametrize(
     ("build", "source"),
     [
-        pytest.param("make", "main.c", marks=needs("make", "cc")),
+        pytest.param("make player", "main.c", marks=needs("make", "cc")),
+        pytest.param("make folder", "main.c", marks=needs("make", "cc")),
+        pytest.param("make stamp", "main.c", marks=needs("make", "cc")),
         pytest.param("javac Bot.java", "Zone.java", marks=needs("javac")),
     ],
 )
 def test_what_was_compiled_from_an_earlier_source_is_compiled_again(club, build, source):
     files = {
-        "Makefile": "player: main.o\n\tcc -o player main.o",
+        "Makefile": MAKEFILE,
         "main.c": "int main() {}",
         "Bot.java": "class Bot { Zone zone; }",
         "Zone.java": "class Zone {}",
@@ -134,7 +141,7 @@ def test_what_was_compiled_from_an_earlier_source_is_compiled_again(club, build,
 
 @needs("make")
 def test_data_that_comes_with_a_bot_is_not_made_again(club):
-    files = {"Makefile": "model.bin: train.py\n\tfalse", "model.bin": "weights", "train.py": ""}
+    files = {"Makefile": "model.bin: train.py\n\tfalse", "model.bin": "weights", "train.py": "pass"}
     club.described("mine", files | SHELL, build="make", run="sh bot.sh")
     assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["ok"]
 
@@ -167,6 +174,8 @@ def test_tools_take_no_settings_from_the_folders_around_the_results(club, isolat
 def test_node_takes_no_settings_from_the_temporary_folder(club):
     (club.temporary / "package.json").write_text('{"type": "module"}')
     club.ladder("new", "script", *THIEVES, "--language", "javascript")
+    club.write("script/ladder-bot.yaml", "build: node generate.js\nrun: node main.js")
+    club.write("script/generate.js", "require('fs')")
     result = club.json("check", "script", *THIEVES, "--matches", 2, "--set", "isolation=process")
     assert result["ok"]
     (club.temporary / "package.json").unlink()

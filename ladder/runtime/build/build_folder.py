@@ -73,18 +73,20 @@ def drop_links(folder: Path) -> list[str]:
 
 
 def date_for_build(folder: Path) -> None:
-    """Make compiled files older than all others, so that tools such as `make` never take them as up to date.
+    """Make what an earlier build may have left look older than the sources, so that `make` builds it again.
 
-    The author's own times are no part of a bot, so nothing says that they came from these sources.
+    A bot's version does not cover its files' times, so a build must not depend on the author's.
     """
     now = time()
     for path, status in _walk(folder):
-        seconds_old = 60
-        if stat.S_ISREG(status.st_mode):
-            with open(path, "rb") as file:
-                if looks_compiled(path, file.read(4)):
-                    seconds_old = 120
-        os.utime(path, (now, now - seconds_old))
+        os.utime(path, (now, now - 60 * _minutes_old(path, status)))
+
+
+def _minutes_old(path: str, status: os.stat_result) -> int:
+    if stat.S_ISDIR(status.st_mode) or not status.st_size:  # either may stand for a finished step
+        return 2
+    with open(path, "rb") as file:
+        return 3 if looks_compiled(path, file.read(4)) else 1
 
 
 def mark_programs(folder: Path) -> None:

@@ -18,6 +18,7 @@ from ladder.core.errors import RunError
 from ladder.core.hashing import digest
 from ladder.core.records import FaultKind
 from ladder.runtime import machine
+from ladder.runtime.bot_files import hide_outer_settings
 from ladder.runtime.build import cache, supervisor
 from ladder.runtime.build.build_folder import (
     MAX_BYTES,
@@ -101,6 +102,7 @@ def _run_script(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, f
     """Build a copy of the bot in `folder`, and give what that printed. It may write to the folder above."""
     shutil.copytree(snapshot.root, folder)
     date_for_build(folder)
+    hide_outer_settings(folder.parent)
     (home := folder.parent / "home").mkdir()
     tools = tools_for(runtime, supervisor.MAX_MEMORY)
     environment = tools.environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
