@@ -42,6 +42,22 @@ def test_the_javascript_starter_plays_on_condas_newest_nodes(club, folder):
     assert "limits.memory" in club.ladder("check", "mine", *THIEVES, status=1).stdout
 
 
+@pytest.mark.slow
+@needs_sandbox
+@pytest.mark.parametrize("folder", NODES, ids=lambda folder: folder.parent.name)
+def test_the_newest_nodes_play_a_run_under_a_package_json_that_they_may_not_read(club, folder):
+    club.env["PATH"] = f"{folder}{os.pathsep}{club.env['PATH']}"
+    for above in (club.folder, club.temporary):
+        (above / "package.json").write_text('{"type": "module"}')
+    club.coins(1)
+    for name in ("plain", "built"):
+        club.ladder("new", name, *THIEVES, "--language", "javascript", cwd=club.folder / "bots")
+    club.write("bots/built/ladder-bot.yaml", "build: node --check main.js\nrun: node main.js")
+    result = club.run()
+    assert (result["excluded"], result["isolation"], result["forfeits"]) == ([], "sandbox", {})
+    (club.temporary / "package.json").unlink()
+
+
 @needs("runsc", "cc")
 def test_process_works_under_gvisor(club):
     inside = ["runsc", "--network=none", *(["--rootless"] if os.geteuid() else []), "do"]

@@ -4,6 +4,7 @@ import os
 import shutil
 
 from ladder.core.records import FaultKind
+from ladder.runtime.bot_files import blank_settings_above
 from ladder.runtime.connection import BotFault
 from ladder.runtime.process.child import Launch
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
@@ -27,7 +28,7 @@ def launch_for(snapshot: BotSnapshot, runtime: RuntimeSettings, memory: int, pla
         command=(found if os.name == "nt" else program, *arguments),
         folder=folder,
         environment=tools.environment,
-        sandbox=None if tools.sandbox is None else (folder, *tools.sandbox),
+        sandbox=None if tools.sandbox is None else (folder, *blank_settings_above(folder), *tools.sandbox),
         is_java=program == "java",
     )
 
