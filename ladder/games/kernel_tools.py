@@ -20,10 +20,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCE_FILES = sorted([*_PACKAGE.glob("fast/*.py"), *_PACKAGE.glob("games/**/*.py")])
+# With their paths, since Numba's cache names a kernel's module, and that name depends on where the game lies.
 _OTHER_GAMES = [
-    code.encode()
+    code.encode() + bytes(kernel)
     for name, code in games_in_use().items()
-    if game_file(name, "_kernel.py") or game_file(name, "_kernel")
+    if code and (kernel := game_file(name, "_kernel.py") or game_file(name, "_kernel"))
 ]
 _SOURCES = short_hash(b"".join([*(path.read_bytes() for path in _SOURCE_FILES), *_OTHER_GAMES]))
 

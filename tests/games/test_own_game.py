@@ -338,3 +338,5 @@ def test_a_copy_of_thieves_in_a_folder_has_all_that_thieves_has(club):
     assert (club.folder / "out/report/assets/robbers-art.css").read_text() == "/* restyled */"
     script = "import ladder, ladder.learn; print(ladder.learn.batch('./robbers', size=2).mask.sum())"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=club.folder).strip() == b"26"
+    moved = shutil.copytree(folder, club.folder / "moved/robbers")  # Numba has cached it under its old path
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=moved.parent).strip() == b"26"
