@@ -69,18 +69,28 @@ def sit_down(visit, server, *rivals):
     return page
 
 
-def test_a_sale_names_a_fence_that_the_board_shows_and_the_points_that_it_scores(club, visit):
-    club.bot("idle", "return next((move for move in view.legal if move.verb == 'skip'), view.legal[0])")
-    club.config(game="sticky-fingers")
-    with serving(club) as server:
+def play_until_a_sale(visit, server):
+    """The deal is secret, and about one in 25 never offers this player a sale."""
+    for _ in range(5):
         page = sit_down(visit, server, "idle")
-        while page.inner_text("#choices b") == "Your move." and not page.locator(".goods .offered").count():
-            areas = page.locator(".area.offered")
-            if areas.count():
+        while page.inner_text("#choices b") == "Your move.":
+            if page.locator(".goods .offered").count():
+                return page
+            if page.locator(".area.offered").count():
                 kind = ("tools", "loot", "fences")[page.locator(".queue .seat-0").count()]
                 page.locator(f".{kind}-area.offered").last.click()
             else:
                 page.locator("#board .offered").or_(page.get_by_role("button", name="Skip")).last.click()
+        expect(page.locator("#choices")).to_contain_text("The match is over.")
+        page.close()
+    pytest.fail("no match offered a sale")
+
+
+def test_a_sale_names_a_fence_that_the_board_shows_and_the_points_that_it_scores(club, visit):
+    club.bot("idle", "return next((move for move in view.legal if move.verb == 'skip'), view.legal[0])")
+    club.config(game="sticky-fingers")
+    with serving(club) as server:
+        page = play_until_a_sale(visit, server)
         page.locator(".goods .offered").first.click()
         sale = page.locator("#choices button").first
         fence, points = re.fullmatch(r"Sell \w+ to fence (#\d+): (\d+) points?", sale.inner_text()).groups()
