@@ -18,7 +18,8 @@ from ladder.games.registry import Origin
 from ladder.play.job_runner import JobRunner
 from ladder.play.jobs import Job, JobResult
 from ladder.runtime import machine
-from ladder.runtime.bot_files import Files, hide_outer_settings, write_files
+from ladder.runtime.bot_files import Files, write_files
+from ladder.runtime.node_settings import hide_outer_settings
 from ladder.runtime.room import Sharing
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 

@@ -3,19 +3,16 @@
 import os
 import stat
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ladder.core.limits import MAX_BOT_BYTES, MB
-from ladder.core.whole_file import replacing_file
 
 MAX_FILES = 10_000
 MAX_DEPTH = 30
 LONGEST_PATH = 500  # bytes, which leaves room for the folder that it is copied to
 TOO_DEEP = f"its folders are nested past the limit of {MAX_DEPTH}; flatten them"
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_NODE_SETTINGS, _NO_SETTINGS = "package.json", b"{}\n"
 _COMPILED_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # the last two are macOS's
 _COMPILED_SUFFIXES = (".o", ".a", ".gch", ".pch", ".obj", ".lib", ".dll", ".exe", ".class", ".jar", ".wasm")
 
@@ -125,23 +122,3 @@ def write_files(root: Path, files: Files) -> None:
         target.write_bytes(file.content)
         if file.is_executable:
             target.chmod(0o755)
-
-
-def hide_outer_settings(folder: Path) -> None:
-    """For a folder that holds bots, since Node.js reads a script by the nearest package.json above it."""
-    if not _is_blank(file := folder / _NODE_SETTINGS):  # a running bot could not read a new one
-        with replacing_file(file, mode=0o600) as draft:
-            draft.write_bytes(_NO_SETTINGS)
-
-
-def blank_settings_above(root: str) -> list[str]:
-    """What `hide_outer_settings` wrote for this bot. Node.js 26 stops if it may not read that."""
-    files = (folder / _NODE_SETTINGS for folder in Path(root).resolve().parents)
-    nearest = next(filter(os.path.exists, files), None)
-    return [str(nearest)] if nearest and _is_blank(nearest) else []
-
-
-def _is_blank(file: Path) -> bool:
-    with suppress(OSError):
-        return file.stat().st_size == len(_NO_SETTINGS) and file.read_bytes() == _NO_SETTINGS
-    return False

@@ -21,9 +21,9 @@ from ladder.play.local_workers import LocalExecutor
 from ladder.play.match_factory import MatchFactory
 from ladder.play.rehearsal import rehearse
 from ladder.runtime import machine
-from ladder.runtime.bot_files import hide_outer_settings
 from ladder.runtime.build.build_folder import WorkFolders, temporary_work_folders
 from ladder.runtime.isolation import choose_runtime, denied_by_file_system
+from ladder.runtime.node_settings import hide_outer_settings
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings, named_copy
 from ladder.store.cohorts import Membership
 from ladder.store.folder import OutputFolder

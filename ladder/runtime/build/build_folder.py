@@ -14,7 +14,8 @@ from time import time
 from typing import NamedTuple
 
 from ladder.core.limits import MB
-from ladder.runtime.bot_files import hide_outer_settings, looks_compiled, looks_runnable
+from ladder.runtime.bot_files import looks_compiled, looks_runnable
+from ladder.runtime.node_settings import hide_outer_settings
 from ladder.runtime.settings import BotSnapshot
 
 MAX_BYTES = 500 * MB

@@ -18,7 +18,6 @@ from ladder.core.errors import RunError
 from ladder.core.hashing import digest
 from ladder.core.records import FaultKind
 from ladder.runtime import machine
-from ladder.runtime.bot_files import hide_outer_settings
 from ladder.runtime.build import cache, supervisor
 from ladder.runtime.build.build_folder import (
     MAX_BYTES,
@@ -31,6 +30,7 @@ from ladder.runtime.build.build_folder import (
     temporary_folder,
 )
 from ladder.runtime.connection import BotFault
+from ladder.runtime.node_settings import hide_outer_settings
 from ladder.runtime.process.child import fresh_python, scrubbed_environment
 from ladder.runtime.process.process_group import ProcessGroup
 from ladder.runtime.settings import BotSnapshot, Build, RuntimeSettings

@@ -4,8 +4,8 @@ import os
 import shutil
 
 from ladder.core.records import FaultKind
-from ladder.runtime.bot_files import blank_settings_above
 from ladder.runtime.connection import BotFault
+from ladder.runtime.node_settings import blank_settings_above
 from ladder.runtime.process.child import Launch
 from ladder.runtime.settings import BotSnapshot, RuntimeSettings
 from ladder.runtime.toolchains import tools_for
