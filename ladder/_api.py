@@ -127,6 +127,12 @@ def _check_counts(**counts: object) -> None:
             raise UsageError(f"{name} is {count!r}; give a whole number from 1")
 
 
+def _output_folder(output: object) -> Path | None:
+    if output is not None and not isinstance(output, str | os.PathLike):
+        raise UsageError(f"output is {output!r}; give the path of a folder")
+    return Path(output) if output else None
+
+
 def _texts(bots: PathLike | Sequence[PathLike]) -> list[str]:
     several = [bots] if isinstance(bots, str | os.PathLike) or not isinstance(bots, Iterable) else list(bots)
     for bot in several:
@@ -168,7 +174,7 @@ def compare(
     loaded, entered = _set_up(game, config, workers)
     new_bot, old_bot = (find_labelled_bot(bot, entered) for bot in _texts([new, old]))
     test, rivals = SequentialTest(elo0, elo1, error_rate, model), find_bots(_texts(against), entered)
-    folder = Path(output) if output else None
+    folder = _output_folder(output)
     return compare_bots(new_bot, old_bot, loaded, test, max_deals, ProgressListener(), folder, rivals)
 
 
@@ -202,7 +208,7 @@ def tune(
     entry = find_labelled_bot(_texts([bot])[0], entered)
     parameters = {name: read_values(name, values) for name, values in params.items()}
     plan = TuningPlan(parameters, find_bots(_texts(against), entered), matches, max_deals, dask)
-    folder = Path(output) if output else usual_folder(entry)
+    folder = _output_folder(output) or usual_folder(entry)
     tuning = tune_bot(entry, plan, loaded, folder, ProgressListener())
     write_tuning_page(tuning, folder)
     return tuning

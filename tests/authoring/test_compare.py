@@ -94,6 +94,10 @@ def test_python_gives_what_the_command_prints(club):
         ladder.compare(GREEDY, COIN, game="thieves", max_deals=1e3)
     with pytest.raises(ladder.UsageError, match='give "normalised" or "logistic"'):
         ladder.compare(GREEDY, COIN, game="thieves", model="Logistic")
+    with pytest.raises(ladder.UsageError, match="give the path of a folder"):
+        ladder.compare(GREEDY, COIN, game="thieves", output=True)
+    with pytest.raises(ladder.UsageError, match="give the path of a folder"):
+        ladder.tune("coin", {"a": (0, 1)}, game="thieves", output=True)
     with pytest.raises(ladder.UsageError, match="give numbers"):
         ladder.compare(GREEDY, COIN, game="thieves", elo1="20")
     with pytest.raises(ladder.UsageError, match="either `game` or `config`"):
