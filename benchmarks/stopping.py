@@ -36,10 +36,12 @@ class Result(NamedTuple):
     sure_and_right: float  # of those that the run called sure
 
 
-def play(settings: Settings, skills: dict[str, float], rng: np.random.Generator) -> tuple[Outcomes, set[str]]:
+def play(
+    settings: Settings, skills: dict[str, float], rng: np.random.Generator, scheme: tuple[Mark, ...] = ()
+) -> tuple[Outcomes, set[str]]:
     """Return the results, and the bots that are still unsure."""
     names = sorted(skills)
-    format, merits = make_format(settings, names), np.array([skills[name] for name in names])
+    format, merits = make_format(settings, names, marks=scheme), np.array([skills[name] for name in names])
     progress, bots, leads = FormatProgress(format), [], []
     for batch in progress.batches():
         tables = np.repeat(
@@ -82,7 +84,7 @@ def true_score(gap: float) -> float:
 def marks(scheme: tuple[Mark, ...], settings: Settings, seed: int) -> Result:
     rng = np.random.default_rng(seed)
     skills = dict(zip(BOTS, rng.standard_normal(len(BOTS)).tolist()))
-    outcomes, unsure = play(settings, skills | BASELINES, rng)
+    outcomes, unsure = play(settings, skills | BASELINES, rng, scheme)
     right, held = {}, []
     for bot, scores in scores_against(outcomes, BOTS, format_class(settings).baselines(settings)).items():
         truths = {name: true_score(skills[bot] - skill) for name, skill in BASELINES.items()}
@@ -114,7 +116,7 @@ def compare(
     ceiling: int,
     ladders: int,
 ) -> tuple[str, ...]:
-    until_sure = Settings(format=format, deals=ceiling, stop=Stop("sure"), marks_to_settle=scheme)
+    until_sure = Settings(format=format, deals=ceiling, stop=Stop("sure"))
     sure = mean_of(partial(simulate, until_sure), ladders)
     shares = (1 / 8, 1 / 4, 1 / 2, 1, 2) if scheme else (1 / 16, 1 / 8, 1 / 4, 1 / 2)
     fixed = [

@@ -110,7 +110,7 @@ def test_every_command_option_key_and_field_is_documented():
     options = [flag for command in COMMANDS.values() for one in command.params for flag in one.opts]
     assert unmentioned("commands.md", [*COMMANDS, *(flag for flag in options if flag[0] == "-")]) == []
     keys = [key for kind in (Settings, Format, Limits, Rating) for key in kind.__struct_fields__]
-    assert unmentioned("config.md", [*keys, *Stop.__struct_fields__]) == ["marks_to_settle"]
+    assert unmentioned("config.md", [*keys, *Stop.__struct_fields__]) == []
     assert unmentioned("hosting.md", Host.__struct_fields__) == []
     for name, module in (("thieves", thieves), ("sticky-fingers", sticky_fingers)):
         kinds = [

@@ -122,7 +122,6 @@ class Pairing:
             rating=replace(method, payoff_range=settings.rating.payoff_range),
             seed=shown_seed(settings),
             stop=Stop(),
-            marks_to_settle=(),
         )
 
     def matches(self, deal: int) -> list[Match]:

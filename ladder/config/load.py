@@ -37,7 +37,6 @@ from ladder.games.registry import Origin, allow_game, find_game, origin_of, seat
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 _SETTINGS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
-del _SETTINGS["marks_to_settle"]  # which is no key
 _COURSE_KEYS = ["roster", "marks", "deadline", "late", "adjustments"]
 _KEYS = [*_SETTINGS, "bots", "exclude", "toolchains", "workers", "output", "host", *_COURSE_KEYS]
 _WORKERS = Annotated[int, msgspec.Meta(ge=1, le=1024)] | Literal["auto"]
@@ -97,8 +96,6 @@ def read_config(
         "marks",
     )
     marks = msgspec.convert(marks or (), tuple[Mark, ...])
-    if settings.stop.is_early:
-        settings = replace(settings, marks_to_settle=marks)
     adjustments = reader.path(given.get("adjustments"), "adjustments")
     if "late" in given and "deadline" not in given:
         problems.add(given["late"].where, "late", "needs a `deadline`, such as 2027-03-01 17:00 +01:00")

@@ -1,5 +1,6 @@
 """A config once it has been read. The annotations are also the schema that it is read by."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -7,6 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
+from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import MAX_BOT_BYTES, MAX_BOTS, MAX_MATCHES, MB, Limits
 from ladder.games.contract import AnyGame
 from ladder.games.registry import Origin, game_from
@@ -16,6 +18,7 @@ MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
 Share = Annotated[float, Meta(ge=0, le=1, extra={"unit": "share"})]
 Payoff = Annotated[float, Meta(ge=-1e15, le=1e15)]
 FormatKind = Literal["round-robin", "gauntlet", "benchmark", "swiss", "adaptive", "knockout", "self-play"]
+_USUAL_TOLERANCE = 0.02  # of full marks
 NO_FILE = "the config"  # what messages call one that was given as a dict
 
 
@@ -88,6 +91,11 @@ class Stop(Struct, frozen=True):
     def is_early(self) -> bool:
         return self.when == "sure"
 
+    def tolerance_for(self, marks: Sequence[Mark]) -> float:
+        """By how many points a mark may be off, and still be sure."""
+        usual = _USUAL_TOLERANCE * sum(mark.points for mark in marks)
+        return usual if self.tolerance is None else self.tolerance
+
 
 class Settings(Struct, frozen=True):
     """The keys that name no file, and so may be published with the results."""
@@ -105,7 +113,6 @@ class Settings(Struct, frozen=True):
     isolation: Literal["auto", "best", "sandbox", "process", "none"] = "auto"
     rating: Rating = Rating()
     stop: Stop = Stop()
-    marks_to_settle: tuple[Mark, ...] = ()  # the config's marks, where they decide when to stop
 
 
 class Late(Struct, frozen=True):
@@ -161,6 +168,16 @@ class Config(Struct, frozen=True):
     def file(self) -> Path | None:
         """None for a config that was given as a dict."""
         return None if self.source == NO_FILE else Path(self.source)
+
+    @property
+    def marks_to_settle(self) -> tuple[Mark, ...]:
+        """The marks, if they decide when to stop."""
+        return self.marks if self.settings.stop.is_early else ()
+
+    @property
+    def marks_digest(self) -> str:
+        """What a store keeps of `marks_to_settle`, since it may be published and they may not."""
+        return digest(hashed_form(self.marks_to_settle)) if self.marks_to_settle else ""
 
     def make_game(self) -> AnyGame:
         return game_from(self.game)(self.settings.players, self.settings.rules)

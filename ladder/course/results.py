@@ -97,7 +97,7 @@ class CourseResults:
         for key in ("game", "players", "rules", "format", "deals", "matches", "seed", "limits", "stop"):
             if getattr(asked, key) != getattr(played, key):
                 return key
-        if asked.marks_to_settle != played.marks_to_settle:
+        if self.config.marks_digest != self.manifest.marks_digest:
             return "marks"
         if self.manifest.conditions.code not in ("", self.config.game.code):
             return "game"

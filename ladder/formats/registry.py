@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 
 from msgspec.structs import asdict
 
-from ladder.config.model import Format, Settings
+from ladder.config.model import Format, Mark, Settings
 from ladder.formats.base import Problem, TournamentFormat
 
 _FORMATS = {
@@ -23,8 +23,10 @@ def format_class(settings: Settings) -> type[TournamentFormat]:
     return _load(settings.format.kind)
 
 
-def make_format(settings: Settings, names: Iterable[str], seeding: Sequence[str] = ()) -> TournamentFormat:
-    """A seeded format gets the names in the order of `seeding`."""
+def make_format(
+    settings: Settings, names: Iterable[str], seeding: Sequence[str] = (), marks: Sequence[Mark] = ()
+) -> TournamentFormat:
+    """A seeded format gets the names in the order of `seeding`. Only `stop: sure` looks at `marks`."""
     seeds = {name: seed for seed, name in enumerate(seeding)}
     whole = format_class(settings)(
         settings, sorted(names, key=lambda name: (seeds.get(name, len(seeds)), name))
@@ -32,11 +34,11 @@ def make_format(settings: Settings, names: Iterable[str], seeding: Sequence[str]
     if not settings.stop.is_early:
         return whole
     # It is imported late, since it needs SciPy.
-    until_sure: TournamentFormat = resolve_name("ladder.formats.until_sure:UntilSure")(whole)
+    until_sure: TournamentFormat = resolve_name("ladder.formats.until_sure:UntilSure")(whole, marks)
     return until_sure
 
 
-def format_problems(settings: Settings) -> Iterator[Problem]:
+def format_problems(settings: Settings, marks: Sequence[Mark]) -> Iterator[Problem]:
     """What the chosen format cannot do with these settings."""
     chosen = format_class(settings)
     yield from chosen.settings_problems(settings)
@@ -45,7 +47,7 @@ def format_problems(settings: Settings) -> Iterator[Problem]:
             "format",
             f"in a game for one, no bots meet; use round-robin or benchmark, not {settings.format.kind}",
         )
-    yield from _stop_problems(settings)
+    yield from _stop_problems(settings, bool(marks) and settings.stop.is_early)
     defaults = asdict(Format())
     for option, value in asdict(settings.format).items():
         if value != defaults[option] and option not in ("kind", *chosen.options):
@@ -54,19 +56,19 @@ def format_problems(settings: Settings) -> Iterator[Problem]:
             yield f"format.{option}", why
 
 
-def _stop_problems(settings: Settings) -> Iterator[Problem]:
+def _stop_problems(settings: Settings, settles_marks: bool) -> Iterator[Problem]:
     chosen, kind = format_class(settings), settings.format.kind
     if settings.stop.is_early and (chosen.needs_results or not chosen.is_rated):
         yield (
             "stop",
             f"only a round-robin, a gauntlet or a benchmark can stop when sure, not {kind}; remove this",
         )
-    elif settings.marks_to_settle and not chosen.baselines(settings):
+    elif settles_marks and not chosen.baselines(settings):
         yield "stop", f"`marks` need a benchmark, not {kind}; change the format, or remove the marks"
     is_by_trueskill = settings.rating.settled(is_whole_round_robin=False).method == "trueskill"
     if settings.stop.is_early and is_by_trueskill:
         yield "stop", "needs the batch fit, since some bots meet more often; remove `rating.method` and `tau`"
-    if settings.stop.tolerance is not None and not settings.marks_to_settle:
+    if settings.stop.tolerance is not None and not settles_marks:
         yield "stop.tolerance", "is for `marks`, with `when: sure`; add those, or remove this"
 
 

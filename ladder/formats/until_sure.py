@@ -25,7 +25,6 @@ _GROWTH = 1.4  # of a table's deals, from one look at the results to the next
 # Both are stricter than 95%, since every look is another chance to be misled.
 _SURE_GAP = 2.8  # standard errors
 _TAIL = 0.01  # of a score's interval
-_USUAL_TOLERANCE = 0.02  # of full marks
 
 Pair = tuple[str, str]
 
@@ -33,13 +32,13 @@ Pair = tuple[str, str]
 class UntilSure(TournamentFormat):
     needs_results = True
 
-    def __init__(self, whole: OneBatch) -> None:
+    def __init__(self, whole: OneBatch, marks: Sequence[Mark]) -> None:
         super().__init__(whole.settings, whole.names)
-        if len(self.names) > MAX_BOTS_BY_PAYOFF and not self.settings.marks_to_settle:
+        if len(self.names) > MAX_BOTS_BY_PAYOFF and not marks:
             raise UsageError(
                 f"stop: sure takes at most {MAX_BOTS_BY_PAYOFF:,} bots; remove it, or split the field"
             )
-        self._whole, self.total = whole, whole.total
+        self._whole, self.total, self._marks = whole, whole.total, marks
         self._ceilings = dict(whole.next_batch())
         self._dealt = dict.fromkeys(self._ceilings, 0)
         self._wanted = set(self._ceilings)
@@ -62,7 +61,7 @@ class UntilSure(TournamentFormat):
                 batch.append((table, self._dealt[table] - dealt))
         if not batch:
             self.total = sum(self._dealt.values()) * self.players
-            what = "marks" if self.settings.marks_to_settle else "ranks"
+            what = "marks" if self._marks else "ranks"
             self.stopped = Stopped(what, self._whole.total, tuple(sorted(self._unsure)))
         return batch
 
@@ -72,7 +71,7 @@ class UntilSure(TournamentFormat):
             for bot in table:
                 by_bot[bot].add(table)
         self._wanted, self._unsure = set(), set()
-        if self.settings.marks_to_settle:
+        if self._marks:
             for bot, baseline in self._unsure_marks(outcomes):
                 self._wanted |= by_bot[bot] & by_bot[baseline] or by_bot[bot]
                 self._unsure.add(bot)
@@ -99,9 +98,8 @@ class UntilSure(TournamentFormat):
 
     def _unsure_marks(self, outcomes: Outcomes) -> Iterator[Pair]:
         """The entrants whose points may be off by over the tolerance, each with the baselines in doubt."""
-        marks, baselines = self.settings.marks_to_settle, self._whole.baselines(self.settings)
-        tolerance = self.settings.stop.tolerance
-        tolerance = _USUAL_TOLERANCE * sum(mark.points for mark in marks) if tolerance is None else tolerance
+        marks, baselines = self._marks, self._whole.baselines(self.settings)
+        tolerance = self.settings.stop.tolerance_for(marks)
         for bot, scores in scores_against(outcomes, self.sharing_deals(), baselines, _TAIL).items():
             doubts = {
                 one: _doubt([mark for mark in marks if mark.against == one], scores[one]) for one in scores

@@ -117,6 +117,7 @@ class Manifest(Struct, frozen=True):
     is_comparison: bool = False
     is_tuning: bool = False
     stopped: Stopped | None = None  # under `stop: sure`, once it has; `planned` is then what it took
+    marks_digest: str = ""  # under `stop: sure`, of the marks that decide when
     is_anonymous: bool = False  # its config has a roster
     passed_over: tuple[str, ...] = ()  # the versions of the bots that are for another game
     earlier_secret: str | None = None  # under a public seed: the fingerprint of the last secret before it

@@ -157,7 +157,7 @@ def prepare(
         work.drop_builds(but_for=entrants.snapshots())
         _check_enough_bots(config, entrants)
         snapshots = _snapshots_by_seat_name(settings, entrants)
-        format = make_format(settings, entrants.admitted, seeding)
+        format = make_format(settings, entrants.admitted, seeding, config.marks)
         exclusions = publish_exclusions(entrants, is_anonymous=bool(config.roster))
         manifest = Manifest(
             settings=settings,
@@ -169,6 +169,7 @@ def prepare(
             excluded=exclusions.published,
             excluded_versions=exclusions.versions,
             seeding=seeding,
+            marks_digest=config.marks_digest,
             is_anonymous=bool(config.roster),
             passed_over=entrants.versions_for_other_games(),
         ).following(previous)
@@ -216,7 +217,9 @@ def check_can_go_on(config: Config) -> None:
 def _check_plan(tournament: Tournament, options: RunOptions) -> None:
     """Plan with every entry, so that too many matches are refused before thousands of bots are loaded."""
     settings = tournament.config.settings
-    format = make_format(settings, {entry.name for entry in tournament.entries})
+    format = make_format(
+        settings, {entry.name for entry in tournament.entries}, marks=tournament.config.marks
+    )
     if format.needs_results and options.shard.of > 1:
         what = "`stop: sure`" if settings.stop.is_early else settings.format.kind
         raise UsageError(f"--shard cannot split {what}, which plans from results; use --dask")

@@ -118,6 +118,17 @@ def test_with_marks_only_those_near_a_threshold_play_on(club):
 
 
 @pytest.mark.slow
+def test_the_store_does_not_hold_the_marks_but_knows_if_they_change(club):
+    club.house("coin")
+    keys = {"format": {"kind": "benchmark", "baselines": ["coin"]}, "deals": 8}
+    field(club, **keys, marks=[{"against": "coin", "score": 0.5, "points": 731.25}]).run()
+    assert b"731.25" not in club.store.read_bytes()
+    club.ladder("grade", "cup.yaml")
+    field(club, **keys, marks=MARKS)
+    assert "another `marks`" in club.ladder("grade", "cup.yaml", status=1).stderr
+
+
+@pytest.mark.slow
 def test_a_tolerance_of_all_the_points_needs_only_the_first_look(club):
     club.house("coin")
     keys = {"format": {"kind": "benchmark", "baselines": ["coin"]}, "marks": MARKS}
