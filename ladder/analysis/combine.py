@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.core.errors import UsageError
+from ladder.core.formatting import played_so_far
 from ladder.core.progress import ProgressListener
 from ladder.core.standings import has_bracket
 from ladder.rating.chances import expected_scores
@@ -110,7 +111,7 @@ def _score(where: Path, weight: float) -> _Scored:
     if has_bracket(standings):
         warnings.append(f"{name} is a knockout, which counts by its few matches and not by its placings.")
     if not standings.complete:
-        warnings.append(f"{name} is unfinished, with {standings.matches:,} of {standings.planned:,} matches.")
+        warnings.append(f"{name} is unfinished, with {played_so_far(standings)}.")
     part = Part(
         name, standings.game, manifest.conditions.players, standings.matches, standings.complete, weight
     )

@@ -110,6 +110,7 @@ def _standings(store: Store, fingerprint: str, progress: ProgressListener = _SIL
         planned=planned,
         complete=rated.matches == planned and not manifest.is_unfinished_tuning(),
         excluded=manifest.excluded,
+        stops_early=manifest.settings.stop.is_early,
         stopped=manifest.stopped,
     )
 
@@ -185,6 +186,7 @@ def past_standings(store: Store, wanted: int, by_seat: bool = False) -> Standing
         compared_with=PastRun(number - 1, before.time) if before else None,
         run=PastRun(number, run.time),
         rounds=run.bracket,
+        stops_early=bool(run.stopped),
         stopped=run.stopped or None,
     )
 

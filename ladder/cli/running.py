@@ -11,6 +11,7 @@ from ladder.analysis.standings import read_standings
 from ladder.cli import options
 from ladder.config.load import load_config
 from ladder.core.errors import UsageError
+from ladder.core.standings import is_open_ended
 from ladder.runtime import machine
 from ladder.scaffold.doctor import try_starter_bots
 from ladder.store.locate import is_config, locate, read_store
@@ -114,10 +115,12 @@ def _play(tournament: Tournament, run_options: RunOptions, form: str) -> None:
 @click.argument("shards", metavar="WHERE...", type=options.PATH, nargs=-1, required=True)
 def merge(out: Path, shards: tuple[Path, ...]) -> None:
     standings = merge_shards(out, shards)
-    if not standings.complete:
+    run = f"`ladder run CONFIG --output {out}`"
+    if is_open_ended(standings):
+        write_stderr(f"The run is unfinished; finish it with {run}.")
+    elif not standings.complete:
         missing = standings.planned - standings.matches
-        cure = f"merge the other shards, or play them with `ladder run CONFIG --output {out}`"
-        write_stderr(f"{missing:,} matches are missing; {cure}.")
+        write_stderr(f"{missing:,} matches are missing; merge the other shards, or play them with {run}.")
     print_standings(standings)
 
 

@@ -16,6 +16,8 @@ from ladder.core.standings import (
     Standings,
     fair_result,
     has_bracket,
+    has_uneven_tables,
+    is_open_ended,
     rating_margin,
 )
 
@@ -129,10 +131,18 @@ def movement(moved: Movement | None) -> str:
     return places if moved.status == "same" else f"{moved.status} {places}".strip()
 
 
+def so_far(played: int, planned: int, is_ceiling: bool = False) -> str:
+    return f"{played:,} of {'at most ' * is_ceiling}{matches(planned)}"
+
+
+def played_so_far(standings: Standings) -> str:
+    return so_far(standings.matches, standings.planned, is_open_ended(standings))
+
+
 def facts(standings: Standings) -> str:
     played = matches(standings.matches)
     if not standings.complete:
-        played = f"{standings.matches:,} of {matches(standings.planned)} so far"
+        played = f"{played_so_far(standings)} so far"
     method = _METHODS.get(standings.method) if standings.standings else standings.format
     isolation = standings.isolation and f"isolation: {standings.isolation}"
     run = _named(standings.run) if standings.run else None
@@ -143,7 +153,7 @@ def legend(standings: Standings) -> str:
     order = _ORDERS.get(standings.method, "Score = Mu - 3 Sigma.")
     change = f" Change is since {compared_run(standings)}." if has_movement(standings) else ""
     ranges = "Range holds the true rank with 95% confidence."
-    if standings.stopped and standings.matches < standings.stopped.ceiling:
+    if has_uneven_tables(standings):
         ranges += " Bots may have played some rivals far more than others, so do not compare their wins."
     meaning = "Mu is the estimated skill and Sigma its uncertainty."
     if standings.method == "payoff":
@@ -190,15 +200,25 @@ def forfeits(kinds: dict[str, int]) -> str:
     return ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
 
 
-def why_it_stopped(standings: Standings) -> str | None:
+def when_it_stopped(standings: Standings) -> str | None:
+    """For a published page, which must not say whose marks are in doubt."""
     if not (stopped := standings.stopped):
         return None
-    when = f"Play stopped after {standings.matches:,} of at most {matches(stopped.ceiling)}"
-    if not stopped.unsure:
-        return f"{when}, since all the {stopped.about} are sure."
-    who = listed(stopped.unsure, 10)
-    cure = "To make them surer, raise the number of deals or matches in the config."
-    return f"{when}. These bots ran out of deals before their {stopped.about} were sure: {who}. {cure}"
+    when = f"Play stopped after {so_far(standings.matches, stopped.ceiling, is_ceiling=True)}"
+    return f"{when}." if stopped.unsure else f"{when}, since all the {stopped.about} are sure."
+
+
+def how_to_be_surer(about: str) -> str:
+    tolerance = " To accept more doubt, raise `stop.tolerance`." if about == "marks" else ""
+    return f"To make them surer, raise `deals` or `matches`, and run again.{tolerance}"
+
+
+def why_it_stopped(standings: Standings) -> str | None:
+    when, stopped = when_it_stopped(standings), standings.stopped
+    if not (stopped and stopped.unsure):
+        return when
+    who = f"These bots ran out of deals before their {stopped.about} were sure: {listed(stopped.unsure, 10)}."
+    return f"{when} {who} {how_to_be_surer(stopped.about)}"
 
 
 def footnotes(standings: Standings) -> Iterator[str]:

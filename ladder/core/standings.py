@@ -128,7 +128,25 @@ class Standings(Struct, frozen=True, kw_only=True):
     compared_with: PastRun | None = None  # what `movement` is since
     run: PastRun | None = None  # where these are an earlier run's
     rounds: Rounds = ()
+    stops_early: bool = False  # it has `stop: sure`
     stopped: Stopped | None = None
+
+
+def is_open_ended(standings: Standings) -> bool:
+    """`planned` is then only a ceiling."""
+    return standings.stops_early and not standings.stopped
+
+
+def has_uneven_tables(standings: Standings) -> bool:
+    """Some bots have then met far more often than others, so their wins cannot be compared."""
+    if stopped := standings.stopped:
+        return standings.matches < stopped.ceiling
+    return standings.stops_early
+
+
+def shows_wins(standings: Standings) -> bool:
+    """A page leaves out counts of wins where they would mislead."""
+    return standings.method != "payoff" and not has_uneven_tables(standings)
 
 
 def has_bracket(standings: Standings) -> bool:

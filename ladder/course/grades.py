@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from ladder.config.model import Config, Mark
 from ladder.core.errors import Problems, UsageError, listed
-from ladder.core.formatting import count, count_points
+from ladder.core.formatting import count, count_points, how_to_be_surer
+from ladder.core.standings import Stopped
 from ladder.core.times import time_text
 from ladder.course.results import CourseResults
 from ladder.entrants.entries_folder import EntriesFolder
@@ -186,10 +187,8 @@ def _warnings(results: CourseResults, rows: list[GradeRow]) -> Iterator[str]:
     if config.deadline and (undated := [row.id for row in rows if row.submission and not row.time]):
         cure = "Import it again with Moodle's grading worksheet, or with --time"
         yield f"No time is known for the work of these, so none is penalised: {listed(undated, 5)}. {cure}."
-    stopped = results.manifest.stopped
-    if stopped and config.marks and (unsure := [row.id for row in rows if row.bot in stopped.unsure]):
-        cure = "To make them surer, raise `deals` or `matches`, and run again"
-        yield f"These ran out of deals before their marks were sure: {listed(unsure)}. {cure}."
+    if config.marks and (stopped := results.manifest.stopped):
+        yield from _doubts_after_stopping(stopped, config, rows)
     if config.marks and (over := [row.id for row in rows if row.points > most_points(config)]):
         yield f"An adjustment's points are added, which takes these over full marks: {listed(over)}."
     if not results.config.marks:
@@ -199,6 +198,16 @@ def _warnings(results: CourseResults, rows: list[GradeRow]) -> Iterator[str]:
     elif late := list(_late_on_old_deals(results)):
         cure = "To play everyone on new deals, run again with --new-secret"
         yield f"An earlier release let these play deals that they could have seen: {listed(late)}. {cure}."
+
+
+def _doubts_after_stopping(stopped: Stopped, config: Config, rows: list[GradeRow]) -> Iterator[str]:
+    if unsure := [row.id for row in rows if row.bot in stopped.unsure]:
+        cure = how_to_be_surer(stopped.about)
+        yield f"These ran out of deals before their marks were sure: {listed(unsure)}. {cure}"
+    if tolerated := [row.id for row in rows if row.borderline and row.bot not in stopped.unsure]:
+        tolerance = count_points(config.settings.stop.tolerance_for(config.marks))
+        why = f"These are borderline, but count as sure, since at most {tolerance} could change"
+        yield f"{why}: {listed(tolerated)}. To have them play on, lower `stop.tolerance`, and run again."
 
 
 def _late_on_old_deals(results: CourseResults) -> Iterator[str]:

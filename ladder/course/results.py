@@ -8,6 +8,7 @@ from functools import cached_property
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError, listed
+from ladder.core.formatting import played_so_far
 from ladder.core.logs import LogEntry, MoveTimes
 from ladder.course.class_list import Columns
 from ladder.course.enrolment import Enrolment, enrolment
@@ -148,8 +149,7 @@ class CourseResults:
             why = f"{unconfined:,} matches had less isolation than the config asks for"
             return [f"{why}; play them again with {again}, on a machine that has a sandbox"]
         if not standings.complete:
-            so_far = f"{standings.matches:,} of {standings.planned:,} matches"
-            return [f"the run is unfinished, with {so_far}; finish it with {again}"]
+            return [f"the run is unfinished, with {played_so_far(standings)}; finish it with {again}"]
         return []
 
     def check_marks_can_be_given(self) -> None:

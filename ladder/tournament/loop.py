@@ -15,6 +15,7 @@ from ladder.core.formatting import matches as count_matches
 from ladder.core.progress import ProgressListener
 from ladder.core.signals import deferred_interrupts
 from ladder.core.standings import Standings
+from ladder.formats.registry import format_class
 from ladder.play.jobs import MatchJob, MatchResult, times_by_version
 from ladder.store.folder import OutputFolder
 from ladder.tournament.load import Tournament
@@ -66,7 +67,7 @@ class _MatchLoop:
 
     def run(self) -> None:
         store, manifest = self._prepared.store, self._prepared.manifest
-        bots = manifest.lineup.keys() - self._prepared.plan.format.fillers(manifest.settings)
+        bots = manifest.lineup.keys() - format_class(manifest.settings).fillers(manifest.settings)
         is_until_sure = manifest.settings.stop.is_early
         up_to = "up to " if is_until_sure else ""
         self._progress.notify(

@@ -56,6 +56,9 @@ def _check_same_plan(one: Store, other: Store) -> None:
     if names[0] != names[1]:
         held = f"{one.path} holds {names[0]}, and {other.path} holds {names[1]}"
         raise UsageError(f"{held}, so they have different plans; merge the shards of one config")
+    if any(store.manifest().settings.stop.is_early for store in (one, other)):
+        why = "a run with `stop: sure` plans from its results, and so has no shards"
+        raise UsageError(f"{one.path} and {other.path} have different plans, and {why}; keep one of the two")
     differences = [*_bots_apart(one, other), *_bots_apart(other, one), *_versions_apart(one, other)]
     why = (
         f", and differ in {len(differences):,} of their bots:"

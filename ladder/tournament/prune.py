@@ -86,8 +86,9 @@ def _reasons_in(store: Store) -> Callable[[Sequence[str], Sequence[str], int], s
                 return f"{bot} changed" if bot in manifest.lineup else f"{bot} has left"
         if not excluded.isdisjoint(bots):
             return None
-        if manifest.secret_fingerprint():
-            return "they are from an earlier seed, or the schedule no longer has their tables or deals"
-        return "the schedule no longer has their tables or deals"
+        why = "the schedule no longer has their tables or deals"
+        if manifest.settings.stop.is_early:
+            why = "`stop: sure` ended the run without them"
+        return f"they are from an earlier seed, or {why}" if manifest.secret_fingerprint() else why
 
     return why_dropped

@@ -13,6 +13,7 @@ from ladder.core import formatting
 from ladder.core.errors import LadderError
 from ladder.core.hashing import digest
 from ladder.core.progress import ProgressListener
+from ladder.core.standings import is_open_ended
 from ladder.store.database import Stamp, stamp_of
 from ladder.store.store import open_store
 from ladder.web.pages import ReportPages
@@ -87,7 +88,8 @@ class LiveReport:
         pages, (matches, planned) = edition.pages, self._counted
         rated = pages.standings if pages else None
         planned = max(planned, matches, rated.planned if rated and rated.rounds else 0)
-        words = f"{matches:,} of {formatting.matches(planned)} played." if planned else ""
+        is_ceiling = bool(rated and is_open_ended(rated))
+        words = f"{formatting.so_far(matches, planned, is_ceiling)} played." if planned else ""
         if rated and rated.matches != matches:
             words += f" The figures are from the first {rated.matches:,}."
         elif rated and rated.complete:

@@ -11,7 +11,14 @@ from markupsafe import Markup
 from ladder.analysis.fairness import edge
 from ladder.core import formatting
 from ladder.core.escaping import json_line, printable, printable_lines
-from ladder.core.standings import Standings, fair_result, has_bracket, rating_interval
+from ladder.core.standings import (
+    Standings,
+    fair_result,
+    has_bracket,
+    has_uneven_tables,
+    rating_interval,
+    shows_wins,
+)
 from ladder.core.times import time_text
 from ladder.games.registry import game_file
 from ladder.review.losses import BLUNDER
@@ -35,7 +42,7 @@ class Page(NamedTuple):
 def unfinished_words(standings: Standings) -> str | None:
     if standings.complete:
         return None
-    return f"{standings.matches:,} of {formatting.matches(standings.planned)} have been played."
+    return f"{formatting.played_so_far(standings)} have been played."
 
 
 def render(page: Page, common: Mapping[str, object]) -> str:
@@ -85,6 +92,8 @@ def _environment() -> jinja2.Environment:
         "is_long": names.is_long,
         "rating_interval": rating_interval,
         "has_bracket": has_bracket,
+        "has_uneven_tables": has_uneven_tables,
+        "shows_wins": shows_wins,
         "edge": edge,
         "fair_result": fair_result,
     }

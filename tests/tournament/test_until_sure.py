@@ -44,6 +44,13 @@ def test_only_level_bots_play_to_the_ceiling(played):
     assert "do not compare their wins" in shown
 
 
+def test_the_report_shows_no_wins_that_cannot_be_compared(played):
+    played.ladder("report", "out")
+    pages = [page.read_text() for page in (played.folder / "out/report").glob("**/*.html")]
+    assert any("Wins are not shown" in page for page in pages)
+    assert not any("<button>Won<" in page or "<dt>Won<" in page for page in pages)
+
+
 @pytest.mark.slow
 def test_luck_seldom_makes_the_order_of_level_bots_sure():
     rng, names, called_sure = np.random.default_rng(0), ["a", "b"], 0
@@ -69,6 +76,11 @@ def test_a_killed_run_goes_on_to_the_same_matches_with_other_workers(played, clu
     assert field(club).killed_at("ladder.formats.until_sure.UntilSure.take_results", 3, "run", "cup.yaml")
     assert not club.json("standings", "out")["complete"]
     assert "unfinished" in club.ladder("prune", "out", "--yes", status=2).stderr
+    assert "of at most 360 matches so far" in " ".join(club.ladder("standings", "out").stdout.split())
+    club.ladder("report", "out")
+    assert "of at most 360 matches have been played" in (club.folder / "out/report/index.html").read_text()
+    assert "unfinished; finish it" in club.ladder("merge", "copy", "out").stderr
+    assert "has no shards" in club.ladder("merge", "both", "out", played.folder / "out", status=2).stderr
     club.run("--workers", 2)
     assert club.export() == played.export()
 
@@ -103,6 +115,24 @@ def test_an_earlier_run_still_says_why_it_stopped(club):
 def test_wins_can_be_compared_if_every_table_played_to_its_ceiling(club):
     shown = " ".join(field(club, deals=8).ladder("run", "cup.yaml").stdout.split())
     assert ("48 of at most 48" in shown, "do not compare" in shown) == (True, False)
+    club.ladder("report", "out")
+    assert "<button>Won<" in (club.folder / "out/report/index.html").read_text()
+
+
+@pytest.mark.slow
+def test_prune_says_why_stored_deals_do_not_count(club):
+    field(club, stop=None).run()
+    field(club).run()
+    assert "`stop: sure` ended the run without them" in club.ladder("prune", "out", "--dry-run").stdout
+
+
+@pytest.mark.slow
+def test_the_copies_that_fill_seats_are_not_counted_as_bots(club):
+    club.house("coin")
+    club.coins(2)
+    format = {"kind": "benchmark", "baselines": ["coin"]}
+    club.config(game="sticky-fingers", players=3, format=format, deals=1, stop="sure", isolation="none")
+    assert ": 3 bots, up to 6 matches" in club.ladder("run", "cup.yaml").stderr
 
 
 def test_with_marks_only_those_near_a_threshold_play_on(club):
@@ -115,6 +145,9 @@ def test_with_marks_only_those_near_a_threshold_play_on(club):
     assert "before their marks were sure: coin0, coin1." in grades["warnings"][0]
     rows = {row["bot"]: row for row in grades["rows"]}
     assert (rows["thieves_greedy"]["points"], rows["thieves_greedy"]["borderline"]) == (10, False)
+    club.ladder("report", "out")
+    page = (club.folder / "out/report/index.html").read_text()
+    assert ("Play stopped after" in page, "were sure" in page) == (True, False)
 
 
 @pytest.mark.slow
@@ -133,6 +166,8 @@ def test_a_tolerance_of_all_the_points_needs_only_the_first_look(club):
     club.house("coin")
     keys = {"format": {"kind": "benchmark", "baselines": ["coin"]}, "marks": MARKS}
     assert field(club, **keys, stop={"when": "sure", "tolerance": 10}).run()["matches"] == 3 * 16
+    warning = club.json("grade", "cup.yaml")["warnings"][0]
+    assert "borderline, but count as sure, since at most 10 points could change: coin0, coin1." in warning
 
 
 @pytest.mark.slow
