@@ -19,7 +19,7 @@ from ladder.config.yaml_tree import MAX_CHARACTERS
 from ladder.core.errors import Problems, UsageError, listed, nearest, suggest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.house_bots import house_bot_path, house_bots
-from ladder.runtime.bot_files import UnusableFiles, read_files
+from ladder.runtime.bot_files import UnusableFiles, is_clutter, read_files
 from ladder.submissions.bot_layout import AS_TEXT, can_unpack, is_bot, why_no_bot
 from ladder.submissions.register_folder import unchanging
 from ladder.submissions.unpack import Unpacked, unpack
@@ -195,8 +195,20 @@ def is_at(entry: Entry, path: str | Path) -> bool:
 
 def check_is_no_bot(output: Path, entries: Iterable[Entry]) -> None:
     """Before anything is written there, since that would spoil the bot."""
-    if own := next((entry for entry in entries if is_at(entry, output)), None):
-        raise UsageError(f"{output} is the bot {own.name}, and cannot hold results; choose another output")
+    place, has_files = Path(os.path.realpath(output)), _has_files_but_no_results(output)
+    for entry in entries:
+        if place == (own := Path(os.path.realpath(entry.path))):
+            why = f"{output} is the bot {entry.name}, and cannot hold results"
+            raise UsageError(f"{why}; choose another output")
+        if has_files and place.is_relative_to(own):
+            why = f"{output} holds files of the bot {entry.name}, but an output folder is no part of a bot"
+            raise UsageError(f"{why}; choose a new or empty folder as the output")
+
+
+def _has_files_but_no_results(folder: Path) -> bool:
+    if any(os.path.lexists(folder / mark) for mark in ("ladder.db", "private/lock")):
+        return False
+    return any(not is_clutter(name) for name in glob.glob("*", root_dir=folder))
 
 
 def globs_of(config: Config) -> list[Path]:
