@@ -26,6 +26,7 @@ _RECOUNT_SECONDS = 2
 _CONNECT_SECONDS = 10
 _ANSWER_SECONDS = 60
 _EMPTY_CLUSTER_SECONDS = 120
+_MOST_WIPEOUTS = 3  # in a row, since the work itself may be what kills the workers
 
 
 class _Thread(NamedTuple):
@@ -56,6 +57,7 @@ class DaskExecutor(Executor):
         self._running: dict[_Thread, tuple[Job, Any]] = {}
         self._finished = queue.SimpleQueue[_Thread]()
         self._unclaimed = deque[Job]()  # for want of a worker
+        self._wipeouts = 0  # the times that every worker died, since the last result
         self._had_workers_at = monotonic()
         self._count_threads()
 
@@ -88,11 +90,28 @@ class DaskExecutor(Executor):
     def _hand_out(self, source: JobSource) -> None:
         if monotonic() - self._counted_at > _RECOUNT_SECONDS:
             self._count_threads()
+            self._take_back_stranded_jobs()
         for thread in self._threads.keys() - self._running.keys():
             if job := self._unclaimed.popleft() if self._unclaimed else source(self._kept.get(thread, ())):
                 self._submit(job, thread)
         if not (self._threads or self._unclaimed) and (job := source(())):
             self._unclaimed.append(job)
+
+    def _take_back_stranded_jobs(self) -> None:
+        """Dask moves a dead worker's task only to a worker that is there at the time, and to no later one."""
+        if not (orphaned := self._running.keys() - self._threads.keys()):
+            return
+        futures = {thread: self._running[thread][1] for thread in orphaned}
+        with self._explained():
+            # In this order, so that a task which ends meanwhile is found, and its deals are not seen twice.
+            moved = {key for keys in self._client.processing().values() for key in keys}
+            moved |= {key for key, where in self._client.who_has([*futures.values()]).items() if where}
+            stranded = [thread for thread, one in futures.items() if not (one.key in moved or one.done())]
+            self._client.cancel([futures[thread] for thread in stranded])
+        self._unclaimed.extend(self._running.pop(thread)[0] for thread in stranded)
+        self._wipeouts += bool(stranded)
+        if self._wipeouts > _MOST_WIPEOUTS:
+            raise RunError("the Dask workers keep dying; see their logs for why, and run again to go on")
 
     def _submit(self, job: Job, thread: _Thread) -> None:
         roots = {snapshot.root for snapshot in job.snapshots} - self._has_files[thread.worker]
@@ -109,6 +128,8 @@ class DaskExecutor(Executor):
         self._running[thread] = job, future
 
     def _collect(self, thread: _Thread) -> list[JobResult]:
+        if thread not in self._running:  # its job was taken back
+            return []
         job, future = self._running.pop(thread)
         with self._explained():
             sent = future.result()
@@ -117,6 +138,7 @@ class DaskExecutor(Executor):
         except msgspec.DecodeError as error:
             raise unreadable_result(self._runtime.game, error) from None
         if answer.results:
+            self._wipeouts = 0
             self._has_files[thread.worker].update(snapshot.root for snapshot in job.snapshots)
         else:
             self._has_files[thread.worker].clear()

@@ -15,23 +15,29 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 
 @contextmanager
-def cluster(folder):
+def dask_process(folder, role, *options):
+    command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *LOOPBACK, *options]
+    command += ["--scheduler-file", folder / "scheduler.json"]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def worker(folder):
+    return dask_process(folder, "worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder)
+
+
+@contextmanager
+def cluster(folder, workers=2):
     """Its processes run in an empty folder, so they get the bots only with the work."""
     address_file = folder / "scheduler.json"
     with ExitStack() as stack:
-
-        def start(role, *options):
-            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *LOOPBACK, *options]
-            command += ["--scheduler-file", address_file]
-            process = stack.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
-            stack.callback(process.kill)
-            return process
-
-        scheduler = start("scheduler", "--port", "0")
-        options = ["--nthreads", "1", "--no-nanny", "--local-directory", folder]
-        workers = [start("worker", *options) for _ in range(2)]
+        scheduler = stack.enter_context(dask_process(folder, "scheduler", "--port", "0"))
+        started = [stack.enter_context(worker(folder)) for _ in range(workers)]
         wait_until(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
-        yield json.loads(address_file.read_text())["address"], [*workers, scheduler]
+        yield json.loads(address_file.read_text())["address"], [*started, scheduler]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp_path_factory):
@@ -56,6 +62,39 @@ def test_a_cluster_that_loses_a_worker_gives_the_export_of_one_machine(club, tmp
     (club.folder / "hidden").rename(club.folder / "bots")
     club.run("--output", "local")
     assert club.export() == club.export("local")
+
+
+def test_a_run_goes_on_when_its_only_worker_is_replaced(club, tmp_path_factory):
+    brake = club.write("brake", "")
+    for name in "ab":
+        club.bot(name, init=f"time.sleep(0.05 * os.path.exists({str(brake)!r}))")
+    club.config(deals=200)
+    folder = tmp_path_factory.mktemp("dask")
+    with cluster(folder, workers=1) as (address, (first, _)), club.start("--dask", address) as run:
+        wait_until(club.stored)
+        first.kill()
+        assert club.stored() < 400
+        brake.unlink()
+        with worker(folder):
+            errors = run.communicate(timeout=60)[1]
+    assert (run.returncode, "Traceback" in errors) == (0, False), errors
+    club.run("--output", "local")
+    assert club.export() == club.export("local")
+
+
+def test_work_that_kills_every_worker_ends_the_run(club, tmp_path_factory):
+    club.coins(2)
+    folder = tmp_path_factory.mktemp("dask")
+    (folder / "fatal.py").write_text(
+        "import os, ladder.play.dask_task as t\nt.run_task = lambda *_: os._exit(1)"
+    )
+    options = ["--nthreads", "1", "--no-nanny", "--preload", folder / "fatal.py"]
+    with cluster(folder, workers=0) as (address, _), club.start("--dask", address) as run:
+        while run.poll() is None:
+            with dask_process(folder, "worker", *options) as doomed:
+                wait_until(lambda: doomed.poll() is not None or run.poll() is not None)
+        errors = run.communicate()[1]
+    assert (run.returncode, "the Dask workers keep dying" in errors) == (1, True), errors
 
 
 def test_tuning_on_a_cluster_gives_the_answer_of_one_machine(club, tmp_path_factory):
