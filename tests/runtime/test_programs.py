@@ -115,6 +115,20 @@ def test_the_usual_build_tools_work_in_the_sandbox(club, build, files):
     assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["isolation"] == "sandbox"
 
 
+@needs("cmake", "cc")
+@pytest.mark.parametrize(
+    "generator",
+    [pytest.param("'Unix Makefiles'", marks=needs("make")), pytest.param("Ninja", marks=needs("ninja"))],
+)
+def test_cmake_builds_anew_where_its_author_has_built_before(club, generator):
+    build = f"cmake -B out -G {generator} . && cmake --build out"
+    files = {"CMakeLists.txt": "project(go C)\nadd_executable(go go.c)", "go.c": "int main() { return 1; }"}
+    club.described("mine", files | SHELL, build=f"{build}\nout/go", run="sh bot.sh")
+    subprocess.run(build, shell=True, cwd=club.folder / "bots/mine", check=True, capture_output=True)
+    club.write("bots/mine/go.c", "int main() { return 0; }")
+    assert club.json("check", "bots/mine", *THIEVES, "--matches", 1)["ok"]
+
+
 @pytest.mark.parametrize(
     ("build", "source"),
     [

@@ -73,6 +73,14 @@ def drop_links(folder: Path) -> list[str]:
     return [os.path.relpath(path, folder) for path in odd]
 
 
+def drop_cmake_caches(folder: Path) -> None:
+    """As `cmake --fresh` does. A cache names its author's folder, and CMake refuses it in any other."""
+    for cache in list(folder.rglob("CMakeCache.txt")):
+        if cache.is_file() and (generated := cache.with_name("CMakeFiles")).is_dir():
+            cache.unlink()
+            remove_folder(generated)
+
+
 def date_for_build(folder: Path) -> None:
     """Make what an earlier build may have left look older than the sources, so that `make` builds it again.
 

@@ -24,6 +24,7 @@ from ladder.runtime.build.build_folder import (
     TooLarge,
     check_size,
     date_for_build,
+    drop_cmake_caches,
     drop_links,
     mark_programs,
     scratch_prefix,
@@ -101,6 +102,7 @@ def _where_to_build(unfinished: Path) -> Path:
 def _run_script(snapshot: BotSnapshot, build: Build, runtime: RuntimeSettings, folder: Path) -> str:
     """Build a copy of the bot in `folder`, and give what that printed. It may write to the folder above."""
     shutil.copytree(snapshot.root, folder)
+    drop_cmake_caches(folder)
     date_for_build(folder)
     hide_outer_settings(folder.parent)
     (home := folder.parent / "home").mkdir()

@@ -117,6 +117,8 @@ FOR_BUILDS: Numbers = {
     "pipe": (22, None),
     "close_range": (436, 436),
     "getpgid": (121, 155),
+    "setpgid": (109, 154),  # which seccomp.py only pretends to do
+    "rt_sigpending": (127, 136),
     "getgroups": (115, 158),
     "getresuid": (118, 148),
     "getresgid": (120, 150),

@@ -23,6 +23,7 @@ _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _ALLOW, _FAIL_WITH, _KILL, _ASK_SUPERVISOR = 0x7FFF0000, 0x00050000, 0x80000000, 0x7FC00000
+_PRETEND = _FAIL_WITH | 0  # the call does nothing, and seems to succeed
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
 
 _WRITING = 0o3 | 0o100 | 0o1000 | 0o20000000  # O_ACCMODE, O_CREAT, O_TRUNC, O_TMPFILE
@@ -85,6 +86,7 @@ def _build_guards() -> _Guards:
         "futex": [],  # a threaded compiler hangs without the shared wake, and a build knows no secret
         "kill": [_Test(0, [])],  # a filter cannot tell its own processes from others
         "tgkill": [_Test(0, [])],
+        "setpgid": [_Test(0, [], otherwise=_PRETEND)],  # Ninja starts no command if this fails
     }
 
 
@@ -112,7 +114,7 @@ def for_program(architecture: Architecture, pid: int, is_java: bool) -> bytes:
 
 
 def for_build(architecture: Architecture) -> bytes:
-    """It lacks setsid and setpgid, so that all of a build's processes stay in one group."""
+    """Neither setsid nor setpgid does anything, so that all of a build's processes stay in one group."""
     calls = FREE | GUARDED | FOR_PROGRAMS | SOCKET_PAIRS | FOR_BUILDS | SUPERVISED
     return _filter(architecture, calls, _build_guards())
 
@@ -156,7 +158,7 @@ def install_supervision(architecture: Architecture) -> int:
 
 def install_pretence(architecture: Architecture) -> None:
     """From now on, the SUPERVISED calls succeed, and do nothing."""
-    install(_filter(architecture, SUPERVISED, {}, listed=_FAIL_WITH | 0, unlisted=_ALLOW))
+    install(_filter(architecture, SUPERVISED, {}, listed=_PRETEND, unlisted=_ALLOW))
 
 
 def probe() -> None:

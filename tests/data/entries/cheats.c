@@ -39,7 +39,7 @@ static int connects(int port) {
 
 static int forks(int and_leaves_the_group) {
   int status = 1, child = fork();
-  if (child == 0) _exit(and_leaves_the_group && setsid() < 0 && setpgid(0, 0) < 0);
+  if (child == 0) _exit(and_leaves_the_group && (setsid(), setpgid(0, 0), getpgid(0) != getpid()));
   return child > 0 && waitpid(child, &status, 0) > 0 && status == 0;
 }
 
