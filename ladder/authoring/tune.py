@@ -185,10 +185,9 @@ def tune_bot(
             store.write_plan(ids, manifest)
             return manifest.conditions
 
-        conditions = plan_test(
-            Pairing(_with_params(defaults, some, "best"), defaults, against, settings, runtime), 0
-        )
-        player = _Player(loaded, store, logs, conditions)
+        draft = Pairing(_with_params(defaults, some, "best"), defaults, against, settings, runtime)
+        _say_if_changed(bot.name, draft, store, progress)
+        player = _Player(loaded, store, logs, plan_test(draft, 0))
         search = Search(plan.parameters, budget.candidates, shown_seed(settings))
         effort = _search(search, budget, defaults, seating, player, settings, progress)
         best = search.best()
@@ -216,7 +215,18 @@ def _excuse_forfeits(probe: Entry, entrants: Entrants, progress: ProgressListene
     if refusal and refusal.cause is Cause.FAULT:
         entrants.refused.remove(refusal)
         if not entrants.refused:  # otherwise there will be no search
-            progress.notify(f"The search will avoid values like those of {probe.name} ({refusal.reason}).")
+            progress.notify(
+                f"The search will try to avoid values like those of {probe.name} ({refusal.reason})."
+            )
+
+
+def _say_if_changed(bot: str, pairing: Pairing, store: Store, progress: ProgressListener) -> None:
+    earlier, versions = store.last_manifest(), {one.name: one.version for one in pairing.snapshots}
+    if not earlier or earlier.settings.format != pairing.settings.format:
+        return  # with other rivals, the same files may play as another version
+    if earlier.lineup.get(bot) not in (None, versions.get(bot)):
+        why = "Every file in a bot's folder is part of it, even a log"
+        progress.notify(f"{bot} has changed since the last tuning, so this is another search. {why}.")
 
 
 def _budget(matches: int, matches_per_deal: int) -> Budget:

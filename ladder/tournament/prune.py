@@ -79,6 +79,8 @@ def _reasons_in(store: Store) -> Callable[[Sequence[str], Sequence[str], int], s
     excluded = {name for one in manifest.excluded for name in seat_names(manifest.settings, one.bot)}
 
     def why_dropped(bots: Sequence[str], versions: Sequence[str], conditions: int) -> str | None:
+        if manifest.is_tuning:
+            return "they are not from the final test, and `ladder tune` would play them again"
         if change := manifest.conditions.change_from(all_conditions[conditions]):
             return change
         for bot, version in sorted(zip(bots, versions)):

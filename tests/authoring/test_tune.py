@@ -116,7 +116,12 @@ def test_it_can_be_run_from_inside_the_bots_folder_or_the_games(club):
     bot, game = club.write("bidder/bot.py", BIDDER).parent, club.write("auction/game.py", AUCTION).parent
     arguments = ["tune", bot, "--game", game, "--param", "aim=6,7", "--matches", 64, "--max-deals", 4]
     assert club.json(*arguments, cwd=bot)["played"] > 0
-    assert club.json(*arguments, cwd=bot)["played"] == 0
+    again = club.ladder(*arguments, cwd=bot).stderr
+    assert ("and played 0." in again, "has changed" in again) == (True, False)
+    club.write("bidder/tune.log", "")
+    assert "bidder has changed since the last tuning" in club.ladder(*arguments, cwd=bot).stderr
+    shown = " ".join(club.ladder("prune", bot / "results/tune-bidder", "--dry-run").stdout.split())
+    assert ("`ladder tune` would play them again" in shown, "has left" in shown) == (True, False)
 
     assert "cannot hold results" in club.ladder(*arguments, "--output", bot, status=2).stderr
     assert not (bot / "private").exists()
@@ -266,7 +271,7 @@ def test_values_that_crash_are_avoided(club):
 def test_the_middle_of_a_span_may_crash_too(club):
     auction(club).write("bidder.py", BIDDER.replace("self.bid = 9", "self.bid = 0 // (aim < 8) + 9"))
     done = club.ladder(*TUNE, "--param", "aim=5..13", "--matches", 1000, "--json")
-    assert "will avoid values like those of bidder:aim=9" in " ".join(done.stderr.split())
+    assert "will try to avoid values like those of bidder:aim=9" in " ".join(done.stderr.split())
     assert 5 <= json.loads(done.stdout)["best"]["aim"] <= 7
 
 
