@@ -1,8 +1,8 @@
 """Play on a Dask cluster. Its workers need this package, and get the bots with the work."""
 
 import logging
-import queue
 import secrets
+import threading
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -25,6 +25,7 @@ _TICK = 0.1
 _RECOUNT_SECONDS = 2
 _CONNECT_SECONDS = 10
 _ANSWER_SECONDS = 60
+_FETCH_SECONDS = 15
 _EMPTY_CLUSTER_SECONDS = 120
 _MOST_WIPEOUTS = 3  # in a row, since the work itself may be what kills the workers
 
@@ -55,7 +56,8 @@ class DaskExecutor(Executor):
         self._has_files = defaultdict[str, set[str]](set)  # by worker, the bots' roots
         self._kept: dict[_Thread, Sequence[str]] = {}
         self._running: dict[_Thread, tuple[Job, Any]] = {}
-        self._finished = queue.SimpleQueue[_Thread]()
+        self._has_news = threading.Event()
+        self._seemed_stranded: set[str] = set()  # the tasks' keys, at the last recount
         self._unclaimed = deque[Job]()  # for want of a worker
         self._wipeouts = 0  # the times that every worker died, since the last result
         self._had_workers_at = monotonic()
@@ -82,8 +84,11 @@ class DaskExecutor(Executor):
         self._hand_out(source)
         while self._running or self._unclaimed:
             results: list[JobResult] = []
-            with suppress(queue.Empty):
-                results = self._collect(self._finished.get(timeout=_TICK))
+            self._has_news.clear()
+            if done := next((thread for thread, (_, one) in self._running.items() if one.done()), None):
+                results = self._collect(done)
+            else:
+                self._has_news.wait(_TICK)
             self._hand_out(source)
             yield results
 
@@ -103,10 +108,12 @@ class DaskExecutor(Executor):
             return
         futures = {thread: self._running[thread][1] for thread in orphaned}
         with self._explained():
-            # In this order, so that a task which ends meanwhile is found, and its deals are not seen twice.
             moved = {key for keys in self._client.processing().values() for key in keys}
             moved |= {key for key, where in self._client.who_has([*futures.values()]).items() if where}
-            stranded = [thread for thread, one in futures.items() if not (one.key in moved or one.done())]
+            idle = {one.key for one in futures.values() if not (one.key in moved or one.done())}
+            # It must seem so twice, or a task that is only on its way could show a bot its deals again.
+            stranded = [thread for thread, one in futures.items() if one.key in idle & self._seemed_stranded]
+            self._seemed_stranded = idle
             self._client.cancel([futures[thread] for thread in stranded])
         self._unclaimed.extend(self._running.pop(thread)[0] for thread in stranded)
         self._wipeouts += bool(stranded)
@@ -124,15 +131,19 @@ class DaskExecutor(Executor):
         where = {"workers": [thread.worker], "allow_other_workers": True}  # another only if that one dies
         with self._explained():
             future = self._client.submit(run_task, ladder.__version__, order, pure=False, **where)
-            future.add_done_callback(lambda _: self._finished.put(thread))
+            future.add_done_callback(lambda _: self._has_news.set())
         self._running[thread] = job, future
 
     def _collect(self, thread: _Thread) -> list[JobResult]:
-        if thread not in self._running:  # its job was taken back
-            return []
-        job, future = self._running.pop(thread)
+        job, future = self._running[thread]
         with self._explained():
-            sent = future.result()
+            try:
+                sent = future.result(_FETCH_SECONDS)
+            except TimeoutError:
+                if future.status == "error":  # the task itself raised this
+                    raise
+                return []  # its worker may have died with the answer, so that it is played again
+        del self._running[thread]
         try:
             answer = msgspec.msgpack.decode(sent, type=Answer)
         except msgspec.DecodeError as error:

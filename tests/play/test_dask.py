@@ -82,6 +82,21 @@ def test_a_run_goes_on_when_its_only_worker_is_replaced(club, tmp_path_factory):
     assert club.export() == club.export("local")
 
 
+def test_a_run_goes_on_when_its_only_worker_dies_with_an_answer(club, tmp_path_factory):
+    club.coins(2)
+    folder = tmp_path_factory.mktemp("dask")
+    (folder / "fatal.py").write_text(
+        "import os\ndef dask_setup(worker): worker.handlers['get_data'] = lambda **_: os._exit(1)"
+    )
+    options = ["--nthreads", "1", "--no-nanny", "--preload", folder / "fatal.py"]
+    with cluster(folder, workers=0) as (address, _), club.start("--dask", address) as run:
+        with dask_process(folder, "worker", *options) as doomed:
+            assert doomed.wait(60) == 1
+        with worker(folder):
+            errors = run.communicate(timeout=90)[1]
+    assert (run.returncode, club.json("standings", "out")["complete"]) == (0, True), errors
+
+
 def test_work_that_kills_every_worker_ends_the_run(club, tmp_path_factory):
     club.coins(2)
     folder = tmp_path_factory.mktemp("dask")
@@ -90,10 +105,10 @@ def test_work_that_kills_every_worker_ends_the_run(club, tmp_path_factory):
     )
     options = ["--nthreads", "1", "--no-nanny", "--preload", folder / "fatal.py"]
     with cluster(folder, workers=0) as (address, _), club.start("--dask", address) as run:
-        while run.poll() is None:
+        for _ in range(10):
             with dask_process(folder, "worker", *options) as doomed:
                 wait_until(lambda: doomed.poll() is not None or run.poll() is not None)
-        errors = run.communicate()[1]
+        errors = run.communicate(timeout=10)[1]
     assert (run.returncode, "the Dask workers keep dying" in errors) == (1, True), errors
 
 
