@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from ladder.config.yaml_tree import MAX_CHARACTERS
 from ladder.core.errors import Problems, UsageError, listed, nearest, suggest
 from ladder.core.limits import MAX_BOTS
 from ladder.entrants.house_bots import house_bot_path, house_bots
-from ladder.runtime.bot_files import UnusableFiles, is_clutter, read_files
+from ladder.runtime.bot_files import UnusableFiles, read_files, walk_files
 from ladder.submissions.bot_layout import AS_TEXT, can_unpack, is_bot, why_no_bot
 from ladder.submissions.register_folder import unchanging
 from ladder.submissions.unpack import Unpacked, unpack
@@ -195,20 +196,22 @@ def is_at(entry: Entry, path: str | Path) -> bool:
 
 def check_is_no_bot(output: Path, entries: Iterable[Entry]) -> None:
     """Before anything is written there, since that would spoil the bot."""
-    place, has_files = Path(os.path.realpath(output)), _has_files_but_no_results(output)
+    place = Path(os.path.realpath(output))
     for entry in entries:
         if place == (own := Path(os.path.realpath(entry.path))):
             why = f"{output} is the bot {entry.name}, and cannot hold results"
             raise UsageError(f"{why}; choose another output")
-        if has_files and place.is_relative_to(own):
+        if place.is_relative_to(own) and _would_hide_files(place, own):
             why = f"{output} holds files of the bot {entry.name}, but an output folder is no part of a bot"
             raise UsageError(f"{why}; choose a new or empty folder as the output")
 
 
-def _has_files_but_no_results(folder: Path) -> bool:
-    if any(os.path.lexists(folder / mark) for mark in ("ladder.db", "private/lock")):
-        return False
-    return any(not is_clutter(name) for name in glob.glob("*", root_dir=folder))
+def _would_hide_files(output: Path, bot: Path) -> bool:
+    if any(os.path.lexists(output / own) for own in ("ladder.db", "private")):
+        return False  # these are results that were restored only in part
+    with suppress(UnusableFiles, OSError):  # which admission reports
+        return any(file.is_relative_to(output) for file in walk_files(bot, follow_links=True))
+    return False
 
 
 def globs_of(config: Config) -> list[Path]:

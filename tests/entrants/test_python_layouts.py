@@ -57,6 +57,8 @@ def test_results_in_a_bots_folder_are_no_part_of_it(club):
     club.config(output="bots/team/data")
     assert "holds files of the bot team" in club.refusal()
     assert list(weights.parent.iterdir()) == [weights]
+    club.write("bots/team/.hidden/notes.txt", "")
+    assert club.run("--output", "bots/team/.hidden")["complete"]
     club.write("bots/team/out/bot.py", bot_source())
     club.config(bots=["bots/team/out", "bots/coin0.py"])
     assert "its folder is also an output folder" in club.refusal()

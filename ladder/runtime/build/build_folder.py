@@ -76,9 +76,9 @@ def drop_links(folder: Path) -> list[str]:
 def drop_cmake_caches(folder: Path) -> None:
     """As `cmake --fresh` does. A cache names its author's folder, and CMake refuses it in any other."""
     for cache in list(folder.rglob("CMakeCache.txt")):
-        if cache.is_file() and (generated := cache.with_name("CMakeFiles")).is_dir():
+        if cache.is_file() and b"CMAKE_CACHEFILE_DIR:INTERNAL" in cache.read_bytes():
             cache.unlink()
-            remove_folder(generated)
+            remove_folder(cache.with_name("CMakeFiles"))
 
 
 def date_for_build(folder: Path) -> None:
