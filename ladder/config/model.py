@@ -176,7 +176,7 @@ class Config(Struct, frozen=True):
 
     @property
     def marks_digest(self) -> str:
-        """What a store keeps of `marks_to_settle`, since it may be published and they may not."""
+        """Enough to tell that `marks_to_settle` have changed, for a store that may be published."""
         return digest(hashed_form(self.marks_to_settle)) if self.marks_to_settle else ""
 
     def make_game(self) -> AnyGame:

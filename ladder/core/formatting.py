@@ -201,28 +201,23 @@ def forfeits(kinds: dict[str, int]) -> str:
 
 
 def when_it_stopped(standings: Standings) -> str | None:
-    """For a published page, which must not say whose marks are in doubt."""
+    """A page says only this, since the rest is advice for the organiser."""
     if not (stopped := standings.stopped):
         return None
     when = f"Play stopped after {so_far(standings.matches, stopped.ceiling, is_ceiling=True)}"
     return f"{when}." if stopped.unsure else f"{when}, since all the {stopped.about} are sure."
 
 
-def how_to_be_surer(about: str) -> str:
-    tolerance = " To accept more doubt, raise `stop.tolerance`." if about == "marks" else ""
-    return f"To make them surer, raise `deals` or `matches`, and run again.{tolerance}"
-
-
-def why_it_stopped(standings: Standings) -> str | None:
-    when, stopped = when_it_stopped(standings), standings.stopped
-    if not (stopped and stopped.unsure):
-        return when
-    who = f"These bots ran out of deals before their {stopped.about} were sure: {listed(stopped.unsure, 10)}."
-    return f"{when} {who} {how_to_be_surer(stopped.about)}"
+def how_to_settle(about: str) -> str:
+    keys = "`deals`, `matches` or `stop.tolerance`" if about == "marks" else "`deals` or `matches`"
+    return f"To settle them, raise {keys}, and run again."
 
 
 def footnotes(standings: Standings) -> Iterator[str]:
-    yield from filter(None, [why_it_stopped(standings)])
+    yield from filter(None, [when_it_stopped(standings)])
+    if (stopped := standings.stopped) and stopped.unsure:
+        yield f"These ran out of deals before their {stopped.about} were sure: {listed(stopped.unsure, 10)}."
+        yield how_to_settle(stopped.about)
     for bot, kinds in standings.forfeits.items():
         yield f"{bot} forfeited {matches(sum(kinds.values()))}: {forfeits(kinds)}"
     for one in standings.excluded:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from ladder.config.model import Config, Mark
 from ladder.core.errors import Problems, UsageError, listed
-from ladder.core.formatting import count, count_points, how_to_be_surer
+from ladder.core.formatting import count, count_points, how_to_settle
 from ladder.core.standings import Stopped
 from ladder.core.times import time_text
 from ladder.course.results import CourseResults
@@ -202,7 +202,7 @@ def _warnings(results: CourseResults, rows: list[GradeRow]) -> Iterator[str]:
 
 def _doubts_after_stopping(stopped: Stopped, config: Config, rows: list[GradeRow]) -> Iterator[str]:
     if unsure := [row.id for row in rows if row.bot in stopped.unsure]:
-        cure = how_to_be_surer(stopped.about)
+        cure = how_to_settle(stopped.about)
         yield f"These ran out of deals before their marks were sure: {listed(unsure)}. {cure}"
     if tolerated := [row.id for row in rows if row.borderline and row.bot not in stopped.unsure]:
         tolerance = count_points(config.settings.stop.tolerance_for(config.marks))

@@ -80,7 +80,7 @@ def _reasons_in(store: Store) -> Callable[[Sequence[str], Sequence[str], int], s
 
     def why_dropped(bots: Sequence[str], versions: Sequence[str], conditions: int) -> str | None:
         if manifest.is_tuning:
-            return "they are not from the final test, and `ladder tune` would play them again"
+            return "they are not from the last final test; `ladder tune` plays again any that it needs"
         if change := manifest.conditions.change_from(all_conditions[conditions]):
             return change
         for bot, version in sorted(zip(bots, versions)):

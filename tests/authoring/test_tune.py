@@ -121,7 +121,7 @@ def test_it_can_be_run_from_inside_the_bots_folder_or_the_games(club):
     club.write("bidder/tune.log", "")
     assert "bidder has changed since the last tuning" in club.ladder(*arguments, cwd=bot).stderr
     shown = " ".join(club.ladder("prune", bot / "results/tune-bidder", "--dry-run").stdout.split())
-    assert ("`ladder tune` would play them again" in shown, "has left" in shown) == (True, False)
+    assert ("`ladder tune` plays again any that it needs" in shown, "has left" in shown) == (True, False)
 
     assert "cannot hold results" in club.ladder(*arguments, "--output", bot, status=2).stderr
     assert not (bot / "private").exists()
