@@ -38,7 +38,7 @@ def make_format(
     return until_sure
 
 
-def format_problems(settings: Settings, marks: Sequence[Mark]) -> Iterator[Problem]:
+def format_problems(settings: Settings, settles_marks: bool) -> Iterator[Problem]:
     """What the chosen format cannot do with these settings."""
     chosen = format_class(settings)
     yield from chosen.settings_problems(settings)
@@ -47,7 +47,7 @@ def format_problems(settings: Settings, marks: Sequence[Mark]) -> Iterator[Probl
             "format",
             f"in a game for one, no bots meet; use round-robin or benchmark, not {settings.format.kind}",
         )
-    yield from _stop_problems(settings, bool(marks) and settings.stop.is_early)
+    yield from _stop_problems(settings, settles_marks)
     defaults = asdict(Format())
     for option, value in asdict(settings.format).items():
         if value != defaults[option] and option not in ("kind", *chosen.options):

@@ -112,8 +112,8 @@ class DaskExecutor(Executor):
             moved |= {key for key, where in self._client.who_has([*futures.values()]).items() if where}
             idle = {one.key for one in futures.values() if not (one.key in moved or one.done())}
             # It must seem so twice, or a task that is only on its way could show a bot its deals again.
-            stranded = [thread for thread, one in futures.items() if one.key in idle & self._seemed_stranded]
-            self._seemed_stranded = idle
+            twice, self._seemed_stranded = idle & self._seemed_stranded, idle
+            stranded = [thread for thread, one in futures.items() if one.key in twice]
             self._client.cancel([futures[thread] for thread in stranded])
         self._unclaimed.extend(self._running.pop(thread)[0] for thread in stranded)
         self._wipeouts += bool(stranded)

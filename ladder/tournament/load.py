@@ -39,7 +39,7 @@ def find_tournament(
         for name in config.exclude
         if not any(is_called(bot, name) for bot in names)
     ]
-    mistakes = [*format_problems(config.settings, config.marks), *mark_problems(config)]
+    mistakes = [*format_problems(config.settings, bool(config.marks_to_settle)), *mark_problems(config)]
     if not bot_problems.found:  # or a missing file would also count as a missing bot
         able = [entry.name for entry in found.entries]
         mistakes += [] if awaits_entrants else _size_problems(config.settings, able, found.misfits)

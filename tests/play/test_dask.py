@@ -25,8 +25,16 @@ def dask_process(folder, role, *options):
             process.kill()
 
 
-def worker(folder):
-    return dask_process(folder, "worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder)
+def worker(folder, *options):
+    return dask_process(
+        folder, "worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder, *options
+    )
+
+
+def doomed_worker(folder, preload):
+    """It runs that code as it starts."""
+    (folder / "fatal.py").write_text(preload)
+    return worker(folder, "--preload", folder / "fatal.py")
 
 
 @contextmanager
@@ -85,12 +93,9 @@ def test_a_run_goes_on_when_its_only_worker_is_replaced(club, tmp_path_factory):
 def test_a_run_goes_on_when_its_only_worker_dies_with_an_answer(club, tmp_path_factory):
     club.coins(2)
     folder = tmp_path_factory.mktemp("dask")
-    (folder / "fatal.py").write_text(
-        "import os\ndef dask_setup(worker): worker.handlers['get_data'] = lambda **_: os._exit(1)"
-    )
-    options = ["--nthreads", "1", "--no-nanny", "--preload", folder / "fatal.py"]
+    fatal = "import os\ndef dask_setup(worker): worker.handlers['get_data'] = lambda **_: os._exit(1)"
     with cluster(folder, workers=0) as (address, _), club.start("--dask", address) as run:
-        with dask_process(folder, "worker", *options) as doomed:
+        with doomed_worker(folder, fatal) as doomed:
             assert doomed.wait(60) == 1
         with worker(folder):
             errors = run.communicate(timeout=90)[1]
@@ -100,13 +105,10 @@ def test_a_run_goes_on_when_its_only_worker_dies_with_an_answer(club, tmp_path_f
 def test_work_that_kills_every_worker_ends_the_run(club, tmp_path_factory):
     club.coins(2)
     folder = tmp_path_factory.mktemp("dask")
-    (folder / "fatal.py").write_text(
-        "import os, ladder.play.dask_task as t\nt.run_task = lambda *_: os._exit(1)"
-    )
-    options = ["--nthreads", "1", "--no-nanny", "--preload", folder / "fatal.py"]
+    fatal = "import os, ladder.play.dask_task as t\nt.run_task = lambda *_: os._exit(1)"
     with cluster(folder, workers=0) as (address, _), club.start("--dask", address) as run:
         for _ in range(10):
-            with dask_process(folder, "worker", *options) as doomed:
+            with doomed_worker(folder, fatal) as doomed:
                 wait_until(lambda: doomed.poll() is not None or run.poll() is not None)
         errors = run.communicate(timeout=10)[1]
     assert (run.returncode, "the Dask workers keep dying" in errors) == (1, True), errors
