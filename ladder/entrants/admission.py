@@ -220,13 +220,16 @@ def _check_named(refused: list[Refusal]) -> None:
     problems = Problems()
     for refusal in refused:
         entry, reason = refusal.entry, refusal.reason
-        if entry.globbed:
+        if entry.globbed or refusal.cause in (Cause.DISQUALIFIED, Cause.FAULT):
             continue
-        if refusal.cause is Cause.FILES:
+        if entry.is_given_by_path:  # so `where` names it, and no key of a config is to blame
+            cure = "; choose another bot or game" if refusal.cause is Cause.OTHER_GAME else ""
+            problems.add(entry.where, "", reason + cure)
+        elif refusal.cause is Cause.FILES:
             problems.add(entry.where, "bots", f"{entry.name}: {reason}")
         elif refusal.cause is Cause.OTHER_GAME:
             problems.add(entry.where, "bots", f"{entry.name} {reason}; remove it, or change its `games`")
-        elif refusal.cause is Cause.PARAMS:
+        else:
             problems.add(entry.where, "bots.params", f"{entry.name}: {reason}")
     problems.check()
 

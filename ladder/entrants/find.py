@@ -312,7 +312,8 @@ class _Finder:
             and not (awaits_entries and not self._is_argument)
             and not any(map(why_no_bot, self.passed_over[before:]))
         ):
-            self._complain(spec, f"{pattern} matches no bot; it is relative to {self._folder}/")
+            what = "it" if self._is_argument else pattern  # an argument's message begins with it already
+            self._complain(spec, f"{what} matches no bot; it is relative to {self._folder.resolve()}")
         return entries
 
 

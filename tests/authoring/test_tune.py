@@ -302,6 +302,23 @@ def test_slips_in_naming_rivals_get_their_own_cure(club):
 
 
 @pytest.mark.slow
+def test_a_wrong_argument_is_named_once_and_without_a_key_of_a_config(club):
+    def errors(*arguments):
+        lines = club.ladder("tune", *arguments, "--param", "turns=1..2", status=2).stderr.splitlines()
+        return [line.removeprefix("Error: ") for line in lines if line.startswith("Error: ")]
+
+    assert errors("thieves_memory:depth=1", "--game", "thieves") == [
+        "thieves_memory:depth=1: its __init__ takes no 'depth'; choose from turns, guesses"
+    ]
+    assert errors("thieves_memory", "--game", "sticky-fingers") == [
+        "thieves_memory: plays thieves, not sticky-fingers; choose another bot or game"
+    ]
+    assert errors("thieves_memory", "--game", "thieves", "--against", "old/*") == [
+        f"old/*: it matches no bot; it is relative to {club.folder}"
+    ]
+
+
+@pytest.mark.slow
 def test_a_ladders_folder_is_refused(club):
     auction(club, bots=["bidder.py", str(BOTS / "coin.py")]).run()
     assert "holds the ladder cup" in club.ladder(*TUNE, *PARAMS, status=2).stderr
