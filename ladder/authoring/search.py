@@ -26,6 +26,8 @@ _FEWEST_MATCHES = 4  # for a candidate, as a rule; starting its processes takes 
 _FIRST_SPREAD = 0.3  # of each span
 _LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
 _MOST_POINTS = 7  # in the effect of a span
+_SURE_MARGINS = 1.5  # of a 95% interval; at 1, luck overrules the search too often among so many values
+NO_CHANGE = 1e-4  # the fit's own rounding gives less
 
 
 class Budget(NamedTuple):
@@ -108,7 +110,23 @@ class Search:
         self._optimiser.tell(list(zip(self._asked, map(float, places))))
 
     def best(self) -> Params:
-        """Where the search has settled. The one candidate with the best score was mostly lucky."""
+        """Where the search has settled, but for any value that the fit shows to be surely better.
+
+        A short search may settle beside a narrow peak, or between two.
+        """
+
+        def sure_gain(effect: Effect) -> float:
+            return effect.change - _SURE_MARGINS * (effect.change - effect.low)
+
+        settled = self._settled()
+        leaders = {name: max(own, key=sure_gain) for name, own in self._effects_from(settled).items()}
+        return settled | {name: one.value for name, one in leaders.items() if sure_gain(one) > NO_CHANGE}
+
+    def effects(self) -> dict[str, list[Effect]]:
+        return self._effects_from(self.best())
+
+    def _settled(self) -> Params:
+        """A mean of many, since the one candidate with the best score was mostly lucky."""
         first = int(self._optimiser.generation * (1 - _LAST_SHARE))
         late = [one for one in self._tried if one.generation >= first and one.is_better]
         weights, best = [1 + one.generation - first for one in late], {}
@@ -123,13 +141,10 @@ class Search:
                 best[name] = values[votes.most_common(1)[0][0]]
         return best
 
-    def effects(self) -> dict[str, list[Effect]]:
+    def _effects_from(self, best: Params) -> dict[str, list[Effect]]:
         """From a least-squares fit, in which each parameter adds its part to that of a generation's deals."""
         # Equal candidates of a generation shared their matches, and so count once.
-        best, tried = (
-            self.best(),
-            [*{(one.generation, repr(one.params)): one for one in self._tried}.values()],
-        )
+        tried = [*{(one.generation, repr(one.params)): one for one in self._tried}.values()]
         groups = {
             name: np.array([_group(values, one.params[name]) for one in tried])
             for name, values in self._parameters.items()

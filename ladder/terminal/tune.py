@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ladder.authoring.search import NO_CHANGE
 from ladder.authoring.tune import Tuning
 from ladder.core import formatting
 from ladder.terminal.compare import print_comparison
@@ -11,7 +12,6 @@ _LEGEND = (
     "Worst is a value that did clearly worse than the best during the search, if any did. Its cost is"
     " the score that it lost there, on average over the other parameters' values."
 )
-_NO_CHANGE = 1e-4
 
 
 def print_tuning(tuning: Tuning) -> None:
@@ -19,7 +19,7 @@ def print_tuning(tuning: Tuning) -> None:
     rows = table("Parameter", "Best", "Worst", "Its cost", left=["Parameter"])
     for name, effects in tuning.effects.items():
         worst, cells = min(effects, key=lambda effect: effect.high), ("-", "-")
-        if worst.high < -_NO_CHANGE:
+        if worst.high < -NO_CHANGE:
             cells = str(worst.value), formatting.change(-worst.change, is_payoff)[1:]
         rows.add_row(text(name), text(str(tuning.best[name]), "bold"), *map(text, cells))
     searched = f"The search tried {tuning.candidates:,} candidates in {formatting.matches(tuning.matches)}."
@@ -33,7 +33,7 @@ def print_tuning(tuning: Tuning) -> None:
         print_comparison(tuning.comparison)
     else:
         show("", text("The bot has these values already, so there is nothing to test.", "bold"))
-    is_flat = all(abs(one.change) < _NO_CHANGE for effects in tuning.effects.values() for one in effects)
+    is_flat = all(abs(one.change) < NO_CHANGE for effects in tuning.effects.values() for one in effects)
     if is_flat and forfeits:
         show(text("No value changed any score. Mend the forfeits, or give other values, and tune again."))
     elif is_flat:

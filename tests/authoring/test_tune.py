@@ -396,6 +396,18 @@ def test_scores_that_all_tie_leave_the_search_sound():
     assert 0 <= json.loads(json.dumps(search.best(), allow_nan=False))["a"] <= 1
 
 
+@pytest.mark.parametrize("good", [{-2}, {-5, 1}], ids=["narrow peak", "two peaks"])
+def test_the_answer_is_never_a_value_that_surely_did_worse_than_another(good):
+    for seed in range(20):
+        search, tried = Search({"n": Span(-5, 1, True)}, 8, seed), set()
+        for _ in range(4):
+            values = [one["n"] for one in search.next_generation()]
+            search.take_scores([float(value in good) for value in values])
+            tried.update(values)
+        assert (search.best()["n"] in good) == bool(tried & good)
+        assert all(one.change < 0.01 for one in search.effects()["n"])
+
+
 def test_a_small_budget_gets_near_the_best_though_each_score_is_mostly_luck():
     budget, distances = Budget.of(1000, 2), []
     for seed in range(30):
