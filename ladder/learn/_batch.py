@@ -5,6 +5,7 @@ import time
 import weakref
 from collections import deque
 from collections.abc import Callable
+from copy import deepcopy
 from functools import cache, partial
 from queue import SimpleQueue
 from threading import Thread
@@ -92,6 +93,8 @@ class Batch:
             raise UsageError(f"size is {size!r}; give 1 to {_MAX_SIZE:,}")
         if not (threads is None or (isinstance(threads, int | np.integer) and threads >= 1)):
             raise UsageError(f"threads is {threads!r}; give a whole number from 1, or None for every core")
+        if not isinstance(seed, int | np.integer):
+            raise UsageError(f"seed is {seed!r}; give a whole number")
         self.game, self.size = game, size
         self._kernel = kernel(game)
         self._masks = _ArrayPool(np.bool_, size, len(game.actions))
@@ -105,6 +108,9 @@ class Batch:
         self._bounds = np.array([0, *ends], np.int64)  # of each thread's rows
         _loops.start_all(self._kernel.rules, self._states, _loops.as_seed(seed))
         self._step(np.full(size, _loops.NO_ACTION, np.int64))
+
+    def __copy__(self) -> "Batch":
+        return deepcopy(self)  # a shallow copy would step this batch's matches too
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Make one move in each match, and return each seat's reward and whether each match ended.

@@ -1,5 +1,6 @@
 """The environments, the batch, and the trainer that uses it."""
 
+import copy
 import pickle
 import subprocess
 import sys
@@ -114,7 +115,15 @@ def test_a_batchs_old_arrays_never_change_however_they_are_kept(keep):
         if step % 5 == 0:  # the others' memory is used again
             kept += [(keep(rows), np.array(keep(rows))) for rows in (batch.observation, batch.mask)]
         batch.step(random_actions(batch.mask, rng))
-    assert all(np.array_equal(held, copy) for held, copy in kept)
+    assert all(np.array_equal(held, first) for held, first in kept)
+
+
+def test_stepping_a_copy_of_a_batch_leaves_the_batch_alone():
+    batch = ladder.learn.batch("thieves", size=8)
+    twin, actions = copy.copy(batch), batch.mask.argmax(axis=1)
+    for one in (twin, batch):
+        one.step(actions)
+    assert np.array_equal(batch.observation, twin.observation)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets an interval timer")
@@ -187,6 +196,7 @@ print(*names, threading.active_count())
         (lambda: ladder.learn.env("thieves").step(0), "call reset"),
         (lambda: ladder.learn.batch("thieves", threads="auto"), "None for every core"),
         (lambda: ladder.learn.batch("thieves", size=1e3), "size is 1000.0"),
+        (lambda: ladder.learn.batch("thieves", seed=None), "seed is None"),
         (lambda: ladder.learn.Observer("thieves"), "give `ladder.game"),
         (lambda: ladder.fast.kernel("thieves"), "give `ladder.game"),
         (lambda: observe_in(("sticky-fingers", 3), ("sticky-fingers", 4)), "sticky-fingers for 3"),
