@@ -116,6 +116,8 @@ def _set_up(
         raise UsageError("give either `game` or `config`")
     if isinstance(game, Game):
         raise UsageError("`game` must be a game's name or path; for other players or rules, give a `config`")
+    if workers is not None:
+        _check_counts(workers=workers)
     overrides = [] if workers is None else [f"workers={workers}"]
     loaded = load_config({"game": game} if config is None else config, overrides)
     return loaded, find_entries(loaded).entries

@@ -4,12 +4,16 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ladder.config import scalars
-from ladder.core.errors import UsageError, listed
+from ladder.config.bots import as_typed
+from ladder.config.reader import Reader
+from ladder.config.yaml_tree import parse
+from ladder.core.errors import Problems, UsageError, listed
 
 _MOST_PARAMETERS, _MOST_CHOICES = 30, 50
 _LARGEST = 1e15
@@ -77,7 +81,7 @@ def read_values(name: str, given: object) -> Values:
                 f" and give each parameter its own --param"
             )
         else:
-            given = [scalars.guess(word.strip()) for word in given.split(",") if word.strip()]
+            given = _read_choices(name, given)
     given = _without_numpy(given)
     if isinstance(given, range):
         given = (given[0], given[-1]) if len(given) > 1 and given.step == 1 else list(given)
@@ -88,6 +92,17 @@ def read_values(name: str, given: object) -> Values:
         if len(different) == len(given):
             return given
     raise UsageError(f"{name} needs a span, or from 2 to {_MOST_CHOICES} different choices; {_EXAMPLES}")
+
+
+def _read_choices(name: str, text: str) -> object:
+    """Each is read as it would be in a config's `params`, or after a bot's name."""
+    problems = Problems()
+    node = parse(f"[{text}]", f"{name}={text}", problems, with_lines=False)
+    if isinstance(node.value, list) and any(one.value == "None" and not one.quoted for one in node.value):
+        raise UsageError(f"{name}={text} has None; write null for Python's None, or put quotes around a text")
+    choices = Reader(Path(), problems).read(node, Any, name)
+    problems.check()
+    return choices
 
 
 def _as_json(name: str, choice: object) -> str:
@@ -127,7 +142,7 @@ def _span(name: str, bounds: tuple[Any, ...]) -> Span:
 
 def in_words(values: Values) -> str:
     if not isinstance(values, Span):
-        return listed(list(map(str, values)))
+        return listed(list(map(as_typed, values)))
     return f"{'whole numbers' if values.is_whole else 'any number'} from {values.low} to {values.high}"
 
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -31,6 +30,7 @@ from ladder.authoring.evidence import Comparison, score_of, worst_payoff
 from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of, output_folder
 from ladder.authoring.parameters import Span, Values, check_count, in_words
 from ladder.authoring.search import Budget, Effect, Search, least_matches
+from ladder.config.bots import name_with
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
 from ladder.core.formatting import matches as count_matches
@@ -39,7 +39,7 @@ from ladder.core.limits import MAX_MATCHES
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Match, Record
 from ladder.entrants.admission import Cause, Entrants
-from ladder.entrants.find import Entry, is_called, labelled
+from ladder.entrants.find import Entry, is_called
 from ladder.entrants.set_up import LoadedBots, load_bots_in_workers
 from ladder.play.jobs import Executor, MatchJob, MatchResult
 from ladder.play.rehearsal import rehearse
@@ -159,7 +159,7 @@ def tune_bot(
     some = {
         name: one.value_at(0.5) if isinstance(one, Span) else one[0] for name, one in plan.parameters.items()
     }
-    probe = replace(bot, name=_name_with(bot.name, some), params=bot.params | some)
+    probe = replace(bot, name=_candidate_name(bot.name, some), params=bot.params | some)
     # Any candidate could get the name of a rival that is this bot with other params.
     own = [one.name for one in plan.against if is_called(one.name, bot.name.partition(":")[0])]
     rivals = rival_entries(plan.against, (bot.name, probe.name, *own), settings)
@@ -235,11 +235,8 @@ def _budget(matches: int, matches_per_deal: int) -> Budget:
     return Budget.of(matches, matches_per_deal)
 
 
-def _name_with(name: str, params: Mapping[str, Any]) -> str:
-    """It can be typed as a bot's name, so it has any params that were in the name already."""
-    base, _, label = name.partition(":")
-    given = dict(re.findall(r"([^,=]+)=([^,]*)", label))
-    changed = labelled(base, given | dict(params)) if given else labelled(name, params)
+def _candidate_name(name: str, params: Mapping[str, Any]) -> str:
+    changed = name_with(name, params)
     return f"{name} (tuned)" if changed == name else changed
 
 
@@ -247,7 +244,7 @@ def _with_params(defaults: BotSnapshot, params: Mapping[str, Any], purpose: str)
     """It shares the bot's files and build."""
     return replace(
         defaults,
-        name=_name_with(defaults.name, params),
+        name=_candidate_name(defaults.name, params),
         version=digest(purpose, defaults.version, params),
         params=json.dumps(json.loads(defaults.params) | params),
     )

@@ -1,17 +1,20 @@
 """Read the `bots` key. Looking for the files that it names is left to entrants/."""
 
+import json
 import math
 import os
 import re
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ladder.config import scalars
 from ladder.config.model import BotSpec, Name
 from ladder.config.reader import Reader
-from ladder.config.yaml_tree import Node, parse
+from ladder.config.yaml_tree import NULLS, Node, parse
 from ladder.core.errors import UsageError
 from ladder.core.limits import MAX_BOTS, Limits
 
@@ -32,11 +35,36 @@ def read_bot_argument(text: str, reader: Reader) -> BotSpec | None:
     if not with_params:
         return _read_item(Node(text, text), reader)
     path, assignments = with_params.groups()
-    params = {}
-    for assignment in re.split(r",\s*(?=\w+=)", assignments):
-        name, _, value = assignment.partition("=")
-        params[name] = parse(value, text, reader.problems, with_lines=False)
+    params = {
+        name: parse(value, text, reader.problems, with_lines=False)
+        for name, value in _assignments(assignments).items()
+    }
     return _read_item(Node({"path": Node(path, text), "params": Node(params, text)}, text), reader)
+
+
+def _assignments(text: str) -> dict[str, str]:
+    parts = (one.partition("=") for one in re.split(r",\s*(?=\w+=)", text))
+    return {name: value for name, _, value in parts}
+
+
+def as_typed(value: object) -> str:
+    """A parameter's value as the command line takes it, so different values never look alike."""
+    if isinstance(value, int | float):
+        return str(value).replace("inf", ".inf").replace("nan", ".nan")
+    if isinstance(value, str) and re.fullmatch(r"\w[\w./-]*", value):
+        looks_like_text = isinstance(scalars.guess(value), str) and value not in (*NULLS, "None")
+        if looks_like_text:
+            return value
+    # An equals sign in a text could be taken for the start of the next parameter.
+    return json.dumps(value, ensure_ascii=False).replace("=", r"\u003d")
+
+
+def name_with(bot: str, params: Mapping[str, Any]) -> str:
+    """The bot's name as the command line takes it, with these params besides any that it has there."""
+    base, _, label = bot.partition(":")
+    base, given = (base, _assignments(label)) if "=" in label else (bot, {})
+    texts = given | {name: as_typed(value) for name, value in params.items()}
+    return f"{base}:{','.join(f'{name}={text}' for name, text in texts.items())}"
 
 
 def too_many_bots(where: str) -> UsageError:

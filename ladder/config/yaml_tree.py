@@ -18,6 +18,7 @@ from ladder.core.text_files import read_text
 MAX_DEPTH = 30
 MAX_VALUES = 300_000
 MAX_CHARACTERS = 10_000_000
+NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_HINTS = (
     (r"([\[{][^\[\]{}]*){31}", f"the limit is {MAX_DEPTH} levels, so flatten it"),
@@ -103,7 +104,7 @@ class _Builder:
             self._problems.add(where, "", f"the tag {event.tag} is not supported; remove it, or add quotes")
         if isinstance(event, yaml.ScalarEvent):
             quoted = bool(event.style) or (event.tag or "").endswith(":str")
-            empty = not quoted and event.value in ("", "~", "null", "Null", "NULL")
+            empty = not quoted and event.value in NULLS
             node = Node(None if empty else event.value, where, quoted, characters=len(event.value))
         else:
             node, children = Node(None, where), []

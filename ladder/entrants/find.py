@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.config.bots import read_bot_argument, too_many_bots
+from ladder.config.bots import name_with, read_bot_argument, too_many_bots
 from ladder.config.model import BotSpec, Config
 from ladder.config.reader import Reader
 from ladder.config.yaml_tree import MAX_CHARACTERS
@@ -123,7 +123,7 @@ def find_labelled_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
     entry = find_bot(text, entered)
     if ":" in entry.name or os.path.lexists(text) or not (params := _read_argument(text).params):
         return entry
-    return replace(entry, name=labelled(entry.name, params))
+    return replace(entry, name=name_with(entry.name, params))
 
 
 def find_bots(texts: Sequence[str], entered: Sequence[Entry] = ()) -> list[Entry]:
@@ -140,10 +140,6 @@ def find_bots(texts: Sequence[str], entered: Sequence[Entry] = ()) -> list[Entry
             found.append(replace(one, is_given_by_path=False) if one.globbed else one)
     problems.check()
     return found
-
-
-def labelled(name: str, params: Mapping[str, Any]) -> str:
-    return f"{name}:{','.join(f'{key}={value}' for key, value in params.items())}"
 
 
 def find_bot_by_path(text: str) -> Entry:
@@ -323,7 +319,9 @@ def _each_of_grid(entry: Entry, grid: dict[str, list[Any]]) -> Iterator[Entry]:
         return
     for values in product(*grid.values()):
         chosen = dict(zip(grid, values))
-        yield replace(entry, name=labelled(entry.name, chosen), params=entry.params | chosen)
+        # Not `name_with`, which writes some values otherwise, since a name is part of a stored version.
+        label = ",".join(f"{name}={value}" for name, value in chosen.items())
+        yield replace(entry, name=f"{entry.name}:{label}", params=entry.params | chosen)
 
 
 def _settle_names(entries: list[Entry], problems: Problems) -> list[Entry]:

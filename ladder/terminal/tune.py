@@ -4,6 +4,7 @@ from collections import Counter
 
 from ladder.authoring.search import NO_CHANGE
 from ladder.authoring.tune import Tuning
+from ladder.config.bots import as_typed
 from ladder.core import formatting
 from ladder.terminal.compare import print_comparison
 from ladder.terminal.layout import show, table, text
@@ -20,8 +21,8 @@ def print_tuning(tuning: Tuning) -> None:
     for name, effects in tuning.effects.items():
         worst, cells = min(effects, key=lambda effect: effect.high), ("-", "-")
         if worst.high < -NO_CHANGE:
-            cells = str(worst.value), formatting.change(-worst.change, is_payoff)[1:]
-        rows.add_row(text(name), text(str(tuning.best[name]), "bold"), *map(text, cells))
+            cells = as_typed(worst.value), formatting.change(-worst.change, is_payoff)[1:]
+        rows.add_row(text(name), text(as_typed(tuning.best[name]), "bold"), *map(text, cells))
     searched = f"The search tried {tuning.candidates:,} candidates in {formatting.matches(tuning.matches)}."
     show(searched, "", rows, "", text(_LEGEND, "dim"))
     if forfeits := Counter(tuning.forfeits):

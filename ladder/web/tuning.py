@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ladder.authoring.evidence import verdict_in_words
 from ladder.authoring.tune import Tuning
+from ladder.config.bots import as_typed
 from ladder.core.whole_file import replacing_file
 from ladder.web.assets import inline_assets
 from ladder.web.charts import Scale
@@ -17,6 +18,7 @@ def write_tuning_page(tuning: Tuning, folder: Path) -> Path:
         "tuning": tuning,
         "verdict": verdict_in_words(tuning.comparison),
         "is_payoff": is_payoff,
+        "as_typed": as_typed,
         # One axis for all, so that the parameters can be compared.
         "scale": Scale([*changes, *(end * 1.2 for end in changes)]),
     }

@@ -1,6 +1,7 @@
 """`ladder tune`, on a game in which the best parameters are known."""
 
 import json
+import math
 import re
 import shutil
 from pathlib import Path
@@ -12,6 +13,8 @@ from club import BOTS
 import ladder
 from ladder.authoring.parameters import Span, read_parameters, read_values
 from ladder.authoring.search import Budget, Search, least_matches
+from ladder.config.bots import name_with
+from ladder.entrants.find import find_labelled_bot
 
 # The higher bid wins more often, but luck has its part. The bot bids highest with aim=7 and style="bold".
 AUCTION = """
@@ -331,6 +334,7 @@ def test_a_ladders_folder_is_refused(club):
         ("a = -1 .. 2.0", Span(-1.0, 2.0, False)),
         ("a=1e-3..1", Span(0.001, 1.0, False)),
         ("a=x, 2,true,", ["x", 2, True]),
+        ("a=null,'None',none,'007',007,\"x,y\"", [None, "None", "none", "007", 7, "x,y"]),
     ],
 )
 def test_values_as_people_type_them(text, values):
@@ -345,12 +349,35 @@ def test_wrong_values_are_refused(text):
         read_parameters([text])
 
 
+def test_none_could_be_a_text_or_no_value():
+    with pytest.raises(ladder.UsageError, match="write null for Python's None"):
+        read_parameters(["a=5,None"])
+
+
+TEXTS = ["None", "null", "", "yes", "007", "inf", "a b", "x,y=1", "é"]
+
+
+@pytest.mark.parametrize("value", [*TEXTS, None, True, 7, 1e-5, -math.inf, [1, None], {"a": "1"}], ids=repr)
+def test_a_printed_name_can_be_typed_again(value):
+    name = name_with(name_with("coin", {"a": value, "b": 1}), {"b": 2})
+    again = find_labelled_bot(name)
+    assert (again.name, repr(again.params)) == (name, repr({"a": value, "b": 2}))
+
+
+def test_choices_that_python_prints_alike_are_told_apart(club):
+    auction(club).write("bidder.py", BIDDER.replace('"bold"', "None"))
+    found = club.json(*TUNE, "--param", "style='None',null", "--matches", 200, "--max-deals", 4)
+    assert (found["best"], found["candidates"]) == ({"style": None}, 2)
+    assert found["comparison"]["new"] == "bidder:style=null"
+    assert (club.folder / "out/tune.html").read_text().count("&#34;None&#34;") == 2  # the axis, and the table
+
+
 def test_values_may_come_from_numpy():
     assert read_values("a", (np.int64(1), np.int64(6))) == Span(1, 6, True)
     assert json.dumps(read_values("a", np.linspace(0, 1, 3))) == "[0.0, 0.5, 1.0]"
     with pytest.raises(ladder.UsageError, match="give a dict"):
         ladder.tune("coin", ["a=1..6"], game="thieves")
-    with pytest.raises(ladder.UsageError, match="workers"):
+    with pytest.raises(ladder.UsageError, match=r"^workers is 0"):
         ladder.tune("coin", {"a": (1, 6)}, game="thieves", workers=0)
 
 
