@@ -139,10 +139,17 @@ def locate_output(path: Path) -> tuple[Path, bool]:
     """
     root, reader = _open(path, (), Problems())
     given = reader.mapping(root, _KEYS, "")
-    if game := reader.read(given.get("game"), str, "game"):
+    if game := named_game(path):
         allow_game(game, reader.folder)
     name = reader.read(given.get("name"), Name, "name") or _default_name(path)
     return _output(given, name, reader), "output" in given
+
+
+def named_game(path: Path) -> str | None:
+    """A config's `game` as it is written, whatever else is wrong there."""
+    root, reader = _open(path, (), Problems())
+    game: str | None = reader.read(reader.mapping(root, _KEYS, "").get("game"), str, "game")
+    return game
 
 
 def load_rating(overrides: Sequence[str]) -> Rating:

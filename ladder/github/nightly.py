@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from time import monotonic
 
-from ladder.config.load import load_config
-from ladder.core.errors import RunError
+from ladder.config.load import load_config, named_game
+from ladder.core.errors import RunError, UsageError
 from ladder.core.escaping import markdown
 from ladder.github.ladders import SET_SECRET, Ladder, LadderFailure, for_each
 from ladder.store.store import open_store
@@ -24,7 +24,7 @@ from ladder.web.site import LadderLink, write_ladder_index
 _SITE = Path("results/_site")
 _LARGEST_SITE = 10**9  # bytes
 _WARNING_BYTES = 2000
-_SUMMARY_BYTES = 2**20 - _WARNING_BYTES  # GitHub drops a step's whole summary above 1 MiB
+_SUMMARY_BYTES = 2**20 - 2 * _WARNING_BYTES  # GitHub drops a step's whole summary above 1 MiB
 _CUT_SHORT = b"\n\nCut short: the report has the rest.\n"
 
 
@@ -40,22 +40,24 @@ def play_ladders(ladders: Sequence[Ladder], seconds: float, new_secret: bool) ->
 
     failures = for_each(ladders, play)
     failed = [failure.ladder for failure in failures]
-    if failed:
-        names = ", ".join(markdown(ladder.name) for ladder in failed)
-        add_to_summary(
-            f"**These failed, so they are not up to date: {names}.** The log says why.\n", _WARNING_BYTES
-        )
+    _warn("These failed, so they are not up to date", failures)
     readable = [
         ladder for ladder in ladders if ladder.restored_marker.exists() and ladder.output.store.exists()
     ]
-    failures += for_each(readable, lambda ladder: _publish(ladder, _SUMMARY_BYTES // len(ladders)))
+    unpublished = for_each(readable, lambda ladder: _publish(ladder, _SUMMARY_BYTES // len(ladders)))
+    _warn("These could not be published", unpublished)
     links = [
         LadderLink(ladder.name, has_report=(_SITE / ladder.name).exists(), is_current=ladder not in failed)
         for ladder in ladders
     ]
     if _SITE.exists():  # with no report at all, the site that is up had better stay
         write_ladder_index(_SITE, links)
-    return failures
+    return [*failures, *unpublished]
+
+
+def _warn(what: str, failures: Sequence[LadderFailure]) -> None:
+    if names := ", ".join(markdown(failure.ladder.name) for failure in failures):
+        add_to_summary(f"**{what}: {names}.** The log says why.\n", _WARNING_BYTES)
 
 
 def _play(ladder: Ladder, seconds: float, new_secret: bool) -> None:
@@ -98,13 +100,23 @@ def _check_secret(ladder: Ladder, is_new: bool) -> None:
 
 def _publish(ladder: Ladder, summary_bytes: int) -> None:
     restore_list_of_replays(ladder.output)
-    _ladder_command("report", ladder.output.folder)
+    _write_report(ladder)
     if _size_of(ladder.output.report) + _size_of(_SITE) > _LARGEST_SITE:
         why = "its report would take the site past the 1 GB that GitHub Pages allows, so it is left out"
         raise RunError(f"{why}; move some ladders to another repository")
     shutil.copytree(ladder.output.report, _SITE / ladder.name)  # the report alone: never private/
     back_up_list_of_replays(ladder.output)
     add_to_summary(_ladder_command("standings", ladder.output.folder, "--format", "markdown"), summary_bytes)
+
+
+def _write_report(ladder: Ladder) -> None:
+    """The config may name another output, so only its game is passed on."""
+    try:
+        game = named_game(ladder.config)
+    except UsageError:
+        game = None  # which will do for a game that is built in
+    options, folder = (["--game", game], ladder.config.parent) if game else ([], None)
+    _ladder_command("report", ladder.output.folder.absolute(), *options, cwd=folder)
 
 
 def _size_of(folder: Path) -> int:
@@ -120,10 +132,10 @@ def add_to_summary(text: str, max_bytes: int) -> None:
         summary.write(data)
 
 
-def _ladder_command(name: str, *arguments: object) -> str:
+def _ladder_command(name: str, *arguments: object, cwd: Path | None = None) -> str:
     """In a process of its own, so that not even a crash or a lack of memory stops the other ladders."""
     command = [sys.executable, "-P", "-m", "ladder", name, *map(str, arguments)]
-    result = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
+    result = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, encoding="utf-8", check=False)
     if result.returncode:
         raise RunError(f"`ladder {name}` failed, for the reason above")
     return result.stdout

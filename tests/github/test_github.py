@@ -83,6 +83,22 @@ def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
     assert {path.suffix[1:] for path in site.rglob("*.*")} == {"html", "css", "js", "svg", "txt"}
 
 
+@needs_sandbox
+@pytest.mark.slow
+def test_a_game_of_the_repositorys_own_is_published_even_on_a_night_when_its_config_is_wrong(repository):
+    repository.game("bids")
+    for deals, status in (("deals", 0), ("deels", 1)):
+        repository.write(
+            "configs/cup.yaml", f"game: ../bids.py\nbots: ../bots/*\noutput: elsewhere\n{deals}: 2"
+        )
+        shutil.rmtree(repository.folder / "results", ignore_errors=True)
+        step(repository, "Restore")
+        step(repository, "Play", status)
+        step(repository, "Save")
+        assert "coin1" in (repository.folder / "results/_site/cup/index.html").read_text()
+    assert repository.summary.read_text().count("| coin1 |") == 2
+
+
 @pytest.mark.parametrize("failing", ["list", "view", "download"])
 @pytest.mark.slow
 def test_a_failed_restore_fails_the_job_and_nothing_is_played_or_saved_over_it(
@@ -136,6 +152,7 @@ def test_what_is_too_large_for_github_is_named_with_a_cure_that_helps(repository
     repository.patch_ladder({f"github/{file}.py": change for file, change in limits.items()})
     step(repository, "Restore")
     assert "the 1 GB that GitHub Pages allows" in step(repository, "Play", 1)
+    assert "could not be published: cup." in repository.summary.read_text()
     assert "`ladder prune configs/cup.yaml --yes`" in step(repository, "Save", 1)
     assert assets(repository) == []
 
