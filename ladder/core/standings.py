@@ -98,7 +98,7 @@ Rounds = tuple[tuple[RoundTable, ...], ...]
 class Stopped(Struct, frozen=True):
     """Why a run with `stop: sure` ended."""
 
-    about: str  # "ranks" or "marks"
+    about: str  # "ranks", "ranks within each side" or "marks"
     ceiling: int  # the most matches that it could have had
     unsure: tuple[str, ...]  # the bots that reached their ceiling first; empty if all is sure
 

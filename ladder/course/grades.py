@@ -125,6 +125,8 @@ def _row(student: Person, adjustments: list[Adjustment], results: CourseResults)
     days_late = folder.rule.days_late(bot, submission) if submission else 0
     penalty = min(earned, round(earned * config.late.per_day * days_late, 2))
     adjustment = _total(one.points for one in adjustments)
+    stopped = results.manifest.stopped
+    ran_out_of_deals = bool(marks and stopped and bot in stopped.unsure)
     remarks = [
         *(_about(submission, bot, penalty, folder) if submission else ()),
         *map(_in_words, adjustments),
@@ -135,7 +137,7 @@ def _row(student: Person, adjustments: list[Adjustment], results: CourseResults)
         scores={name: scores[name].mean if name in scores else no_score for name in results.baselines},
         intervals={name: (score.low, score.high) for name, score in scores.items()},
         points=max(0.0, _total([earned, -penalty, adjustment])),
-        borderline=any(one.is_borderline for one in marks),
+        borderline=ran_out_of_deals or any(one.is_borderline for one in marks),
         reason=reason,
         remark="; ".join(dict.fromkeys(filter(None, remarks))) or None,
         submission=submission.number if submission else None,

@@ -68,6 +68,9 @@ def _stop_problems(settings: Settings, settles_marks: bool) -> Iterator[Problem]
     is_by_trueskill = settings.rating.settled(is_whole_round_robin=False).method == "trueskill"
     if settings.stop.is_early and is_by_trueskill:
         yield "stop", "needs the batch fit, since some bots meet more often; remove `rating.method` and `tau`"
+    if settings.stop.is_early and settings.rating.is_by_payoff and not settings.rating.payoff_range:
+        why = "needs the range of payoffs, since a rare large one may not have come yet"
+        yield "stop", f"{why}; add the worst and the best, as in `rating: {{payoff_range: [-10, 10]}}`"
     if settings.stop.tolerance is not None and not settles_marks:
         yield "stop.tolerance", "is for `marks`, with `when: sure`; add those, or remove this"
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladder.config.model import Mark
 from ladder.core.errors import UsageError
@@ -16,7 +17,7 @@ from ladder.core.standings import Stopped
 from ladder.formats.base import Batch, OneBatch, Table, TournamentFormat
 from ladder.rating.batch import fit
 from ladder.rating.intervals import Score, scores_against
-from ladder.rating.outcomes import Outcomes
+from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.payoffs import fit_payoffs
 from ladder.rating.uncertainty import covariance
 
@@ -43,6 +44,7 @@ class UntilSure(TournamentFormat):
         self._dealt = dict.fromkeys(self._ceilings, 0)
         self._wanted = set(self._ceilings)
         self._unsure: set[str] = set()
+        self._about = "marks" if marks else "ranks"
 
     def sharing_deals(self) -> Sequence[str]:
         return self._whole.sharing_deals()
@@ -61,8 +63,7 @@ class UntilSure(TournamentFormat):
                 batch.append((table, self._dealt[table] - dealt))
         if not batch:
             self.total = sum(self._dealt.values()) * self.players
-            what = "marks" if self._marks else "ranks"
-            self.stopped = Stopped(what, self._whole.total, tuple(sorted(self._unsure)))
+            self.stopped = Stopped(self._about, self._whole.total, tuple(sorted(self._unsure)))
         return batch
 
     def take_results(self, outcomes: Outcomes) -> None:
@@ -86,12 +87,14 @@ class UntilSure(TournamentFormat):
         """The pairs of bots whose order luck could explain. Every bot has played by now."""
         if outcomes.payoffs is None:
             fitted = fit(outcomes)
-            merits, covariances = fitted.skills, covariance(fitted)
+            is_unsure = _are_close(fitted.skills, covariance(fitted))
         else:
-            _, merits, covariances, *_ = fit_payoffs(outcomes)
-        variances = np.diag(covariances)
-        errors = np.sqrt(np.maximum(0, variances[:, None] + variances - 2 * covariances))
-        is_unsure = np.triu(np.abs(merits[:, None] - merits) <= _SURE_GAP * errors, 1)
+            payoffs = fit_payoffs(outcomes)
+            is_unsure = _are_close(payoffs.means, payoffs.covariance)
+            # No number of deals would order two bots of sides that only meet each other.
+            is_futile = _of_gaps(payoffs.unlinked) > 0.5 * _of_gaps(payoffs.covariance)
+            self._about = "ranks within each side" if (is_unsure & is_futile).any() else "ranks"
+            is_unsure &= ~is_futile
         listed = set(self.names)  # and not the copies that fill seats
         pairs = ((outcomes.names[one], outcomes.names[other]) for one, other in zip(*is_unsure.nonzero()))
         return (pair for pair in pairs if listed.issuperset(pair))
@@ -106,6 +109,17 @@ class UntilSure(TournamentFormat):
             }
             if sum(doubts.values()) > tolerance:
                 yield from ((bot, one) for one, doubt in doubts.items() if doubt > tolerance / len(doubts))
+
+
+def _of_gaps(covariances: Floats) -> Floats:
+    """The variance of the gap between each two bots."""
+    variances = np.diag(covariances)
+    return np.maximum(0, variances[:, None] + variances - 2 * covariances)
+
+
+def _are_close(merits: Floats, covariances: Floats) -> NDArray[np.bool_]:
+    """For each pair once."""
+    return np.triu(np.abs(merits[:, None] - merits) <= _SURE_GAP * np.sqrt(_of_gaps(covariances)), 1)
 
 
 def _doubt(marks: Sequence[Mark], score: Score) -> float:

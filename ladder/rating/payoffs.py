@@ -25,13 +25,13 @@ class PayoffFit(NamedTuple):
     means: Floats  # against the rest of the field
     covariance: Floats
     allowance: Floats  # the part of each variance that is for payoffs too rare to have come
-    unlinked: Floats  # the part that is for what no match could show
+    unlinked: Floats  # the part of the covariance that is for what no match could show
     spread: float  # the standard deviation of one payoff
 
     def errors_for_ranks(self) -> Floats:
         """Draws of what the means may be off by: a row a draw, and a column a bot."""
         widening = widening_for_ranks(
-            self.means - self.means.mean(), np.diag(self.covariance) - self.unlinked
+            self.means - self.means.mean(), np.diag(self.covariance - self.unlinked)
         )
         return draws_from(self.covariance / self.spread**2) * self.spread * widening
 
@@ -121,7 +121,7 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
         means,
         covariance + np.diag(allowance) + unlinked,
         allowance,
-        np.diag(unlinked),
+        unlinked,
         spread,
     )
 
@@ -144,7 +144,7 @@ def _diagonal(matrix: Floats) -> Floats:
 
 def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
     assert outcomes.payoffs is not None
-    if (fitted.unlinked > 0.5 * np.diag(fitted.covariance)).any():
+    if (np.diag(fitted.unlinked) > 0.5 * np.diag(fitted.covariance)).any():
         why = "The bots fall into sides that only met each other, and payoffs here do not cancel out"
         yield f"{why}. So compare bots only within a side, or play a round robin."
     (low, high), seen = outcomes.payoff_range, float(np.ptp(outcomes.payoffs))

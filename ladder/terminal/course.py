@@ -22,8 +22,8 @@ _LAST_COLUMNS = (
     "adjustment",
 )
 _GRADE_LEGEND = (
-    "No. is the submission that was marked. A score is {}, with its 95% interval. Borderline: a threshold"
-    " lies inside an interval, so other deals might give other points."
+    "No. is the submission that was marked. A score is {}, with its 95% interval. A row is borderline if"
+    " other deals might well give other points, as when a threshold lies inside an interval."
 )
 _SCORES = {
     "ranks": "the share of rivals outranked, a tie counting half",

@@ -35,7 +35,8 @@ def find_prunable(store: Store) -> Prunable:
         raise UsageError(f"{store.path} cannot be pruned now: {why}; run the same `ladder tune` again first")
     plans_as_it_goes = format_class(manifest.settings).needs_results or manifest.settings.stop.is_early
     if plans_as_it_goes and not read_standings(store).complete:
-        why = f"its {manifest.settings.format.kind} is unfinished, and stored matches may yet count"
+        what = "run with `stop: sure`" if manifest.settings.stop.is_early else manifest.settings.format.kind
+        why = f"its {what} is unfinished, and stored matches may yet count"
         raise UsageError(f"{store.path} cannot be pruned now: {why}; finish it with `ladder run` first")
     reasons, waiting, why_dropped = Counter[str](), 0, _reasons_in(store)
     for bots, versions, conditions, count in store.uncounted():

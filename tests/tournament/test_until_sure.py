@@ -75,7 +75,7 @@ def test_it_verifies_and_has_nothing_more_to_play(played):
 def test_a_killed_run_goes_on_to_the_same_matches_with_other_workers(played, club):
     assert field(club).killed_at("ladder.formats.until_sure.UntilSure.take_results", 3, "run", "cup.yaml")
     assert not club.json("standings", "out")["complete"]
-    assert "unfinished" in club.ladder("prune", "out", "--yes", status=2).stderr
+    assert "`stop: sure` is unfinished" in club.ladder("prune", "out", "--yes", status=2).stderr
     assert "of at most 360 matches so far" in " ".join(club.ladder("standings", "out").stdout.split())
     club.ladder("report", "out")
     assert "of at most 360 matches have been played" in (club.folder / "out/report/index.html").read_text()
@@ -147,7 +147,7 @@ def test_with_marks_only_those_near_a_threshold_play_on(club):
     assert (rows["thieves_greedy"]["points"], rows["thieves_greedy"]["borderline"]) == (10, False)
     club.ladder("report", "out")
     page = (club.folder / "out/report/index.html").read_text()
-    assert ("Play stopped after" in page, "were sure" in page) == (True, False)
+    assert ("Some marks were still unsure" in page, "were sure" in page) == (True, False)
 
 
 @pytest.mark.slow
@@ -179,6 +179,36 @@ def test_a_gauntlet_of_payoffs_stops_early(club):
     result = club.run()
     assert (result["stopped"]["unsure"], next(iter(by_bot(result)))) == ([], "raiser")
     assert result["matches"] < 1000
+
+
+def rolls(club, **keys):
+    """What a bot picks is added to its payoff, whatever the other does."""
+    for pick in "012":
+        club.bot(f"picks{pick}", f"return '{pick}'")
+    club.game("rolls", '"ranks"', '"payoffs"', deals=2000, stop="sure", isolation="none", **keys)
+    return club
+
+
+def test_payoffs_of_no_known_range_are_never_sure(club):
+    assert "stop: needs the range of payoffs" in rolls(club).refusal()
+
+
+@pytest.mark.slow
+def test_no_deals_are_spent_on_ordering_sides_that_only_meet_each_other(club):
+    format = {"kind": "gauntlet", "challengers": ["picks1"]}
+    result = rolls(club, format=format, rating={"payoff_range": [0, 7]}).run()
+    assert result["stopped"] == {"about": "ranks within each side", "ceiling": 8000, "unsure": []}
+    assert result["matches"] < 400
+    assert by_bot(result)["picks2"]["rank"] < by_bot(result)["picks0"]["rank"]
+
+
+@pytest.mark.slow
+def test_a_mark_on_a_scale_that_ran_out_of_deals_is_borderline(club):
+    club.house("coin")
+    marks = [{"against": "coin", "from": 0.3, "score": 0.6, "points": 10}]
+    field(club, format={"kind": "benchmark", "baselines": ["coin"]}, marks=marks).run()
+    rows = club.json("grade", "cup.yaml")["rows"]
+    assert [row["bot"] for row in rows if row["borderline"]] == ["coin0", "coin1"]
 
 
 @pytest.mark.slow_after(1)
