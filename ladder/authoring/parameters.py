@@ -97,7 +97,11 @@ def read_values(name: str, given: object) -> Values:
 def _read_choices(name: str, text: str) -> object:
     """Each is read as it would be in a config's `params`, or after a bot's name."""
     problems = Problems()
-    node = parse(f"[{text}]", f"{name}={text}", problems, with_lines=False)
+    try:
+        node = parse(f"[{text}]", f"{name}={text}", problems, with_lines=False)
+    except UsageError:
+        cure = "put one comma between choices, and quotes around any that has a sign such as # or *"
+        raise UsageError(f"{name}={text} cannot be read; {cure}") from None
     if isinstance(node.value, list) and any(one.value == "None" and not one.quoted for one in node.value):
         raise UsageError(f"{name}={text} has None; write null for Python's None, or put quotes around a text")
     choices = Reader(Path(), problems).read(node, Any, name)

@@ -349,9 +349,13 @@ def test_wrong_values_are_refused(text):
         read_parameters([text])
 
 
-def test_none_could_be_a_text_or_no_value():
-    with pytest.raises(ladder.UsageError, match="write null for Python's None"):
-        read_parameters(["a=5,None"])
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [("a=5,None", "write null for Python's None"), ("a=#f00,#00f", "quotes around"), ("a=x,,y", "one comma")],
+)
+def test_choices_that_are_unclear_get_their_cure(text, cure):
+    with pytest.raises(ladder.UsageError, match=cure):
+        read_parameters([text])
 
 
 TEXTS = ["None", "null", "", "yes", "007", "inf", "a b", "x,y=1", "é"]
