@@ -144,6 +144,14 @@ def _span(name: str, bounds: tuple[Any, ...]) -> Span:
     return Span(low, high, True) if is_whole else Span(float(low), float(high), False)
 
 
+def as_choices(values: Values) -> list[Any] | None:
+    """Every value, if there are few enough."""
+    if not isinstance(values, Span):
+        return values
+    is_short = values.is_whole and values.high - values.low < _MOST_CHOICES
+    return list(range(int(values.low), int(values.high) + 1)) if is_short else None
+
+
 def in_words(values: Values) -> str:
     if not isinstance(values, Span):
         return listed(list(map(as_typed, values)))

@@ -14,7 +14,7 @@ from cmaes import CatCMAwM
 from msgspec import Struct
 from scipy.special import stdtrit
 
-from ladder.authoring.parameters import Span, Values
+from ladder.authoring.parameters import Span, Values, as_choices
 
 Params = dict[str, Any]
 
@@ -110,20 +110,25 @@ class Search:
         self._optimiser.tell(list(zip(self._asked, map(float, places))))
 
     def best(self) -> Params:
-        """Where the search has settled, but for any value that the fit shows to be surely better.
+        """Where the search has settled, unless it has one parameter and another value did surely better.
 
-        A short search may settle beside a narrow peak, or between two.
+        A short search may settle beside a narrow peak, or between two. The fit can be trusted to show that
+        only value by value. Beside a time limit, it blames a value for its neighbours, and for the values
+        that other parameters had with it.
         """
+        settled = self._settled()
+        (name, values), *others = self._parameters.items()
+        if others or not (choices := as_choices(values)):
+            return settled
 
         def sure_gain(effect: Effect) -> float:
             return effect.change - _SURE_MARGINS * (effect.change - effect.low)
 
-        settled = self._settled()
-        leaders = {name: max(own, key=sure_gain) for name, own in self._effects_from(settled).items()}
-        return settled | {name: one.value for name, one in leaders.items() if sure_gain(one) > NO_CHANGE}
+        leader = max(self._effects_from(settled, {name: choices})[name], key=sure_gain)
+        return {name: leader.value} if sure_gain(leader) > NO_CHANGE else settled
 
     def effects(self) -> dict[str, list[Effect]]:
-        return self._effects_from(self.best())
+        return self._effects_from(self.best(), self._parameters)
 
     def _settled(self) -> Params:
         """A mean of many, since the one candidate with the best score was mostly lucky."""
@@ -141,17 +146,17 @@ class Search:
                 best[name] = values[votes.most_common(1)[0][0]]
         return best
 
-    def _effects_from(self, best: Params) -> dict[str, list[Effect]]:
+    def _effects_from(self, best: Params, parameters: Mapping[str, Values]) -> dict[str, list[Effect]]:
         """From a least-squares fit, in which each parameter adds its part to that of a generation's deals."""
         # Equal candidates of a generation shared their matches, and so count once.
         tried = [*{(one.generation, repr(one.params)): one for one in self._tried}.values()]
         groups = {
             name: np.array([_group(values, one.params[name]) for one in tried])
-            for name, values in self._parameters.items()
+            for name, values in parameters.items()
         }
         others = [
             (name, group)
-            for name, values in self._parameters.items()
+            for name, values in parameters.items()
             for group in np.unique(groups[name]).tolist()
             if group != _group(values, best[name])
         ]
@@ -169,8 +174,8 @@ class Search:
         noise = np.sum((scores - design @ fitted) ** 2) / spare if spare > 0 else np.mean(scores**2)
         margins = stdtrit(max(1, spare), 0.975) * np.sqrt(noise * np.diag(inverse))
         found = dict(zip(others, zip(fitted.tolist(), margins.tolist())))
-        effects: dict[str, list[Effect]] = {name: [] for name in self._parameters}
-        for name, values in self._parameters.items():
+        effects: dict[str, list[Effect]] = {name: [] for name in parameters}
+        for name, values in parameters.items():
             for group in sorted({*groups[name].tolist(), _group(values, best[name])}):
                 members = [one.params[name] for one, own in zip(tried, groups[name]) if own == group]
                 change, margin = found.get((name, group), (0.0, 0.0))

@@ -430,13 +430,32 @@ def test_scores_that_all_tie_leave_the_search_sound():
 @pytest.mark.parametrize("good", [{-2}, {-5, 1}], ids=["narrow peak", "two peaks"])
 def test_the_answer_is_never_a_value_that_surely_did_worse_than_another(good):
     for seed in range(20):
-        search, tried = Search({"n": Span(-5, 1, True)}, 8, seed), set()
+        search, tried = Search({"n": Span(-6, 2, True)}, 8, seed), set()
         for _ in range(4):
             values = [one["n"] for one in search.next_generation()]
             search.take_scores([float(value in good) for value in values])
             tried.update(values)
         assert (search.best()["n"] in good) == bool(tried & good)
-        assert all(one.change < 0.01 for one in search.effects()["n"])
+
+
+@pytest.mark.parametrize("names", ["a", "ab"])
+def test_the_answer_stays_close_to_a_time_limit(names):
+    """More is better, until the bot forfeits."""
+
+    def chance(params):
+        work = np.prod(list(params.values())) / 12 ** len(names)
+        return 0.9 * work if work <= 1 else 0.0
+
+    budget, chances = Budget.of(10_000, 2), []
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        search = Search({name: Span(1, 30, True) for name in names}, budget.candidates, seed)
+        for _ in range(budget.generations):
+            search.take_scores(
+                [rng.binomial(2 * budget.deals, chance(one)) for one in search.next_generation()]
+            )
+        chances.append(chance(search.best()))
+    assert np.median(chances) > 0.75
 
 
 def test_a_small_budget_gets_near_the_best_though_each_score_is_mostly_luck():
