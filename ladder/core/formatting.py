@@ -205,7 +205,11 @@ def when_it_stopped(standings: Standings) -> str | None:
     if not (stopped := standings.stopped):
         return None
     when = f"Play stopped after {so_far(standings.matches, stopped.ceiling, is_ceiling=True)}"
-    return f"{when}." if stopped.unsure else f"{when}, since all the {stopped.about} are sure."
+    if stopped.unsure:
+        return f"{when}."
+    if stopped.has_open_ranks:
+        return f"{when}, since more could not settle the ranks that are still in doubt."
+    return f"{when}, since all the {stopped.about} are sure."
 
 
 def how_to_settle(about: str) -> str:

@@ -98,9 +98,10 @@ Rounds = tuple[tuple[RoundTable, ...], ...]
 class Stopped(Struct, frozen=True):
     """Why a run with `stop: sure` ended."""
 
-    about: str  # "ranks", "ranks within each side" or "marks"
+    about: str  # "ranks" or "marks"
     ceiling: int  # the most matches that it could have had
     unsure: tuple[str, ...]  # the bots that reached their ceiling first; empty if all is sure
+    has_open_ranks: bool = False  # which no number of matches could settle
 
 
 class Standings(Struct, frozen=True, kw_only=True):

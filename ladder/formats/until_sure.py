@@ -44,7 +44,7 @@ class UntilSure(TournamentFormat):
         self._dealt = dict.fromkeys(self._ceilings, 0)
         self._wanted = set(self._ceilings)
         self._unsure: set[str] = set()
-        self._about = "marks" if marks else "ranks"
+        self._has_open_ranks = False
 
     def sharing_deals(self) -> Sequence[str]:
         return self._whole.sharing_deals()
@@ -63,7 +63,8 @@ class UntilSure(TournamentFormat):
                 batch.append((table, self._dealt[table] - dealt))
         if not batch:
             self.total = sum(self._dealt.values()) * self.players
-            self.stopped = Stopped(self._about, self._whole.total, tuple(sorted(self._unsure)))
+            what, unsure = "marks" if self._marks else "ranks", tuple(sorted(self._unsure))
+            self.stopped = Stopped(what, self._whole.total, unsure, self._has_open_ranks)
         return batch
 
     def take_results(self, outcomes: Outcomes) -> None:
@@ -91,9 +92,9 @@ class UntilSure(TournamentFormat):
         else:
             payoffs = fit_payoffs(outcomes)
             is_unsure = _are_close(payoffs.means, payoffs.covariance)
-            # No number of deals would order two bots of sides that only meet each other.
+            # No number of deals would settle these, such as two bots of sides that only meet each other.
             is_futile = _of_gaps(payoffs.unlinked) > 0.5 * _of_gaps(payoffs.covariance)
-            self._about = "ranks within each side" if (is_unsure & is_futile).any() else "ranks"
+            self._has_open_ranks = bool((is_unsure & is_futile).any())
             is_unsure &= ~is_futile
         listed = set(self.names)  # and not the copies that fill seats
         pairs = ((outcomes.names[one], outcomes.names[other]) for one, other in zip(*is_unsure.nonzero()))

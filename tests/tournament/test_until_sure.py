@@ -12,6 +12,7 @@ from ladder.formats.registry import make_format
 from ladder.rating.outcomes import Outcomes
 
 MARKS = [{"against": "coin", "score": 0.5, "points": 10}]
+AT_THE_CEILING = {"ceiling": 360, "unsure": ["coin0", "coin1"], "has_open_ranks": False}
 
 
 def field(club, **keys):
@@ -37,7 +38,7 @@ def test_only_level_bots_play_to_the_ceiling(played):
     tables = matches_by_table(played)
     assert tables.pop(("coin0", "coin1")) == 120
     assert max(tables.values()) < 40
-    assert played.result["stopped"] == {"about": "ranks", "ceiling": 360, "unsure": ["coin0", "coin1"]}
+    assert played.result["stopped"] == {"about": "ranks", **AT_THE_CEILING}
     assert (played.result["complete"], by_bot(played.result)["thieves_greedy"]["rank_high"]) == (True, 1)
     shown = " ".join(played.ladder("standings", "out").stdout.split())
     assert "before their ranks were sure: coin0, coin1." in shown
@@ -138,7 +139,7 @@ def test_the_copies_that_fill_seats_are_not_counted_as_bots(club):
 def test_with_marks_only_those_near_a_threshold_play_on(club):
     club.house("coin")
     field(club, format={"kind": "benchmark", "baselines": ["coin"]}, marks=MARKS)
-    assert club.run()["stopped"] == {"about": "marks", "ceiling": 360, "unsure": ["coin0", "coin1"]}
+    assert club.run()["stopped"] == {"about": "marks", **AT_THE_CEILING}
     tables = matches_by_table(club)
     assert tables["coin", "thieves_greedy"] < 40 < tables["coin", "coin0"] == 120
     grades = club.json("grade", "cup.yaml")
@@ -197,7 +198,8 @@ def test_payoffs_of_no_known_range_are_never_sure(club):
 def test_no_deals_are_spent_on_ordering_sides_that_only_meet_each_other(club):
     format = {"kind": "gauntlet", "challengers": ["picks1"]}
     result = rolls(club, format=format, rating={"payoff_range": [0, 7]}).run()
-    assert result["stopped"] == {"about": "ranks within each side", "ceiling": 8000, "unsure": []}
+    assert (result["stopped"]["has_open_ranks"], result["stopped"]["unsure"]) == (True, [])
+    assert "more could not settle the ranks" in club.ladder("standings", "out").stdout
     assert result["matches"] < 400
     assert by_bot(result)["picks2"]["rank"] < by_bot(result)["picks0"]["rank"]
 
