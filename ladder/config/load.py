@@ -139,7 +139,7 @@ def locate_output(path: Path) -> tuple[Path, bool]:
     """
     root, reader = _open(path, (), Problems())
     given = reader.mapping(root, _KEYS, "")
-    if game := named_game(path):
+    if game := reader.read(given.get("game"), str, "game"):
         allow_game(game, reader.folder)
     name = reader.read(given.get("name"), Name, "name") or _default_name(path)
     return _output(given, name, reader), "output" in given

@@ -85,7 +85,7 @@ def test_two_nights_play_only_the_new_and_publish_nothing_private(repository):
 
 @needs_sandbox
 @pytest.mark.slow
-def test_a_game_of_the_repositorys_own_is_published_even_on_a_night_when_its_config_is_wrong(repository):
+def test_a_game_of_the_repositorys_own_is_published_even_if_its_config_has_a_wrong_key(repository):
     repository.game("bids")
     for deals, status in (("deals", 0), ("deels", 1)):
         repository.write(
