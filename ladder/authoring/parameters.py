@@ -69,13 +69,14 @@ def read_parameters(texts: Sequence[str]) -> dict[str, Values]:
 def read_values(name: str, given: object) -> Values:
     """From text, or in Python from a tuple of two bounds, a range, or a list of choices."""
     if isinstance(given, str):
-        if "..." in given:
+        unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "text", given)
+        if "..." in unquoted:
             raise UsageError(f"{name}={given} has three dots; write two, and a 0 before a decimal point")
-        if re.fullmatch(r"\s*[\[({].*[\])}]\s*", given):
+        if re.fullmatch(r"\s*(\(.*\)|[\[{][^\]}]*[\]}])\s*", given):
             raise UsageError(f"{name}={given} is in brackets; leave those out, and {_EXAMPLES}")
-        if bounds := re.fullmatch(r"([^,]*?)\s*\.\.\s*([^,]*)", given):
+        if bounds := re.fullmatch(r"([^,]*?)\s*\.\.\s*([^,]*)", unquoted):
             given = tuple(map(scalars.guess, bounds.groups()))
-        elif ".." in given:
+        elif ".." in unquoted:
             raise UsageError(
                 f"{name}={given} has a comma in its span; write decimals with a point,"
                 f" and give each parameter its own --param"

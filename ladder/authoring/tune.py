@@ -159,7 +159,9 @@ def tune_bot(
     some = {
         name: one.value_at(0.5) if isinstance(one, Span) else one[0] for name, one in plan.parameters.items()
     }
-    probe = replace(bot, name=_candidate_name(bot.name, some), params=bot.params | some)
+    probe = replace(
+        bot, name=_candidate_name(bot.name, some), params=bot.params | some, has_added_params=True
+    )
     # Any candidate could get the name of a rival that is this bot with other params.
     own = [one.name for one in plan.against if is_called(one.name, bot.name.partition(":")[0])]
     rivals = rival_entries(plan.against, (bot.name, probe.name, *own), settings)

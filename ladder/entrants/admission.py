@@ -229,6 +229,8 @@ def _check_named(refused: list[Refusal]) -> None:
             problems.add(entry.where, "bots", f"{entry.name}: {reason}")
         elif refusal.cause is Cause.OTHER_GAME:
             problems.add(entry.where, "bots", f"{entry.name} {reason}; remove it, or change its `games`")
+        elif entry.has_added_params:
+            problems.add(entry.name.partition(":")[0], "", reason)
         else:
             problems.add(entry.where, "bots.params", f"{entry.name}: {reason}")
     problems.check()

@@ -41,6 +41,7 @@ class Entry(Struct, frozen=True):
     unpacked: Unpacked | None = None  # in place of what is at `path`
     version_name: str | None = None  # what its version goes by, if not its name
     is_given_by_path: bool = False  # on the command line, so it is the user's own choice to run it
+    has_added_params: bool = False  # from the command line, besides any of the config's
 
 
 class Found(NamedTuple):
@@ -105,11 +106,11 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
     if str(spec.path) != name or os.path.lexists(name) or not _BARE_NAME.fullmatch(name):
         return _the_bot_at(spec)
     if name in by_name:
-        return replace(by_name[name], params=by_name[name].params | spec.params)
+        return replace(by_name[name], params=by_name[name].params | spec.params, has_added_params=True)
     if grid := [entry for entry in entered if is_called(entry.name, name)]:
         if not spec.params:
             raise UsageError(f"{name} is a grid of bots; name one of {listed([one.name for one in grid], 5)}")
-        return replace(grid[0], name=text, params=grid[0].params | spec.params)
+        return replace(grid[0], name=text, params=grid[0].params | spec.params, has_added_params=True)
     # Beside a NAME.py, the bare name is more likely a slip than a wish for the house bot.
     if os.path.lexists(f"{name}.py") or not (path := house_bot_path(name)):
         known = dict.fromkeys([*glob.glob("*.py"), *by_name, *house_bots()])

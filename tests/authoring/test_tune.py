@@ -306,6 +306,8 @@ def test_slips_in_naming_rivals_get_their_own_cure(club):
 
 @pytest.mark.slow
 def test_a_wrong_argument_is_named_once_and_without_a_key_of_a_config(club):
+    auction(club)
+
     def errors(*arguments):
         lines = club.ladder("tune", *arguments, "--param", "turns=1..2", status=2).stderr.splitlines()
         return [line.removeprefix("Error: ") for line in lines if line.startswith("Error: ")]
@@ -313,6 +315,10 @@ def test_a_wrong_argument_is_named_once_and_without_a_key_of_a_config(club):
     assert errors("thieves_memory:depth=1", "--game", "thieves") == [
         "thieves_memory:depth=1: its __init__ takes no 'depth'; choose from turns, guesses"
     ]
+    for bot in ("bidder", "bidder:turns=1"):
+        assert errors(bot, "--config", "cup.yaml") == [
+            "bidder: its __init__ takes no 'turns'; choose from aim, style, idle"
+        ]
     assert errors("thieves_memory", "--game", "sticky-fingers") == [
         "thieves_memory: plays thieves, not sticky-fingers; choose another bot or game"
     ]
@@ -335,6 +341,8 @@ def test_a_ladders_folder_is_refused(club):
         ("a=1e-3..1", Span(0.001, 1.0, False)),
         ("a=x, 2,true,", ["x", 2, True]),
         ("a=null,'None',none,'007',007,\"x,y\"", [None, "None", "none", "007", 7, "x,y"]),
+        ("a='../x','wait...'", ["../x", "wait..."]),
+        ("a=[1,2],[3,4]", [[1, 2], [3, 4]]),
     ],
 )
 def test_values_as_people_type_them(text, values):
