@@ -28,7 +28,7 @@ class State(games.SimultaneousState):
         self.finish((lead, -lead))
 
 class Game(games.Game):
-    seats, result = (2,), "payoffs"
+    seats, result, payoff_range = (2,), "payoffs", (-9, 9)
 
     def start(self, seed):
         state = State(2)
