@@ -50,7 +50,7 @@ def _assignments(text: str) -> dict[str, str]:
 def as_typed(value: object) -> str:
     """A parameter's value as the command line takes it, so different values never look alike."""
     if isinstance(value, int | float):
-        return str(value).replace("inf", ".inf").replace("nan", ".nan")
+        return scalars.number_text(value)
     if isinstance(value, str) and re.fullmatch(r"\w[\w./-]*", value):
         looks_like_text = isinstance(scalars.guess(value), str) and value not in (*NULLS, "None")
         if looks_like_text:

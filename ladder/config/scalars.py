@@ -80,6 +80,11 @@ def path(text: str) -> Path:
         raise ValueError(f"the home folder in {text[:60]!r} is unknown; write the whole path") from None
 
 
+def number_text(value: float) -> str:
+    """What `guess` reads as this number or boolean."""
+    return str(value).replace("inf", ".inf").replace("nan", ".nan")
+
+
 def guess(text: str) -> bool | int | float | str:
     """An unquoted value whose type nothing declares, such as a bot's parameter."""
     word = text.lower()

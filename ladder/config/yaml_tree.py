@@ -12,6 +12,7 @@ from typing import Any
 
 import yaml
 
+from ladder.config import scalars
 from ladder.core.errors import Problems, UsageError
 from ladder.core.text_files import read_text
 
@@ -159,5 +160,5 @@ def from_python(value: Any, where: str, depth: int = 0) -> Node:
     if value is None:
         return Node(None, where)
     if isinstance(value, bool | int | float):
-        return Node(str(value).replace("inf", ".inf").replace("nan", ".nan"), where)
+        return Node(scalars.number_text(value), where)
     return Node(str(value), where, quoted=True)

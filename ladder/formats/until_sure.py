@@ -88,12 +88,13 @@ class UntilSure(TournamentFormat):
         """The pairs of bots whose order luck could explain. Every bot has played by now."""
         if outcomes.payoffs is None:
             fitted = fit(outcomes)
-            is_unsure = _are_close(fitted.skills, covariance(fitted))
+            is_unsure = _are_close(fitted.skills, _of_gaps(covariance(fitted)))
         else:
             payoffs = fit_payoffs(outcomes)
-            is_unsure = _are_close(payoffs.means, payoffs.covariance)
+            gap_variances = _of_gaps(payoffs.covariance)
+            is_unsure = _are_close(payoffs.means, gap_variances)
             # No number of deals would settle these, such as two bots of sides that only meet each other.
-            is_futile = _of_gaps(payoffs.unlinked) > 0.5 * _of_gaps(payoffs.covariance)
+            is_futile = _of_gaps(payoffs.unlinked) > 0.5 * gap_variances
             self._has_open_ranks = bool((is_unsure & is_futile).any())
             is_unsure &= ~is_futile
         listed = set(self.names)  # and not the copies that fill seats
@@ -118,9 +119,9 @@ def _of_gaps(covariances: Floats) -> Floats:
     return np.maximum(0, variances[:, None] + variances - 2 * covariances)
 
 
-def _are_close(merits: Floats, covariances: Floats) -> NDArray[np.bool_]:
+def _are_close(merits: Floats, gap_variances: Floats) -> NDArray[np.bool_]:
     """For each pair once."""
-    return np.triu(np.abs(merits[:, None] - merits) <= _SURE_GAP * np.sqrt(_of_gaps(covariances)), 1)
+    return np.triu(np.abs(merits[:, None] - merits) <= _SURE_GAP * np.sqrt(gap_variances), 1)
 
 
 def _doubt(marks: Sequence[Mark], score: Score) -> float:

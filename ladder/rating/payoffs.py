@@ -31,7 +31,7 @@ class PayoffFit(NamedTuple):
     def errors_for_ranks(self) -> Floats:
         """Draws of what the means may be off by: a row a draw, and a column a bot."""
         widening = widening_for_ranks(
-            self.means - self.means.mean(), np.diag(self.covariance - self.unlinked)
+            self.means - self.means.mean(), np.diag(self.covariance) - np.diag(self.unlinked)
         )
         return draws_from(self.covariance / self.spread**2) * self.spread * widening
 
