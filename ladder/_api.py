@@ -107,7 +107,7 @@ def run(config: str | os.PathLike[str] | Mapping[str, Any]) -> Standings:
 
 
 def _set_up(
-    game: str | None, config: PathLike | Mapping[str, Any] | None, workers: int | None
+    game: str | None, config: PathLike | Mapping[str, Any] | None, workers: int | str | None
 ) -> "tuple[Config, list[Entry]]":
     """Return the config, and the bots that it enters."""
     from ladder.entrants.find import find_entries
@@ -116,7 +116,7 @@ def _set_up(
         raise UsageError("give either `game` or `config`")
     if isinstance(game, Game):
         raise UsageError("`game` must be a game's name or path; for other players or rules, give a `config`")
-    if workers is not None:
+    if workers not in (None, "auto"):
         _check_counts(workers=workers)
     overrides = [] if workers is None else [f"workers={workers}"]
     loaded = load_config({"game": game} if config is None else config, overrides)
@@ -138,6 +138,8 @@ def _output_folder(output: object) -> Path | None:
 def _texts(bots: PathLike | Sequence[PathLike]) -> list[str]:
     several = [bots] if isinstance(bots, str | os.PathLike) or not isinstance(bots, Iterable) else list(bots)
     for bot in several:
+        if bot is None:
+            raise UsageError("None is not a bot; give the path of a bot's file, or leave out `against`")
         if not isinstance(bot, str | os.PathLike):
             raise UsageError(f"{bot!r} cannot play in a process of its own; give the path of its file")
     return [os.fspath(bot) for bot in several]
@@ -156,7 +158,7 @@ def compare(
     error_rate: float = 0.05,
     max_deals: int = 5000,
     output: PathLike | None = None,
-    workers: int | None = None,
+    workers: int | Literal["auto"] | None = None,
 ) -> "Comparison":
     """Do what `ladder compare` does, but print nothing and return what it found.
 
@@ -190,7 +192,7 @@ def tune(
     matches: int = 10_000,
     max_deals: int = 5000,
     output: PathLike | None = None,
-    workers: int | None = None,
+    workers: int | Literal["auto"] | None = None,
     dask: str | None = None,
 ) -> "Tuning":
     """Do what `ladder tune` does, but print nothing and return what it found.

@@ -82,10 +82,12 @@ def test_an_interval_keeps_to_the_leads_that_are_possible(club):
 
 @pytest.mark.slow
 def test_python_gives_what_the_command_prints(club):
-    found = ladder.compare(GREEDY, "coin", game="thieves", against="coin", workers=1)
+    found = ladder.compare(GREEDY, "coin", game="thieves", against="coin", workers="auto")
     assert msgspec.to_builtins(found) == club.json("compare", GREEDY, "coin", *THIEVES, "--against", "coin")
     with pytest.raises(ladder.UsageError, match="give the path of its file"):
         ladder.compare(ladder.Bot, "coin", game="thieves")
+    with pytest.raises(ladder.UsageError, match="leave out `against`"):
+        ladder.compare("coin", "coin", game="thieves", against=None)
     with pytest.raises(ladder.UsageError, match="name or path"):
         ladder.compare("coin", "coin", game=ladder.game("thieves"))
     with pytest.raises(ladder.UsageError, match="give a whole number"):
