@@ -22,7 +22,7 @@ from ladder.entrants.find import find_bot, find_entries
 from ladder.review.judge import judge_for_hints, judge_in_workers
 from ladder.review.losses import matches_to_review, sum_up
 from ladder.store.carried_matches import is_page, read_carried_matches
-from ladder.store.locate import locate, read_store
+from ladder.store.locate import locate, read_store, replay_command
 from ladder.terminal.board import result_lines
 from ladder.terminal.human_player import HumanPlayer, Quit
 from ladder.terminal.layout import show
@@ -204,4 +204,5 @@ def review(where: Path, bot: str, judge: str, match: str | None, top: int | None
         return
     entry = next((one for one in find_entries(config).entries if one.name == bot), None)
     shown = replace(found, blunders=found.blunders[: _SHOWN if top is None else top])
-    print_review(shown, where, entry.name if entry else None, can_break=not (entry and is_program(entry)))
+    command = replay_command(where, conditions.game)
+    print_review(shown, command, entry.name if entry else None, can_break=not (entry and is_program(entry)))

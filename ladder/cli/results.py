@@ -10,7 +10,7 @@ from ladder.analysis.standings import past_standings, read_standings
 from ladder.analysis.transcripts import export_matches, list_matches
 from ladder.cli import options
 from ladder.course.who import bot_at
-from ladder.store.locate import locate, read_store
+from ladder.store.locate import locate, read_store, replay_command
 from ladder.store.store import Store
 from ladder.terminal.logs import print_logs, print_move_times
 from ladder.terminal.matches import print_match_list, print_matches
@@ -77,7 +77,8 @@ def _filter(
 def matches(where: Path, bot: str | None, against: str | None, result: Result | None, as_json: bool) -> None:
     with read_store(where) as store:
         listed = list_matches(store, _filter(where, store, bot, against, result))
-    print_match_list(listed, where, as_json)
+        game = store.manifest().conditions.game
+    print_match_list(listed, replay_command(where, game), as_json)
 
 
 @click.command(epilog=options.WHERE_HELP)

@@ -208,6 +208,14 @@ def stored_game(name: str, code: str) -> type[AnyGame]:
     raise UsageError(f"{why}; give the ladder's config, or else add {option}")
 
 
+def game_option(name: str) -> list[str]:
+    """What a command must add to an output folder, to replay its matches of this game."""
+    if name in game_names():
+        return []
+    loaded = [origin.source for origin in _called(name)]
+    return ["--game", loaded[-1] if loaded else name if ":" in name else "GAME_FILE"]
+
+
 def _called(name: str) -> dict[Origin, type[AnyGame]]:
     return {origin: kind for origin, kind in list(_loaded.items()) if kind.name == name}
 

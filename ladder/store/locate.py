@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ladder.config.load import locate_output
 from ladder.core.errors import UsageError
+from ladder.games.registry import game_option
 from ladder.store.folder import OutputFolder
 from ladder.store.store import Store, open_store
 
@@ -30,6 +31,11 @@ def locate(where: Path) -> OutputFolder:
         cure = "play a tournament with `ladder run` first, or go to the folder that it was run from"
         raise UsageError(f"there is no {output.store}; {cure}")
     return output
+
+
+def replay_command(where: Path, game: str) -> list[str]:
+    """The words of `ladder replay` that come before the id of a match that is stored there."""
+    return ["ladder", "replay", str(where), *([] if is_config(where) else game_option(game))]
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from rich.cells import cell_len
 
@@ -15,14 +14,15 @@ from ladder.terminal.streams import write, write_csv, write_data, write_json, wr
 _HEADER = ("id", "game", "deal", "deal_id", "seat", "bot", "version", "score", "rank", "fault", "fault_step")
 
 
-def print_match_list(matches: list[ListedMatch], where: Path, as_json: bool) -> None:
+def print_match_list(matches: list[ListedMatch], replay: list[str], as_json: bool) -> None:
+    """`replay` is the command that shows a match, up to its id."""
     if as_json:
         write_json({"matches": matches})
     elif not matches:
         write_stderr("No match fits.")
     else:
         _print_table(matches)
-        first = f"ladder replay {shlex.quote(str(where))} {matches[0].id}"
+        first = shlex.join([*replay, matches[0].id])
         write_stderr(f"{formatting.matches(len(matches))}; * came first. To see one: {first}")
 
 

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from ladder.core import formatting
 from ladder.games.contract import View
@@ -14,12 +13,12 @@ from ladder.terminal.layout import show, text, verbatim
 _MOST_SHOWN = 3
 
 
-def print_review(review: Review, where: Path, bot_argument: str | None, can_break: bool) -> None:
-    """`bot_argument` is how `replay --bot` finds the bot, if that is known."""
+def print_review(review: Review, replay: list[str], bot_argument: str | None, can_break: bool) -> None:
+    """`replay` is that command up to a match's id, and `bot_argument` is how it finds the bot, if known."""
     for one in review.blunders:
         lost = f"Lost {one.loss:.1%} of {one.value:.1%} at step {one.step}"
         show(verbatim(f"{lost}: {one.played}, where {one.best} was better", "bold"))
-        words = ["ladder", "replay", where, one.match, "--seat", one.seat]
+        words = [*replay, one.match, "--seat", one.seat]
         if can_break:
             words += ["--bot", bot_argument or "PATH", "--break", one.step]
         show(verbatim("  " + shlex.join(map(str, words))))

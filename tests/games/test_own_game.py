@@ -1,6 +1,7 @@
 """A game that is the organiser's own file or folder."""
 
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -44,6 +45,18 @@ def test_a_store_loads_no_game_that_nobody_named(club):
     for command, *more in needing_it:
         club.ladder(command, "out", *more, *ROLLS)
     assert "the same" in club.ladder("replay", "cup.yaml", match, "--bot", "coin0").stdout
+
+
+@pytest.mark.slow
+def test_a_suggested_replay_names_the_game(club):
+    club.game("rolls")
+    club.coins(2)
+    club.run()
+    assert "--game" not in club.ladder("matches", "cup.yaml").stderr
+    assert "replay out --game GAME_FILE " in club.ladder("matches", "out").stderr
+    club.write("judge.py", bot_source("return '0'", move_values="return {'0': 0, '1': 0.5, '2': 1}"))
+    shown = club.ladder("review", "out", "--bot", "coin0", "--with", "judge.py", *ROLLS).stdout
+    assert "coin0" in club.ladder(*shlex.split(shown.splitlines()[1].partition(" --bot")[0])[1:]).stdout
 
 
 def test_its_hash_is_its_version(club):
