@@ -13,12 +13,12 @@ from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
 from ladder.course.submit import check_may_submit, submit_bot
 from ladder.course.who import bot_in
-from ladder.entrants.find import Entry, find_bot, find_bot_by_path, find_entries, read_entry
+from ladder.entrants.find import Entry, find_bot, find_bot_by_path, find_entries, is_at, read_entry
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.terminal.check import print_check
 from ladder.terminal.layout import show, verbatim
 from ladder.terminal.progress import TerminalProgress
-from ladder.terminal.streams import write_json
+from ladder.terminal.streams import write_json, write_stderr
 
 
 @click.command(epilog=options.BOT_HELP)
@@ -46,7 +46,18 @@ def check(
     as_json: bool,
 ) -> None:
     loaded = options.load_game_or_config(game, config, overrides)
-    entry = find_bot(bot_in(loaded, bot), find_entries(loaded).entries)
+    entered = find_entries(loaded).entries
+    entry = find_bot(bot_in(loaded, bot), entered)
+    same_files = [one for one in entered if is_at(one, entry.path)]
+    if (
+        same_files
+        and not (entry.params or entry.limits)
+        and all(one.params or one.limits for one in same_files)
+    ):
+        why = "This leaves out the params or limits that the config gives the bot"
+        write_stderr(
+            f"{why}. To check it with them, give its name, {same_files[0].name}, in place of its path."
+        )
     if not _check(entry, loaded, matches, as_json, profile).ok:
         raise SystemExit(1)
 

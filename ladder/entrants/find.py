@@ -103,6 +103,10 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
             return replace(entry, is_given_by_path=True)
 
     spec, name = _read_argument(text), text.partition(":")[0]
+    # A folder beside its config has one word for its path and its name, and must not lose its params.
+    if (own := by_name.get(name)) and not own.globbed and is_at(own, name):
+        where = spec.where if spec.params else own.where
+        return replace(own, params=own.params | spec.params, where=where, is_given_by_path=True)
     if str(spec.path) != name or os.path.lexists(name) or not _BARE_NAME.fullmatch(name):
         return _the_bot_at(spec)
     if name in by_name:

@@ -75,3 +75,16 @@ def test_a_bot_is_found_by_its_path_then_in_the_config_and_then_among_the_house_
     assert "there is no ismcts" in club.ladder("submit", "ismcts", "--to", "cup.yaml", status=2).stderr
     club.write("coin.py", bot_source())
     assert "did you mean coin.py?" in check("coin", *THIEVES, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_folder_beside_its_config_is_checked_with_the_configs_params(club):
+    source = (
+        "from ladder import Bot\nclass Mine(Bot):\n    def __init__(self, a=0, b=0): print('got', a, b)\n"
+    )
+    club.write("mine/bot.py", source + "    def act(self, view): return view.legal[0]\n")
+    club.config(bots=[{"path": "mine", "params": {"a": 1}}], rules={"max_turns": 4})
+    for bot, got in (("mine", "1 0"), ("mine:b=2", "1 2"), ("./mine", "0 0")):
+        done = club.ladder("check", bot, "--config", "cup.yaml", "--matches", 1)
+        assert f"got {got}" in done.stdout
+        assert ("give its name, mine," in done.stderr) == (bot == "./mine")
