@@ -171,6 +171,7 @@ def tune_bot(
         check_holds_no_other_work(output, is_tuning=True)
         loaded = stack.enter_context(load_bots_in_workers(entries, config, progress, dask=plan.dask))
         rehearse(loaded.runtime)
+        _check_has_defaults(bot, probe, loaded.entrants)
         _excuse_forfeits(probe, loaded.entrants, progress)
         against, runtime = admitted_rivals(rivals, loaded.entrants), loaded.runtime
         defaults = loaded.entrants.admitted[bot.name]
@@ -209,6 +210,13 @@ def tune_bot(
 
 def usual_folder(bot: Entry) -> Path:
     return Path("results", sanitize_filename(f"tune-{bot.name.partition(':')[0]}"))
+
+
+def _check_has_defaults(bot: Entry, probe: Entry, entrants: Entrants) -> None:
+    if probe.name in entrants.admitted and bot.name not in entrants.admitted:
+        why = f"the final test needs {bot.name} as it is, but it plays only with values from --param"
+        cure = f"give it defaults in its code, or after its name, as in {probe.name}"
+        raise UsageError(*entrants.reasons(), f"{why}; {cure}")
 
 
 def _excuse_forfeits(probe: Entry, entrants: Entrants, progress: ProgressListener) -> None:

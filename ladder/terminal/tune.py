@@ -37,10 +37,12 @@ def print_tuning(tuning: Tuning) -> None:
     is_flat = all(abs(one.change) < NO_CHANGE for effects in tuning.effects.values() for one in effects)
     if is_flat and forfeits:
         show(text("No value changed any score. Mend the forfeits, or give other values, and tune again."))
+    elif is_flat and tuning.comparison.verdict == "stronger":
+        show(text("All the values scored alike. To tell them apart, name stronger rivals with --against."))
     elif is_flat:
-        show(
-            text("No value changed any score. Check that the bot reads these parameters, and their spelling.")
-        )
+        cure = "Check that the bot reads these parameters, and their spelling"
+        otherwise = "If it does, name rivals closer to its strength with --against"
+        show(text(f"No value changed any score. {cure}. {otherwise}."))
     elif tuning.comparison.verdict == "undecided":
         show(text("No gain is shown yet. To go on with the test, run this again with more --max-deals."))
     elif tuning.comparison.verdict != "stronger":

@@ -248,6 +248,20 @@ def test_a_program_is_tuned_too(club):
 
 
 @pytest.mark.slow
+def test_values_that_all_beat_the_rival_are_not_blamed_on_spelling(club):
+    auction(club).write("auction.py", AUCTION.replace("gauss(0, 3)", "gauss(0, 0)"))
+    shown = club.ladder(*TUNE, "--param", "aim=6..8", "--matches", 64).stdout
+    assert ("name stronger rivals" in shown, "spelling" in shown) == (True, False)
+
+
+@pytest.mark.slow
+def test_a_bot_that_fails_without_its_parameter_is_told_to_have_a_default(club):
+    auction(club).write("bidder.py", BIDDER.replace("aim=0", "aim=None"))
+    refusal = club.ladder(*TUNE, "--param", "aim=6..8", "--matches", 64, status=2).stderr
+    assert "give it defaults in its code, or after its name, as in bidder:aim=7" in refusal
+
+
+@pytest.mark.slow
 def test_parameters_that_do_nothing_show_no_gain(club):
     arguments = [*TUNE, "--param", "idle=0.0..1.0", "--matches", 200]
     shown = " ".join(auction(club).ladder(*arguments).stdout.split())
