@@ -1,7 +1,9 @@
 """What `ladder new` writes."""
 
+import re
+
 import pytest
-from club import needs
+from club import ROOT, needs
 
 LANGUAGES = [
     pytest.param(language, marks=needs(program))
@@ -48,3 +50,34 @@ def test_a_new_bot_in_another_language_plays_any_other_game(club, language):
     club.ladder("new", "mine", "--game", "./leduc.py", "--language", language)
     found = club.json("check", "mine", "--config", "cup.yaml", "--matches", 4)
     assert (found["ok"], found["repeatable"]) == (True, True)
+
+
+# For each language: its row in the docs, the bot's file, a line of it, and that line with a value logged.
+LOGGING = {
+    "cpp": ("C++", "bot.hpp", "number)) {}", 'number)) { std::cerr << "depth " << VALUE << std::endl; }'),
+    "rust": ("Rust", "bot.rs", "Bot { random }", 'eprintln!("depth {}", VALUE); Bot { random }'),
+    "java": ("Java", "Bot.java", "rng = new", 'System.err.println("depth " + VALUE); rng = new'),
+    "javascript": (
+        "JavaScript",
+        "bot.js",
+        "this.random =",
+        'console.error("depth " + (VALUE)); this.random =',
+    ),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_parameter_is_read_as_the_docs_say(club, language):
+    row, file, old, new = LOGGING[language]
+    value = re.search(
+        rf"\| {re.escape(row)} \| `(.*depth.*)` \|", (ROOT / "docs/authors/protocol.md").read_text()
+    )
+    club.game("rolls")
+    club.ladder("new", "mine", "--game", "./rolls.py", "--language", language)
+    source = club.folder / "mine" / file
+    source.write_text(source.read_text().replace(old, new.replace("VALUE", value[1])))
+    for bot, depth in (("mine", 3), ("mine:depth=5", 5)):
+        assert (
+            f"depth {depth}\n" in club.json("check", bot, "--config", "cup.yaml", "--matches", 1)["printed"]
+        )

@@ -1,6 +1,7 @@
 // Just enough JSON for the referee's messages, which are always well formed.
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
 #include <stdexcept>
@@ -29,6 +30,16 @@ struct Json {
   T as() const {
     T* kind = nullptr;  // to choose among the overloads
     return convert(kind);
+  }
+
+  // For a key that may be missing, as in start["params"].get_or("depth", 3). It has the default's type.
+  template <typename T>
+  T get_or(const std::string& key, T otherwise) const {
+    return std::count(keys.begin(), keys.end(), key) ? (*this)[key].template as<T>() : otherwise;
+  }
+
+  std::string get_or(const std::string& key, const char* otherwise) const {
+    return get_or(key, std::string(otherwise));
   }
 
   template <typename T>

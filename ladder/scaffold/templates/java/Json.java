@@ -26,6 +26,11 @@ final class Json {
         return fields().get(key);
     }
 
+    /** For a key that may be missing, as in `start.get("params").getOr("depth", Json::integer, 3)`. */
+    <T> T getOr(String key, Function<Json, T> read, T otherwise) {
+        return fields().containsKey(key) ? read.apply(get(key)) : otherwise;
+    }
+
     Map<String, Json> fields() {
         return (Map<String, Json>) value;
     }

@@ -24,6 +24,14 @@ impl Json {
         T::from_json(self)
     }
 
+    /// For a key that may be missing, as in `start["params"].get_or("depth", 3)`.
+    pub fn get_or<T: FromJson>(&self, key: &str, otherwise: T) -> T {
+        match self {
+            Json::Object(fields) => fields.get(key).map_or(otherwise, Json::to),
+            other => panic!("{other:?} is not an object"),
+        }
+    }
+
     pub fn number(&self) -> f64 {
         match self {
             Json::Number(number) => *number,
