@@ -108,6 +108,16 @@ def test_a_blunder_in_sticky_fingers_is_shown_on_its_own_rounds_board(club, visi
     assert layout_problems(page) == {}
 
 
+def test_a_move_that_has_no_piece_stays_in_sight_on_a_short_screen(club, visit):
+    club.coins(2)
+    club.config(game="sticky-fingers", rules={"max_rounds": 6}, deals=1)
+    match, page = reviewed_match(club, visit, "[float(move == 'skip') for move in view.legal]")
+    page.set_viewport_size({"width": 360, "height": 520})
+    for step in blunders_on(page, match):
+        controls, mark = (page.locator(one).bounding_box() for one in (".controls", ".off-board .better"))
+        assert controls["y"] + controls["height"] <= mark["y"] < 520, step
+
+
 def test_a_blunder_in_a_game_with_no_art_is_given_by_its_notation(club, visit):
     club.bot("low", "return view.legal[0]")
     club.coins(1)

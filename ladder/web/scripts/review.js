@@ -75,11 +75,16 @@ function showBlunder(replay, blunder) {
   one("#board").replaceChildren(art.drawBoard({ ...replay.faced(blunder.step), offer }));
   // Such as a pass, or any move of a game that has no art.
   const others = moves.filter(([kind]) => !onBoard.has(kind)).map(([kind, move]) => moveMark(kind, move.notation));
-  if (others.length) one("#board").prepend(html("div", "off-board", others));
   one("#action").replaceChildren();
   one("#words").textContent = describeBlunder(replay, blunder);
   const keys = moves.map(([kind]) => html("span", `key ${kind}`, `${SIGNS[kind]} ${kind}`));
   one("#verdict").append(`${match.bots[blunder.seat]} is about to lose ${asPercent(blunder.loss)}.`, ...keys);
+  if (others.length) {
+    const strip = html("div", "off-board", others);
+    // A phone scrolls down to the marked pieces, and this must not slide under the controls.
+    strip.style.top = `${one(".controls").offsetHeight + 8}px`;
+    one("#board").prepend(strip);
+  }
 }
 
 /** @param {keyof typeof SIGNS} kind @param {string} words */
