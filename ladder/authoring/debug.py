@@ -16,6 +16,7 @@ from ladder.config.bot_description import DESCRIPTION_FILE, read_description
 from ladder.config.load import glance_at_config, load_config
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
+from ladder.core.escaping import quoted_lines
 from ladder.core.ids import seat_seed
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
@@ -130,15 +131,15 @@ def rerun(
         with seated as player:
             if break_at is not None and not isinstance(player, _Debuggable):
                 why = f"--break opens Python's debugger, and {entry.name} is a program"
-                raise UsageError(f"{why}; leave it out")
+                raise UsageError(f"{why}; leave it out, or use --protocol to get its input for your debugger")
             try:
                 if problem := player.load().params_problem:
                     raise UsageError(f"{entry.name}: {problem}")
                 player.start(seat, seat_seed(record.deal_id, seat))
                 return _follow(player, decisions, break_at, progress)
             finally:
-                for line in player.printed().splitlines():  # under the debugger, it prints for itself
-                    progress.notify(f"  | {line}")
+                for line in quoted_lines(player.printed()):  # under the debugger, it prints for itself
+                    progress.notify(line)
     except BotFault as fault:
         return Rerun(same=0, fault=fault)
 

@@ -205,4 +205,5 @@ def review(where: Path, bot: str, judge: str, match: str | None, top: int | None
     entry = next((one for one in find_entries(config).entries if one.name == bot), None)
     shown = replace(found, blunders=found.blunders[: _SHOWN if top is None else top])
     command = replay_command(where, conditions.game)
-    print_review(shown, command, entry.name if entry else None, can_break=not (entry and is_program(entry)))
+    known = entry_called(bot, config, where)
+    print_review(shown, command, entry.name if entry else None, can_break=not (known and is_program(known)))

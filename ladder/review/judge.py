@@ -8,6 +8,7 @@ from msgspec.structs import astuple, replace
 
 from ladder.config.model import Config
 from ladder.core.errors import LadderError, RunError, UsageError
+from ladder.core.escaping import quoted_lines
 from ladder.core.limits import Limits
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
@@ -42,7 +43,7 @@ class Judge:
                     assert isinstance(result, ValuesResult)
                     if result.failure:
                         failure = f"{self.name}'s move_values failed {result.failure}"
-                        raise RunError(failure, *result.detail.splitlines())
+                        raise RunError(failure, *quoted_lines(result.detail))
                     moves[result.match] = [judged(*astuple(move)) for move in result.moves]
                 progress.update(len(moves), len(matches))
         return moves
@@ -115,7 +116,7 @@ def _find_judge(bot: str, config: Config) -> tuple[Entry, Config]:
 
 def _admitted(entry: Entry, entrants: Entrants) -> BotSnapshot:
     for refusal in entrants.refused:
-        logged = [line for one in entrants.log_entries for line in one.text.splitlines()]
+        logged = [line for one in entrants.log_entries for line in quoted_lines(one.text)]
         raise UsageError(f"--with: {entry.name} cannot judge: {refusal.reason}", *logged)
     if not entrants.info[entry.name].gives_values:
         cure = "name a Python bot that defines it, as thieves_solver and sticky_net do"
@@ -149,7 +150,7 @@ class BackgroundJudge:
             self._kept |= self._judge.score_lines([(record, conditions)], ProgressListener())
         except LadderError as error:
             for line in error.args:
-                self._organiser.notify(f"Warning: {line}")
+                self._organiser.notify(line if line.startswith("  ") else f"Warning: {line}")
             return NoReview(f"{self._judge.name} failed while judging it")
         if len(self._kept) > _MOST_REVIEWS_KEPT:
             del self._kept[next(iter(self._kept))]

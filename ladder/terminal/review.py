@@ -9,6 +9,7 @@ from ladder.games.contract import View
 from ladder.review.losses import BLUNDER, Review, judged
 from ladder.runtime.connection import BotConnection, BotFault
 from ladder.terminal.layout import show, text, verbatim
+from ladder.terminal.logs import quoted
 
 _MOST_SHOWN = 3
 
@@ -76,4 +77,4 @@ class Hints:
         except BotFault as fault:
             self._judge = None
             show(text(f"No more hints, since the judge failed: {fault.summary}", "yellow"))
-            show(*map(verbatim, fault.detail.splitlines()))
+            show(*quoted(fault.detail))

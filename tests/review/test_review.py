@@ -195,9 +195,17 @@ def test_a_programs_command_has_no_debugger(club):
     club.coins(1)
     club.ladder("new", "js", *THIEVES, "--language", "javascript", cwd=club.folder / "bots")
     club.run()
-    shown = club.ladder("review", "cup.yaml", "--bot", "js", "--with", SOLVER).stdout
-    assert "--break" not in shown
-    club.ladder(*shlex.split(shown.splitlines()[1])[1:])
+    for where in ("cup.yaml", "out"):
+        shown = club.ladder("review", where, "--bot", "js", "--with", SOLVER).stdout
+        assert "--break" not in shown
+        club.ladder(*shlex.split(shown.splitlines()[1])[1:])
+
+
+@pytest.mark.slow
+def test_what_a_failed_judge_printed_is_quoted(played):
+    arguments = ["review", "out", "--bot", "coin", "--with", judge(played, "print('\\tthinking'); return {}")]
+    said = played.ladder(*arguments, status=1).stderr
+    assert (said.count("Error: "), "  |     thinking" in said) == (1, True)
 
 
 def test_play_gives_hints_and_remarks_on_a_blunder(club):
