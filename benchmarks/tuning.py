@@ -7,7 +7,7 @@ candidates. The grid and the random search get the number of candidates that sui
 
 from collections.abc import Callable, Iterator
 from itertools import product
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from harness import print_table, scratch
 from scipy.special import ndtr
 
 import ladder
+from ladder.authoring.effects import Params
 from ladder.authoring.parameters import Span
 from ladder.authoring.search import Budget, Search
 from ladder.rating.outcomes import Floats
@@ -63,15 +64,36 @@ class Bot(NamedTuple):
         return scores
 
 
-def by_tune(bot: Bot, matches: int, rng: Generator) -> Floats:
-    budget = Budget.of(matches, 2)
-    search = Search(
-        {str(at): Span(0.0, 1.0, False) for at in range(PARAMETERS)}, budget.candidates, int(rng.integers(99))
-    )
+def as_array(params: Params) -> Floats:
+    return np.array(list(params.values()))
+
+
+def searched(
+    parameters: int, matches: int, play: Callable[[Floats, range], Floats], rng: Generator
+) -> Search:
+    """`play` gives a candidate's score on each of some deals."""
+    budget, spans = Budget.of(matches, 2), {str(at): Span(0.0, 1.0, False) for at in range(parameters)}
+    search = Search(spans, budget, int(rng.integers(99)))
     for _ in range(budget.generations):
-        candidates = np.array([list(params.values()) for params in search.next_generation()])
-        search.take_scores(bot.scores(candidates, budget.deals, rng).tolist())
-    return np.array(list(search.best().values()))
+        search.take_scores(
+            [play(as_array(one.params), one.deals).tolist() for one in search.next_generation()]
+        )
+    return search
+
+
+def search_of(bot: Bot, matches: int, rng: Generator) -> Search:
+    luck = rng.standard_normal(matches).round(1)
+
+    def play(params: Floats, deals: range) -> Floats:
+        chances = ndtr(bot.skills(params) + np.stack([luck[deals], -luck[deals]]))
+        scores: Floats = rng.binomial(1, chances).mean(axis=0)
+        return scores
+
+    return searched(PARAMETERS, matches, play, rng)
+
+
+def by_tune(bot: Bot, matches: int, rng: Generator) -> Floats:
+    return as_array(search_of(bot, matches, rng).best())
 
 
 def best_of(bot: Bot, candidates: Floats, matches: int, rng: Generator) -> Floats:
@@ -100,7 +122,7 @@ def ratio(matches: int, reached: float, others: list[float]) -> str:
     """`others` is the other method's shortfall at each of its budgets."""
     falling = np.minimum.accumulate(others)
     if reached < falling[-1]:
-        return f"under {matches / OTHER_BUDGETS[-1]:.3f}"
+        return f"under {np.ceil(1000 * matches / OTHER_BUDGETS[-1]) / 1000:.3f}"
     return f"{matches / np.exp(np.interp(-np.log(reached), -np.log(falling), np.log(OTHER_BUDGETS))):.3f}"
 
 
@@ -109,6 +131,36 @@ def rows() -> Iterator[tuple[str, ...]]:
     for matches in TUNE_BUDGETS:
         reached = shortfall(lambda bot, rng: by_tune(bot, matches, rng))  # noqa: B023
         yield f"{matches:,}", f"{reached:.2%}", ratio(matches, reached, grid), ratio(matches, reached, chance)
+
+
+def held(search: Search, true_score: Callable[[Floats], float]) -> Iterator[bool]:
+    """For each interval in the plots, whether it holds the true change from the best values."""
+    best = search.best()
+    for name, effects in search.effects().items():
+        for one in (effect for effect in effects if effect.value != best[name]):
+            change = true_score(as_array(best | {name: one.value})) - true_score(as_array(best))
+            yield one.low <= change <= one.high
+
+
+def held_where_they_add_up(matches: int, rng: Generator) -> Iterator[bool]:
+    """As in poker, where bluffing pays on some deals and costs on others."""
+    slopes = np.array([0.2, -0.1]) + rng.standard_normal((matches, 2))
+    search = searched(2, matches, lambda params, deals: rng.normal(slopes[deals] @ params, 0.3), rng)
+    return held(search, lambda params: float(params @ [0.2, -0.1]))
+
+
+def held_where_they_act_together(matches: int, rng: Generator) -> Iterator[bool]:
+    bot = Bot.draw(rng)
+    return held(search_of(bot, matches, rng), lambda params: -bot.shortfall(params))
+
+
+def interval_rows() -> Iterator[tuple[str, ...]]:
+    for matches in (1000, 10_000):
+        shares = (
+            fmean(one for seed in range(BOTS) for one in kind(matches, np.random.default_rng(seed)))
+            for kind in (held_where_they_add_up, held_where_they_act_together)
+        )
+        yield f"{matches:,}", *(f"{share:.0%}" for share in shares)
 
 
 def false_claims() -> int:
@@ -129,4 +181,7 @@ if __name__ == "__main__":
     print(f"A parameter that does nothing was called a gain in {false_claims()} of {RUNS} runs.\n")
     print_table(
         ["Matches of `tune`", "Short of the best by", "Against a grid", "Against random search"], rows()
+    )
+    print_table(
+        ["Matches of `tune`", "Two parameters that add up", "Five that act together"], interval_rows()
     )

@@ -1,33 +1,32 @@
-"""Choose which parameters to try next, and say in the end what each is worth.
+"""Choose which parameters to try next, and on which deals.
 
 The search is the `cmaes` package's CMA-ES for mixed variables. It suits noisy results, since it only ranks
-the candidates of one generation, which share their deals, and since it moves by the mean of many.
+the candidates of one generation, and since it moves by the mean of many.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import isqrt
+from itertools import cycle
+from math import ceil, isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from cmaes import CatCMAwM
-from msgspec import Struct
-from scipy.special import stdtrit
 
+from ladder.authoring.effects import NO_CHANGE, Effect, Group, Params, fit_effects, point_of
 from ladder.authoring.parameters import Span, Values, as_choices
-
-Params = dict[str, Any]
 
 _FEWEST_GENERATIONS, _ENOUGH_GENERATIONS = 2, 16
 _FEWEST_CANDIDATES = 8  # in a generation
 # Luck moves the mean of a small generation at random, so a small budget goes into fewer and larger ones.
 _CANDIDATES_TO_GENERATIONS = 3
 _FEWEST_MATCHES = 4  # for a candidate, as a rule; starting its processes takes as long as ten quick ones
+# Sharing a deal cancels its luck, but a deal also favours some values, so a generation needs many deals.
+_SHARING_DEALS = 8  # candidates, at least
+_CLUSTERS = 16  # into which a generation's deals are pooled, which keeps the fit small
 _FIRST_SPREAD = 0.3  # of each span
 _LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
-_MOST_POINTS = 7  # in the effect of a span
 _SURE_MARGINS = 1.5  # of a 95% interval; at 1, luck overrules the search too often among so many values
-NO_CHANGE = 1e-4  # the fit's own rounding gives less
 
 
 class Budget(NamedTuple):
@@ -52,44 +51,51 @@ def least_matches(matches_per_deal: int) -> int:
     return _FEWEST_GENERATIONS * _FEWEST_CANDIDATES * matches_per_deal
 
 
-class Effect(Struct, frozen=True):
-    """How the score with one value of a parameter differs from that with the best, with its 95% interval."""
-
-    value: Any
-    change: float
-    low: float
-    high: float
-    candidates: int  # that had this value, or one near it
+class Candidate(NamedTuple):
+    params: Params
+    deals: range
 
 
 class _Tried(NamedTuple):
     generation: int
     params: Params
-    score: float
     is_better: bool  # than half of its generation
 
 
 class Search:
     """The same scores always give the same candidates, so a search is resumed by going through it again."""
 
-    def __init__(self, parameters: Mapping[str, Values], candidates: int, seed: int) -> None:
-        self._parameters = parameters
+    def __init__(self, parameters: Mapping[str, Values], budget: Budget, seed: int) -> None:
+        self._parameters, self._budget = parameters, budget
         self._spans = {name: one for name, one in parameters.items() if isinstance(one, Span)}
         self._choices = {name: one for name, one in parameters.items() if not isinstance(one, Span)}
         spread: dict[str, Any] = {"mean": np.full(len(self._spans), 0.5), "sigma": _FIRST_SPREAD}
         self._optimiser = CatCMAwM(
             x_space=[(0, 1)] * len(self._spans) or None,
             c_space=list(map(len, self._choices.values())) or None,
-            population_size=candidates,
+            population_size=budget.candidates,
             seed=seed % 2**32,
             **(spread | {"cov": np.eye(len(self._spans))} if self._spans else {}),
         )
         self._asked: list[Any] = []
+        self._candidates: list[Candidate] = []
+        self._next_deal = 0
         self._tried: list[_Tried] = []
+        self._groups: list[Group] = []
 
-    def next_generation(self) -> list[Params]:
-        self._asked = [self._optimiser.ask() for _ in range(self._optimiser.population_size)]
-        return list(map(self._params_of, self._asked))
+    def next_generation(self) -> list[Candidate]:
+        """Each is there once. Where the optimiser repeats itself, the different ones get more deals."""
+        self._asked = [self._optimiser.ask() for _ in range(self._budget.candidates)]
+        different = {repr(params): params for params in map(self._params_of, self._asked)}
+        each = self._budget.deals * len(self._asked) // len(different)
+        groups = max(1, len(different) // _SHARING_DEALS)
+        firsts = range(self._next_deal, self._next_deal + groups * each, each)
+        self._next_deal = firsts.stop
+        self._candidates = [
+            Candidate(params, range(first, first + each))
+            for params, first in zip(different.values(), cycle(firsts))
+        ]
+        return self._candidates
 
     def _params_of(self, solution: Any) -> Params:
         params = {
@@ -100,12 +106,23 @@ class Search:
         }
         return {name: params[name] for name in self._parameters}
 
-    def take_scores(self, scores: Sequence[float]) -> None:
-        """Those of the latest generation, in its order. Higher is better."""
-        generation = self._optimiser.generation
-        places = np.argsort(np.argsort(np.negative(scores), kind="stable"))
-        for solution, score, place in zip(self._asked, scores, places):
-            self._tried.append(_Tried(generation, self._params_of(solution), score, place < len(scores) / 2))
+    def take_scores(self, scores: Sequence[Sequence[float]]) -> None:
+        """For each of the latest candidates, its score on each of its deals. Higher is better."""
+        leads: dict[str, float] = {}  # over the mean of those that had the same deals
+        all_deals = dict.fromkeys(one.deals for one in self._candidates)
+        for deals in all_deals:
+            members = [at for at, one in enumerate(self._candidates) if one.deals == deals]
+            params, table = (
+                [self._candidates[at].params for at in members],
+                np.array([scores[at] for at in members]),
+            )
+            leads |= zip(map(repr, params), table.mean(axis=1) - table.mean())
+            clusters = np.array_split(table, min(len(deals), ceil(_CLUSTERS / len(all_deals))), axis=1)
+            means = np.column_stack([one.mean(axis=1) for one in clusters])
+            self._groups.append(Group(params, means, [one.shape[1] for one in clusters]))
+        generation, asked = self._optimiser.generation, list(map(self._params_of, self._asked))
+        places = np.argsort(np.argsort([-leads[repr(one)] for one in asked], kind="stable"))
+        self._tried += [_Tried(generation, one, place < len(asked) / 2) for one, place in zip(asked, places)]
         # The optimiser divides by the spread of what it is told, and scores may all tie. Places never do.
         self._optimiser.tell(list(zip(self._asked, map(float, places))))
 
@@ -124,11 +141,11 @@ class Search:
         def sure_gain(effect: Effect) -> float:
             return effect.change - _SURE_MARGINS * (effect.change - effect.low)
 
-        leader = max(self._effects_from(settled, {name: choices})[name], key=sure_gain)
+        leader = max(fit_effects(self._groups, {name: choices}, settled)[name], key=sure_gain)
         return {name: leader.value} if sure_gain(leader) > NO_CHANGE else settled
 
     def effects(self) -> dict[str, list[Effect]]:
-        return self._effects_from(self.best(), self._parameters)
+        return fit_effects(self._groups, self._parameters, self.best())
 
     def _settled(self) -> Params:
         """A mean of many, since the one candidate with the best score was mostly lucky."""
@@ -142,58 +159,6 @@ class Search:
             else:
                 votes = Counter[int]()
                 for one, weight in zip(late, weights):
-                    votes[_group(values, one.params[name])] += weight
+                    votes[point_of(values, one.params[name])] += weight
                 best[name] = values[votes.most_common(1)[0][0]]
         return best
-
-    def _effects_from(self, best: Params, parameters: Mapping[str, Values]) -> dict[str, list[Effect]]:
-        """From a least-squares fit, in which each parameter adds its part to that of a generation's deals."""
-        # Equal candidates of a generation shared their matches, and so count once.
-        tried = [*{(one.generation, repr(one.params)): one for one in self._tried}.values()]
-        groups = {
-            name: np.array([_group(values, one.params[name]) for one in tried])
-            for name, values in parameters.items()
-        }
-        others = [
-            (name, group)
-            for name, values in parameters.items()
-            for group in np.unique(groups[name]).tolist()
-            if group != _group(values, best[name])
-        ]
-        generations = np.array([one.generation for one in tried])
-        columns = [
-            *(groups[name] == group for name, group in others),
-            *(generations == one for one in set(generations)),
-        ]
-        design, scores = np.array(columns, float).T, np.array([one.score for one in tried])
-        weights = 1 / np.sqrt(np.bincount(generations)[generations])  # fewer candidates had more deals each
-        design, scores = design * weights[:, None], scores * weights
-        inverse = np.linalg.inv(design.T @ design + 1e-6 * np.eye(len(columns)))
-        fitted = inverse @ design.T @ scores
-        spare = len(scores) - len(columns)
-        noise = np.sum((scores - design @ fitted) ** 2) / spare if spare > 0 else np.mean(scores**2)
-        margins = stdtrit(max(1, spare), 0.975) * np.sqrt(noise * np.diag(inverse))
-        found = dict(zip(others, zip(fitted.tolist(), margins.tolist())))
-        effects: dict[str, list[Effect]] = {name: [] for name in parameters}
-        for name, values in parameters.items():
-            for group in sorted({*groups[name].tolist(), _group(values, best[name])}):
-                members = [one.params[name] for one, own in zip(tried, groups[name]) if own == group]
-                change, margin = found.get((name, group), (0.0, 0.0))
-                value = _typical(values, members) if (name, group) in found else best[name]
-                effects[name].append(Effect(value, change, change - margin, change + margin, len(members)))
-        return effects
-
-
-def _group(values: Values, value: Any) -> int:
-    """Each choice is a group, and so is each stretch of a span."""
-    if not isinstance(values, Span):
-        return list(map(repr, values)).index(repr(value))  # since True equals 1
-    if values.is_whole and values.high - values.low < _MOST_POINTS:
-        return int(value)
-    return min(_MOST_POINTS - 1, int(values.place_of(value) * _MOST_POINTS))
-
-
-def _typical(values: Values, members: Sequence[Any]) -> Any:
-    if isinstance(values, Span):
-        return values.value_at(float(np.mean(list(map(values.place_of, members)))))
-    return members[0]

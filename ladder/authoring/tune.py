@@ -26,10 +26,11 @@ from ladder.authoring.compare import (
     seating_for,
     shown_seed,
 )
+from ladder.authoring.effects import Effect
 from ladder.authoring.evidence import Comparison, score_of, worst_payoff
 from ladder.authoring.kept_comparison import check_holds_no_other_work, manifest_of, output_folder
 from ladder.authoring.parameters import Span, Values, check_count, in_words
-from ladder.authoring.search import Budget, Effect, Search, least_matches
+from ladder.authoring.search import Budget, Search, least_matches
 from ladder.config.bots import name_with
 from ladder.config.model import Config, Settings
 from ladder.core.errors import UsageError
@@ -191,7 +192,7 @@ def tune_bot(
         draft = Pairing(_with_params(defaults, some, "best"), defaults, against, settings, runtime)
         _say_if_changed(bot.name, draft, store, progress)
         player = _Player(loaded, store, logs, plan_test(draft, 0))
-        search = Search(plan.parameters, budget.candidates, shown_seed(settings))
+        search = Search(plan.parameters, budget, shown_seed(settings))
         effort = _search(search, budget, defaults, seating, player, settings, progress)
         best = search.best()
         pairing = Pairing(_with_params(defaults, best, "best"), defaults, against, settings, runtime)
@@ -276,29 +277,31 @@ def _search(
     progress: ProgressListener,
 ) -> _Effort:
     each = budget.candidates * budget.deals * len(seating.tables) * settings.players
-    effort, deals = _Effort(), range(0)
+    effort = _Effort()
     with progress.step("matches"):
         for generation in range(budget.generations):
-            asked = [_with_params(defaults, params, "candidate") for params in search.next_generation()]
-            bots = {bot.name: replace(bot, is_kept_warm=False) for bot in asked}
-            # Where candidates repeat, the different ones share out their deals.
-            deals = range(deals.stop, deals.stop + budget.deals * len(asked) // len(bots))
-            matches = {name: list(seating.matches(bot, deals, "tune")) for name, bot in bots.items()}
-            for records in player.play([*bots.values(), *seating.snapshots], [*chain(*matches.values())]):
+            candidates = search.next_generation()
+            bots = [
+                replace(_with_params(defaults, one.params, "candidate"), is_kept_warm=False)
+                for one in candidates
+            ]
+            matches = [list(seating.matches(bot, one.deals, "tune")) for bot, one in zip(bots, candidates)]
+            for records in player.play([*bots, *seating.snapshots], [*chain(*matches)]):
                 if player.has_caught_up:  # or stored matches would count in the rate of play
                     remark = f"generation {generation + 1} of {budget.generations}"
                     progress.update(generation * each + len(records), budget.generations * each, remark)
             rating = settings.rating
             worst = worst_payoff(records.values(), rating.payoff_range) if rating.is_by_payoff else None
-            scores = {}
-            for name, own in matches.items():
-                played = [records[match.id] for match in own]
-                scores[name] = fmean(score_of(one, name, worst) for one in played)
+            scores = []
+            for bot, own in zip(bots, matches):
+                played, name = [records[match.id] for match in own], bot.name
+                deals = groupby(sorted(played, key=attrgetter("deal")), attrgetter("deal"))
+                scores.append([fmean(score_of(one, name, worst) for one in deal) for _, deal in deals])
                 effort.forfeits.update(
                     name for one in played for fault in one.faults if one.bots[fault.seat] == name
                 )
-            search.take_scores([scores[bot.name] for bot in asked])
-            effort.candidates.update(bots)
+            search.take_scores(scores)
+            effort.candidates.update(bot.name for bot in bots)
             effort.matches += len(records)
     return effort
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ladder.authoring.search import NO_CHANGE
+from ladder.authoring.effects import NO_CHANGE
 from ladder.authoring.tune import Tuning
 from ladder.config.bots import as_typed
 from ladder.core import formatting

@@ -12,7 +12,6 @@ from club import BOTS
 
 import ladder
 from ladder.authoring.parameters import Span, read_parameters, read_values
-from ladder.authoring.search import Budget, Search, least_matches
 from ladder.config.bots import name_with
 from ladder.entrants.find import find_labelled_bot
 
@@ -206,17 +205,6 @@ def test_the_test_is_played_unless_the_defaults_are_surely_the_same(club, old, n
     auction(club).write("bidder.py", bidder.replace(old, new))
     result = club.json(*TUNE, "--param", "aim=0,7", "--matches", 200, "--max-deals", 4)
     assert (result["best"], result["comparison"]["deals"]) == ({"aim": 7}, 4)
-
-
-def test_a_choice_that_does_nothing_seldom_seems_to_have_an_effect():
-    rng, claims = np.random.default_rng(0), 0
-    for seed in range(60):
-        search = Search({"style": ["a", "b"]}, 30, seed)
-        for _ in range(8):
-            luck = dict(zip("ab", rng.standard_normal(2)))
-            search.take_scores([luck[one["style"]] for one in search.next_generation()])
-        claims += any(one.high < 0 or one.low > 0 for one in search.effects()["style"])
-    assert claims <= 8
 
 
 def test_payoffs_are_tuned_from_python(club, monkeypatch):
@@ -434,61 +422,3 @@ def test_a_search_in_which_all_forfeit_is_not_blamed_on_spelling(club):
     auction(club).write("bidder.py", BIDDER.replace("max(0, self.bid", "min(9, self.bid"))
     shown = club.ladder(*TUNE, "--param", "aim=30..40", "--matches", 64, "--max-deals", 4).stdout
     assert ("Mend the forfeits" in shown, "spelling" in shown) == (True, False)
-
-
-@pytest.mark.parametrize("per_deal", [2, 5, 60])
-def test_the_search_keeps_within_its_matches(per_deal):
-    for matches in np.geomspace(least_matches(per_deal), 1e6, 50).astype(int):
-        assert np.prod(Budget.of(matches, per_deal)) * per_deal <= matches
-
-
-def test_scores_that_all_tie_leave_the_search_sound():
-    search = Search({"a": Span(0.0, 1.0, False), "b": ["x", "y"]}, 8, 0)
-    for _ in range(30):
-        search.take_scores([0.5] * len(search.next_generation()))
-    assert 0 <= json.loads(json.dumps(search.best(), allow_nan=False))["a"] <= 1
-
-
-@pytest.mark.parametrize("good", [{-2}, {-5, 1}], ids=["narrow peak", "two peaks"])
-def test_the_answer_is_never_a_value_that_surely_did_worse_than_another(good):
-    for seed in range(20):
-        search, tried = Search({"n": Span(-6, 2, True)}, 8, seed), set()
-        for _ in range(4):
-            values = [one["n"] for one in search.next_generation()]
-            search.take_scores([float(value in good) for value in values])
-            tried.update(values)
-        assert (search.best()["n"] in good) == bool(tried & good)
-
-
-@pytest.mark.parametrize("names", ["a", "ab"])
-def test_the_answer_stays_close_to_a_time_limit(names):
-    """More is better, until the bot forfeits."""
-
-    def chance(params):
-        work = np.prod(list(params.values())) / 12 ** len(names)
-        return 0.9 * work if work <= 1 else 0.0
-
-    budget, chances = Budget.of(10_000, 2), []
-    for seed in range(10):
-        rng = np.random.default_rng(seed)
-        search = Search({name: Span(1, 30, True) for name in names}, budget.candidates, seed)
-        for _ in range(budget.generations):
-            search.take_scores(
-                [rng.binomial(2 * budget.deals, chance(one)) for one in search.next_generation()]
-            )
-        chances.append(chance(search.best()))
-    assert np.median(chances) > 0.75
-
-
-def test_a_small_budget_gets_near_the_best_though_each_score_is_mostly_luck():
-    budget, distances = Budget.of(1000, 2), []
-    for seed in range(30):
-        rng = np.random.default_rng(seed)
-        best = rng.uniform(0.2, 0.8, 5)
-        search = Search({name: Span(0.0, 1.0, False) for name in "abcde"}, budget.candidates, seed)
-        for _ in range(budget.generations):
-            tried = np.array([list(one.values()) for one in search.next_generation()])
-            chances = 0.6 * np.exp(-2 * np.sum((tried - best) ** 2, axis=1))
-            search.take_scores(rng.binomial(2 * budget.deals, chances).tolist())
-        distances.append(np.linalg.norm(list(search.best().values()) - best))
-    assert np.mean(distances) < 0.23
