@@ -39,12 +39,13 @@ class SequentialTest:
 
     def ratio_for_leads(self, leads: "Leads", matches_per_deal: int) -> float:
         """The log-likelihood ratio where a deal gives a lead, which is taken to be normal."""
-        if not (seen := leads.variance(leads.widest_seen)):
-            return 0.0
+        # If all results are alike, the scale cancels out, so any will do.
+        widest = leads.widest_possible or 1
+        seen = leads.variance(leads.widest_seen or widest)
         deviation = math.sqrt(seen * matches_per_deal) / _NORMALISED_ELO
         null, alternative = self.elo0 * deviation, self.elo1 * deviation
         surprise = leads.deals * (alternative - null) * (leads.mean - (null + alternative) / 2)
-        return surprise / leads.variance(leads.widest_possible)
+        return surprise / leads.variance(widest)
 
     def _likeliest(self, seen: list[float], elo: float, matches_per_deal: int) -> list[float]:
         """The distribution of deal scores, among those of this strength, that best explains `seen`."""

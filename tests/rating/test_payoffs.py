@@ -76,6 +76,15 @@ def verdict(draw, widest):
     return ratio > 0
 
 
+@pytest.mark.parametrize("widest", [0, 10, 1e6])
+def test_compare_ends_though_every_payoff_is_the_same(widest):
+    leads, test = Leads(widest_seen=0, widest_possible=widest), SequentialTest()
+    for deals, is_enough in ((500, False), (1000, True)):
+        while leads.deals < deals:
+            leads.add(0)
+        assert (test.ratio_for_leads(leads, 2) <= -test.bound) == is_enough
+
+
 def test_compare_is_not_fooled_by_small_wins_and_a_rare_large_loss():
     rng = Random(0)
     assert sum(verdict(lambda: -99 if rng.random() < 0.01 else 1, 100) for _ in range(200)) <= 14
