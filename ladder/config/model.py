@@ -16,7 +16,7 @@ from ladder.games.registry import Origin, game_from
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 MatchCount = Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
 Share = Annotated[float, Meta(ge=0, le=1, extra={"unit": "share"})]
-Payoff = Annotated[float, Meta(ge=-1e15, le=1e15)]
+Payoff = Annotated[float, Meta(ge=-1e15, le=1e15, extra={"unit": "payoff"})]
 FormatKind = Literal["round-robin", "gauntlet", "benchmark", "swiss", "adaptive", "knockout", "self-play"]
 _USUAL_TOLERANCE = 0.02  # of full marks
 NO_FILE = "the config"  # what messages call one that was given as a dict

@@ -14,7 +14,7 @@ from ladder.config.yaml_tree import Node, read_file
 from ladder.core.errors import Problems, UsageError, suggest
 from ladder.core.limits import MB
 
-_UNITS = {"seconds": scalars.seconds, "bytes": scalars.size, "share": scalars.share}
+_UNITS = {"seconds": scalars.seconds, "bytes": scalars.size, "share": scalars.share, "payoff": scalars.payoff}
 _type_info = cache(types.type_info)
 
 

@@ -34,6 +34,13 @@ def number(text: str) -> float:
     return float(_quantity(text, {"": Decimal(1)}, "a number; write one such as 0.5"))
 
 
+def payoff(text: str) -> float:
+    if text.strip().endswith("%"):
+        cure = "write a payoff such as 0.5, or add `rating: batch` to go by who wins"
+        raise ValueError(f"{text[:60]!r} is a share, but this ladder goes by payoffs; {cure}")
+    return number(text)
+
+
 def integer(text: str) -> int:
     wanted = "a whole number; write one such as 5000"
     value = _quantity(text, {"": Decimal(1)}, wanted)

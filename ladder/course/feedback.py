@@ -122,14 +122,19 @@ def grouped_faults(log: list[LogEntry]) -> list[SameFaults]:
 
 
 def _telling_losses(results: CourseResults) -> dict[str, list[str]]:
-    """Their ids, by bot: a forfeit or two, and then the narrowest losses to each set of rivals in turn."""
+    """Their ids, by bot: a forfeit or two, and then the narrowest losses to each set of rivals in turn.
+
+    In a game for one, the lowest payoffs stand in for losses.
+    """
+    is_alone = results.manifest.settings.players == 1
     found = defaultdict[str, defaultdict[object, list[tuple[float, str]]]](lambda: defaultdict(list))
     for record in results.store.records():
         forfeited = {fault.seat for fault in record.faults}
         for seat, bot in enumerate(record.bots):
-            if seat in forfeited or record.ranks[seat] > 1:
+            if seat in forfeited or record.ranks[seat] > 1 or is_alone:
                 kept = found[bot][None if seat in forfeited else frozenset(record.bots)]
-                kept.append((max(record.scores) - record.scores[seat], record.id))
+                own = record.scores[seat]
+                kept.append((own if is_alone else max(record.scores) - own, record.id))
                 kept.sort()
                 del kept[_MOST_FORFEITS if seat in forfeited else _MOST_REPLAYS :]
     chosen = {}

@@ -12,7 +12,7 @@ from string import Template
 import msgspec
 import yaml
 
-from ladder.config.model import Config, Settings
+from ladder.config.model import Config
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
 from ladder.core.starter_files import starter_files
@@ -59,7 +59,7 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
         rival=f"bots/{names[-1]}" + ("" if house_bots()[names[-1]].is_folder else ".py"),
     )
     files = {"README.md": readme.encode(), wheel.name: wheel.content, **game_files}
-    files[config_name] = _config(config.settings, f".{source}" if game_files else source)
+    files[config_name] = _config(config, f".{source}" if game_files else source)
     with replacing_file(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
         for name, content in (files | bots | manual).items():
             kit.writestr(name, content)
@@ -105,8 +105,19 @@ def _without_dead_links(name: str, page: bytes, manual: Collection[str]) -> byte
     return "".join(part if at % 2 else _LINK.sub(mended, part) for at, part in enumerate(parts)).encode()
 
 
-def _config(settings: Settings, game: str) -> bytes:
+def _rating(config: Config) -> dict[str, object]:
+    """What makes a better bot, where the config departs from the game."""
+    game, rating = config.make_game(), config.settings.rating
+    if game.result == "payoffs" and not rating.is_by_payoff:
+        return {"rating": rating.method}
+    if rating.payoff_range and rating.payoff_range != tuple(game.payoff_range or ()):
+        return {"rating": {"payoff_range": list(rating.payoff_range)}}
+    return {}
+
+
+def _config(config: Config, game: str) -> bytes:
     """For a student's own bots, on any laptop."""
+    settings = config.settings
     limits = {key: value for key, value in msgspec.to_builtins(settings.limits).items() if value}
     if not settings.limits.memory % MB:
         limits["memory"] = f"{settings.limits.memory // MB}MB"
@@ -115,6 +126,7 @@ def _config(settings: Settings, game: str) -> bytes:
         "players": settings.players,
         "rules": msgspec.json.decode(msgspec.json.encode(settings.rules)),
         "limits": limits,
+        **_rating(config),
         "bots": "../bots/*",
         "deals": 20,
         "seed": 0,

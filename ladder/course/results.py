@@ -139,7 +139,7 @@ class CourseResults:
         if unsettled := list(self.enrolment.unsettled()):
             return unsettled
         if key := self.unplayed_change():
-            cure = f"play it with {again}, or give the same --set as that run had"
+            cure = f"play it with {again} and any --set that you gave here, or give the --set that it had"
             if key == "seed" and (seed := self.manifest.settings.seed) != "secret":
                 cure = f"add `seed: {seed}` to keep its public deals, or play new ones with {again}"
             return [f"the last run had another `{key}` than the config has; {cure}"]

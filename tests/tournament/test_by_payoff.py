@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+import zipfile
 
 import pytest
 from club import by_bot
+
+from ladder.config.load import load_config
 
 TIGHT = """
 if view.card in (view.board, "K") and "raise" in view.legal:
@@ -142,6 +145,23 @@ def test_marks_are_for_a_mean_payoff(club):
     assert "another `game`" in club.ladder("grade", "cup.yaml", status=1).stderr
 
 
+@pytest.mark.parametrize(("score", "words"), [("90%", "goes by payoffs"), (90, "nobody can reach")])
+def test_a_mark_that_was_meant_as_a_share_is_refused(club, score, words):
+    marks = [{"against": "maniac", "score": score, "points": 60}]
+    poker(club, format={"kind": "benchmark", "baselines": ["maniac"]}, marks=marks)
+    assert words in club.refusal()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rating", ["auto", "batch", {"payoff_range": [-5, 5]}])
+def test_the_kit_judges_bots_as_its_ladder_does(club, rating):
+    poker(club, rating=rating)
+    club.ladder("kit", "cup.yaml", "--out", "kit.zip")
+    zipfile.ZipFile(club.folder / "kit.zip").extractall(club.folder / "kit")
+    ours, kits = (load_config(club.folder / one) for one in ("cup.yaml", "kit/configs/leduc.yaml"))
+    assert kits.settings.rating == ours.settings.rating
+
+
 def test_a_stand_in_plays_on_for_a_bot_that_forfeits(club):
     club.game("leduc", deals=10)
     club.bot("caller", "return 'call'")
@@ -180,6 +200,8 @@ def test_a_game_for_one_is_rated_and_marked(club):
     assert club.json("compare", "bots/high.py", "bots/low.py", "--config", "cup.yaml")[
         "lead"
     ] == pytest.approx(2)
+    club.ladder("feedback", "cup.yaml", "--out", "pages")
+    assert "Its worst matches" in (club.folder / "pages/high/index.html").read_text()
     assert "no bots meet" in club.refusal("--set", "format=knockout")
     assert "nobody to be ranked against" in club.refusal("--set", "rating=batch")
 
