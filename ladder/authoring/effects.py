@@ -40,8 +40,9 @@ class Group(NamedTuple):
 
 
 def fit_effects(
-    groups: Sequence[Group], parameters: Mapping[str, Values], best: Params
+    groups: Sequence[Group], parameters: Mapping[str, Values], best: Params, is_luck_shared: bool = True
 ) -> dict[str, list[Effect]]:
+    """Without `is_luck_shared`, the scores count as independent, and intervals are too narrow to show."""
     tried = [one for group in groups for one in group.candidates]
     points = {
         name: np.array([point_of(values, one[name]) for one in tried]) for name, values in parameters.items()
@@ -59,7 +60,7 @@ def fit_effects(
         for group, rows in zip(groups, np.split(design, ends[:-1]))
         for scores, deals in zip(group.scores.T, group.deals)
     ]
-    changes, margins = _fit(clusters)
+    changes, margins = _fit(clusters, is_luck_shared)
     found = dict(zip(others, zip(changes.tolist(), margins.tolist())))
     effects: dict[str, list[Effect]] = {name: [] for name in parameters}
     for name, values in parameters.items():
@@ -71,7 +72,7 @@ def fit_effects(
     return effects
 
 
-def _fit(clusters: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+def _fit(clusters: Sequence[tuple[Floats, Floats]], is_luck_shared: bool) -> tuple[Floats, Floats]:
     """The coefficients with their 95% margins, from each cluster's design and scores.
 
     A deal favours some values, so like candidates share their luck in it. The margin therefore comes from how
@@ -86,6 +87,8 @@ def _fit(clusters: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
     spare = len(scores) - len(clusters) - columns
     noise = np.sum((scores - design @ fitted) ** 2) / spare if spare > 0 else np.mean(scores**2)
     independent = stdtrit(max(1, spare), 0.975) * np.sqrt(noise * np.diag(inverse))
+    if not is_luck_shared:
+        return fitted, independent
 
     shifts, shares = [], []
     for rows, own in clusters:

@@ -108,7 +108,7 @@ class Search:
 
     def take_scores(self, scores: Sequence[Sequence[float]]) -> None:
         """For each of the latest candidates, its score on each of its deals. Higher is better."""
-        leads: dict[str, float] = {}  # over the mean of those that had the same deals
+        leads: dict[str, float] = {}  # over the others that had the same deals
         all_deals = dict.fromkeys(one.deals for one in self._candidates)
         for deals in all_deals:
             members = [at for at, one in enumerate(self._candidates) if one.deals == deals]
@@ -116,7 +116,8 @@ class Search:
                 [self._candidates[at].params for at in members],
                 np.array([scores[at] for at in members]),
             )
-            leads |= zip(map(repr, params), table.mean(axis=1) - table.mean())
+            # Not the group's mean, which one candidate's forfeits would drag down, to the others' gain.
+            leads |= zip(map(repr, params), table.mean(axis=1) - np.quantile(table.mean(axis=1), 0.75))
             clusters = np.array_split(table, min(len(deals), ceil(_CLUSTERS / len(all_deals))), axis=1)
             means = np.column_stack([one.mean(axis=1) for one in clusters])
             self._groups.append(Group(params, means, [one.shape[1] for one in clusters]))
@@ -141,7 +142,9 @@ class Search:
         def sure_gain(effect: Effect) -> float:
             return effect.change - _SURE_MARGINS * (effect.change - effect.low)
 
-        leader = max(fit_effects(self._groups, {name: choices}, settled)[name], key=sure_gain)
+        # A narrow peak may have been tried on one deal, and could never be sure if its luck were shared.
+        effects = fit_effects(self._groups, {name: choices}, settled, is_luck_shared=False)
+        leader = max(effects[name], key=sure_gain)
         return {name: leader.value} if sure_gain(leader) > NO_CHANGE else settled
 
     def effects(self) -> dict[str, list[Effect]]:

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from ladder.authoring.effects import Group, fit_effects
 from ladder.authoring.parameters import Span
 from ladder.authoring.search import Budget, Search, least_matches
 
@@ -79,7 +80,8 @@ def test_the_intervals_hold_though_each_deal_favours_high_values_or_low_ones():
 
 
 @pytest.mark.parametrize("good", [{-2}, {-5, 1}], ids=["narrow peak", "two peaks"])
-def test_the_answer_is_never_a_value_that_surely_did_worse_than_another(good):
+@pytest.mark.parametrize("deals", [1, 2])
+def test_the_answer_is_never_a_value_that_surely_did_worse_than_another(good, deals):
     tried = set()
 
     def score(params, *_):
@@ -88,7 +90,7 @@ def test_the_answer_is_never_a_value_that_surely_did_worse_than_another(good):
 
     for seed in range(20):
         tried.clear()
-        best = searched({"n": Span(-6, 2, True)}, Budget(4, 8, 2), seed, score).best()
+        best = searched({"n": Span(-6, 2, True)}, Budget(4, 8, deals), seed, score).best()
         assert (best["n"] in good) == bool(tried & good)
 
 
@@ -106,6 +108,39 @@ def test_the_answer_stays_close_to_a_time_limit(names):
         for seed in range(10)
     ]
     assert np.median(list(map(chance, answers))) > 0.75
+
+
+def test_a_costly_forfeit_does_not_flatter_the_others_in_its_group():
+    def score(params, _, rng):
+        return -200 if params["c"] > 0.6 else rng.normal(params["c"] - (params["a"] - 0.8) ** 2, 0.02)
+
+    budget = Budget.of(2000, 2)
+    answers = [searched(dict.fromkeys("abc", FRACTION), budget, seed, score).best() for seed in range(10)]
+    assert np.mean([one["c"] - (one["a"] - 0.8) ** 2 for one in answers]) > 0.5
+
+
+def test_the_margin_is_that_of_leaving_out_each_cluster():
+    """Two values that meet in clusters of one size have the plain jackknife of a mean."""
+    leads = np.array([3.0, -1.0, 4.0, 0.0, 2.0])
+    groups = [Group([{"a": "x"}, {"a": "y"}], np.array([[7.0], [7 + lead]]), [1]) for lead in leads]
+    others = [Group([{"a": "x"}, {"a": "z"}], np.array([[0.0], [1.0]]), [1])] * 50
+    effect = fit_effects(groups + others, {"a": ["x", "y", "z"]}, {"a": "x"})["a"][1]
+    shifts = [np.delete(leads, at).mean() - leads.mean() for at in range(5)]
+    margin = 2.776 * np.linalg.norm(shifts)  # Student's t for the five clusters that had this value
+    assert (effect.change, effect.high - effect.change) == pytest.approx((1.6, margin), rel=1e-3)
+
+
+def test_a_few_deals_that_agree_by_chance_give_no_narrow_interval():
+    def groups(value, leads):
+        return [Group([{"a": "x"}, {"a": value}], np.array([[0.0], [lead]]), [1]) for lead in leads]
+
+    found = fit_effects(groups("y", [1, 1]) + groups("z", [1, -1] * 9), {"a": ["x", "y", "z"]}, {"a": "x"})
+    assert found["a"][1].low < 0
+
+
+def test_a_cluster_counts_for_as_many_deals_as_it_has():
+    group = Group([{"a": "x"}, {"a": "y"}], np.array([[0.0, 0.0], [1.0, 5.0]]), [3, 1])
+    assert fit_effects([group], {"a": ["x", "y"]}, {"a": "x"})["a"][1].change == pytest.approx(2, rel=1e-3)
 
 
 def test_a_small_budget_gets_near_the_best_though_each_score_is_mostly_luck():
