@@ -139,7 +139,7 @@ def _texts(bots: PathLike | Sequence[PathLike]) -> list[str]:
     several = [bots] if isinstance(bots, str | os.PathLike) or not isinstance(bots, Iterable) else list(bots)
     for bot in several:
         if bot is None:
-            raise UsageError("None is not a bot; give the path of a bot's file, or leave out `against`")
+            raise UsageError("None is not a bot; give the path of a bot's file, or its name")
         if not isinstance(bot, str | os.PathLike):
             raise UsageError(f"{bot!r} cannot play in a process of its own; give the path of its file")
     return [os.fspath(bot) for bot in several]

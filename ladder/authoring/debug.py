@@ -70,7 +70,8 @@ def bot_and_seat(text: str, config: Config, record: Record, seat: int | None) ->
     entry = find_bot(text, entered)
     names = record.bots if seat is None else [record.bots[seat]]
     same_file = [one for one in entered if one.name in names and is_at(one, entry.path)]
-    if same_file and entry.is_given_by_path and not entry.params:
+    has_typed_params = entry.params and not os.path.lexists(text)
+    if same_file and entry.is_given_by_path and not has_typed_params:
         namesakes = [one for one in same_file if one.name == entry.name]
         entry = replace((namesakes or same_file)[0], is_given_by_path=True)
     if seat is not None:

@@ -191,5 +191,5 @@ def tune(
     if as_json:
         write_json(tuning)
     else:
-        print_tuning(tuning)
+        print_tuning(tuning, has_rivals=loaded.settings.players > 1)
     write_stderr(f"Each parameter's effect is plotted in {page}")

@@ -104,9 +104,10 @@ def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
 
     spec, name = _read_argument(text), text.partition(":")[0]
     # A folder beside its config has one word for its path and its name, and must not lose its params.
-    if (own := by_name.get(name)) and not own.globbed and is_at(own, name):
+    own = next((one for one in entered if is_called(one.name, name) and is_at(one, name)), None)
+    if own and not own.globbed and str(spec.path) == name and (own.name == name or spec.params):
         where = spec.where if spec.params else own.where
-        return replace(own, params=own.params | spec.params, where=where, is_given_by_path=True)
+        return replace(own, name=name, params=own.params | spec.params, where=where, is_given_by_path=True)
     if str(spec.path) != name or os.path.lexists(name) or not _BARE_NAME.fullmatch(name):
         return _the_bot_at(spec)
     if name in by_name:

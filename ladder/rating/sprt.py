@@ -41,7 +41,8 @@ class SequentialTest:
         """The log-likelihood ratio where a deal gives a lead, which is taken to be normal."""
         # If all results are alike, the scale cancels out, so any will do.
         widest = leads.widest_possible or 1
-        seen = leads.variance(leads.widest_seen or widest)
+        if not (seen := leads.variance(leads.widest_seen or widest)):
+            return 0.0  # the payoffs are too small to square
         deviation = math.sqrt(seen * matches_per_deal) / _NORMALISED_ELO
         null, alternative = self.elo0 * deviation, self.elo1 * deviation
         surprise = leads.deals * (alternative - null) * (leads.mean - (null + alternative) / 2)

@@ -15,7 +15,7 @@ _LEGEND = (
 )
 
 
-def print_tuning(tuning: Tuning) -> None:
+def print_tuning(tuning: Tuning, has_rivals: bool) -> None:
     is_payoff = tuning.comparison.result == "payoffs"
     rows = table("Parameter", "Best", "Worst", "Its cost", left=["Parameter"])
     for name, effects in tuning.effects.items():
@@ -38,11 +38,12 @@ def print_tuning(tuning: Tuning) -> None:
     if is_flat and forfeits:
         show(text("No value changed any score. Mend the forfeits, or give other values, and tune again."))
     elif is_flat and tuning.comparison.verdict == "stronger":
-        show(text("All the values scored alike. To tell them apart, name stronger rivals with --against."))
+        cure = " To tell them apart, name stronger rivals with --against." if has_rivals else ""
+        show(text(f"All the values scored alike.{cure}"))
     elif is_flat:
         cure = "Check that the bot reads these parameters, and their spelling"
-        otherwise = "If it does, name rivals closer to its strength with --against"
-        show(text(f"No value changed any score. {cure}. {otherwise}."))
+        otherwise = " If it does, name rivals closer to its strength with --against." if has_rivals else ""
+        show(text(f"No value changed any score. {cure}.{otherwise}"))
     elif tuning.comparison.verdict == "undecided":
         show(text("No gain is shown yet. To go on with the test, run this again with more --max-deals."))
     elif tuning.comparison.verdict != "stronger":

@@ -57,10 +57,11 @@ def find_tournament(
 
 
 def mark_problems(config: Config) -> Iterator[Problem]:
+    rating = config.settings.rating
     for mark in config.marks:
         if mark.start is not None and mark.start >= mark.score:
             yield "marks", "the points rise between `from` and `score`, so `from` must be the lower"
-        if (bounds := config.settings.rating.payoff_range) and mark.score > bounds[1]:
+        if rating.is_by_payoff and (bounds := rating.payoff_range) and mark.score > bounds[1]:
             why = f"nobody can reach a score of {mark.score:g}, since the best payoff is {bounds[1]:g}"
             yield "marks", f"{why}; give a mean payoff up to that"
     if baselines := format_class(config.settings).baselines(config.settings):

@@ -88,3 +88,23 @@ def test_a_folder_beside_its_config_is_checked_with_the_configs_params(club):
         done = club.ladder("check", bot, "--config", "cup.yaml", "--matches", 1)
         assert f"got {got}" in done.stdout
         assert ("give its name, mine," in done.stderr) == (bot == "./mine")
+    assert (
+        "give each parameter a value"
+        in club.ladder("check", "mine:5", "--config", "cup.yaml", status=2).stderr
+    )
+    club.config(bots=[{"path": "mine", "params": {"a": 1}, "grid": {"b": [3, 4]}}], rules={"max_turns": 4})
+    assert "got 1 5" in club.ladder("check", "mine:b=5", "--config", "cup.yaml", "--matches", 1).stdout
+
+
+@pytest.mark.slow
+def test_a_folder_that_is_entered_twice_is_replayed_with_its_seats_params(club):
+    source = "from ladder import Bot\nclass Mine(Bot):\n    def __init__(self, a): self.a = a\n"
+    club.write("mine/bot.py", source + "    def act(self, view): return view.legal[self.a]\n")
+    bots = [{"path": "mine", "params": {"a": 0}}, {"path": "mine", "name": "last", "params": {"a": -1}}]
+    club.config(bots=bots, rules={"max_turns": 4}, deals=1)
+    club.run()
+    match = club.records()[0]
+    seat = match["bots"].index("last")
+    assert (
+        "the same" in club.ladder("replay", "cup.yaml", match["id"], "--bot", "mine", "--seat", seat).stdout
+    )

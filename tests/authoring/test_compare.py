@@ -86,7 +86,7 @@ def test_python_gives_what_the_command_prints(club):
     assert msgspec.to_builtins(found) == club.json("compare", GREEDY, "coin", *THIEVES, "--against", "coin")
     with pytest.raises(ladder.UsageError, match="give the path of its file"):
         ladder.compare(ladder.Bot, "coin", game="thieves")
-    with pytest.raises(ladder.UsageError, match="leave out `against`"):
+    with pytest.raises(ladder.UsageError, match="None is not a bot"):
         ladder.compare("coin", "coin", game="thieves", against=None)
     with pytest.raises(ladder.UsageError, match="name or path"):
         ladder.compare("coin", "coin", game=ladder.game("thieves"))

@@ -201,7 +201,8 @@ def test_a_game_for_one_is_rated_and_marked(club):
         "lead"
     ] == pytest.approx(2)
     club.ladder("feedback", "cup.yaml", "--out", "pages")
-    assert "Its worst matches" in (club.folder / "pages/high/index.html").read_text()
+    shown = re.findall(r'href="#replay-(\w+)', (club.folder / "pages/high/index.html").read_text())
+    assert [one["scores"] for one in club.records() if one["id"] in shown] == [[2]] * 6, "its worst"
     assert "no bots meet" in club.refusal("--set", "format=knockout")
     assert "nobody to be ranked against" in club.refusal("--set", "rating=batch")
 
