@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from math import ceil, isqrt
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _FEWEST_MATCHES = 4  # for a candidate, as a rule; starting its processes takes 
 # Sharing a deal cancels its luck, but a deal also favours some values, so a generation needs many deals.
 _SHARING_DEALS = 8  # candidates, at least
 _CLUSTERS = 16  # into which a generation's deals are pooled, which keeps the fit small
+_USUAL_SPREAD = 1.5  # below a generation's median, in units of its best candidate's lead over that
 _FIRST_SPREAD = 0.3  # of each span
 _LAST_SHARE = 0.5  # of the generations, whose better candidates are averaged for the answer
 _SURE_MARGINS = 1.5  # of a 95% interval; at 1, luck overrules the search too often among so many values
@@ -108,19 +110,20 @@ class Search:
 
     def take_scores(self, scores: Sequence[Sequence[float]]) -> None:
         """For each of the latest candidates, its score on each of its deals. Higher is better."""
+        means = np.array(list(map(fmean, scores)))
+        # A forfeit says nothing of a group's luck, and would flatter the others, so outliers are left out.
+        middle = np.median(means)
+        is_usual = means >= middle - _USUAL_SPREAD * (means.max() - middle)
         leads: dict[str, float] = {}  # over the others that had the same deals
         all_deals = dict.fromkeys(one.deals for one in self._candidates)
         for deals in all_deals:
             members = [at for at, one in enumerate(self._candidates) if one.deals == deals]
-            params, table = (
-                [self._candidates[at].params for at in members],
-                np.array([scores[at] for at in members]),
+            params = [self._candidates[at].params for at in members]
+            usual = [at for at in members if is_usual[at]] or members
+            leads |= zip(map(repr, params), means[members] - means[usual].mean())
+            self._groups.append(
+                _pooled(params, [scores[at] for at in members], ceil(_CLUSTERS / len(all_deals)))
             )
-            # Not the group's mean, which one candidate's forfeits would drag down, to the others' gain.
-            leads |= zip(map(repr, params), table.mean(axis=1) - np.quantile(table.mean(axis=1), 0.75))
-            clusters = np.array_split(table, min(len(deals), ceil(_CLUSTERS / len(all_deals))), axis=1)
-            means = np.column_stack([one.mean(axis=1) for one in clusters])
-            self._groups.append(Group(params, means, [one.shape[1] for one in clusters]))
         generation, asked = self._optimiser.generation, list(map(self._params_of, self._asked))
         places = np.argsort(np.argsort([-leads[repr(one)] for one in asked], kind="stable"))
         self._tried += [_Tried(generation, one, place < len(asked) / 2) for one, place in zip(asked, places)]
@@ -128,7 +131,7 @@ class Search:
         self._optimiser.tell(list(zip(self._asked, map(float, places))))
 
     def best(self) -> Params:
-        """Where the search has settled, unless it has one parameter and another value did surely better.
+        """Where the search has settled, unless it has one parameter and another value did clearly better.
 
         A short search may settle beside a narrow peak, or between two. The fit can be trusted to show that
         only value by value. Beside a time limit, it blames a value for its neighbours, and for the values
@@ -165,3 +168,9 @@ class Search:
                     votes[point_of(values, one.params[name])] += weight
                 best[name] = values[votes.most_common(1)[0][0]]
         return best
+
+
+def _pooled(candidates: list[Params], scores: list[Sequence[float]], most_clusters: int) -> Group:
+    clusters = np.array_split(np.array(scores), min(len(scores[0]), most_clusters), axis=1)
+    means = np.column_stack([one.mean(axis=1) for one in clusters])
+    return Group(candidates, means, [one.shape[1] for one in clusters])

@@ -47,8 +47,8 @@ def test_the_luck_of_a_groups_deals_moves_neither_the_answer_nor_the_effects():
             {"a": FRACTION}, Budget(4, 32, 4), 0, lambda one, deal, _: luck * deal - one["a"] ** 2
         )
 
-    assert search(0).best() == search(1).best()
-    changes = [[one.change for one in search(luck).effects()["a"]] for luck in (0, 1)]
+    assert search(-5).best() == search(5).best()
+    changes = [[one.change for one in search(luck).effects()["a"]] for luck in (-5, 5)]
     assert changes[0] == pytest.approx(changes[1])
 
 
@@ -111,12 +111,15 @@ def test_the_answer_stays_close_to_a_time_limit(names):
 
 
 def test_a_costly_forfeit_does_not_flatter_the_others_in_its_group():
-    def score(params, _, rng):
-        return -200 if params["c"] > 0.6 else rng.normal(params["c"] - (params["a"] - 0.8) ** 2, 0.02)
+    def payoff(params):
+        return params["c"] - 4 * math.dist((params["a"], params["b"]), (0.7, 0.3)) ** 2
 
-    budget = Budget.of(2000, 2)
+    def score(params, _, rng):
+        return -200 if params["c"] > 0.6 else rng.normal(payoff(params), 0.1)
+
+    budget = Budget.of(4000, 2)
     answers = [searched(dict.fromkeys("abc", FRACTION), budget, seed, score).best() for seed in range(10)]
-    assert np.mean([one["c"] - (one["a"] - 0.8) ** 2 for one in answers]) > 0.5
+    assert np.mean(list(map(payoff, answers))) > 0.54
 
 
 def test_the_margin_is_that_of_leaving_out_each_cluster():
