@@ -166,7 +166,7 @@ def compare(
     a path or a dict. The other arguments are the command's options. A wrong one raises `UsageError`.
     """
     from ladder.authoring.compare import compare_bots
-    from ladder.entrants.find import find_bots, find_labelled_bot
+    from ladder.entrants.bot_argument import find_bots, find_labelled_bot
     from ladder.rating.sprt import Model, SequentialTest
 
     are_numbers = all(isinstance(one, Real) for one in (elo0, elo1, error_rate))
@@ -202,7 +202,7 @@ def tune(
     """
     from ladder.authoring.parameters import read_values
     from ladder.authoring.tune import TuningPlan, tune_bot, usual_folder
-    from ladder.entrants.find import find_bots, find_labelled_bot
+    from ladder.entrants.bot_argument import find_bots, find_labelled_bot
     from ladder.web.tuning import write_tuning_page
 
     _check_counts(matches=matches, max_deals=max_deals)

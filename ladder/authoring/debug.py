@@ -21,8 +21,9 @@ from ladder.core.ids import seat_seed
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.entrants.admission import is_unchanged_house_bot
+from ladder.entrants.bot_argument import find_bot
 from ladder.entrants.entries_folder import has_register
-from ladder.entrants.find import Entry, find_bot, find_entries, is_at, read_entry
+from ladder.entrants.find import Entry, find_entries, is_at, read_entry
 from ladder.entrants.place import entries_folder
 from ladder.games.contract import AnyGame, View
 from ladder.games.registry import origin_of

@@ -18,7 +18,8 @@ from ladder.core.hashing import digest
 from ladder.core.ids import match_id
 from ladder.core.progress import ProgressListener
 from ladder.core.records import FaultKind, Match, Transcript
-from ladder.entrants.find import Entry, find_bot, find_bot_by_path
+from ladder.entrants.bot_argument import find_bot, find_bot_by_path
+from ladder.entrants.find import Entry
 from ladder.entrants.set_up import load_bots
 from ladder.entrants.snapshot import with_description, with_imports
 from ladder.games.contract import AnyGame

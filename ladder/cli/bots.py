@@ -13,7 +13,8 @@ from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError
 from ladder.course.submit import check_may_submit, submit_bot
 from ladder.course.who import bot_in
-from ladder.entrants.find import Entry, find_bot, find_bot_by_path, find_entries, is_at, read_entry
+from ladder.entrants.bot_argument import find_bot, find_bot_by_path
+from ladder.entrants.find import Entry, find_entries, is_at, read_entry
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.terminal.check import print_check
 from ladder.terminal.layout import show, verbatim

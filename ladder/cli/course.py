@@ -15,7 +15,7 @@ from ladder.course.grades import check_has_baselines, grade_course
 from ladder.course.kit import edited_bots, write_kit
 from ladder.course.results import course_results
 from ladder.course.similar import find_similar
-from ladder.entrants.find import find_bot
+from ladder.entrants.bot_argument import find_bot
 from ladder.entrants.house_bots import house_bots
 from ladder.scaffold.new_bot import code_for_all
 from ladder.submissions.platforms import feedback_paths

@@ -18,7 +18,8 @@ from ladder.authoring.protocol_lines import entry_called, lines_sent
 from ladder.cli import options
 from ladder.config.model import Config, Settings
 from ladder.course.who import bot_at, bot_in
-from ladder.entrants.find import find_bot, find_entries
+from ladder.entrants.bot_argument import find_bot
+from ladder.entrants.find import find_entries
 from ladder.review.judge import judge_for_hints, judge_in_workers
 from ladder.review.losses import matches_to_review, sum_up
 from ladder.store.carried_matches import is_page, read_carried_matches

@@ -9,7 +9,8 @@ import click
 from ladder.authoring.compare import DEFAULT_MAX_DEALS, compare_bots
 from ladder.cli import options
 from ladder.course.who import bot_in
-from ladder.entrants.find import find_bots, find_entries, find_labelled_bot
+from ladder.entrants.bot_argument import find_bots, find_labelled_bot
+from ladder.entrants.find import find_entries
 from ladder.rating.sprt import Model, SequentialTest
 from ladder.terminal.compare import print_comparison
 from ladder.terminal.progress import TerminalProgress

@@ -1,10 +1,9 @@
-"""Find the bots that a config or an argument names: expand globs and grids, and settle names."""
+"""Find the bots that a config names: expand globs and grids, and settle names."""
 
 import glob
 import os
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, product
 from pathlib import Path
@@ -13,19 +12,16 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.config.bots import name_with, read_bot_argument, too_many_bots
+from ladder.config.bots import too_many_bots
 from ladder.config.model import BotSpec, Config
-from ladder.config.reader import Reader
 from ladder.config.yaml_tree import MAX_CHARACTERS
-from ladder.core.errors import Problems, UsageError, listed, nearest, suggest
+from ladder.core.errors import Problems, UsageError, nearest
 from ladder.core.limits import MAX_BOTS
-from ladder.entrants.house_bots import house_bot_path, house_bots
+from ladder.entrants.house_bots import house_bots
 from ladder.runtime.bot_files import UnusableFiles, read_files, walk_files
 from ladder.submissions.bot_layout import AS_TEXT, can_unpack, is_bot, why_no_bot
 from ladder.submissions.register_folder import unchanging
 from ladder.submissions.unpack import Unpacked, unpack
-
-_BARE_NAME = re.compile(r"[\w -]+")
 
 
 class Entry(Struct, frozen=True):
@@ -52,7 +48,7 @@ class Found(NamedTuple):
 
 def find_entries(config: Config, problems: Problems | None = None) -> Found:
     """Without `problems` to note them in, items that are wrong are just left out."""
-    finder = _Finder(config.folder, problems or Problems())
+    finder = Finder(config.folder, problems or Problems())
     entries: list[Entry] = []
     characters = 0
     for spec in config.bots:
@@ -88,87 +84,6 @@ def _misfits(passed_over: list[Path], entries: list[Entry], config: Config) -> l
             misfits.setdefault(name, Entry(name, config.where("bots"), path, globbed=True, refusal=why))
             used.add(whole)
     return list(misfits.values())
-
-
-def find_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
-    """Find the bot that a BOT argument means: a path, or else one of `entered`, or else a house bot.
-
-    Params may follow any of the three, as in `ismcts:iterations=50`.
-    """
-    by_name = {entry.name: entry for entry in reversed(entered)}
-    if text in by_name and not os.path.lexists(text):
-        return by_name[text]
-    for entry in entered:
-        if entry.globbed and is_at(entry, text):
-            return replace(entry, is_given_by_path=True)
-
-    spec, name = _read_argument(text), text.partition(":")[0]
-    # A folder beside its config has one word for its path and its name, and must not lose its params.
-    own = next((one for one in entered if is_called(one.name, name) and is_at(one, name)), None)
-    if own and not own.globbed and str(spec.path) == name and (own.name == name or spec.params):
-        where = spec.where if spec.params else own.where
-        return replace(own, name=name, params=own.params | spec.params, where=where, is_given_by_path=True)
-    if str(spec.path) != name or os.path.lexists(name) or not _BARE_NAME.fullmatch(name):
-        return _the_bot_at(spec)
-    if name in by_name:
-        return replace(by_name[name], params=by_name[name].params | spec.params, has_added_params=True)
-    if grid := [entry for entry in entered if is_called(entry.name, name)]:
-        if not spec.params:
-            raise UsageError(f"{name} is a grid of bots; name one of {listed([one.name for one in grid], 5)}")
-        return replace(grid[0], name=text, params=grid[0].params | spec.params, has_added_params=True)
-    # Beside a NAME.py, the bare name is more likely a slip than a wish for the house bot.
-    if os.path.lexists(f"{name}.py") or not (path := house_bot_path(name)):
-        known = dict.fromkeys([*glob.glob("*.py"), *by_name, *house_bots()])
-        hint = f"did you mean {name}.py?" if f"{name}.py" in known else suggest(name, known)
-        raise UsageError(f"there is no file, folder or known bot called {name}; {hint}")
-    return _the_bot_at(replace(spec, path=path))
-
-
-def find_labelled_bot(text: str, entered: Sequence[Entry] = ()) -> Entry:
-    """As `find_bot`, with any params that follow in its name, as a grid's bots have them."""
-    entry = find_bot(text, entered)
-    if ":" in entry.name or os.path.lexists(text) or not (params := _read_argument(text).params):
-        return entry
-    return replace(entry, name=name_with(entry.name, params))
-
-
-def find_bots(texts: Sequence[str], entered: Sequence[Entry] = ()) -> list[Entry]:
-    """As `find_labelled_bot` for each, but a glob gives all the bots that it matches."""
-    found, problems = list[Entry](), Problems()
-    for text in texts:
-        if text not in (entry.name for entry in entered) and _is_glob(
-            (spec := _read_argument(text)).path, Path()
-        ):
-            found += _Finder(Path(), problems, is_argument=True).entries(spec)
-        else:
-            one = find_labelled_bot(text, entered)
-            # A shell may have expanded a glob, so a path does not show that an entrant is trusted.
-            found.append(replace(one, is_given_by_path=False) if one.globbed else one)
-    problems.check()
-    return found
-
-
-def find_bot_by_path(text: str) -> Entry:
-    """As `find_bot`, where a name must not stand for anyone else's bot."""
-    return _the_bot_at(_read_argument(text))
-
-
-def _read_argument(text: str) -> BotSpec:
-    problems = Problems()
-    spec = read_bot_argument(text, Reader(Path(), problems))
-    problems.check()
-    if not spec:
-        raise UsageError(f"{text!r} names no bot; give a bot's path")
-    return spec
-
-
-def _the_bot_at(spec: BotSpec) -> Entry:
-    problems = Problems()
-    entries = list(_Finder(Path(), problems, is_argument=True).entries(spec))
-    problems.check()
-    if len(entries) != 1:
-        raise UsageError(f"{spec.where}: matches {len(entries)} bots; name one")
-    return replace(entries[0], globbed=False, refusal=None, is_given_by_path=True)
 
 
 def is_called(bot: str, name: str) -> bool:
@@ -218,17 +133,17 @@ def _would_hide_files(output: Path, bot: Path) -> bool:
 
 def globs_of(config: Config) -> list[Path]:
     """As they were written, relative to the config's folder."""
-    return [spec.path for spec in config.bots if _is_glob(spec.path, config.folder)]
+    return [spec.path for spec in config.bots if is_glob(spec.path, config.folder)]
 
 
 def glob_folder(pattern: Path, config: Config) -> Path | None:
     """The one folder that this glob looks in. None if it is no glob, or looks in several."""
     folder = Path(*(part for part in pattern.parent.parts if part != "**"))
-    is_one = _is_glob(pattern, config.folder) and not glob.has_magic(str(folder))
+    is_one = is_glob(pattern, config.folder) and not glob.has_magic(str(folder))
     return Path(os.path.normpath(config.folder / folder)) if is_one else None
 
 
-def _is_glob(written: Path, folder: Path) -> bool:
+def is_glob(written: Path, folder: Path) -> bool:
     return glob.has_magic(str(written)) and not os.path.exists(folder / written)
 
 
@@ -239,14 +154,16 @@ def _default_name(path: Path) -> str:
     return stem.encode(errors="replace").decode()
 
 
-class _Finder:
+class Finder:
+    """Turns a path or a glob into entries, and notes what is wrong in `problems`."""
+
     def __init__(self, folder: Path, problems: Problems, is_argument: bool = False) -> None:
         self._folder, self._is_argument = folder, is_argument
         self.problems = problems
         self.passed_over: list[Path] = []
 
     def entries(self, spec: BotSpec) -> Iterator[Entry]:
-        if _is_glob(spec.path, self._folder):
+        if is_glob(spec.path, self._folder):
             found = self._glob(spec, spec.path)
         else:
             found = self._file_or_folder(spec, spec.path)

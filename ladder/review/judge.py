@@ -13,7 +13,8 @@ from ladder.core.limits import Limits
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.entrants.admission import Entrants
-from ladder.entrants.find import Entry, find_bot, find_entries
+from ladder.entrants.bot_argument import find_bot
+from ladder.entrants.find import Entry, find_entries
 from ladder.entrants.set_up import in_own_processes, load_bots, load_bots_in_workers
 from ladder.games.contract import AnyGame
 from ladder.play.jobs import Executor, ValuesJob, ValuesResult

@@ -13,7 +13,7 @@ from club import BOTS
 import ladder
 from ladder.authoring.parameters import Span, read_parameters, read_values
 from ladder.config.bots import name_with
-from ladder.entrants.find import find_labelled_bot
+from ladder.entrants.bot_argument import find_labelled_bot
 
 # The higher bid wins more often, but luck has its part. The bot bids highest with aim=7 and style="bold".
 AUCTION = """

@@ -9,7 +9,7 @@ import pytest
 from club import COIN, ENTRIES, GREEDY, ROOT, SHELL_BOT, THIEVES, bot_source, by_bot, notebook, zipped
 
 from ladder.core.errors import UsageError
-from ladder.entrants.find import find_bot
+from ladder.entrants.bot_argument import find_bot
 from ladder.submissions.unpack import unpack
 
 BOT = bot_source()
