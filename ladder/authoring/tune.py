@@ -295,7 +295,7 @@ def _search(
             scores = []
             for bot, own in zip(bots, matches):
                 played, name = [records[match.id] for match in own], bot.name
-                deals = groupby(sorted(played, key=attrgetter("deal")), attrgetter("deal"))
+                deals = groupby(played, attrgetter("deal"))
                 scores.append([fmean(score_of(one, name, worst) for one in deal) for _, deal in deals])
                 effort.forfeits.update(
                     name for one in played for fault in one.faults if one.bots[fault.seat] == name

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from ladder import __version__
-from ladder.core.errors import LadderError, UsageError, nearest
+from ladder.core.errors import LadderError, UsageError, labelled_lines, nearest
 from ladder.core.signals import STOP_SIGNALS
 
 # By its reader, each command with its module in this folder and its summary.
@@ -113,7 +113,7 @@ class _Ladder(click.Group):
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         from ladder.terminal.streams import write_stderr  # noqa: PLC0415 (`--help` does without it)
 
-        write_stderr(*(line if line.startswith("  ") else f"Error: {line}" for line in messages))
+        write_stderr(*labelled_lines("Error", messages))
         raise SystemExit(status)
 
 

@@ -203,8 +203,9 @@ def review(where: Path, bot: str, judge: str, match: str | None, top: int | None
     if as_json:
         write_json(replace(found, blunders=found.blunders[:top]))
         return
-    entry = next((one for one in find_entries(config).entries if one.name == bot), None)
     shown = replace(found, blunders=found.blunders[: _SHOWN if top is None else top])
     command = replay_command(where, conditions.game)
-    known = entry_called(bot, config, where)
-    print_review(shown, command, entry.name if entry else None, can_break=not (known and is_program(known)))
+    entry = entry_called(bot, config, where)
+    is_found_by_name = config.bots and entry and entry.name == bot  # which takes a config as WHERE
+    can_break = not (entry and is_program(entry))
+    print_review(shown, command, bot if is_found_by_name else None, can_break)

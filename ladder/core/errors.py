@@ -43,6 +43,11 @@ class GameFault(RunError):
         return cls(heading, *traceback_lines(TracebackException.from_exception(error)), *more)
 
 
+def labelled_lines(label: str, lines: Iterable[str]) -> list[str]:
+    """An error's lines behind a word such as `Error`, apart from those that belong to the line before."""
+    return [line if line.startswith("  ") else f"{label}: {line}" for line in lines]
+
+
 def traceback_lines(trace: TracebackException) -> list[str]:
     return [f"  {line}" for line in "".join(trace.format()).splitlines()]
 
