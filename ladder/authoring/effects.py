@@ -15,8 +15,6 @@ from ladder.rating.outcomes import Floats
 
 Params = dict[str, Any]
 
-NO_CHANGE = 1e-4  # the fit's own rounding gives less
-
 _MOST_POINTS = 7  # in the effect of a span
 _RIDGE = 1e-6  # so that a value which the scores say nothing of gets a huge interval
 
@@ -56,7 +54,7 @@ def fit_effects(
     design = np.array([points[name] == point for name, point in others], float).reshape(-1, len(tried)).T
     ends = np.cumsum([len(group.candidates) for group in groups])
     clusters = [
-        ((rows - rows.mean(axis=0)) * np.sqrt(deals), (scores - scores.mean()) * np.sqrt(deals))
+        (_centred(rows) * np.sqrt(deals), _centred(scores) * np.sqrt(deals))
         for group, rows in zip(groups, np.split(design, ends[:-1]))
         for scores, deals in zip(group.scores.T, group.deals)
     ]
@@ -70,6 +68,13 @@ def fit_effects(
             value = _typical(values, members) if (name, point) in found else best[name]
             effects[name].append(Effect(value, change, change - margin, change + margin, len(members)))
     return effects
+
+
+def _centred(values: Floats) -> Floats:
+    """Values that tie give exactly zero, though their mean may be rounded."""
+    leads: Floats = values - values[0]
+    leads -= leads.mean(axis=0)
+    return leads
 
 
 def _fit(clusters: Sequence[tuple[Floats, Floats]], is_luck_shared: bool) -> tuple[Floats, Floats]:
@@ -87,6 +92,8 @@ def _fit(clusters: Sequence[tuple[Floats, Floats]], is_luck_shared: bool) -> tup
     spare = len(scores) - len(clusters) - columns
     noise = np.sum((scores - design @ fitted) ** 2) / spare if spare > 0 else np.mean(scores**2)
     independent = stdtrit(max(1, spare), 0.975) * np.sqrt(noise * np.diag(inverse))
+    # Where scores have no luck, the ridge's own error would otherwise pass for an effect.
+    independent += 2 * _RIDGE * np.diag(inverse) * np.abs(fitted).sum()
     if not is_luck_shared:
         return fitted, independent
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from cmaes import CatCMAwM
 
-from ladder.authoring.effects import NO_CHANGE, Effect, Group, Params, fit_effects, point_of
+from ladder.authoring.effects import Effect, Group, Params, fit_effects, point_of
 from ladder.authoring.parameters import Span, Values, as_choices
 
 _FEWEST_GENERATIONS, _ENOUGH_GENERATIONS = 2, 16
@@ -148,7 +148,7 @@ class Search:
         # A narrow peak may have been tried on one deal, and could never be sure if its luck were shared.
         effects = fit_effects(self._groups, {name: choices}, settled, is_luck_shared=False)
         leader = max(effects[name], key=sure_gain)
-        return {name: leader.value} if sure_gain(leader) > NO_CHANGE else settled
+        return {name: leader.value} if sure_gain(leader) > 0 else settled
 
     def effects(self) -> dict[str, list[Effect]]:
         return fit_effects(self._groups, self._parameters, self.best())

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from ladder.authoring.effects import NO_CHANGE
 from ladder.authoring.tune import Tuning
 from ladder.config.bots import as_typed
 from ladder.core import formatting
@@ -20,7 +19,7 @@ def print_tuning(tuning: Tuning, has_rivals: bool) -> None:
     rows = table("Parameter", "Best", "Worst", "Its cost", left=["Parameter"])
     for name, effects in tuning.effects.items():
         worst, cells = min(effects, key=lambda effect: effect.high), ("-", "-")
-        if worst.high < -NO_CHANGE:
+        if worst.high < 0:
             cells = as_typed(worst.value), formatting.change(-worst.change, is_payoff)[1:]
         rows.add_row(text(name), text(as_typed(tuning.best[name]), "bold"), *map(text, cells))
     searched = f"The search tried {tuning.candidates:,} candidates in {formatting.matches(tuning.matches)}."
@@ -34,7 +33,7 @@ def print_tuning(tuning: Tuning, has_rivals: bool) -> None:
         print_comparison(tuning.comparison)
     else:
         show("", text("The bot has these values already, so there is nothing to test.", "bold"))
-    is_flat = all(abs(one.change) < NO_CHANGE for effects in tuning.effects.values() for one in effects)
+    is_flat = not any(one.change for effects in tuning.effects.values() for one in effects)
     if is_flat and forfeits:
         show(text("No value changed any score. Mend the forfeits, or give other values, and tune again."))
     elif is_flat and tuning.comparison.verdict == "stronger":

@@ -21,7 +21,7 @@ class Scale:
     def __init__(self, values: Iterable[float]) -> None:
         listed = list(values) or [0.0]
         low, high = min(listed), max(listed)
-        step = _round_step(max(high - low, 1e-3) / 5)
+        step = _round_step((max(high - low, 1e-6) if high > low else 1e-3) / 5)
         self.ticks = [round(n * step, 9) for n in range(math.floor(low / step), math.floor(high / step) + 2)]
 
     def __call__(self, value: float) -> float:

@@ -52,8 +52,30 @@ def test_the_luck_of_a_groups_deals_moves_neither_the_answer_nor_the_effects():
     assert changes[0] == pytest.approx(changes[1])
 
 
+@pytest.mark.parametrize("unit", [1e-9, 1e9])
+def test_the_unit_of_payoffs_does_not_matter(unit):
+    def search(seed, unit):
+        return searched(
+            {"n": Span(-6, 2, True)}, Budget(4, 8, 2), seed, lambda one, *_: unit * (one["n"] == -2)
+        )
+
+    for seed in range(10):
+        usual, other = search(seed, 1), search(seed, unit)
+        assert other.best() == usual.best()
+        ends = [[one.high for one in found.effects()["n"]] for found in (usual, other)]
+        assert np.divide(ends[1], unit) == pytest.approx(ends[0], abs=1e-6)
+
+
+def test_without_any_luck_a_value_that_does_nothing_never_seems_worse():
+    for seed in range(40):
+        parameters = {"a": Span(0, 5, True), "idle": ["x", "y", "z"]}
+        effects = searched(parameters, Budget(4, 8, 2), seed, lambda one, *_: one["a"]).effects()
+        assert all(one.low <= 0 <= one.high for one in effects["idle"])
+        assert any(one.high < 0 for one in effects["a"])
+
+
 def test_scores_that_all_tie_leave_the_search_sound():
-    search = searched({"a": FRACTION, "b": ["x", "y"]}, Budget(30, 8, 1), 0, lambda *_: 0.5)
+    search = searched({"a": FRACTION, "b": ["x", "y"]}, Budget(30, 11, 1), 0, lambda *_: 0.7)
     assert 0 <= json.loads(json.dumps(search.best(), allow_nan=False))["a"] <= 1
     assert {(one.change, one.low, one.high) for one in search.effects()["a"]} == {(0, 0, 0)}
 
