@@ -48,6 +48,15 @@ def labelled_lines(label: str, lines: Iterable[str]) -> list[str]:
     return [line if line.startswith("  ") else f"{label}: {line}" for line in lines]
 
 
+def lines_of(error: Exception) -> list[str]:
+    return list(error.args) if isinstance(error, LadderError) else [str(error)]
+
+
+def warning_lines(error: Exception) -> list[str]:
+    """For an error that a server outlives."""
+    return labelled_lines("Warning", lines_of(error))
+
+
 def traceback_lines(trace: TracebackException) -> list[str]:
     return [f"  {line}" for line in "".join(trace.format()).splitlines()]
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, TypeVar
 
 from ladder.config.model import Config
-from ladder.core.errors import LadderError, RunError
+from ladder.core.errors import LadderError, RunError, lines_of
 from ladder.core.progress import ProgressListener
 from ladder.entrants.entries_folder import EntriesFolder, register_folder
 from ladder.store.database import Stamp, stamp_of
@@ -81,7 +81,7 @@ class LiveRegister:
             raise
         except (RunError, OSError) as error:
             if not stored:  # or else only the tidying up failed
-                raise NotStored(*str(error).splitlines()) from None
+                raise NotStored(*lines_of(error)) from None
         return stored[0]
 
     @contextmanager
@@ -111,5 +111,5 @@ class LiveRegister:
             folder.adjustments = self._adjustments
             if self._warned_of != str(error):
                 self._warned_of = str(error)
-                self._organiser.notify(f"Warning: {error}")
+                self._organiser.warn_of(error)
         return folder

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ladder.core.errors import warning_lines
 from ladder.core.progress import ProgressListener
 
 
@@ -26,7 +27,7 @@ News = Notice | State | NewResults
 
 
 def warning_of(error: Exception) -> Notice:
-    return Notice([f"Warning: {line}" for line in str(error).splitlines()])
+    return Notice(warning_lines(error))
 
 
 class ToOrganiser(ProgressListener):

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from msgspec.structs import astuple, replace
 
 from ladder.config.model import Config
-from ladder.core.errors import LadderError, RunError, UsageError, labelled_lines
+from ladder.core.errors import LadderError, RunError, UsageError
 from ladder.core.escaping import quoted_lines
 from ladder.core.limits import Limits
 from ladder.core.progress import ProgressListener
@@ -150,8 +150,7 @@ class BackgroundJudge:
         try:
             self._kept |= self._judge.score_lines([(record, conditions)], ProgressListener())
         except LadderError as error:
-            for line in labelled_lines("Warning", error.args):
-                self._organiser.notify(line)
+            self._organiser.warn_of(error)
             return NoReview(f"{self._judge.name} failed while judging it")
         if len(self._kept) > _MOST_REVIEWS_KEPT:
             del self._kept[next(iter(self._kept))]

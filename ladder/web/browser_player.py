@@ -57,7 +57,7 @@ class BrowserPlayer:
             case BrokenOff(why, lines):
                 self._end_with(why)
                 for line in lines:
-                    self._organiser.notify(f"Warning: {line}")
+                    self._organiser.notify(line)
 
     def state(self, first_step: int) -> dict[str, Any]:
         with self._lock:

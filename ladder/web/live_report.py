@@ -124,7 +124,7 @@ class LiveReport:
             # Not if the store has changed meanwhile, as when --fresh removes it.
             if stamp == stamp_of(self._path) and chore.failure != str(error):
                 chore.failure = str(error)
-                self._organiser.notify(f"Warning: {error}")
+                self._organiser.warn_of(error)
         chore.ended_at, chore.cost = monotonic(), thread_time() - began
 
     def _count(self) -> None:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from ladder.authoring.human_match import play_with_human
 from ladder.config.model import Config
-from ladder.core.errors import GameFault, LadderError
+from ladder.core.errors import GameFault, LadderError, warning_lines
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Fault
 from ladder.core.signals import ignore_stop_signals
@@ -116,10 +116,10 @@ def _play(link: ServerLink) -> MatchNews:
     except _Idle:
         return BrokenOff(f"This match was ended after {order.idle_minutes:g} minutes without a move.")
     except GameFault as error:
-        return BrokenOff("The game itself failed. The server's terminal says how.", error.args)
+        return BrokenOff("The game itself failed. The server's terminal says how.", warning_lines(error))
     except (LadderError, OSError) as error:
         why = "A bot could not be started, or is for another game. The server's terminal says which."
-        return BrokenOff(why, str(error).splitlines())
+        return BrokenOff(why, warning_lines(error))
     return Finished(record.ranks, person.as_told(record.faults))
 
 

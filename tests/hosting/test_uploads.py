@@ -184,9 +184,10 @@ def test_a_course_is_marked_and_backed_up_while_it_is_hosted_and_closes_at_each_
         club.ladder("feedback", "cup.yaml", "--out", "feedback")
         club.ladder("backup", "cup.yaml", "--out", "backup.zip")
 
-        club.write("adjustments.csv", "id,deadline\nstudent01,some day\n")
+        club.write("adjustments.csv", "id,deadline\nstudent01,some day\nstudent02,never\n")
         assert script.hand_in(version(2))["playing"]
-        assert "some day" in host.said()
+        slips = [line for line in host.said().splitlines() if "some day" in line or "never" in line]
+        assert {(line.split()[0], line.count("adjustments.csv")) for line in slips} == {("Warning:", 1)}
         club.write("adjustments.csv", "id,deadline\n")
         assert script.upload(version(3)).status_code == 403
         assert page.send_form("/me.html", "/me/restore", number=1).status_code == 403

@@ -90,8 +90,7 @@ class HostedViews(Views):
                 return Refused(
                     413, f"That is over the limit of {size(self._config.host.upload_size)}. Make it smaller."
                 )
-        for line in str(error).splitlines():  # it may name a private file
-            self._organiser.notify(f"Warning: {line}")
+        self._organiser.warn_of(error)  # it may name a private file
         if isinstance(error, NotStored) or (isinstance(error, OSError) and request.method == "POST"):
             return Refused(
                 507, "The server could not store that, so nothing has changed. Tell the organiser."
