@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
 import msgspec
 import yaml
@@ -15,10 +16,14 @@ import yaml
 from ladder.config.model import Config
 from ladder.core.errors import UsageError, suggest
 from ladder.core.limits import MB
+from ladder.core.progress import ProgressListener
 from ladder.core.starter_files import starter_files
 from ladder.core.whole_file import check_is_a_zip, replacing_file
+from ladder.entrants.admission import Cause
+from ladder.entrants.bot_argument import find_house_bot
 from ladder.entrants.find import find_entries, read_entry
 from ladder.entrants.house_bots import house_bots
+from ladder.entrants.set_up import load_bots
 from ladder.entrants.versions import content_hash
 from ladder.games.own_game import with_its_name
 from ladder.runtime.bot_files import UnusableFiles
@@ -31,12 +36,17 @@ _NOT_IN_A_FILE_NAME = re.compile(r"[^\w.-]+")
 _LINK = re.compile(r"\[([^\]]*)\]\((?!http)([^)#]+)[^)]*\)")
 
 
-def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[str]:
-    """The names of the bots in it."""
+class KitBots(NamedTuple):
+    names: list[str]
+    for_other_games: dict[str, str]  # why each of those cannot play the config's game
+
+
+def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> KitBots:
     check_is_a_zip(target)
     game, starters = config.settings.game, starter_files()
     names = list(dict.fromkeys(["coin", *(Path(name).name.removesuffix(".py") for name in with_bots)]))
-    bots = _bot_files(names)
+    bots, unfit = _bot_files(names), _for_other_games(config, names[1:])
+    rival = [name for name in names if name not in unfit][-1]
     manual = {name: page for name, page in starters.items() if name.startswith("docs/")}
     manual = {name: _without_dead_links(name, page, manual) for name, page in manual.items()}
     wheel = repack(bots | manual)  # and so without the other house bots
@@ -56,19 +66,30 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> list[st
         if game_files
         else "the rules, and install the game, as your organiser says",
         config=config_name,
-        rival=f"bots/{names[-1]}" + ("" if house_bots()[names[-1]].is_folder else ".py"),
+        rival=f"bots/{rival}" + ("" if house_bots()[rival].is_folder else ".py"),
     )
     files = {"README.md": readme.encode(), wheel.name: wheel.content, **game_files}
     files[config_name] = _config(config, f".{source}" if game_files else source)
     with replacing_file(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
         for name, content in (files | bots | manual).items():
             kit.writestr(name, content)
-    return names
+    return KitBots(names, unfit)
 
 
 def game_in_the_kit(config: Config) -> str:
     """How a student names the game, from the kit's folder."""
     return f"./games/{config.game.path.name}" if config.game.path else config.game.source
+
+
+def _for_other_games(config: Config, names: Sequence[str]) -> dict[str, str]:
+    if not names:
+        return {}
+    entries = list(map(find_house_bot, names))
+    anywhere = config.with_settings(isolation="process")  # a kit may be made where there is no sandbox
+    with load_bots(entries, anywhere, ProgressListener(), raise_for_named=False) as loaded:
+        return {
+            one.entry.name: one.reason for one in loaded.entrants.refused if one.cause is Cause.OTHER_GAME
+        }
 
 
 def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:

@@ -81,6 +81,11 @@ def find_bot_by_path(text: str) -> Entry:
     return _the_bot_at(_read_argument(text))
 
 
+def find_house_bot(name: str) -> Entry:
+    """It must exist, and no file of that name takes its place."""
+    return _the_bot_at(replace(_read_argument(name), path=house_bot_path(name)))
+
+
 def _read_argument(text: str) -> BotSpec:
     problems = Problems()
     spec = read_bot_argument(text, Reader(Path(), problems))

@@ -54,6 +54,14 @@ def test_it_has_the_courses_rules_and_limits_and_nothing_private(course):
     assert "no house bot" in refused.stderr
 
 
+def test_a_bot_for_another_game_is_not_the_rival_in_its_readme(course):
+    done = course.ladder("kit", "cup.yaml", "--out", "kit.zip", "--with", "thieves_greedy,sticky_greedy")
+    assert re.findall(r"Warning: (.*?)\.", done.stderr) == ["sticky_greedy plays sticky-fingers, not thieves"]
+    kit = zipfile.ZipFile(course.folder / "kit.zip")
+    assert "bots/sticky_greedy.py" in kit.namelist()
+    assert b"compare mine.py bots/thieves_greedy.py" in kit.read("README.md")
+
+
 @pytest.mark.slow
 def test_a_student_with_only_python_follows_its_readme(course):
     course.ladder("kit", "cup.yaml", "--out", "kit.zip")
