@@ -148,8 +148,11 @@ def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
         why = "The bots fall into sides that only met each other, and payoffs here do not cancel out"
         yield f"{why}. So compare bots only within a side, or play a round robin."
     (low, high), seen = outcomes.payoff_range, float(np.ptp(outcomes.payoffs))
-    if high - low > 5 * seen and np.median(fitted.allowance / np.diag(fitted.covariance)) > 0.8:
-        span = f"{plain_number(low)} to {plain_number(high)}"
+    span, stated = f"{plain_number(low)} to {plain_number(high)}", outcomes.stated_range
+    if stated and high - low > 1.001 * (stated[1] - stated[0]):  # by more than a game's rounding
+        why = f"Some payoffs fell outside payoff_range, so {span} stands in for it"
+        yield f"{why}. The intervals cannot allow for payoffs beyond that, so set a true rating.payoff_range."
+    elif high - low > 5 * seen and np.median(fitted.allowance / np.diag(fitted.covariance)) > 0.8:
         cure = "Play more deals, or set rating.payoff_range if no bot can get such payoffs"
         yield f"Sigma mostly allows for payoffs from {span}, though none came near those ends. {cure}."
 

@@ -69,6 +69,14 @@ def test_a_range_that_swamps_the_results_is_pointed_out():
     assert "from -900 to 900" in standings(matches, payoff_range=(-900, 900)).warnings[0]
 
 
+def test_payoffs_outside_the_stated_range_are_pointed_out():
+    matches = [("ab", (5, -5)), ("ba", (1, -1))] * 10
+    assert (
+        "outside payoff_range, so -5 to 6 stands in" in standings(matches, payoff_range=(-2, 6)).warnings[0]
+    )
+    assert standings(matches, payoff_range=(-4.9999, 5)).warnings == ()
+
+
 def verdict(draw, widest):
     leads, test = Leads(widest, widest), SequentialTest()
     while abs(ratio := test.ratio_for_leads(leads, 2) if leads.deals else 0) < test.bound:
