@@ -12,9 +12,13 @@ from ladder.config.model import Settings
 from ladder.core import formatting
 from ladder.core.errors import listed
 from ladder.core.records import Record, share_outranked
-from ladder.rating.sprt import Leads, SequentialTest, elo_interval
+from ladder.rating.sprt import UNSEEN_DEALS, Leads, Model, SequentialTest, elo_interval
 
 Verdict = Literal["stronger", "not-stronger", "undecided"]
+
+# Without a range, nothing allows for payoffs that have not come yet. One that comes once in 200 deals has
+# come by now, with 95% confidence.
+DEALS_WITHOUT_A_RANGE = 200 * UNSEEN_DEALS
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -34,6 +38,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     forfeits: dict[str, int]
     elo0: float
     elo1: float
+    model: Model
     result: Literal["ranks", "payoffs"]
     against: list[str]
     lead: float | None = None  # otherwise: NEW's mean score less OLD's, in the same place
@@ -45,7 +50,12 @@ class Evidence:
     """What the deals so far say of two bots, which are known by their names."""
 
     def __init__(
-        self, names: tuple[str, str], settings: Settings, test: SequentialTest, is_duel: bool
+        self,
+        names: tuple[str, str],
+        settings: Settings,
+        test: SequentialTest,
+        is_duel: bool,
+        least_deals: int,
     ) -> None:
         """In a duel they meet each other. Otherwise each plays every deal against the same rivals."""
         self._names, self._test, self._players, self._rating = names, test, settings.players, settings.rating
@@ -53,11 +63,11 @@ class Evidence:
         self._leads = Leads(widest_seen=1, widest_possible=1)
         self._seen: tuple[float, ...] = ()  # the lowest and the highest payoff
         self._forfeits, self._matches = Counter[str](), 0
-        self.deals, self.llr = 0, 0.0
+        self.deals, self.llr, self._least_deals = 0, 0.0, least_deals
 
     @property
     def is_enough(self) -> bool:
-        return abs(self.llr) >= self._test.bound
+        return self.deals >= self._least_deals and abs(self.llr) >= self._test.bound
 
     def add(self, deal: Sequence[Record]) -> None:
         new, old = self._names
@@ -120,6 +130,7 @@ class Evidence:
             },
             elo0=test.elo0,
             elo1=test.elo1,
+            model=test.model,
             result="payoffs" if self._rating.is_by_payoff else "ranks",
             against=list(against),
         )
@@ -163,14 +174,17 @@ def _gain(result: Comparison) -> str:
 
 def _claim(result: Comparison, new: str, old: str) -> str:
     """A test that passes rules out a gain of `elo0` or less, and one that fails a gain of `elo1` or more."""
+    unit = f"{result.model} Elo"
     if result.elo0 >= 0:
         claim = f"{new} is stronger than {old}"
     else:
-        claim = f"{new} is not weaker than {old} by {-result.elo0:g} or more"
+        claim = f"{new} is not weaker than {old} by {-result.elo0:g} {unit} or more"
     if result.verdict == "stronger":
         return claim
     if result.verdict == "undecided":
         return f"It is undecided whether {claim}"
     if result.elo1 <= 0:
         return f"{new} is weaker than {old}"
-    return f"{new} is not stronger than {old}" + (f" by {result.elo1:g} or more" if result.elo0 else "")
+    return f"{new} is not stronger than {old}" + (
+        f" by {result.elo1:g} {unit} or more" if result.elo0 else ""
+    )

@@ -94,8 +94,10 @@ def rating(row: BotRow) -> str:
 
 
 def payoff(mean: float) -> str:
-    """To about three digits."""
-    return f"{mean:z.{0 if abs(mean) >= 100 else 1 if abs(mean) >= 10 else 2 if abs(mean) >= 1 else 3}f}"
+    """To about three digits, and at least two."""
+    size = round(abs(mean), 7)
+    places = 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1 else max(3, 1 + decimals(size))
+    return f"{mean:z.{places}f}"
 
 
 def change(amount: float, is_payoff: bool) -> str:

@@ -16,7 +16,9 @@ UNSEEN_DEALS = 3  # what never came in n deals may, with 95% confidence, come 3 
 
 _UNSEEN = 1e-3  # stands for a count of zero, so that there is always some variance
 _NORMALISED_ELO = 800 / math.log(10)
-_Z = 1.959964
+# The test stops when luck has carried it to a bound, so an interval of the usual 1.96 standard errors holds
+# as seldom as 87% of the time. This many hold in 95% at least, whatever the true gain and the error rate.
+_Z = 2.576
 
 
 @dataclass(frozen=True)

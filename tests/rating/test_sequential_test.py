@@ -1,10 +1,11 @@
 """The statistics behind `ladder compare`."""
 
 import math
+from random import Random
 
 import pytest
 
-from ladder.rating.sprt import SequentialTest, elo_interval
+from ladder.rating.sprt import Leads, SequentialTest, elo_interval
 
 
 @pytest.mark.parametrize(
@@ -29,8 +30,23 @@ def test_a_clean_sweep_has_its_closed_form():
     assert SequentialTest(0, 5).log_likelihood_ratio([0, 0, 0, 0, 5550]) == pytest.approx(exact, abs=0.002)
 
 
+@pytest.mark.parametrize("share_of_the_gain", [-0.2, 0, 0.5, 1])
+def test_an_interval_holds_though_the_test_stopped_at_a_lucky_moment(share_of_the_gain):
+    test, rng, held = SequentialTest(0, 50), Random(0), 0
+    truth = share_of_the_gain * 50 * math.sqrt(2) * math.log(10) / 800
+    for _ in range(1000):
+        leads = Leads(widest_seen=2, widest_possible=2)
+        while not leads.deals or abs(test.ratio_for_leads(leads, 2)) < test.bound:
+            leads.add(1 if rng.random() < (1 + truth) / 2 else -1)
+        low, high = leads.interval()
+        held += low <= truth <= high
+    assert held >= 950
+
+
 def test_the_elo_interval():
     elo, low, high = elo_interval([34, 54, 63, 64, 75])
-    assert (elo, (high - low) / 2, SequentialTest().bound) == pytest.approx((55.58, 27.65, 2.944), abs=0.01)
+    assert (elo, SequentialTest().bound) == pytest.approx((55.58, 2.944), abs=0.01)
+    # In fastchess it is 27.65, which does not allow for stopping early.
+    assert (high - low) / 2 == pytest.approx(27.65 * 2.576 / 1.96, rel=0.002)
     for counts in ([0, 0, 9, 0, 0], [0, 0, 0, 0, 9], [1, 0, 0, 0, 0]):
         assert all(map(math.isfinite, [*elo_interval(counts), SequentialTest().log_likelihood_ratio(counts)]))

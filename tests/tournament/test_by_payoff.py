@@ -9,6 +9,7 @@ import pytest
 from club import by_bot
 
 from ladder.config.load import load_config
+from ladder.core import formatting
 
 TIGHT = """
 if view.card in (view.board, "K") and "raise" in view.legal:
@@ -221,3 +222,24 @@ def test_stopping_when_sure_leaves_each_mean_as_fixed_deals_would_give_it(club):
     result = club.run()
     assert result["matches"] < 6 * 400
     assert [row["mu"] for row in result["standings"]] == pytest.approx([4, 4, -3, -5], abs=1e-3)
+
+
+def test_without_a_range_compare_waits_for_a_rare_large_loss(club):
+    """The gambler gains 1, but loses 199 once in 100 deals."""
+    gamble = "points = int(move) and (-199 if Random(self.seed).random() < 0.01 else 1)"
+    changes = "points = int(move) + self.rolls[self.seat]", gamble, '"ranks"', '"payoffs"', "(2, 3)", "(1,)"
+    club.game("rolls", *changes, isolation="none", seed=1)
+    club.bot("gambler", "return '1'")
+    club.bot("careful", "return '0'")
+    compare = ["compare", "gambler", "careful", "--config", "cup.yaml"]
+    assert "gambler is stronger" in club.ladder(*compare, "--max-deals", 30).stdout, "the loss has not come"
+    done = club.ladder(*compare, status=1)
+    assert "plays at least 600 deals" in done.stderr
+    assert "gambler is not stronger" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("mean", "shown"), [(-12.34, "-12.3"), (0.0123, "0.012"), (-0.0000271, "-0.000027"), (-1e-17, "0.000")]
+)
+def test_a_small_payoff_is_not_shown_as_none(mean, shown):
+    assert formatting.payoff(mean) == shown
