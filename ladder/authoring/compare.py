@@ -145,9 +145,9 @@ class Pairing:
         rating, least_deals = self.settings.rating, 0
         if rating.is_by_payoff and not rating.payoff_range:
             least_deals = min(DEALS_WITHOUT_A_RANGE, max_deals)
+            why = f"The game has no payoff_range, so the test plays at least {count(least_deals, 'deal')}"
             progress.notify(
-                f"The game has no payoff_range, so the test plays at least {count(least_deals, 'deal')}. It cannot"
-                " allow for a payoff too rare to come in those, unless you set rating.payoff_range."
+                f"{why}. To allow for payoffs too rare to come in those, set rating.payoff_range."
             )
         evidence = self._evidence(test, least_deals)
         with progress.step("deals", may_end_early=True):

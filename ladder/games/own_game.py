@@ -1,9 +1,12 @@
 """Load a game from an organiser's own file or folder."""
 
+import shutil
 import sys
+import tempfile
 import traceback
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -36,6 +39,16 @@ def files_of(path: Path) -> dict[str, Path]:
 def with_its_name(path: Path) -> dict[str, Path]:
     """Its files, by their names in a folder that the game is copied into."""
     return {file.relative_to(path.parent).as_posix(): file for file in files_of(path).values()}
+
+
+@contextmanager
+def temporary_copy(path: Path) -> Iterator[Path]:
+    """Without any files beside it, since those are no part of its version, and so may not be read."""
+    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
+        for name, file in with_its_name(path).items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, Path(folder, name))
+        yield Path(folder, path.name).resolve()
 
 
 def _walk(folder: Path) -> Iterator[Path]:

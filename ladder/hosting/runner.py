@@ -36,6 +36,7 @@ from ladder.store.database import stamp_of
 from ladder.submissions.register import Submission
 
 _TICK = 0.05
+_SECONDS_BETWEEN_LOOKS = 1  # for edits, since a game may have a thousand files
 _QUICK_SECONDS = 4  # after which a check is a slow one
 _IN_ALL_FOR_EACH_QUICK = 4  # checks
 _MOST_BREAKS = 5  # of one upload's check
@@ -172,11 +173,26 @@ class _Runs:
             self._tell(State("failed"))
 
 
+class _Edits:
+    """Tells the organiser of changes that wait for the next start."""
+
+    def __init__(self, config: Config, tell: Callable[[News], None]) -> None:
+        self._stamps = {file: stamp_of(file) for file in (Path(config.source), *config.rule_files)}
+        self._tell, self._looked_at = tell, monotonic()
+
+    def tend(self) -> None:
+        if monotonic() - self._looked_at < _SECONDS_BETWEEN_LOOKS:
+            return
+        before, self._looked_at = self._stamps, monotonic()
+        self._stamps = {file: stamp_of(file) for file in before}
+        if edited := next((file for file in before if before[file] != self._stamps[file]), None):
+            self._tell(Notice([f"Warning: {edited} has changed. To apply that, start the server again."]))
+
+
 def _work(config: Config, link: ServerLink) -> None:
     register = LiveRegister(config, ToOrganiser(link.tell))
     checks, runs = _Checks(config, register, link.tell), _Runs(config, register, link.tell)
-
-    config_stamp = stamp_of(Path(config.source))
+    edits = _Edits(config, link.tell)
 
     def tasks() -> list[_Task]:
         return [*checks.running.values(), *filter(None, [runs.running])]
@@ -186,10 +202,7 @@ def _work(config: Config, link: ServerLink) -> None:
         while web_process not in wait([web_process, *(one.process.sentinel for one in tasks())], _TICK):
             checks.tend()
             runs.tend()
-            if config_stamp != (config_stamp := stamp_of(Path(config.source))):
-                link.tell(
-                    Notice([f"Warning: {config.source} has changed. To apply that, start the server again."])
-                )
+            edits.tend()
     finally:
         _stop(tasks())
 

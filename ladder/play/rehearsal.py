@@ -1,13 +1,10 @@
 """Try a game before any bot plays it, so that a match that cannot be replayed is never stored."""
 
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -19,7 +16,7 @@ from ladder.core.hashing import digest
 from ladder.core.records import pack_script, unpack_script
 from ladder.games.conformance import check_fixed_facts, check_moves
 from ladder.games.contract import AnyGame, AnyState, View, cut_short, gives_facts, plain
-from ladder.games.own_game import with_its_name
+from ladder.games.own_game import temporary_copy
 from ladder.games.view_bytes import as_received
 from ladder.play.referee import chance_of
 from ladder.runtime.process.child import fresh_python
@@ -51,15 +48,11 @@ def rehearse(runtime: RuntimeSettings) -> None:
 
 @contextmanager
 def _copied_alone(runtime: RuntimeSettings) -> Iterator[RuntimeSettings]:
-    """Without any files beside it, since those are no part of its version, and so may not be read."""
     if not (runtime.origin and (path := runtime.origin.path)):
         yield runtime
         return
-    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
-        for name, file in with_its_name(path).items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, Path(folder, name))
-        yield replace(runtime, origin=replace(runtime.origin, source=str(Path(folder, path.name).resolve())))
+    with temporary_copy(path) as copy:
+        yield replace(runtime, origin=replace(runtime.origin, source=str(copy)))
 
 
 def _does_not_repeat(game: str) -> GameFault:

@@ -135,8 +135,10 @@ class LiveReport:
     def _rebuild(self) -> None:
         with ExitStack() as stack:
             store = stack.enter_context(open_store(self._path))
-            if not store.last_manifest():
+            if not (manifest := store.last_manifest()):
                 return
+            if self._is_hosted and not self.latest.pages and not manifest.conditions.can_be_replayed():
+                return  # the game has changed, and the runner is about to play it anew
             pages = ReportPages(store)
             self._counted = store.count(), pages.manifest.planned
             edition = f"{store.plan_digest()}-{pages.standings.matches}-{store.history.count()}"

@@ -108,8 +108,9 @@ class _Person(BotConnection):
 
 def _play(link: ServerLink) -> MatchNews:
     order: Order = link.order
-    person, seed = _Person(link), secrets.randbits(64)  # never the config's, and never shown
+    seed = secrets.randbits(64)  # never the config's, and never shown
     try:
+        person = _Person(link)
         record = play_with_human(
             order.rivals, order.config, order.seat, seed, lambda *_: person, ProgressListener(), person.watch
         ).record
@@ -118,7 +119,7 @@ def _play(link: ServerLink) -> MatchNews:
     except GameFault as error:
         return BrokenOff("The game itself failed. The server's terminal says how.", warning_lines(error))
     except (LadderError, OSError) as error:
-        why = "A bot could not be started, or is for another game. The server's terminal says which."
+        why = "The game or a bot could not be started. The server's terminal says why."
         return BrokenOff(why, warning_lines(error))
     return Finished(record.ranks, person.as_told(record.faults))
 

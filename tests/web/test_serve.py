@@ -436,3 +436,14 @@ def test_leaving_just_as_a_temporary_folder_is_made_leaves_none(use, tmp_path, m
     with pytest.raises(KeyboardInterrupt):
         use(tmp_path)
     assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.slow
+def test_a_match_cannot_begin_once_the_game_has_been_edited(club):
+    club.coins(1)
+    club.game("rolls")
+    with serving(club) as server:
+        club.game("rolls", "randrange(6)", "randrange(8)")
+        state = f"{server.begin('coin0')}/state.json"
+        wait_until(lambda: server.ask(state)[0] == 410)
+        assert "could not be started" in server.ask(state)[1]

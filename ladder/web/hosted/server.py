@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from ladder.config.load import load_config
 from ladder.config.model import Config
@@ -17,6 +18,7 @@ from ladder.core.progress import ProgressListener
 from ladder.course.arrivals import claim_for_the_game
 from ladder.course.enrolment import enrolment
 from ladder.entrants.entries_folder import register_folder
+from ladder.games.own_game import temporary_copy
 from ladder.hosting.live_register import LiveRegister
 from ladder.hosting.requirements import check_can_be_hosted
 from ladder.hosting.supervisor import Supervisor
@@ -49,6 +51,9 @@ def host_ladder(
         stack.enter_context(_the_only_host(config))
         listener = stack.enter_context(closing(Listener(at.host, at.port)))
         session_key = _prepare_register(config, listener.address)
+        if config.game.path:  # so that editing the game, like editing the config, waits for the next start
+            copy = stack.enter_context(temporary_copy(config.game.path))
+            config = replace(config, game=replace(config.game, source=str(copy)))
         sources = stack.enter_context(open_sources(file, config, judge, progress, is_hosted=True))
         announce(f"{listener.address}/")
         supervisor = stack.enter_context(closing(Supervisor(config, sources.report.hurry, progress)))
