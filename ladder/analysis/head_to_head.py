@@ -4,9 +4,12 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
 from ladder.analysis.standings import counted_outcomes
+from ladder.config.model import Settings
 from ladder.core.errors import UsageError
 from ladder.core.standings import Standings
+from ladder.formats.registry import format_class
 from ladder.rating.chances import chances_of_winning
+from ladder.rating.intervals import Score, scores_against
 from ladder.rating.outcomes import Outcomes
 from ladder.store.store import Store
 
@@ -34,6 +37,15 @@ class PairRecord(Struct, frozen=True, gc=False):
 
 class Pairing(PairRecord, frozen=True, gc=False):
     chance: float | UnsetType = UNSET  # of finishing ahead next time, where ranks are rated
+
+
+def baseline_scores(outcomes: Outcomes, settings: Settings) -> dict[str, dict[str, Score]]:
+    """By entrant and baseline, as marks go by them. Only a benchmark has any."""
+    kind = format_class(settings)
+    if not (baselines := kind.baselines(settings)):
+        return {}
+    others = {*baselines, *kind.fillers(settings)}
+    return scores_against(outcomes, [name for name in outcomes.names if name not in others], baselines)
 
 
 def pair_records(outcomes: Outcomes) -> dict[str, dict[str, PairRecord]]:

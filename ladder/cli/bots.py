@@ -109,7 +109,8 @@ def _submit_to_host(entry: Entry, url: str) -> None:
     if checked.status != "plays":
         raise RunError(f"submission {checked.submission} is broken, so it replaces nothing: {checked.reason}")
     outcome = "It is your entry now." if checked.playing else "It does not play; your page says why."
-    show(verbatim(f"Entered as submission {checked.submission} of {checked.bot}. {outcome}"))
+    lateness = " It came after the deadline, so it is late." if checked.late else ""
+    show(verbatim(f"Entered as submission {checked.submission} of {checked.bot}. {outcome}{lateness}"))
 
 
 def _submit_to_config(entry: Entry, loaded: Config, may_replace: bool) -> None:

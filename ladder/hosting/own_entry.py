@@ -30,6 +30,7 @@ class Checked(msgspec.Struct, frozen=True):
     status: str
     reason: str | None
     playing: bool
+    late: bool
     check: CheckReport | None  # None while it waits, or if its files made no bot to try
 
 
@@ -157,9 +158,9 @@ class OwnEntry:
             kept = self.folder.register.files.get(upload.check)
             report = msgspec.json.decode(kept[CHECK_FILE].content, type=CheckReport)
         is_playing = self.current() == upload and not self.is_excluded()
-        return Checked(
-            upload.number, self.entrant.name, upload.status, upload.reason or None, is_playing, report
-        )
+        bot = self.entrant.name
+        is_late = self.folder.rule.is_late(bot, upload)
+        return Checked(upload.number, bot, upload.status, upload.reason or None, is_playing, is_late, report)
 
 
 def _uploads(entrant: Entrant) -> dict[int, Submission]:

@@ -56,7 +56,7 @@ class HostedRun:
         if standings.complete:
             self._tell(NewResults())
         with open_store(self._output.store, briefly=True) as store:
-            ratings = ratings_by_version(standings, store.manifest().lineup)
+            ratings = ratings_by_version(standings, store.manifest())
             most_old = _MOST_OLD * standings.planned
             has_many_old = store.count_all() - standings.matches > most_old
             prunable = find_prunable(store) if does_upkeep or has_many_old else None

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 
+from ladder.core.hashing import digest, hashed_form
 from ladder.core.standings import Standings, rating_margin
 from ladder.entrants.entries_folder import EntriesFolder
 from ladder.entrants.find import read_entry
 from ladder.entrants.versions import content_hash, version_of
 from ladder.runtime.bot_files import UnusableFiles
+from ladder.store.schema import Manifest
 from ladder.submissions.register import VersionRating
 
 
@@ -35,13 +37,21 @@ def record_ratings(latest: dict[str, VersionRating], folder: EntriesFolder) -> N
             folder.register.ratings[bot] = renewed
 
 
-def ratings_by_version(standings: Standings, lineup: dict[str, str]) -> dict[str, VersionRating]:
+def ratings_by_version(standings: Standings, manifest: Manifest) -> dict[str, VersionRating]:
     """Of those that have played."""
-    size = len(standings.standings)
+    size, lineup, conditions = len(standings.standings), manifest.lineup, _conditions_of(manifest)
     return {
         lineup[row.bot]: VersionRating(
-            lineup[row.bot], row.matches, row.mu, rating_margin(row), row.rank, size
+            lineup[row.bot], row.matches, row.mu, rating_margin(row), row.rank, size, conditions
         )
         for row in standings.standings
         if row.matches
     }
+
+
+def is_under_other_rules(rating: VersionRating, manifest: Manifest) -> bool:
+    return rating.conditions not in ("", _conditions_of(manifest))
+
+
+def _conditions_of(manifest: Manifest) -> str:
+    return digest(hashed_form(manifest.conditions))

@@ -166,6 +166,7 @@ class VersionRating(Struct, frozen=True):
     margin: float = 0.0  # as the standings show it
     rank: int = 0
     field_size: int = 0
+    conditions: str = ""  # a hash of the game, the rules and the limits
 
 
 class Table(MutableMapping[str, T]):

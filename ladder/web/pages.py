@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from ladder.analysis.facts import Facts, read_facts
 from ladder.analysis.fairness import match_statistics
-from ladder.analysis.head_to_head import pair_records
+from ladder.analysis.head_to_head import baseline_scores, pair_records
 from ladder.analysis.highlights import Highlight, find_highlights
 from ladder.analysis.rounds import Place, matches_by_table
 from ladder.analysis.standings import counted_outcomes, read_standings, results_by_bot
@@ -46,6 +46,7 @@ class ReportPages:
         game_of(self.manifest.conditions)  # fail now, if its matches cannot be replayed
         outcomes = counted_outcomes(store, self.manifest)
         self._meetings = pair_records(outcomes)
+        self.baseline_scores = baseline_scores(outcomes, self.manifest.settings)
         self._statistics = match_statistics(store, outcomes)
         self._history = results_by_bot(store.history.latest(_MAX_RUNS))
         found = find_highlights(store.records(), {row.bot: row.mu for row in self._rows})

@@ -159,6 +159,18 @@ def test_it_refuses_to_start_without_a_sandbox(club):
     assert "no sandbox" in club.ladder("host", "cup.yaml", "--port", 0, env=NO_SANDBOX, status=2).stderr
 
 
+@pytest.mark.slow
+def test_a_late_upload_is_called_late(club):
+    yesterday = f"{datetime.now(UTC) - timedelta(days=1):%F %R} UTC"
+    hostable(club, deadline=yesterday, late={"per_day": "10%", "at_most": "3 days"})
+    club.write("mine.py", version(1))
+    link = invite(club, "first")["first"]
+    with hosting(club) as host:
+        done = club.ladder("submit", "mine.py", "--to", host.url, env={"LADDER_TOKEN": link["token"]})
+        assert "so it is late" in " ".join(done.stdout.split())
+        assert re.search(r"</b>\.\s+What comes after", host.signed_in(link).get("/me.html").text)
+
+
 def test_a_course_is_marked_and_backed_up_while_it_is_hosted_and_closes_at_each_deadline(club):
     hour = timedelta(hours=1)
     club.write("roster.csv", "id\nstudent01\nstudent02\n")
@@ -182,6 +194,12 @@ def test_a_course_is_marked_and_backed_up_while_it_is_hosted_and_closes_at_each_
         grades = club.json("grade", "cup.yaml")["rows"]
         assert [(one["points"], one["submission"]) for one in grades] == [(10, 1), (0, None)]
         club.ladder("feedback", "cup.yaml", "--out", "feedback")
+        pages = (
+            page.get("/me.html").text,
+            next((club.folder / "feedback/student01").glob("*.html")).read_text(),
+        )
+        shown, marked = (re.search(r"(?s)<span>Against .*?95% interval: .*?%\.", one)[0] for one in pages)
+        assert shown == marked
         club.ladder("backup", "cup.yaml", "--out", "backup.zip")
 
         club.write("adjustments.csv", "id,deadline\nstudent01,some day\nstudent02,never\n")

@@ -1,9 +1,11 @@
 """A hosted ladder outlasts kills, a full disk, slow bots and many versions."""
 
+import io
 import os
 import signal
 import sqlite3
 import subprocess
+import zipfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
 from itertools import count
@@ -43,6 +45,31 @@ def test_an_accepted_upload_outlasts_a_kill_of_either_process(club):
         assert [one["playing"] for one in host.script(links["first"]).settled()] == [False, True]
         page.url = host.url
         assert page.get("/me.html").ok
+
+
+def test_an_edit_of_the_game_waits_for_the_next_start(club):
+    club.game("rolls")
+    hostable(club, game="./rolls.py")
+    first, game = invite(club, "first")["first"], club.folder / "rolls.py"
+    original = game.read_text()
+    with hosting(club) as host:
+        script = host.script(first)
+        script.hand_in(version(1))
+        host.await_matches(4)
+        game.write_text(original.replace("randrange(6)", "randrange(8)"))
+        wait_until(lambda: "rolls.py has changed" in host.said())
+        host.runner().kill()  # the next one must load the game afresh
+        assert script.hand_in(version(2))["playing"]
+        wait_until(lambda: host.signed_in(first).get("/me.html").text.count("Rated") == 2)
+        kit = zipfile.ZipFile(io.BytesIO(host.stranger.get("/kit.zip").content))
+        assert kit.read("games/rolls.py").decode() == original
+        assert "other rules" not in host.signed_in(first).get("/me.html").text
+    with hosting(club) as host:
+        page = host.signed_in(first)
+        wait_until(lambda: page.get("/me.html").text.count("under other rules") == 1)
+        assert "played under the version" not in host.said()
+    club.ladder("verify", "cup.yaml")
+    club.assert_nothing_is_left()
 
 
 @pytest.mark.slow
