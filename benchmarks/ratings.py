@@ -16,7 +16,7 @@ from ladder.formats.registry import make_format
 from ladder.rating.batch import fit
 from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.ranking import tabulate
-from ladder.rating.sprt import SequentialTest
+from ladder.rating.sprt import SequentialTest, elo_interval
 from ladder.rating.uncertainty import covariance, doubts_of_order, rank_ranges, uncertainty
 
 BOTS = 20
@@ -160,23 +160,34 @@ def adaptive_savings() -> Iterator[tuple[object, ...]]:
         yield spread, f"{plain:.2%}", f"{needed:,.0f}", f"{1 - needed / 3800:.0%}"
 
 
-def false_alarms(trials: int = 1000) -> Iterator[tuple[object, ...]]:
-    """Two bots of one strength, whose luck differs from match to match."""
+def deal_scores(players: int, lead: float, deals: int) -> Any:
+    """The half points of a bot that has this much more skill than its rivals."""
+    bots, ranks = simulate(lead * np.eye(players)[0], np.tile(np.arange(players), (deals, 1)))
+    own = ranks[bots == 0][:, None]
+    halves = (2 * (own < ranks) + (own == ranks)).sum(axis=1) - 1
+    return halves.reshape(-1, players).sum(axis=1)
+
+
+def comparisons(trials: int = 1000) -> Iterator[tuple[object, ...]]:
     test = SequentialTest()
-    for players in (2, 4):
-        stronger, lengths = 0, []
+    for players, lead in product((2, 4), (0, 0.03, 0.06, 0.09, 0.3)):
+        most = 2 * players * (players - 1)
+        truth = elo_interval(np.bincount(deal_scores(players, lead, 1_000_000), minlength=most + 1).tolist())[
+            0
+        ]
+        stronger, held, lengths = 0, 0, []
         for _ in range(trials):
-            bots, ranks = simulate(np.zeros(players), np.tile(np.arange(players), (5000, 1)))
-            own = ranks[bots == 0][:, None]
-            halves = (2 * (own < ranks) + (own == ranks)).sum(axis=1) - 1
-            counts = [0] * (2 * players * (players - 1) + 1)
-            for score in halves.reshape(-1, players).sum(axis=1):
+            counts = [0] * (most + 1)
+            for score in deal_scores(players, lead, 5000):
                 counts[score] += 1
                 if abs(llr := test.log_likelihood_ratio(counts, players)) >= test.bound:
                     break
             stronger += llr >= test.bound
+            _, low, high = elo_interval(counts)
+            held += low <= truth <= high
             lengths.append(sum(counts))
-        yield players, f"{trials:,}", f"{stronger / trials:.1%}", f"{np.median(lengths):.0f}"
+        shares = f"{stronger / trials:.1%}", f"{held / trials:.1%}"
+        yield players, f"{truth:z.0f}", *shares, f"{np.median(lengths):.0f}"
 
 
 if __name__ == "__main__":
@@ -186,4 +197,6 @@ if __name__ == "__main__":
     print_table(["Players", "Matches", "Intervals cover", "Rank ranges cover"], accuracy())
     print_table(["Bots", "Matches", "Seconds to fit"], fitting_times())
     print_table(["Spread", "Pairs in the wrong order", "Adaptive needs", "Saving"], adaptive_savings())
-    print_table(["Players", "Comparisons", "Called stronger", "Median deals"], false_alarms())
+    print_table(
+        ["Players", "True gain in Elo", "Called stronger", "Interval holds", "Median deals"], comparisons()
+    )

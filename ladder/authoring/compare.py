@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ladder.authoring.evidence import DEALS_WITHOUT_A_RANGE, Comparison, Evidence
+from ladder.authoring.evidence import Comparison, Evidence
 from ladder.authoring.kept_comparison import kept_comparison, output_folder
 from ladder.config.model import Config, Format, Rating, Settings, Stop
 from ladder.core.errors import UsageError
-from ladder.core.formatting import count
 from ladder.core.ids import copy_names
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Match, Record
@@ -142,14 +141,12 @@ class Pairing:
             raise UsageError(
                 "logistic Elo is only for two bots that meet in a game of ranks; leave out --model"
             )
-        rating, least_deals = self.settings.rating, 0
-        if rating.is_by_payoff and not rating.payoff_range:
-            least_deals = min(DEALS_WITHOUT_A_RANGE, max_deals)
-            why = f"The game has no payoff_range, so the test plays at least {count(least_deals, 'deal')}"
+        evidence = self._evidence(test)
+        if evidence.least_deals:
+            why = f"The game has no payoff_range, so a verdict needs at least {evidence.least_deals} deals"
             progress.notify(
                 f"{why}. To allow for payoffs too rare to come in those, set rating.payoff_range."
             )
-        evidence = self._evidence(test, least_deals)
         with progress.step("deals", may_end_early=True):
             for deal in deals:
                 evidence.add(deal)
@@ -161,8 +158,8 @@ class Pairing:
     def judge_as_same_bot(self, test: SequentialTest) -> Comparison:
         return self._evidence(test).comparison_with_itself(self._against)
 
-    def _evidence(self, test: SequentialTest, least_deals: int = 0) -> Evidence:
-        return Evidence((self._new.name, self._old.name), self.settings, test, self._is_duel, least_deals)
+    def _evidence(self, test: SequentialTest) -> Evidence:
+        return Evidence((self._new.name, self._old.name), self.settings, test, self._is_duel)
 
 
 def compare_bots(

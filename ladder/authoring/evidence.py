@@ -18,7 +18,7 @@ Verdict = Literal["stronger", "not-stronger", "undecided"]
 
 # Without a range, nothing allows for payoffs that have not come yet. One that comes once in 200 deals has
 # come by now, with 95% confidence.
-DEALS_WITHOUT_A_RANGE = 200 * UNSEEN_DEALS
+_DEALS_WITHOUT_A_RANGE = 200 * UNSEEN_DEALS
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -50,12 +50,7 @@ class Evidence:
     """What the deals so far say of two bots, which are known by their names."""
 
     def __init__(
-        self,
-        names: tuple[str, str],
-        settings: Settings,
-        test: SequentialTest,
-        is_duel: bool,
-        least_deals: int,
+        self, names: tuple[str, str], settings: Settings, test: SequentialTest, is_duel: bool
     ) -> None:
         """In a duel they meet each other. Otherwise each plays every deal against the same rivals."""
         self._names, self._test, self._players, self._rating = names, test, settings.players, settings.rating
@@ -63,11 +58,13 @@ class Evidence:
         self._leads = Leads(widest_seen=1, widest_possible=1)
         self._seen: tuple[float, ...] = ()  # the lowest and the highest payoff
         self._forfeits, self._matches = Counter[str](), 0
-        self.deals, self.llr, self._least_deals = 0, 0.0, least_deals
+        self.deals, self.llr = 0, 0.0
+        lacks_range = self._rating.is_by_payoff and not self._rating.payoff_range
+        self.least_deals = _DEALS_WITHOUT_A_RANGE if lacks_range else 0
 
     @property
     def is_enough(self) -> bool:
-        return self.deals >= self._least_deals and abs(self.llr) >= self._test.bound
+        return self.deals >= self.least_deals and abs(self.llr) >= self._test.bound
 
     def add(self, deal: Sequence[Record]) -> None:
         new, old = self._names

@@ -232,9 +232,10 @@ def test_without_a_range_compare_waits_for_a_rare_large_loss(club):
     club.bot("gambler", "return '1'")
     club.bot("careful", "return '0'")
     compare = ["compare", "gambler", "careful", "--config", "cup.yaml"]
-    assert "gambler is stronger" in club.ladder(*compare, "--max-deals", 30).stdout, "the loss has not come"
+    early = club.json(*compare, "--max-deals", 30, status=1)
+    assert (early["lead"], early["verdict"]) == (1, "undecided"), "the loss has not come"
     done = club.ladder(*compare, status=1)
-    assert "plays at least 600 deals" in done.stderr
+    assert "needs at least 600 deals" in done.stderr
     assert "gambler is not stronger" in done.stdout
 
 
