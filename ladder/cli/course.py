@@ -42,9 +42,9 @@ from ladder.web.feedback import write_feedback, write_feedback_zip
 def kit(config: Path, out: Path, with_bots: tuple[str, ...], overrides: tuple[str, ...]) -> None:
     wanted = [name.strip() for given in with_bots for name in given.split(",")]
     loaded = load_config(config, overrides)
-    bots, for_other_games = write_kit(loaded, wanted, out)
-    for name, why in for_other_games.items():
-        write_stderr(f"Warning: {name} {why}. If students have no use for it, leave it out of --with.")
+    bots, unfit = write_kit(loaded, wanted, out)
+    for name, why in unfit.items():
+        write_stderr(f"Warning: {name} cannot play this game ({why}). You can leave it out of --with.")
     for name in edited_bots(loaded, bots):
         write_stderr(f"Warning: The kit has {name} as ladder ships it, and not as this config has it.")
     show(verbatim(f"Wrote {out}: ladder, its manual, the rules and limits, and {', '.join(bots)}."))

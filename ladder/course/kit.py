@@ -19,11 +19,10 @@ from ladder.core.limits import MB
 from ladder.core.progress import ProgressListener
 from ladder.core.starter_files import starter_files
 from ladder.core.whole_file import check_is_a_zip, replacing_file
-from ladder.entrants.admission import Cause
 from ladder.entrants.bot_argument import find_house_bot
 from ladder.entrants.find import find_entries, read_entry
 from ladder.entrants.house_bots import house_bots
-from ladder.entrants.set_up import load_bots
+from ladder.entrants.set_up import load_bots_in_workers
 from ladder.entrants.versions import content_hash
 from ladder.games.own_game import with_its_name
 from ladder.runtime.bot_files import UnusableFiles
@@ -38,14 +37,14 @@ _LINK = re.compile(r"\[([^\]]*)\]\((?!http)([^)#]+)[^)]*\)")
 
 class KitBots(NamedTuple):
     names: list[str]
-    for_other_games: dict[str, str]  # why each of those cannot play the config's game
+    unfit: dict[str, str]  # why each of those cannot play the config's game
 
 
 def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> KitBots:
     check_is_a_zip(target)
     game, starters = config.settings.game, starter_files()
     names = list(dict.fromkeys(["coin", *(Path(name).name.removesuffix(".py") for name in with_bots)]))
-    bots, unfit = _bot_files(names), _for_other_games(config, names[1:])
+    bots, unfit = _bot_files(names), _unfit(config, names[1:])
     rival = [name for name in names if name not in unfit][-1]
     manual = {name: page for name, page in starters.items() if name.startswith("docs/")}
     manual = {name: _without_dead_links(name, page, manual) for name, page in manual.items()}
@@ -81,15 +80,14 @@ def game_in_the_kit(config: Config) -> str:
     return f"./games/{config.game.path.name}" if config.game.path else config.game.source
 
 
-def _for_other_games(config: Config, names: Sequence[str]) -> dict[str, str]:
+def _unfit(config: Config, names: Sequence[str]) -> dict[str, str]:
     if not names:
         return {}
     entries = list(map(find_house_bot, names))
-    anywhere = config.with_settings(isolation="process")  # a kit may be made where there is no sandbox
-    with load_bots(entries, anywhere, ProgressListener(), raise_for_named=False) as loaded:
-        return {
-            one.entry.name: one.reason for one in loaded.entrants.refused if one.cause is Cause.OTHER_GAME
-        }
+    # A kit may be made where there is no sandbox.
+    anywhere = config.with_settings(isolation="process", trials=1)
+    with load_bots_in_workers(entries, anywhere, ProgressListener(), raise_for_named=False) as loaded:
+        return {one.entry.name: one.reason for one in loaded.entrants.refused}
 
 
 def edited_bots(config: Config, names: Collection[str]) -> Iterator[str]:

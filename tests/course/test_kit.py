@@ -56,10 +56,20 @@ def test_it_has_the_courses_rules_and_limits_and_nothing_private(course):
 
 def test_a_bot_for_another_game_is_not_the_rival_in_its_readme(course):
     done = course.ladder("kit", "cup.yaml", "--out", "kit.zip", "--with", "thieves_greedy,sticky_greedy")
-    assert re.findall(r"Warning: (.*?)\.", done.stderr) == ["sticky_greedy plays sticky-fingers, not thieves"]
+    assert re.findall(r"Warning: (\w+) cannot play", done.stderr) == ["sticky_greedy"]
     kit = zipfile.ZipFile(course.folder / "kit.zip")
     assert "bots/sticky_greedy.py" in kit.namelist()
     assert b"compare mine.py bots/thieves_greedy.py" in kit.read("README.md")
+
+
+@pytest.mark.slow
+def test_nor_is_a_bot_that_needs_more_than_the_game_gives(club):
+    club.coins(1)
+    club.game("rolls")
+    assert (
+        "ismcts cannot play" in club.ladder("kit", "cup.yaml", "--out", "kit.zip", "--with", "ismcts").stderr
+    )
+    assert b"compare mine.py bots/coin.py" in zipfile.ZipFile(club.folder / "kit.zip").read("README.md")
 
 
 @pytest.mark.slow
