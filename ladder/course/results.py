@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
+from ladder.analysis.head_to_head import baseline_scores
 from ladder.analysis.standings import counted_outcomes, read_standings
 from ladder.config.model import Config
 from ladder.core.errors import RunError, UsageError, listed
@@ -16,7 +17,7 @@ from ladder.entrants.admission import DISQUALIFIED
 from ladder.entrants.find import Entry, is_excluded
 from ladder.entrants.snapshot import read_snapshot
 from ladder.formats.registry import format_class
-from ladder.rating.intervals import Score, scores_against
+from ladder.rating.intervals import Score
 from ladder.runtime import machine
 from ladder.runtime.bot_files import UnusableFiles
 from ladder.store.folder import OutputFolder
@@ -50,9 +51,8 @@ class CourseResults:
     @cached_property
     def scores(self) -> dict[str, dict[str, Score]]:
         """By entrant and baseline, as far as they have played."""
-        if not self.baselines:
-            return {bot: {} for bot in self.entrants}
-        return scores_against(counted_outcomes(self.store, self.manifest), self.entrants, self.baselines)
+        found = baseline_scores(counted_outcomes(self.store, self.manifest), self.manifest.settings)
+        return {bot: found.get(bot, {}) for bot in self.entrants}
 
     def log(self, bot: str) -> list[LogEntry]:
         """Of its present version, in the counted matches and its trials."""

@@ -2,11 +2,9 @@
 
 import shutil
 import sys
-import tempfile
 import traceback
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -41,14 +39,12 @@ def with_its_name(path: Path) -> dict[str, Path]:
     return {file.relative_to(path.parent).as_posix(): file for file in files_of(path).values()}
 
 
-@contextmanager
-def temporary_copy(path: Path) -> Iterator[Path]:
+def copy_game(path: Path, folder: Path) -> Path:
     """Without any files beside it, since those are no part of its version, and so may not be read."""
-    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
-        for name, file in with_its_name(path).items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, Path(folder, name))
-        yield Path(folder, path.name).resolve()
+    for name, file in with_its_name(path).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(file, folder / name)  # with its time, which Numba's cache goes by
+    return (folder / path.name).resolve()
 
 
 def _walk(folder: Path) -> Iterator[Path]:

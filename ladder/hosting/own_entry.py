@@ -30,8 +30,8 @@ class Checked(msgspec.Struct, frozen=True):
     status: str
     reason: str | None
     playing: bool
-    late: bool
     check: CheckReport | None  # None while it waits, or if its files made no bot to try
+    late: bool = False
 
 
 class OwnEntry:
@@ -160,7 +160,7 @@ class OwnEntry:
         is_playing = self.current() == upload and not self.is_excluded()
         bot = self.entrant.name
         is_late = self.folder.rule.is_late(bot, upload)
-        return Checked(upload.number, bot, upload.status, upload.reason or None, is_playing, is_late, report)
+        return Checked(upload.number, bot, upload.status, upload.reason or None, is_playing, report, is_late)
 
 
 def _uploads(entrant: Entrant) -> dict[int, Submission]:

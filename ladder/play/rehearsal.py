@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -16,7 +18,7 @@ from ladder.core.hashing import digest
 from ladder.core.records import pack_script, unpack_script
 from ladder.games.conformance import check_fixed_facts, check_moves
 from ladder.games.contract import AnyGame, AnyState, View, cut_short, gives_facts, plain
-from ladder.games.own_game import temporary_copy
+from ladder.games.own_game import copy_game
 from ladder.games.view_bytes import as_received
 from ladder.play.referee import chance_of
 from ladder.runtime.process.child import fresh_python
@@ -51,8 +53,8 @@ def _copied_alone(runtime: RuntimeSettings) -> Iterator[RuntimeSettings]:
     if not (runtime.origin and (path := runtime.origin.path)):
         yield runtime
         return
-    with temporary_copy(path) as copy:
-        yield replace(runtime, origin=replace(runtime.origin, source=str(copy)))
+    with tempfile.TemporaryDirectory(prefix="ladder-") as folder:
+        yield replace(runtime, origin=replace(runtime.origin, source=str(copy_game(path, Path(folder)))))
 
 
 def _does_not_repeat(game: str) -> GameFault:

@@ -70,6 +70,9 @@ class LiveReport:
             if self._counted[0] > _MANY_MATCHES:
                 self._organiser.notify(f"Reading {formatting.matches(self._counted[0])}.")
             self._rebuild()
+            if self._is_hosted and self._counted[0] and not self.latest.pages:
+                old = formatting.matches(self._counted[0])
+                self._organiser.notify(f"The game has changed, so new matches will replace the {old} so far.")
         threading.Thread(target=self._follow, args=(stamp,), daemon=True).start()
 
     def close(self) -> None:

@@ -68,6 +68,7 @@ def test_an_edit_of_the_game_waits_for_the_next_start(club):
         page = host.signed_in(first)
         wait_until(lambda: page.get("/me.html").text.count("under other rules") == 1)
         assert "played under the version" not in host.said()
+        assert host.said().count("new matches will replace") == 1
     club.ladder("verify", "cup.yaml")
     club.assert_nothing_is_left()
 

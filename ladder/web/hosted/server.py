@@ -18,11 +18,12 @@ from ladder.core.progress import ProgressListener
 from ladder.course.arrivals import claim_for_the_game
 from ladder.course.enrolment import enrolment
 from ladder.entrants.entries_folder import register_folder
-from ladder.games.own_game import temporary_copy
+from ladder.games.own_game import copy_game
 from ladder.hosting.live_register import LiveRegister
 from ladder.hosting.requirements import check_can_be_hosted
 from ladder.hosting.supervisor import Supervisor
 from ladder.runtime import machine
+from ladder.runtime.build.build_folder import remove_folder
 from ladder.submissions.register import Hosting
 from ladder.web.hosted.app import HostedViews, longest_upload
 from ladder.web.server import Listener, open_sources
@@ -51,9 +52,7 @@ def host_ladder(
         stack.enter_context(_the_only_host(config))
         listener = stack.enter_context(closing(Listener(at.host, at.port)))
         session_key = _prepare_register(config, listener.address)
-        if config.game.path:  # so that editing the game, like editing the config, waits for the next start
-            copy = stack.enter_context(temporary_copy(config.game.path))
-            config = replace(config, game=replace(config.game, source=str(copy)))
+        config = _with_a_copy_of_the_game(config)
         sources = stack.enter_context(open_sources(file, config, judge, progress, is_hosted=True))
         announce(f"{listener.address}/")
         supervisor = stack.enter_context(closing(Supervisor(config, sources.report.hurry, progress)))
@@ -92,6 +91,17 @@ def _the_only_host(config: Config) -> Iterator[None]:
         ) from None
     with lock:
         yield
+
+
+def _with_a_copy_of_the_game(config: Config) -> Config:
+    """So that an edit of the game, like one of the config, waits for the next start.
+
+    It is not in the temporary folder, which a system may clean while a ladder runs for weeks.
+    """
+    if not (config.game.path and (place := register_folder(config))):
+        return config
+    remove_folder(folder := place.folder / "copy-of-the-game")
+    return replace(config, game=replace(config.game, source=str(copy_game(config.game.path, folder))))
 
 
 def _prepare_register(config: Config, address: str) -> str:
