@@ -10,6 +10,7 @@ from msgspec import Struct
 from ladder.analysis.match_filter import MatchFilter, seat_names
 from ladder.core.errors import UsageError
 from ladder.core.records import Record, share_outranked
+from ladder.rating.sprt import UNSEEN_DEALS
 from ladder.store.schema import MatchConditions
 from ladder.store.store import Store
 
@@ -99,6 +100,7 @@ def _margin(by_deal: list[list[float]], mean: float) -> float | None:
     from scipy.special import stdtrit  # noqa: PLC0415 (slow to load, and hints do without it)
 
     squares = fsum((fsum(losses) - mean * len(losses)) ** 2 for losses in by_deal)
+    squares += UNSEEN_DEALS  # each with a move that lost all, which may be too rare to have come yet
     return float(stdtrit(deals - 1, 0.975)) * sqrt(squares * deals / (deals - 1)) / sum(map(len, by_deal))
 
 

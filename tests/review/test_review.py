@@ -27,6 +27,16 @@ def review(club, bot, judge, *more, where="out"):
     return club.json("review", where, "--bot", bot, "--with", judge, *more)
 
 
+def test_a_bot_that_has_not_blundered_yet_is_not_called_sure_to_be_perfect(club):
+    club.coins(2)
+    club.game("rolls", deals=10)
+    club.run()
+    judge(club, "return [1] * len(view.legal)")
+    found = club.json("review", "cup.yaml", "--bot", "coin0", "--with", "judge.py")
+    assert found["mean_loss"] == 0
+    assert 0.13 < found["margin"] < 0.25, "one whole loss in 26% of deals is missed one time in twenty"
+
+
 def test_every_loss_is_what_the_judge_said(played):
     found = review(played, "coin", judge(played, BY_PLACE))
     moves = [
@@ -52,7 +62,7 @@ def test_every_loss_is_what_the_judge_said(played):
     assert found["blunders"] == sorted(
         (move for move in moves if move["loss"]), key=lambda move: -move["loss"]
     )
-    assert 0.001 < found["margin"] < 0.01
+    assert 0.01 < found["margin"] < 0.02
 
 
 @pytest.mark.slow
