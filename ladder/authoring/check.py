@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ladder.authoring.evidence import score_of, worst_payoff
-from ladder.config.model import Config
+from ladder.config.model import Config, Rating
 from ladder.core.errors import UsageError, listed
 from ladder.core.logs import LOADING, LogEntry
 from ladder.core.progress import ProgressListener
@@ -100,7 +100,7 @@ def check_bot(
             bot=entry.name,
             game=runtime.game,
             players=runtime.players,
-            result=job_runner.game.result,
+            result="payoffs" if config.settings.rating.is_by_payoff else "ranks",
             isolation=runtime.isolation,
             move_limit=limits.move,
             memory_limit=limits.memory,
@@ -116,6 +116,7 @@ def check_bot(
         with progress.step("matches"):
             deadline = monotonic() + (_HURRIED_SECONDS if is_hurried else _ENOUGH_SECONDS)
             records = _play(job_runner, bot, matches, deadline, report, progress)
+        report.score = _mean_score(records, config.settings.rating)
         if not (report.faults or (is_hurried and monotonic() > deadline)):
             report.repeatable = _plays_the_same_again(job_runner, bot, records[-_REPEATS:], progress)
         if with_profile and bot.is_python:
@@ -165,9 +166,12 @@ def _play(
         ranks = result.record.ranks
         report.wins += ranks[seat] == 1 and ranks.count(1) == 1
     report.matches = len(records)
-    worst = worst_payoff(records, job_runner.game.payoff_range) if report.result == "payoffs" else None
-    report.score = fmean(score_of(one, one.bots[at % len(one.bots)], worst) for at, one in enumerate(records))
     return records
+
+
+def _mean_score(records: list[Record], rating: Rating) -> float:
+    worst = worst_payoff(records, rating.payoff_range) if rating.is_by_payoff else None
+    return fmean(score_of(one, one.bots[at % len(one.bots)], worst) for at, one in enumerate(records))
 
 
 def _plays_the_same_again(

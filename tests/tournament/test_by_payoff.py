@@ -244,3 +244,8 @@ def test_without_a_range_compare_waits_for_a_rare_large_loss(club):
 )
 def test_a_small_payoff_is_not_shown_as_none(mean, shown):
     assert formatting.payoff(mean) == shown
+
+
+def test_check_goes_by_ranks_if_the_config_does(club):
+    report = poker(club, rating="batch").json("check", "maniac", "--config", "cup.yaml")
+    assert (report["result"], 0.5 < report["score"] <= 1) == ("ranks", True)
