@@ -50,6 +50,7 @@ def read_facts(store: Store, progress: ProgressListener, most_matches: int | Non
                 for seat, value in enumerate(values):
                     places[fact][value].append(row * game.players + seat)
     outcomes = Outcomes.collect(manifest.lineup, game.players, seen, manifest.settings.rating)
+    outcomes.stops_early = manifest.settings.stop.is_early
     rows = {fact: _rows(outcomes, by_value) for fact, by_value in places.items()}
     return Facts(total, total - len(seen), rows)
 

@@ -188,10 +188,13 @@ def has_movement(standings: Standings) -> bool:
 
 
 def tally_legend(standings: Standings, rows: Sequence[SeatRow | FactRow], what: str) -> str:
+    even = " Each table of bots weighs the same, however long it played." if standings.stops_early else ""
     if standings.method == "payoff":
-        return f"Payoff is the mean a match. A fair {what}'s interval holds {payoff(fair_result(rows))}."
+        return (
+            f"Payoff is the mean a match.{even} A fair {what}'s interval holds {payoff(fair_result(rows))}."
+        )
     fair = f" A fair {what}'s interval holds {fair_result(rows):.1%}." if rows else ""
-    return f"Share counts first places, a shared one in part.{fair}"
+    return f"Share counts first places, a shared one in part.{even}{fair}"
 
 
 def left_out_of_facts(number: int) -> str:

@@ -13,6 +13,7 @@ from ladder.rating.outcomes import Floats, Outcomes
 PRIOR_PRECISION = 1 / 6**2  # wide, but it keeps an unbeaten bot finite
 _MOST_STEPS = 20_000
 _UPSET = 0.5
+_HELD = 1e15  # a curvature at which no step moves a parameter
 _FEW_BOTS = 100  # whose chains of wins are followed in less time than SciPy's graph module takes to load
 _PAIR_NOISE = np.sqrt(2)
 MOST_BOTS_EXACTLY = 2000  # past that, no matrix with a row and a column for each bot is filled in
@@ -39,6 +40,7 @@ class _Cells(NamedTuple):
     is_first_ahead: Any
     counts: Floats
     by_deal: Any  # a row a deal, a column a cell
+    holds_margin: bool = False  # so a fit leaves the draw margin where it starts
 
 
 class Fit(NamedTuple):
@@ -60,6 +62,28 @@ def fit(outcomes: Outcomes, with_seats: bool = True) -> Fit:
     if cells.is_tie.any():
         parameters[-1] = 0.1  # without a margin to start from, a tie would be impossible
     return _fit_cells(cells, parameters, _deals_by_bot(outcomes))
+
+
+def fit_for_chances(outcomes: Outcomes) -> Fit:
+    """After early stopping, its draw margin is the one that fixed deals would give.
+
+    The closest bots then play most of the matches, and their ties would make ties seem likely for all.
+    """
+    fitted = fit(outcomes)
+    cells, deals_by_bot = fitted.cells, fitted.meetings.deals_by_bot
+    if not (outcomes.stops_early and cells.is_tie.any()):
+        return fitted
+    pairs = np.minimum(cells.first, cells.second) * len(fitted.skills) + np.maximum(cells.first, cells.second)
+    _, pair = np.unique(pairs, return_inverse=True)
+    met = np.bincount(pair, cells.counts)
+    even = _fit_cells(
+        cells._replace(counts=cells.counts * met.mean() / met[pair]), _start(fitted), deals_by_bot
+    )
+    return _fit_cells(cells._replace(holds_margin=True), _start(even), deals_by_bot)
+
+
+def _start(fitted: Fit) -> Floats:
+    return np.concatenate([fitted.skills, fitted.seat_effects, [fitted.draw_margin]])
 
 
 def _deals_by_bot(outcomes: Outcomes) -> Floats:
@@ -102,9 +126,9 @@ def with_upsets(fitted: Fit) -> Fit | None:
         is_first_ahead=np.append(cells.is_first_ahead, ~cells.is_first_ahead[one_sided]),
         counts=np.append(cells.counts, _UPSET * share),
         by_deal=sparse.hstack([cells.by_deal, sparse.csr_array((cells.by_deal.shape[0], len(share)))], "csr"),
+        holds_margin=cells.holds_margin,
     )
-    start = np.concatenate([fitted.skills, fitted.seat_effects, [fitted.draw_margin]])
-    return _fit_cells(grown, start, fitted.meetings.deals_by_bot)
+    return _fit_cells(grown, _start(fitted), fitted.meetings.deals_by_bot)
 
 
 def _mutual_groups(bots: int, winners: Any, losers: Any) -> Any:
@@ -259,4 +283,6 @@ def _derivatives(cells: _Cells, parameters: Floats) -> tuple[float, Any, Any]:
         + cells.upper.T @ scaled(cells.upper, cells.counts * upper * at_upper)
         - cells.lower.T @ scaled(cells.lower, cells.counts * lower * at_lower)
     )
-    return loss, by_cell, curvature + PRIOR_PRECISION * sparse.eye_array(len(parameters))
+    precisions = np.full(len(parameters), PRIOR_PRECISION)
+    precisions[-1] += _HELD * cells.holds_margin
+    return loss, by_cell, curvature + sparse.diags_array(precisions)

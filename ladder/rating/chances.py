@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
-from ladder.rating.batch import fit
+from ladder.rating.batch import fit_for_chances
 from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.uncertainty import covariance, doubts_of_order, uncertainty
 
@@ -13,7 +13,7 @@ _RIVALS_IN_DRAWS = 64
 
 def chances_of_winning(outcomes: Outcomes) -> Floats:
     """That each row's bot finishes ahead of each column's. The less sure their gap, the nearer to even."""
-    fitted = fit(outcomes)
+    fitted = fit_for_chances(outcomes)
     covariances = covariance(fitted)
     variances = np.diag(covariances)
     spreads = np.sqrt(2 + variances[:, None] + variances - 2 * covariances)
@@ -26,7 +26,7 @@ def expected_scores(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
 
     A score is the chance of finishing ahead, a tie counting half.
     """
-    fitted = fit(outcomes)
+    fitted = fit_for_chances(outcomes)
     spread = uncertainty(fitted)
     played, (centres, errors) = spread.bots, doubts_of_order(fitted, spread)
     skills, margin = fitted.skills[played], fitted.draw_margin

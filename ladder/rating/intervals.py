@@ -29,13 +29,23 @@ def score_with_interval(by_deal: Sequence[float], tail: float = _TAIL) -> Score:
     """Clopper and Pearson's 95% interval. A deal is one trial, or more as far as the deals' scores agree."""
     deals = len(by_deal)
     share = round(sum(by_deal) / deals, 12)  # so that exactly 60% is not just under it
-    most_variance = share * (1 - share)
-    spread = sum((one - share) ** 2 for one in by_deal) / most_variance if most_variance else deals
-    trials = deals * (deals + _DOUBTFUL_DEALS) / (spread + _DOUBTFUL_DEALS)
+    trials = _trials(share, sum((one - share) ** 2 for one in by_deal), deals)
     won, lost = share * trials, (1 - share) * trials
     low = float(betaincinv(won, lost + 1, tail)) if won else 0.0
     high = float(betaincinv(won + 1, lost, 1 - tail)) if lost else 1.0
     return Score(share, low, high)
+
+
+def _trials(share: float, squares: float, deals: float) -> float:
+    """How many tosses of a coin would say as much. `squares` are of the deals' scores about the share."""
+    most_variance = share * (1 - share)
+    spread = squares / most_variance if most_variance > 0 else deals
+    return deals * (deals + _DOUBTFUL_DEALS) / (spread + _DOUBTFUL_DEALS)
+
+
+def _even_count(weights: NDArray[Any]) -> float:
+    """How many of equal weight would give as sure a mean."""
+    return float(weights.sum() ** 2 / (weights @ weights))
 
 
 def unseen_spread(means: Any, payoff_range: tuple[float, float]) -> Any:
@@ -45,11 +55,17 @@ def unseen_spread(means: Any, payoff_range: tuple[float, float]) -> Any:
 
 
 def payoff_with_interval(
-    payoffs: Floats, deals: NDArray[np.integer[Any]], payoff_range: tuple[float, float], tail: float = _TAIL
+    payoffs: Floats,
+    deals: NDArray[np.integer[Any]],
+    payoff_range: tuple[float, float],
+    tail: float = _TAIL,
+    weights: Floats | None = None,
 ) -> Score:
     """`deals` numbers each payoff's deal. Those of one deal share its luck."""
-    mean = round(float(payoffs.mean()), 12)
-    by_deal, count = np.bincount(deals, payoffs - mean) / len(payoffs), len(np.unique(deals))
+    weights = np.ones(len(payoffs)) if weights is None else weights
+    mean = round(float(np.average(payoffs, weights=weights)), 12)
+    by_deal = np.bincount(deals, weights * (payoffs - mean)) / weights.sum()
+    count = _even_count(np.bincount(deals, weights))
     variance = by_deal @ by_deal * count / max(1, count - 1) + unseen_spread(mean, payoff_range) / count**2
     half = float(stdtrit(count + 1, 1 - tail)) * math.sqrt(variance)
     return Score(mean, mean - half, mean + half)
@@ -108,16 +124,18 @@ def tally(outcomes: Outcomes, chosen: NDArray[np.bool_]) -> Tally:
     """How the chosen seats of the matches fared."""
     wins, draws = outcomes.first_places()
     credit = ((wins | draws) / np.maximum(1, (wins | draws).sum(axis=1, keepdims=True)))[chosen]
-    share, matches, deals = float(credit.mean()), len(credit), outcomes.deals[chosen.nonzero()[0]]
+    rows = chosen.nonzero()[0]
+    deals, weights = outcomes.deals[rows], outcomes.weights[rows, 0]
+    share = float(np.average(credit, weights=weights))
     # A deal that favours a seat does so in every rotation, so its matches count as fewer.
-    by_deal = np.bincount(deals, credit - share)
-    inflation = float(by_deal @ by_deal) / (matches * share * (1 - share) or 1)
-    low, high = wilson(share, matches / max(1.0, inflation))
+    count = _even_count(np.bincount(deals, weights))
+    by_deal = np.bincount(deals, weights * (credit - share)) * count / weights.sum()
+    low, high = wilson(share, min(_even_count(weights), _trials(share, float(by_deal @ by_deal), count)))
     payoff = None
     if outcomes.payoffs is not None:
-        score = payoff_with_interval(outcomes.payoffs[chosen], deals, outcomes.payoff_range)
+        score = payoff_with_interval(outcomes.payoffs[chosen], deals, outcomes.payoff_range, weights=weights)
         payoff = Mean(*_clipped(score, outcomes))
-    return Tally(matches, int(wins[chosen].sum()), int(draws[chosen].sum()), share, low, high, payoff)
+    return Tally(len(rows), int(wins[chosen].sum()), int(draws[chosen].sum()), share, low, high, payoff)
 
 
 def wilson(share: float, trials: float) -> tuple[float, float]:

@@ -111,6 +111,18 @@ class Outcomes:
         seated: NDArray[np.bool_] = self.bots != EMPTY
         return seated
 
+    @cached_property
+    def weights(self) -> Floats:
+        """Of the matches, as a column. A table that was stopped early weighs as much as any other.
+
+        Otherwise a mean over all matches would mostly be that of the closest bots.
+        """
+        if not self.stops_early:
+            return np.ones((len(self), 1))
+        _, table, matches = np.unique(np.sort(self.bots), axis=0, return_inverse=True, return_counts=True)
+        weights: Floats = 1 / matches[table.reshape(-1, 1)]
+        return weights
+
     def is_whole_round_robin(self) -> bool:
         """Whether every set of bots that could fill a table has met, and each equally often."""
         tables = comb(len(self.names), self.bots.shape[1])

@@ -59,7 +59,7 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     bots, count = bots.reshape(matches, seats), len(played)
     rows, deals = np.repeat(np.arange(matches), seats), np.repeat(outcomes.deals, seats)
     at_table = sparse.csr_array((np.ones(bots.size), (rows, bots.ravel())), (matches, count))
-    shares = _weights_of_matches(outcomes)
+    shares = outcomes.weights
     weighed = at_table * shares
     together, together_squared = (at_table.T @ weighed).toarray(), (weighed.T @ weighed).toarray()
     in_deal = sparse.csr_array((np.ones(bots.size), (deals, bots.ravel())))
@@ -126,18 +126,6 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     )
 
 
-def _weights_of_matches(outcomes: Outcomes) -> Floats:
-    """As a column. A table that was stopped early weighs as much as any other, as it would with fixed deals.
-
-    A bot may do far better against one rival than the fit expects, and that must not count for more or less.
-    """
-    if not outcomes.stops_early:
-        return np.ones((len(outcomes), 1))
-    _, table, matches = np.unique(np.sort(outcomes.bots), axis=0, return_inverse=True, return_counts=True)
-    weights: Floats = 1 / matches[table.reshape(-1, 1)]
-    return weights
-
-
 def _diagonal(matrix: Floats) -> Floats:
     return np.diag(np.diag(matrix))
 
@@ -157,11 +145,23 @@ def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
         yield f"Sigma mostly allows for payoffs from {span}, though none came near those ends. {cure}."
 
 
+def _variance_within_bots(outcomes: Outcomes) -> float:
+    """Of a payoff about its own bot's mean. That of all payoffs would count the gaps in skill as luck."""
+    assert outcomes.payoffs is not None
+    _, bots = np.unique(outcomes.bots.ravel(), return_inverse=True)
+    payoffs, weights = (
+        outcomes.payoffs.ravel(),
+        np.broadcast_to(outcomes.weights, outcomes.bots.shape).ravel(),
+    )
+    means = np.bincount(bots, weights * payoffs) / np.bincount(bots, weights)
+    return float(np.average((payoffs - means[bots]) ** 2, weights=weights))
+
+
 def expected_scores_by_payoff(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
     """As `expected_scores`: the chance that a bot's payoff beats another's, if both were normal."""
     fitted = fit_payoffs(outcomes)
-    skills = fitted.means / (fitted.spread * np.sqrt(2))
-    errors = fitted.errors_for_ranks()[:_DRAWS_OF_SCORES] / (fitted.spread * np.sqrt(2))
+    scale = np.sqrt(2 * (_variance_within_bots(outcomes) + fitted.allowance.mean())) or 1.0
+    skills, errors = fitted.means / scale, fitted.errors_for_ranks()[:_DRAWS_OF_SCORES] / scale
 
     def against(own: Floats, rivals: Floats) -> Floats:
         scores: Floats = (ndtr(own[:, None] - rivals).sum(axis=1) - 0.5) / max(1, len(rivals) - 1)

@@ -105,3 +105,15 @@ def test_where_every_match_has_a_forfeit_there_is_a_report_but_no_table(club):
     )
     club.ladder("report", "cup.yaml")
     assert "by turn" not in (club.folder / "out/report/fairness.html").read_text()
+
+
+def test_after_stopping_early_a_fact_weighs_the_tables_as_a_seat_does(club):
+    with_facts(club, "{'turn': ['first', 'last']}", "randrange(6)", "randrange(2)", is_fixed=True)
+    club.coins(2)
+    club.bot("lopsided", "return '2' if self.seat else '0'")
+    club.bot("high", "return '2'")
+    seat = club.run("--set", "deals=100", "--set", "stop=sure")["seats"][0]
+    rows = {row["value"]: row for row in club.json("standings", "cup.yaml", "--by", "turn")["values"]}
+    assert rows["first"]["share"] == pytest.approx(seat["share"])
+    assert seat["share"] != pytest.approx((seat["wins"] + seat["draws"] / 2) / seat["matches"], abs=0.005)
+    assert "weighs the same" in " ".join(club.ladder("standings", "cup.yaml", "--by", "turn").stdout.split())

@@ -33,6 +33,10 @@ def test_a_store_of_each_format_opens_whole_and_is_reused(club, sample):
         del row["rank_low"], row["rank_high"]  # which each release works out anew
         if shown["method"] == "batch":
             del row["sigma"], row["score"]  # likewise
+    for now, then in zip(shown["seats"], expected["standings"]["seats"], strict=True):
+        assert now.pop("low") <= then.pop("low") and now.pop("high") >= then.pop("high"), (
+            "they may only widen"
+        )
     assert shown.items() >= expected["standings"].items()
     assert hashlib.sha256(club.export().encode()).hexdigest() == expected["export"]
     log = club.log("flaky")
