@@ -43,8 +43,14 @@ def copy_game(path: Path, folder: Path) -> Path:
     """Without any files beside it, since those are no part of its version, and so may not be read."""
     for name, file in with_its_name(path).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(file, folder / name)  # with its time, which Numba's cache goes by
+        shutil.copyfile(file, folder / name)
     return (folder / path.name).resolve()
+
+
+def has_same_files(path: Path, other: Path) -> bool:
+    ours, theirs = files_of(path), files_of(other)
+    is_alike = other.exists() and ours.keys() == theirs.keys()
+    return is_alike and all(file.read_bytes() == theirs[name].read_bytes() for name, file in ours.items())
 
 
 def _walk(folder: Path) -> Iterator[Path]:

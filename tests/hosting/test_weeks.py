@@ -70,6 +70,9 @@ def test_an_edit_of_the_game_waits_for_the_next_start(club):
         assert "played under the version" not in host.said()
         assert host.said().count("new matches will replace") == 1
     club.ladder("verify", "cup.yaml")
+    copy = club.folder / ".entries-register/copy-of-the-game/rolls.py"
+    with hosting(club, "--set", f"game={copy}"):
+        assert copy.read_text() == game.read_text()
     club.assert_nothing_is_left()
 
 

@@ -18,7 +18,7 @@ from ladder.core.progress import ProgressListener
 from ladder.course.arrivals import claim_for_the_game
 from ladder.course.enrolment import enrolment
 from ladder.entrants.entries_folder import register_folder
-from ladder.games.own_game import copy_game
+from ladder.games.own_game import copy_game, has_same_files
 from ladder.hosting.live_register import LiveRegister
 from ladder.hosting.requirements import check_can_be_hosted
 from ladder.hosting.supervisor import Supervisor
@@ -100,8 +100,11 @@ def _with_a_copy_of_the_game(config: Config) -> Config:
     """
     if not (config.game.path and (place := register_folder(config))):
         return config
-    remove_folder(folder := place.folder / "copy-of-the-game")
-    return replace(config, game=replace(config.game, source=str(copy_game(config.game.path, folder))))
+    copy = place.folder.resolve() / "copy-of-the-game" / config.game.path.name
+    if not has_same_files(config.game.path, copy):  # an unchanged copy keeps its compiled kernel
+        remove_folder(copy.parent)
+        copy_game(config.game.path, copy.parent)
+    return replace(config, game=replace(config.game, source=str(copy)))
 
 
 def _prepare_register(config: Config, address: str) -> str:
