@@ -72,7 +72,8 @@ def _rows(outcomes: Outcomes, by_value: Mapping[str, list[int]]) -> list[FactRow
     for value, places in by_value.items() if len(by_value) <= _MOST_VALUES else ():
         chosen = np.zeros(outcomes.bots.shape, np.bool_)
         chosen.flat[places] = True
-        rows.append(FactRow(value=value, **asdict(tally(outcomes, chosen))))
+        weight = float(np.average(chosen.mean(axis=1), weights=outcomes.weights[:, 0]))
+        rows.append(FactRow(value=value, weight=weight, **asdict(tally(outcomes, chosen))))
     return sorted(rows, key=lambda row: (-(row.payoff.mean if row.payoff else row.share), row.value))
 
 

@@ -188,7 +188,7 @@ def has_movement(standings: Standings) -> bool:
 
 
 def tally_legend(standings: Standings, rows: Sequence[SeatRow | FactRow], what: str) -> str:
-    even = " Each table of bots weighs the same, however long it played." if standings.stops_early else ""
+    even = " Bots that played longer weigh no more than the rest." if standings.stops_early else ""
     if standings.method == "payoff":
         return (
             f"Payoff is the mean a match.{even} A fair {what}'s interval holds {payoff(fair_result(rows))}."

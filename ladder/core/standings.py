@@ -60,6 +60,7 @@ class FactRow(Tally, frozen=True, kw_only=True):
     """The tally of the seats that had one value of a fact."""
 
     value: str
+    weight: float  # its share of all the seats, as the tally weighs them
 
 
 class Exclusion(Struct, frozen=True):
@@ -157,8 +158,9 @@ def has_bracket(standings: Standings) -> bool:
 
 def fair_result(rows: Sequence[SeatRow | FactRow]) -> float:
     """What each row would get if none had an edge: a mean payoff, or a share of the first places."""
-    total = sum((row.payoff.mean if row.payoff else row.share) * row.matches for row in rows)
-    return total / max(1, sum(row.matches for row in rows))
+    weights = [row.weight if isinstance(row, FactRow) else row.matches for row in rows]
+    total = sum((row.payoff.mean if row.payoff else row.share) * weight for row, weight in zip(rows, weights))
+    return total / (sum(weights) or 1)
 
 
 def rating_margin(row: BotRow) -> float:

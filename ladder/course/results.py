@@ -51,6 +51,8 @@ class CourseResults:
     @cached_property
     def scores(self) -> dict[str, dict[str, Score]]:
         """By entrant and baseline, as far as they have played."""
+        if not self.baselines:  # so no match need be read
+            return {bot: {} for bot in self.entrants}
         found = baseline_scores(counted_outcomes(self.store, self.manifest), self.manifest.settings)
         return {bot: found.get(bot, {}) for bot in self.entrants}
 

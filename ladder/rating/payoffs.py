@@ -14,6 +14,7 @@ from ladder.rating.uncertainty import draws_from, widening_for_ranks
 
 _RIDGE = 1e-7  # it settles only what the matches leave open, such as groups that never met
 _ROUNDING = 1e-9
+_LEAST_LUCK = 1e-3  # of the spread of payoffs, for a game that has none
 _DRAWS_OF_SCORES = 1000
 _RIVALS_IN_DRAWS = 64
 
@@ -145,22 +146,24 @@ def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
         yield f"Sigma mostly allows for payoffs from {span}, though none came near those ends. {cure}."
 
 
-def _variance_within_bots(outcomes: Outcomes) -> float:
-    """Of a payoff about its own bot's mean. That of all payoffs would count the gaps in skill as luck."""
+def _spread_of_a_gap(outcomes: Outcomes) -> float:
+    """How far luck moves the gap between two bots' payoffs. The spread of all payoffs has skill in it too."""
     assert outcomes.payoffs is not None
-    _, bots = np.unique(outcomes.bots.ravel(), return_inverse=True)
-    payoffs, weights = (
-        outcomes.payoffs.ravel(),
-        np.broadcast_to(outcomes.weights, outcomes.bots.shape).ravel(),
-    )
-    means = np.bincount(bots, weights * payoffs) / np.bincount(bots, weights)
-    return float(np.average((payoffs - means[bots]) ** 2, weights=weights))
+    seats, weights = outcomes.bots.shape[1], outcomes.weights
+    bots = np.unique(outcomes.bots, return_inverse=True)[1].reshape(-1, seats)
+    totals = np.bincount(bots.ravel(), (weights * outcomes.payoffs).ravel())
+    luck = outcomes.payoffs - (totals / np.bincount(bots.ravel(), np.repeat(weights, seats)))[bots]
+    variance = np.average((luck**2).mean(axis=1), weights=weights[:, 0])
+    of_table = np.average(luck.mean(axis=1) ** 2, weights=weights[:, 0])
+    covariance = (seats * of_table - variance) / max(1, seats - 1)
+    # The gap is wider if one's gain is another's loss. Shared luck stays in, or partners would have none.
+    return float(np.sqrt(2 * (variance - min(0, covariance))))
 
 
 def expected_scores_by_payoff(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
     """As `expected_scores`: the chance that a bot's payoff beats another's, if both were normal."""
     fitted = fit_payoffs(outcomes)
-    scale = np.sqrt(2 * (_variance_within_bots(outcomes) + fitted.allowance.mean())) or 1.0
+    scale = max(_spread_of_a_gap(outcomes), _LEAST_LUCK * fitted.spread)
     skills, errors = fitted.means / scale, fitted.errors_for_ranks()[:_DRAWS_OF_SCORES] / scale
 
     def against(own: Floats, rivals: Floats) -> Floats:

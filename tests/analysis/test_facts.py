@@ -116,4 +116,14 @@ def test_after_stopping_early_a_fact_weighs_the_tables_as_a_seat_does(club):
     rows = {row["value"]: row for row in club.json("standings", "cup.yaml", "--by", "turn")["values"]}
     assert rows["first"]["share"] == pytest.approx(seat["share"])
     assert seat["share"] != pytest.approx((seat["wins"] + seat["draws"] / 2) / seat["matches"], abs=0.005)
-    assert "weighs the same" in " ".join(club.ladder("standings", "cup.yaml", "--by", "turn").stdout.split())
+    assert "weigh no more" in " ".join(club.ladder("standings", "cup.yaml", "--by", "turn").stdout.split())
+
+
+def test_after_stopping_early_a_fair_value_still_has_an_even_share(club):
+    """The two bots that pick 2 are level, so they play most of the matches."""
+    picks = "{'pick': [str(points - roll) for points, roll in zip(self.points, self.rolls)]}"
+    with_facts(club, picks)
+    for name, pick in (("high", 2), ("higher", 2), ("low", 0)):
+        club.bot(name, f"return '{pick}'")
+    club.run("--set", "deals=200", "--set", "stop=sure")
+    assert "holds 50.0%" in " ".join(club.ladder("standings", "cup.yaml", "--by", "pick").stdout.split())

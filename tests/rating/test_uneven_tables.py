@@ -68,6 +68,18 @@ def test_a_gap_in_skill_is_not_taken_for_luck_when_payoffs_are_combined():
     assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1] == pytest.approx([0.983, 0.017], abs=0.005)
 
 
+def test_in_a_zero_sum_game_that_is_the_chance_of_finishing_ahead():
+    luck = np.random.default_rng(0).normal(1, size=(1000, 2)).tolist()
+    deals = [deal("ab", (one, -one), (-other, other)) for one, other in luck]
+    assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1][0] == pytest.approx(0.841, abs=0.01)
+
+
+def test_a_latecomers_doubts_do_not_flatten_the_others_scores():
+    found = outcomes([deal("ab", WIN, LOSS)] * 200 + [deal("ac", WIN, LOSS)], "payoff")
+    found.payoff_range = (-100, 100)
+    assert expected_scores_by_payoff(found)[1] == pytest.approx([1, 0.25, 0.25], abs=0.01)
+
+
 @pytest.mark.parametrize(("scores", "expected"), [(WIN, [1, 0]), (TIE, [0.5, 0.5])])
 def test_payoffs_without_any_luck_can_be_combined(scores, expected):
     found = expected_scores_by_payoff(outcomes([deal("ab", scores, scores[::-1])] * 100, "payoff"))
