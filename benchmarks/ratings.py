@@ -172,9 +172,8 @@ def comparisons(trials: int = 1000) -> Iterator[tuple[object, ...]]:
     test = SequentialTest()
     for players, lead in product((2, 4), (0, 0.03, 0.06, 0.09, 0.3)):
         most = 2 * players * (players - 1)
-        truth = elo_interval(np.bincount(deal_scores(players, lead, 1_000_000), minlength=most + 1).tolist())[
-            0
-        ]
+        in_the_long_run = np.bincount(deal_scores(players, lead, 1_000_000), minlength=most + 1)
+        truth, _, _ = elo_interval(in_the_long_run.tolist())
         stronger, held, lengths = 0, 0, []
         for _ in range(trials):
             counts = [0] * (most + 1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import asdict
 
+from ladder.analysis.standings import outcomes_under
 from ladder.analysis.transcripts import game_of
 from ladder.core.errors import GameFault, UsageError, suggest
 from ladder.core.progress import ProgressListener
@@ -49,8 +50,7 @@ def read_facts(store: Store, progress: ProgressListener, most_matches: int | Non
             for fact, values in _facts_of(game, record, must_replay=row < _ALWAYS_REPLAYED).items():
                 for seat, value in enumerate(values):
                     places[fact][value].append(row * game.players + seat)
-    outcomes = Outcomes.collect(manifest.lineup, game.players, seen, manifest.settings.rating)
-    outcomes.stops_early = manifest.settings.stop.is_early
+    outcomes = outcomes_under(manifest, seen)
     rows = {fact: _rows(outcomes, by_value) for fact, by_value in places.items()}
     return Facts(total, total - len(seen), rows)
 

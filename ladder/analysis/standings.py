@@ -1,7 +1,7 @@
 """A store's standings, with their movement since an earlier finished run."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,7 @@ from ladder.core.errors import UsageError
 from ladder.core.hashing import digest, hashed_form
 from ladder.core.limits import weakest
 from ladder.core.progress import ProgressListener
+from ladder.core.records import Outcome
 from ladder.core.standings import BotRow, Movement, PastRun, Standings, has_bracket
 from ladder.formats.registry import format_class
 from ladder.store.schema import CachedStandings, FinishedRun, Manifest
@@ -31,12 +32,16 @@ _SILENT = ProgressListener()
 
 
 def counted_outcomes(store: Store, manifest: Manifest) -> "Outcomes":
+    return outcomes_under(manifest, store.outcomes(with_scores=manifest.settings.rating.is_by_payoff))
+
+
+def outcomes_under(manifest: Manifest, outcomes: Iterable[Outcome]) -> "Outcomes":
+    """Scored and weighed as that run's settings say."""
     from ladder.rating.outcomes import Outcomes  # noqa: PLC0415
 
-    rating = manifest.settings.rating
-    outcomes = store.outcomes(with_scores=rating.is_by_payoff)
-    collected = Outcomes.collect(manifest.lineup, manifest.conditions.players, outcomes, rating)
-    collected.stops_early = manifest.settings.stop.is_early
+    settings = manifest.settings
+    collected = Outcomes.collect(manifest.lineup, manifest.conditions.players, outcomes, settings.rating)
+    collected.stops_early = settings.stop.is_early
     return collected
 
 

@@ -170,7 +170,7 @@ def _play(
 
 
 def _mean_score(records: list[Record], rating: Rating) -> float:
-    worst = worst_payoff(records, rating.payoff_range) if rating.is_by_payoff else None
+    worst = worst_payoff(records, rating)
     return fmean(score_of(one, one.bots[at % len(one.bots)], worst) for at, one in enumerate(records))
 
 

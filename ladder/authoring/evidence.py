@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ladder.config.model import Settings
+from ladder.config.model import Rating, Settings
 from ladder.core import formatting
 from ladder.core.errors import listed
 from ladder.core.records import Record, share_outranked
@@ -133,8 +133,11 @@ class Evidence:
         )
 
 
-def worst_payoff(records: Iterable[Record], stated_range: tuple[float, float] | None) -> float:
-    return min([*(stated_range or ()), *(min(one.scores) for one in records)])
+def worst_payoff(records: Iterable[Record], rating: Rating) -> float | None:
+    """None where ranks are rated."""
+    if not rating.is_by_payoff:
+        return None
+    return min([*(rating.payoff_range or ()), *(min(one.scores) for one in records)])
 
 
 def score_of(record: Record, bot: str, worst_payoff: float | None) -> float:

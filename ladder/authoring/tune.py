@@ -290,8 +290,7 @@ def _search(
                 if player.has_caught_up:  # or stored matches would count in the rate of play
                     remark = f"generation {generation + 1} of {budget.generations}"
                     progress.update(generation * each + len(records), budget.generations * each, remark)
-            rating = settings.rating
-            worst = worst_payoff(records.values(), rating.payoff_range) if rating.is_by_payoff else None
+            worst = worst_payoff(records.values(), settings.rating)
             scores = []
             for bot, own in zip(bots, matches):
                 played, name = [records[match.id] for match in own], bot.name

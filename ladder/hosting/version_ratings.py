@@ -39,7 +39,7 @@ def record_ratings(latest: dict[str, VersionRating], folder: EntriesFolder) -> N
 
 def ratings_by_version(standings: Standings, manifest: Manifest) -> dict[str, VersionRating]:
     """Of those that have played."""
-    size, lineup, conditions = len(standings.standings), manifest.lineup, _conditions_of(manifest)
+    size, lineup, conditions = len(standings.standings), manifest.lineup, conditions_of(manifest)
     return {
         lineup[row.bot]: VersionRating(
             lineup[row.bot], row.matches, row.mu, rating_margin(row), row.rank, size, conditions
@@ -49,9 +49,5 @@ def ratings_by_version(standings: Standings, manifest: Manifest) -> dict[str, Ve
     }
 
 
-def is_under_other_rules(rating: VersionRating, manifest: Manifest) -> bool:
-    return rating.conditions not in ("", _conditions_of(manifest))
-
-
-def _conditions_of(manifest: Manifest) -> str:
+def conditions_of(manifest: Manifest) -> str:
     return digest(hashed_form(manifest.conditions))

@@ -60,6 +60,7 @@ def fit_payoffs(outcomes: Outcomes) -> PayoffFit:
     bots, count = bots.reshape(matches, seats), len(played)
     rows, deals = np.repeat(np.arange(matches), seats), np.repeat(outcomes.deals, seats)
     at_table = sparse.csr_array((np.ones(bots.size), (rows, bots.ravel())), (matches, count))
+    # A bot may do far better against one rival than the fit expects, so every table must weigh the same.
     shares = outcomes.weights
     weighed = at_table * shares
     together, together_squared = (at_table.T @ weighed).toarray(), (weighed.T @ weighed).toarray()

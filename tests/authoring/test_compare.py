@@ -35,7 +35,10 @@ def test_compare_seats_copies_of_the_old_bot(club):
     [
         ((-100, 0), 0, "coin0 (new) is not weaker than coin0 (old) by 100 normalised Elo or more"),
         pytest.param(
-            (50, 100), 1, "is not stronger than coin0 (old) by 100 normalised", marks=pytest.mark.slow
+            (50, 100),
+            1,
+            "is not stronger than coin0 (old) by 100 normalised Elo or more",
+            marks=pytest.mark.slow,
         ),
         pytest.param((-1, 0), 1, "undecided whether coin0 (new) is not weaker", marks=pytest.mark.slow),
     ],

@@ -1,7 +1,5 @@
 """Figures that a few deals, or one table that played far longer than the rest, must not decide."""
 
-from itertools import count
-
 import numpy as np
 import pytest
 
@@ -17,9 +15,7 @@ from ladder.rating.payoffs import expected_scores_by_payoff
 def outcomes(deals, method="batch", stops_early=False):
     """Each deal is a list of matches, and each of those has its bots and their scores."""
     matches = [
-        Outcome(str(n), tuple(bots), rank(own), (), own)
-        for n, deal in zip(count(), deals)
-        for bots, own in deal
+        Outcome(str(n), tuple(bots), rank(own), (), own) for n, deal in enumerate(deals) for bots, own in deal
     ]
     found = Outcomes.collect({bot for one in matches for bot in one.bots}, 2, matches, Rating(method))
     found.stops_early = stops_early

@@ -14,7 +14,7 @@ from ladder.course.entries import HistoryRow
 from ladder.course.feedback import first_printed, grouped_faults
 from ladder.hosting.own_entry import OwnEntry
 from ladder.hosting.own_logs import OwnLogs
-from ladder.hosting.version_ratings import is_under_other_rules, ratings_by_version
+from ladder.hosting.version_ratings import conditions_of, ratings_by_version
 from ladder.submissions.register import VersionRating
 from ladder.web.app import Views, json_response
 from ladder.web.guard import Refused
@@ -107,12 +107,13 @@ def entrant_page(views: Views, visitors: Visitors, logs: OwnLogs) -> Blueprint:
 
 def _entry_values(own: OwnEntry, pages: ReportPages | None) -> dict[str, object]:
     latest = ratings_by_version(pages.standings, pages.manifest) if pages else {}
+    conditions = conditions_of(pages.manifest) if pages else None
     versions = []
     for row in reversed(own.rows()):
         kept = own.rating_of(own.entrant.submissions[row.submission - 1])
         rating = latest.get(kept.version, kept) if kept else None
         can_restore = not row.playing and own.can_restore(row.submission)
-        had_other_rules = bool(rating and pages and is_under_other_rules(rating, pages.manifest))
+        had_other_rules = bool(rating and conditions and rating.conditions not in ("", conditions))
         is_upload = bool(own.uploaded(row.submission))
         versions.append(_Version(row, rating, had_other_rules, is_upload, can_restore))
     upload = own.latest_upload()
