@@ -153,7 +153,10 @@ def _spread_of_a_gap(outcomes: Outcomes) -> float:
     seats, weights = outcomes.bots.shape[1], outcomes.weights
     bots = np.unique(outcomes.bots, return_inverse=True)[1].reshape(-1, seats)
     totals = np.bincount(bots.ravel(), (weights * outcomes.payoffs).ravel())
+    if bots.size == len(totals):  # with one match each, luck cannot be told from skill
+        return float(np.sqrt(2) * outcomes.payoffs.std())
     luck = outcomes.payoffs - (totals / np.bincount(bots.ravel(), np.repeat(weights, seats)))[bots]
+    luck *= np.sqrt(bots.size / (bots.size - len(totals)))  # each bot's mean has moved to suit its luck
     variance = np.average((luck**2).mean(axis=1), weights=weights[:, 0])
     of_table = np.average(luck.mean(axis=1) ** 2, weights=weights[:, 0])
     covariance = (seats * of_table - variance) / max(1, seats - 1)
@@ -161,10 +164,24 @@ def _spread_of_a_gap(outcomes: Outcomes) -> float:
     return float(np.sqrt(2 * (variance - min(0, covariance))))
 
 
+def _stretch_at_a_table(outcomes: Outcomes, fitted: PayoffFit) -> float:
+    """The gap between two bots when they meet, divided by the gap between their means.
+
+    It is up to 2 in a zero-sum game, where the better bot also takes from the other.
+    """
+    assert outcomes.payoffs is not None
+    seated = fitted.means[np.searchsorted(fitted.bots, outcomes.bots)]
+    expected = seated - seated.mean(axis=1, keepdims=True)
+    weighed = expected * outcomes.weights
+    slope = (weighed * outcomes.payoffs).sum() / ((weighed * expected).sum() or 1.0)
+    return float(np.clip(slope, 1, 2))  # partners have no gap when they meet, so their means stand
+
+
 def expected_scores_by_payoff(outcomes: Outcomes) -> tuple[list[int], Floats, Floats]:
     """As `expected_scores`: the chance that a bot's payoff beats another's, if both were normal."""
     fitted = fit_payoffs(outcomes)
-    scale = max(_spread_of_a_gap(outcomes), _LEAST_LUCK * fitted.spread)
+    luck = _spread_of_a_gap(outcomes) / _stretch_at_a_table(outcomes, fitted)
+    scale = max(luck, _LEAST_LUCK * fitted.spread)
     skills, errors = fitted.means / scale, fitted.errors_for_ranks()[:_DRAWS_OF_SCORES] / scale
 
     def against(own: Floats, rivals: Floats) -> Floats:

@@ -1,7 +1,10 @@
 """Figures that a few deals, or one table that played far longer than the rest, must not decide."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from ladder.config.model import Rating
 from ladder.core.records import Outcome
@@ -17,7 +20,8 @@ def outcomes(deals, method="batch", stops_early=False):
     matches = [
         Outcome(str(n), tuple(bots), rank(own), (), own) for n, deal in enumerate(deals) for bots, own in deal
     ]
-    found = Outcomes.collect({bot for one in matches for bot in one.bots}, 2, matches, Rating(method))
+    seats = len(matches[0].bots)
+    found = Outcomes.collect({bot for one in matches for bot in one.bots}, seats, matches, Rating(method))
     found.stops_early = stops_early
     return found
 
@@ -64,10 +68,32 @@ def test_a_gap_in_skill_is_not_taken_for_luck_when_payoffs_are_combined():
     assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1] == pytest.approx([0.983, 0.017], abs=0.005)
 
 
-def test_in_a_zero_sum_game_that_is_the_chance_of_finishing_ahead():
-    luck = np.random.default_rng(0).normal(1, size=(1000, 2)).tolist()
-    deals = [deal("ab", (one, -one), (-other, other)) for one, other in luck]
-    assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1][0] == pytest.approx(0.841, abs=0.01)
+@pytest.mark.parametrize("is_zero_sum", [True, False])
+@pytest.mark.parametrize(("seats", "bots"), [(2, 2), (2, 8), (4, 6)])
+def test_that_is_the_chance_of_finishing_ahead_in_any_field(seats, bots, is_zero_sum):
+    rng, skills, deals = np.random.default_rng(0), np.linspace(1, 0, bots), []
+    tables = list(combinations(range(bots), seats))
+    for table in tables * (6000 // len(tables)):
+        points = skills[list(table)] + rng.normal(size=seats)
+        deals.append([(list(map(str, table)), tuple(points - points.mean() * is_zero_sum))])
+    exact = ndtr((skills[0] - skills[1:]) / np.sqrt(2)).mean()
+    assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1][0] == pytest.approx(exact, abs=0.015)
+
+
+def test_partners_go_by_their_means_and_the_luck_that_they_share():
+    rng, skills, deals = np.random.default_rng(0), {"a": 1, "b": 0, "c": 0}, []
+    for pair in ["ab", "ac", "bc"] * 1000:
+        deals.append([(pair, (skills[pair[0]] + rng.normal(),) * 2)])
+    exact = ndtr(0.5 / np.sqrt(2 * (1 + 1 / 6)))  # b and c have the luck of their partner too
+    assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1][0] == pytest.approx(exact, abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("payoffs", "gap"), [({"a": [1], "b": [0]}, np.sqrt(2)), ({"a": [0, 2], "b": [-1, 1]}, 0.5)]
+)
+def test_a_match_or_two_each_do_not_make_a_game_seem_free_of_luck(payoffs, gap):
+    deals = [[(bot, (one,))] for bot, own in payoffs.items() for one in own]
+    assert expected_scores_by_payoff(outcomes(deals, "payoff"))[1][0] == pytest.approx(ndtr(gap), abs=1e-3)
 
 
 def test_a_latecomers_doubts_do_not_flatten_the_others_scores():
