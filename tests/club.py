@@ -179,6 +179,16 @@ class Club:
         self.write(f"{name}.py", source)
         self.config(game=f"./{name}.py", **keys)
 
+    def game_with_a_program(self, **keys):
+        """The game of rolls in a folder, with a program there that it runs as it is loaded."""
+        call = (
+            "import pathlib, subprocess\nsubprocess.check_call([pathlib.Path(__file__).parent / 'engine'])\n"
+        )
+        self.write("rolls/game.py", (GAMES / "rolls.py").read_text() + call)
+        self.write("rolls/engine", "#!/bin/sh\n")
+        (self.folder / "rolls/engine").chmod(0o755)
+        self.config(game="./rolls", **keys)
+
     def described(self, name, files=None, **description):
         """A folder bot with a ladder-bot.yaml."""
         for file, content in {"ladder-bot.yaml": json.dumps(description), **(files or {})}.items():

@@ -54,7 +54,6 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> KitBots
         f"configs/{_NOT_IN_A_FILE_NAME.sub('-', game).strip('-')}.yaml",
     )
     source, own = game_in_the_kit(config), with_its_name(config.game.path) if config.game.path else {}
-    game_files = {f"games/{name}": file.read_bytes() for name, file in own.items()}
     readme = Template(_README.read_text("utf-8")).substitute(
         game=game,
         source=shlex.quote(source),
@@ -62,14 +61,19 @@ def write_kit(config: Config, with_bots: Sequence[str], target: Path) -> KitBots
         rules=f"[the rules]({rules})"
         if rules in manual
         else f"the rules in `{source}`"
-        if game_files
+        if own
         else "the rules, and install the game, as your organiser says",
         config=config_name,
         rival=f"bots/{rival}" + ("" if house_bots()[rival].is_folder else ".py"),
     )
-    files = {"README.md": readme.encode(), wheel.name: wheel.content, **game_files}
-    files[config_name] = _config(config, f".{source}" if game_files else source)
-    with replacing_file(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as kit:
+    files = {"README.md": readme.encode(), wheel.name: wheel.content}
+    files[config_name] = _config(config, f".{source}" if own else source)
+    with (
+        replacing_file(target) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as kit,
+    ):
+        for name, file in own.items():
+            kit.write(file, f"games/{name}")  # with its mode, since it may be a program
         for name, content in (files | bots | manual).items():
             kit.writestr(name, content)
     return KitBots(names, unfit)

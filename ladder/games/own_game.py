@@ -1,6 +1,7 @@
 """Load a game from an organiser's own file or folder."""
 
 import shutil
+import stat
 import sys
 import traceback
 from codecs import BOM_UTF8
@@ -43,14 +44,19 @@ def copy_game(path: Path, folder: Path) -> Path:
     """Without any files beside it, since those are no part of its version, and so may not be read."""
     for name, file in with_its_name(path).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, folder / name)
+        shutil.copy(file, folder / name)
     return (folder / path.name).resolve()
 
 
 def has_same_files(path: Path, other: Path) -> bool:
     ours, theirs = files_of(path), files_of(other)
     is_alike = other.exists() and ours.keys() == theirs.keys()
-    return is_alike and all(file.read_bytes() == theirs[name].read_bytes() for name, file in ours.items())
+    return is_alike and all(read_file(file) == read_file(theirs[name]) for name, file in ours.items())
+
+
+def read_file(file: Path) -> tuple[bytes, bool]:
+    """Its content, and whether it is executable, since a game may run a program of its own."""
+    return file.read_bytes(), bool(file.stat().st_mode & stat.S_IXUSR)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -14,7 +14,7 @@ import msgspec
 
 import ladder
 from ladder.core.errors import RunError, UsageError
-from ladder.games.own_game import with_its_name
+from ladder.games.own_game import read_file, with_its_name
 from ladder.play.dask_task import Answer, Task, end_run, run_task
 from ladder.play.jobs import Executor, Job, JobResult, JobSource, unreadable_result
 from ladder.runtime.bot_files import BotFile, read_files
@@ -125,7 +125,7 @@ class DaskExecutor(Executor):
         files = {root: read_files(Path(root), [Path(root)], follow_links=False) for root in roots}
         if (origin := self._runtime.origin) and origin.path and not self._has_files[thread.worker]:
             own = with_its_name(origin.path).items()
-            files[origin.source] = {name: BotFile(file.read_bytes(), False) for name, file in own}
+            files[origin.source] = {name: BotFile(*read_file(file)) for name, file in own}
         task = Task(self._run, self._runtime, self._threads[thread], thread.number, job, files)
         order = msgspec.msgpack.encode(task)
         where = {"workers": [thread.worker], "allow_other_workers": True}  # another only if that one dies

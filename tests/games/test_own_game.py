@@ -313,6 +313,14 @@ def test_whatever_needs_a_missing_part_says_so(club):
         _ = ladder.game(str(club.folder / "rolls.py")).actions
 
 
+def test_a_program_in_a_games_folder_stays_executable_in_its_copies(club):
+    club.game_with_a_program()
+    club.coins(2)
+    assert club.run()["forfeits"] == {}
+    club.ladder("kit", "cup.yaml", "--out", "kit.zip")
+    assert zipfile.ZipFile(club.folder / "kit.zip").getinfo("games/rolls/engine").external_attr >> 16 & 0o100
+
+
 @pytest.mark.slow
 def test_the_kit_and_a_backup_carry_the_game(club):
     club.game("rolls")

@@ -71,8 +71,11 @@ def test_an_edit_of_the_game_waits_for_the_next_start(club):
         assert host.said().count("new matches will replace") == 1
     club.ladder("verify", "cup.yaml")
     copy = club.folder / ".entries-register/copy-of-the-game/rolls.py"
-    with hosting(club, "--set", f"game={copy}"):
-        assert copy.read_text() == game.read_text()
+    (compiled := copy.parent / "kernel.nbi").touch()
+    for options in ([], ["--set", f"game={copy}"]):
+        with hosting(club, *options):
+            assert copy.read_text() == game.read_text()
+            assert compiled.exists()
     club.assert_nothing_is_left()
 
 

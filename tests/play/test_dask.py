@@ -223,7 +223,7 @@ def test_a_knockout_on_a_cluster_is_that_of_one_machine(club, tmp_path_factory):
 
 
 def test_a_game_of_ones_own_goes_to_the_workers_with_the_bots(club, tmp_path_factory):
-    club.game("rolls", isolation="process")
+    club.game_with_a_program(isolation="process")
     club.coins(2)
     club.ladder("run", "cup.yaml", "--output", "alone")
     workers = tmp_path_factory.mktemp("dask")
