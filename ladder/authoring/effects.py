@@ -11,11 +11,13 @@ from msgspec import Struct
 from scipy.special import stdtrit
 
 from ladder.authoring.parameters import Span, Values
+from ladder.config.bots import as_typed
 from ladder.rating.outcomes import Floats
 
 Params = dict[str, Any]
 
-_MOST_POINTS = 7  # in the effect of a span
+_MOST_WHOLE_NUMBERS = 12  # in a span whose values each get a point
+_STRETCHES = 7  # into which any other span is pooled
 _RIDGE = 1e-6  # so that a value which the scores say nothing of gets a huge interval
 
 
@@ -26,7 +28,12 @@ class Effect(Struct, frozen=True):
     change: float
     low: float
     high: float
-    candidates: int  # that had this value, or one near it
+    tries: int  # a candidate that comes again in a later generation counts again
+    stretch: tuple[float, float] | None  # the lowest and highest values, if several are pooled here
+
+    @property
+    def label(self) -> str:
+        return " to ".join(map(as_typed, self.stretch or [self.value]))
 
 
 class Group(NamedTuple):
@@ -66,7 +73,10 @@ def fit_effects(
             members = [one[name] for one, own in zip(tried, points[name]) if own == point]
             change, margin = found.get((name, point), (0.0, 0.0))
             value = _typical(values, members) if (name, point) in found else best[name]
-            effects[name].append(Effect(value, change, change - margin, change + margin, len(members)))
+            stretch = _stretch(values, [value, *members])
+            effects[name].append(
+                Effect(value, change, change - margin, change + margin, len(members), stretch)
+            )
     return effects
 
 
@@ -112,9 +122,13 @@ def point_of(values: Values, value: Any) -> int:
     """Each choice is one point of a plot, and so is each stretch of a span."""
     if not isinstance(values, Span):
         return list(map(repr, values)).index(repr(value))  # since True equals 1
-    if values.is_whole and values.high - values.low < _MOST_POINTS:
+    if values.is_whole and values.high - values.low < _MOST_WHOLE_NUMBERS:
         return int(value)
-    return min(_MOST_POINTS - 1, int(values.place_of(value) * _MOST_POINTS))
+    return min(_STRETCHES - 1, int(values.place_of(value) * _STRETCHES))
+
+
+def _stretch(values: Values, members: Sequence[Any]) -> tuple[float, float] | None:
+    return (min(members), max(members)) if isinstance(values, Span) and len(set(members)) > 1 else None
 
 
 def _typical(values: Values, members: Sequence[Any]) -> Any:

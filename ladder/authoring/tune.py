@@ -73,6 +73,11 @@ class Tuning(Struct, frozen=True):
     played: int  # by this command, with those of the final test
     forfeits: dict[str, int]  # by candidate
 
+    @property
+    def pools_values(self) -> bool:
+        """Whether any of the effects is that of several nearby values."""
+        return any(one.stretch for effects in self.effects.values() for one in effects)
+
 
 class TuningPlan(NamedTuple):
     parameters: dict[str, Values]

@@ -12,6 +12,7 @@ _LEGEND = (
     "Worst is a value that did clearly worse than the best during the search, if any did. Its cost is"
     " the score that it lost there, on average over the other parameters' values."
 )
+_POOLED = " Nearby values are pooled, so a cost is measured from the values around the best."
 
 
 def print_tuning(tuning: Tuning, has_rivals: bool) -> None:
@@ -20,10 +21,10 @@ def print_tuning(tuning: Tuning, has_rivals: bool) -> None:
     for name, effects in tuning.effects.items():
         worst, cells = min(effects, key=lambda effect: effect.high), ("-", "-")
         if worst.high < 0:
-            cells = as_typed(worst.value), formatting.change(-worst.change, is_payoff)[1:]
+            cells = worst.label, formatting.change(-worst.change, is_payoff)[1:]
         rows.add_row(text(name), text(as_typed(tuning.best[name]), "bold"), *map(text, cells))
     searched = f"The search tried {tuning.candidates:,} candidates in {formatting.matches(tuning.matches)}."
-    show(searched, "", rows, "", text(_LEGEND, "dim"))
+    show(searched, "", rows, "", text(_LEGEND + (_POOLED if tuning.pools_values else ""), "dim"))
     if forfeits := Counter(tuning.forfeits):
         often, worst_bot = formatting.count(forfeits.total(), "time"), forfeits.most_common(1)[0][0]
         cure = "To see why, give the same parameters to `ladder check`."

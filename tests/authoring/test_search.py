@@ -23,6 +23,23 @@ def searched(parameters, budget, seed, score):
     return search
 
 
+def effects_beside_a_peak(span, peak):
+    return searched({"x": span}, Budget(8, 24, 2), 0, lambda one, *_: -abs(one["x"] - peak)).effects()["x"]
+
+
+def test_each_of_a_few_whole_numbers_gets_its_own_exact_cost():
+    effects = effects_beside_a_peak(Span(1, 10, True), 6)
+    assert {"5", "6", "7"} < {one.label for one in effects}
+    assert [one.change for one in effects] == pytest.approx(
+        [-abs(one.value - 6) for one in effects], abs=1e-3
+    )
+
+
+def test_a_point_that_pools_values_names_them():
+    (best,) = (one for one in effects_beside_a_peak(Span(1, 21, True), 11) if one.value == 11)
+    assert (best.stretch, best.label) == ((10, 12), "10 to 12")
+
+
 @pytest.mark.parametrize("per_deal", [2, 5, 60])
 def test_the_search_keeps_within_its_matches(per_deal):
     for matches in np.geomspace(least_matches(per_deal), 1e6, 50).astype(int):
