@@ -22,7 +22,7 @@ import psutil
 
 from ladder.config.model import Config
 from ladder.core.errors import LadderError
-from ladder.core.signals import held_interrupts, release_interrupts
+from ladder.core.signals import held_interrupts, ignore_stop_signals, release_interrupts
 from ladder.hosting.checking import check_upload, give_up_on
 from ladder.hosting.entries_watch import EntriesWatch
 from ladder.hosting.live_register import LiveRegister
@@ -78,6 +78,8 @@ class _Task:
             sys.exit(_MACHINE_FAULT)
         except KeyboardInterrupt:
             sys.exit(_MACHINE_FAULT)
+        finally:
+            ignore_stop_signals()  # or one that came as it exits would be raised in the runner's own code
 
     def finish(self) -> tuple[int | None, str | None]:
         """Once it has ended. Return its exit status and its answer."""

@@ -32,6 +32,9 @@ class Supervisor:
         self._runner: HelperProcess[News] | None = None
         self._is_closed, self._starting = threading.Event(), threading.Lock()
         self._thread = threading.Thread(target=self._keep_going, daemon=True)
+
+    def start(self) -> None:
+        """Call it only once `close` is sure to follow, since Ctrl-C can come before it returns."""
         self._thread.start()
 
     def close(self) -> None:
@@ -39,7 +42,8 @@ class Supervisor:
             self._is_closed.set()
             if self._runner:
                 self._runner.stop()
-        self._thread.join(_SECONDS_TO_STOP)
+        if self._thread.is_alive():
+            self._thread.join(_SECONDS_TO_STOP)
 
     def words(self) -> str:
         """For any visitor, so they give no reason. They are empty while all is well."""

@@ -7,6 +7,7 @@ import os
 import pickle
 import signal
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
@@ -64,7 +65,10 @@ class ServerLink:
         self.input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self.order: Any = pickle.load(self.input)
+        try:
+            self.order: Any = pickle.load(self.input)
+        except (EOFError, pickle.UnpicklingError):  # the server died before it had sent all of it
+            sys.exit()
 
     def tell(self, news: object) -> None:
         with suppress(OSError):  # the server has gone

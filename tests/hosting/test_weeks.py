@@ -5,6 +5,7 @@ import os
 import signal
 import sqlite3
 import subprocess
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
@@ -16,9 +17,43 @@ from club import after_mounting, bot_source, needs_mounts, needs_sandbox, wait_u
 from filelock import FileLock
 from hosted import hostable, hosting, invite, version
 
+from ladder.runtime.process.child import fresh_python
+
 pytestmark = needs_sandbox
 
 SLOW = bot_source("end = time.process_time() + 0.2\nwhile time.process_time() < end: pass")
+STOPPED_AS_IT_EXITS = """
+import os, signal, sys
+
+def exit_after_a_signal(status, exit=os._exit, runner=os.getpid()):
+    if os.getppid() == runner:
+        open("signalled", "w").close()
+        os.kill(os.getpid(), signal.SIGTERM)
+    exit(status)
+
+if "hosting.runner" in str(sys.orig_argv):
+    os._exit = exit_after_a_signal
+"""
+# The signal comes when the runner exists but has no orders, and its thread has only just begun.
+STOPPED_AS_IT_STARTS = """
+import os, runpy, signal, threading, time
+from ladder.runtime.helper_process import HelperProcess
+
+start, send = threading.Thread.start, HelperProcess.send
+
+def start_slowly(thread):
+    start(thread)
+    if "_keep_going" in thread.name:
+        time.sleep(60)
+
+def send_late(helper, data):
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(2)
+    send(helper, data)
+
+threading.Thread.start, HelperProcess.send = start_slowly, send_late
+runpy.run_module("ladder", run_name="__main__")
+"""
 
 
 def test_an_accepted_upload_outlasts_a_kill_of_either_process(club):
@@ -47,6 +82,7 @@ def test_an_accepted_upload_outlasts_a_kill_of_either_process(club):
         assert page.get("/me.html").ok
 
 
+@pytest.mark.slow
 def test_an_edit_of_the_game_waits_for_the_next_start(club):
     club.game("rolls")
     hostable(club, game="./rolls.py")
@@ -77,6 +113,36 @@ def test_an_edit_of_the_game_waits_for_the_next_start(club):
             assert copy.read_text() == game.read_text()
             assert compiled.exists()
     club.assert_nothing_is_left()
+
+
+@pytest.mark.slow
+def test_a_server_that_is_stopped_as_it_starts_its_runner_leaves_nothing(club):
+    hostable(club)
+    command = [sys.executable, "-c", STOPPED_AS_IT_STARTS, "host", "cup.yaml", "--port", "0"]
+    done = subprocess.run(command, cwd=club.folder, env=club.env, capture_output=True, text=True, timeout=50)
+    assert done.stdout.startswith("http://")
+    assert "Traceback" not in done.stderr
+    club.assert_nothing_is_left()
+
+
+@pytest.mark.slow
+def test_a_signal_to_a_task_that_is_exiting_does_not_run_the_runners_code_in_it(club):
+    hostable(club)
+    first = invite(club, "first")["first"]
+    club.env["PYTHONPATH"] = str(club.write("patch/sitecustomize.py", STOPPED_AS_IT_EXITS).parent)
+    with hosting(club) as host:
+        host.script(first).upload(version(1))
+        wait_until((club.folder / "signalled").exists)
+        wait_until(lambda: "Traceback" in host.said() or club.stored() == 4)
+    assert "Traceback" not in host.said()
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("helper", ["ladder.hosting.runner", "ladder.web.match_process"])
+@pytest.mark.parametrize("order", [b"", b"\x80\x04\x95\x10"], ids=["none", "cut off"])
+def test_a_helper_ends_quietly_if_its_server_dies_before_giving_orders(helper, order):
+    done = subprocess.run(fresh_python(helper), input=order, capture_output=True, timeout=50)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 @pytest.mark.slow

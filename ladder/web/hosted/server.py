@@ -56,6 +56,7 @@ def host_ladder(
         sources = stack.enter_context(open_sources(file, config, judge, progress, is_hosted=True))
         announce(f"{listener.address}/")
         supervisor = stack.enter_context(closing(Supervisor(config, sources.report.hurry, progress)))
+        supervisor.start()
         views = HostedViews(
             config, sources, LiveRegister(config, progress), supervisor, session_key, progress
         )
