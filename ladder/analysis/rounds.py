@@ -35,7 +35,8 @@ def read_rounds(store: Store, manifest: Manifest) -> PlayedRounds:
         so_far += [outcome for deal in deals for outcome in deal]
         outcomes = Outcomes.collect(manifest.lineup, format.players, so_far, manifest.settings.rating)
         if any(len(deal) < format.players for deal in deals):
-            unfinished = progress.latest_points(outcomes.points_by_table() if so_far else {})
+            tallies = outcomes.tallies_by_table() if so_far else {}
+            unfinished = progress.latest_points(tallies, outcomes.payoff_range[0])
             break
         progress.take_results(outcomes)
     # Matches are left over only where an earlier release paired a round otherwise.

@@ -12,7 +12,7 @@ from ladder.core.limits import MAX_MATCHES
 from ladder.core.standings import Rounds, Stopped
 
 if TYPE_CHECKING:
-    from ladder.rating.outcomes import Outcomes
+    from ladder.rating.outcomes import Floats, Outcomes
 
 Table = tuple[str, ...]  # sorted names
 Batch = list[tuple[Table, int]]  # each table with its number of deals
@@ -143,7 +143,7 @@ class FormatProgress:
     def __init__(self, format: TournamentFormat) -> None:
         self._format = format
         self._latest: list[Table] = []
-        self._points_before: Points = {}
+        self._tallies_before: Mapping[Table, Floats] = {}
 
     def batches(self) -> Iterator[list[tuple[Table, range]]]:
         dealt = Counter[Table]()  # a table that meets again goes on with its deal numbers
@@ -158,19 +158,23 @@ class FormatProgress:
     def take_results(self, outcomes: "Outcomes") -> None:
         """All so far, once the latest batch has been played."""
         if self._format.has_rounds:
-            totals = outcomes.points_by_table()
-            self._format.take_points(self.latest_points(totals))
-            self._points_before = totals
+            tallies = outcomes.tallies_by_table()
+            self._format.take_points(self.latest_points(tallies, outcomes.payoff_range[0]))
+            self._tallies_before = tallies
         self._format.take_results(outcomes)
 
-    def latest_points(self, totals: Points) -> Points:
-        """The part of these that is from the latest batch."""
-        return {
-            # Rounded, so that payoffs which are level stay so in whatever order they were added.
-            table: {
-                bot: round(totals[table][bot] - self._points_before.get(table, {}).get(bot, 0), 8)
-                for bot in table
-            }
-            for table in self._latest
-            if table in totals
-        }
+    def latest_points(self, tallies: Mapping[Table, "Floats"], worst_payoff: float) -> Points:
+        """The part of these that is from the latest batch.
+
+        Only its own forfeits are priced, because the worst payoff may have fallen since the earlier ones.
+        """
+        points = {}
+        for table in self._latest:
+            if table in tallies:
+                latest = (tallies[table] - self._tallies_before.get(table, 0)).tolist()
+                # Rounded, so that payoffs which are level stay so in whatever order they were added.
+                points[table] = {
+                    bot: round(earned + forfeits * worst_payoff, 8)
+                    for bot, (earned, forfeits) in zip(table, latest)
+                }
+        return points

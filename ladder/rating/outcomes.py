@@ -167,19 +167,25 @@ class Outcomes:
             np.add.at(totals, (self.bots[:, own], self.bots[:, other]), self.payoffs[:, own])
         return totals
 
-    def points_by_table(self) -> dict[tuple[str, ...], dict[str, float]]:
-        """By a table's sorted names, and then by bot: its payoffs, or 1 for each rival outranked.
+    def tallies_by_table(self) -> dict[tuple[str, ...], Floats]:
+        """By a table's sorted names, a row for each bot: its points, and its forfeits that are still to pay.
 
-        A tie gives a half.
+        Points are payoffs, or 1 for each rival outranked. A tie gives a half.
         """
-        ahead = np.sign(self.ranks[:, None, :] - self.ranks[:, :, None]).sum(axis=2)
-        points = (ahead + self.bots.shape[1] - 1) / 2 if self.payoffs is None else self.payoffs
+        tallies = np.zeros((*self.bots.shape, 2))
+        if self.payoffs is None:
+            ahead = np.sign(self.ranks[:, None, :] - self.ranks[:, :, None]).sum(axis=2)
+            tallies[:, :, 0] = (ahead + self.bots.shape[1] - 1) / 2
+        else:
+            tallies[:, :, 0] = self.payoffs
+            for row, seat in self.forfeits:
+                tallies[row, seat] = 0, 1
         order = np.argsort(self.bots, axis=1)
         tables, which = np.unique(np.take_along_axis(self.bots, order, axis=1), axis=0, return_inverse=True)
-        totals: Any = np.zeros(tables.shape)
-        np.add.at(totals, which.ravel(), np.take_along_axis(points, order, axis=1))
+        totals: Any = np.zeros((*tables.shape, 2))
+        np.add.at(totals, which.ravel(), np.take_along_axis(tallies, order[:, :, None], axis=1))
         named = (tuple(self.names[bot] for bot in table) for table in tables.tolist())
-        return {table: dict(zip(table, own)) for table, own in zip(named, totals.tolist())}
+        return dict(zip(named, totals))
 
     def mean_scores(self) -> list[float]:
         """By bot: its mean payoff, or else the share of rivals that it outranked, a tie counting half.

@@ -1,6 +1,6 @@
 """Mean payoffs, allowing for whom each bot met. The method is in docs/reference/ratings.md."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +11,11 @@ from ladder.core.formatting import plain_number
 from ladder.rating.intervals import unseen_spread
 from ladder.rating.outcomes import Floats, Outcomes
 from ladder.rating.uncertainty import draws_from, widening_for_ranks
+from ladder.rating.warnings import named_groups
 
 _RIDGE = 1e-7  # it settles only what the matches leave open, such as groups that never met
 _ROUNDING = 1e-9
+_SAME_SIDE = 1e-6  # of the largest unlinked variance; the ridge leaves a trace of it within a side
 _LEAST_LUCK = 1e-3  # of the spread of payoffs, for a game that has none
 _DRAWS_OF_SCORES = 1000
 _RIVALS_IN_DRAWS = 64
@@ -132,11 +134,23 @@ def _diagonal(matrix: Floats) -> Floats:
     return np.diag(np.diag(matrix))
 
 
-def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit) -> Iterator[str]:
+def _sides(fitted: PayoffFit, names: Sequence[str], unlisted: Container[str]) -> list[list[str]]:
+    """Two bots are on one side if the matches leave nothing open about the gap between them."""
+    own = np.diag(fitted.unlinked)
+    is_same_side = own[:, None] + own - 2 * fitted.unlinked < _SAME_SIDE * own.max()
+    sides: dict[int, list[str]] = {}
+    for bot, first_of_side in zip(fitted.bots, is_same_side.argmax(axis=1).tolist()):
+        if names[bot] not in unlisted:
+            sides.setdefault(first_of_side, []).append(names[bot])
+    return list(sides.values())
+
+
+def payoff_warnings(outcomes: Outcomes, fitted: PayoffFit, unlisted: Container[str]) -> Iterator[str]:
     assert outcomes.payoffs is not None
     if (np.diag(fitted.unlinked) > 0.5 * np.diag(fitted.covariance)).any():
         why = "The bots fall into sides that only met each other, and payoffs here do not cancel out"
-        yield f"{why}. So compare bots only within a side, or play a round robin."
+        sides = named_groups(_sides(fitted, outcomes.names, unlisted))
+        yield f"{why}. So compare bots only within a side, or play a round robin. The sides are {sides}."
     (low, high), seen = outcomes.payoff_range, float(np.ptp(outcomes.payoffs))
     span, stated = f"{plain_number(low)} to {plain_number(high)}", outcomes.stated_range
     if stated and high - low > 1.001 * (stated[1] - stated[0]):  # by more than a game's rounding

@@ -72,7 +72,7 @@ def _by_rank(outcomes: Outcomes, options: Rating, with_seats: bool) -> _Estimate
     return _Estimates(mu, sigma, doubts, [])
 
 
-def _by_payoff(outcomes: Outcomes) -> _Estimates:
+def _by_payoff(outcomes: Outcomes, unlisted: Container[str]) -> _Estimates:
     low, high = outcomes.payoff_range
     mu, sigma = [(low + high) / 2] * len(outcomes.names), [(high - low) / 2] * len(outcomes.names)
     if not len(outcomes):
@@ -82,7 +82,8 @@ def _by_payoff(outcomes: Outcomes) -> _Estimates:
         mu[bot], sigma[bot] = mean, math.sqrt(max(0.0, variance))
     has_doubts = outcomes.deal_count > 1 and low < high
     doubts = (fitted.bots, fitted.means, fitted.errors_for_ranks()) if has_doubts else None
-    return _Estimates(mu, sigma, doubts, list(payoff_warnings(outcomes, fitted)) if has_doubts else [])
+    warnings = list(payoff_warnings(outcomes, fitted, unlisted)) if has_doubts else []
+    return _Estimates(mu, sigma, doubts, warnings)
 
 
 def _rated(
@@ -96,7 +97,9 @@ def _rated(
     names, warnings = outcomes.names, [] if placings else find_warnings(outcomes)
     listed = [bot for bot, name in enumerate(names) if name not in unlisted]
     matches = outcomes.count(outcomes.seated)
-    found = _by_payoff(outcomes) if options.is_by_payoff else _by_rank(outcomes, options, with_seats)
+    found = (
+        _by_payoff(outcomes, unlisted) if options.is_by_payoff else _by_rank(outcomes, options, with_seats)
+    )
     mu, sigma, ranges = found.mu, found.sigma, dict[int, tuple[int, int]]()
     warnings += found.warnings
     if found.doubts:

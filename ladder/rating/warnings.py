@@ -1,6 +1,6 @@
 """Warn where one order of the bots would mislead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -68,8 +68,12 @@ def unlinked_groups(outcomes: Outcomes) -> Iterator[str]:
         if matches:
             groups.setdefault(label, []).append(name)
     if len(groups) > 1 and outcomes.bots.shape[1] > 1:
-        shown = _first_few([f"({_first_few(group)})" for group in groups.values()])
+        shown = named_groups(groups.values())
         yield f"{len(groups)} groups never met, so ranks across them mean nothing: {shown}."
+
+
+def named_groups(groups: Iterable[list[str]]) -> str:
+    return _first_few([f"({_first_few(group)})" for group in groups])
 
 
 def _first_few(items: list[str]) -> str:

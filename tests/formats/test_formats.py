@@ -8,7 +8,9 @@ from typing import get_args
 import pytest
 from club import ROOT
 
-from ladder.config.model import Format, Settings
+from ladder.config.model import Format, Rating, Settings
+from ladder.core.records import Fault, FaultKind
+from ladder.formats.base import FormatProgress
 from ladder.formats.registry import make_format
 from ladder.games import rank
 from ladder.rating.outcomes import Outcomes
@@ -162,6 +164,17 @@ def test_a_format_resumes_and_does_not_depend_on_the_workers(club, format, playe
     club.ladder("verify", "out")
     if format["kind"] == "swiss":  # a changed config is planned again, round by round
         assert club.run("--stop-after", "0s", "--set", "name=renamed")["complete"]
+
+
+def test_a_play_off_is_not_lost_for_a_forfeit_that_came_before_it():
+    planner = make_format(Settings(players=2, deals=1, format=Format(kind="knockout")), ["a", "b"])
+    progress, played = FormatProgress(planner), []
+    tied = [("0", ("a", "b"), (2, 1), (Fault(0, FaultKind.ERROR, 0),), (0, 0))] * 2
+    play_off = [("1", ("a", "b"), (1, 2), (), (-9, -10))] * 2
+    for matches, _ in zip([tied, play_off], progress.batches()):
+        played += matches
+        progress.take_results(Outcomes.collect(["a", "b"], 2, played, Rating("payoff")))
+    assert planner.placings() == {"a": 1, "b": 2}
 
 
 def test_self_play_shows_an_unfair_seat(club):

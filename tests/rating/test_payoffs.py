@@ -108,6 +108,7 @@ def test_what_a_gauntlet_of_partners_cannot_show_is_left_in_doubt():
     assert abs(rows["8"].mu - 14.33) < 2 * rows["8"].sigma
     assert (rows["8"].rank_low, rows["8"].rank_high, rows["0"].rank_high) == (3, 4, 4)
     assert "compare bots only within a side" in found.warnings[0]
+    assert found.warnings[0].endswith("The sides are (0), (10, 8, 9).")
     assert standings([("ab", (1, -1)), ("ac", (2, -2))] * 200).warnings == ()
 
 

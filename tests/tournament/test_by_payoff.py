@@ -39,6 +39,27 @@ class Game(games.Game):
         state.ask([tuple("0123")] * 2)
         return state
 """
+WINDFALLS = """
+from random import Random
+
+from ladder import games
+
+class State(games.SimultaneousState):
+    def view(self, seat):
+        return games.View.of(self, seat)
+
+    def resolve(self, moves):
+        self.finish((self.windfall,) * 2)
+
+class Game(games.Game):
+    seats, result = (2,), "payoffs"
+
+    def start(self, seed):
+        state = State(2)
+        state.windfall = Random(seed).randint(-100, 100)
+        state.ask([("wait", "rest")] * 2)
+        return state
+"""
 LEDUC = ["--game", "./leduc.py"]
 
 
@@ -125,6 +146,31 @@ def test_formats_that_plan_from_results_go_by_chips(club, kind):
     club.ladder("verify", "cup.yaml")
 
 
+def test_a_round_is_not_charged_for_the_forfeits_of_earlier_rounds(club):
+    """With no range, each new lowest payoff makes the earlier forfeits cost more."""
+    club.write("windfalls.py", WINDFALLS)
+    swiss = {"kind": "swiss", "rounds": 8}
+    club.config(game="./windfalls.py", format=swiss, deals=1, seed=1, isolation="none", trials=0)
+    club.bot("crasher", "raise RuntimeError")
+    club.bot("steady", "return 'wait'")
+    rounds, matches = club.run()["rounds"], club.records()
+    lowest = [min(min(one["scores"]) for one in matches if one["deal"] <= deal) for deal in range(8)]
+    assert lowest[-1] < lowest[0]
+    shown = [table["points"][table["bots"].index("crasher")] for (table,) in rounds]
+    assert shown == [2 * payoff for payoff in lowest]
+
+
+@pytest.mark.slow
+def test_the_sides_of_a_benchmark_are_named_without_the_baselines_copies(club):
+    club.write("windfalls.py", WINDFALLS.replace("2", "3"))
+    benchmark = {"kind": "benchmark", "baselines": ["base"]}
+    club.config(game="./windfalls.py", format=benchmark, deals=20, seed=1, isolation="none", trials=0)
+    for name in ("base", "one", "other"):
+        club.bot(name, "return 'wait'")
+    assert club.run()["warnings"][0].endswith("The sides are (base), (one, other).")
+
+
+@pytest.mark.slow
 def test_marks_are_for_a_mean_payoff(club):
     marks = [
         {"against": "maniac", "score": 0.4, "points": 60},
@@ -224,6 +270,7 @@ def test_stopping_when_sure_leaves_each_mean_as_fixed_deals_would_give_it(club):
     assert [row["mu"] for row in result["standings"]] == pytest.approx([4, 4, -3, -5], abs=1e-3)
 
 
+@pytest.mark.slow
 def test_without_a_range_compare_waits_for_a_rare_large_loss(club):
     """The gambler gains 1, but loses 199 once in 100 deals."""
     gamble = "points = int(move) and (-199 if Random(self.seed).random() < 0.01 else 1)"
