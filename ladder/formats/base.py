@@ -3,11 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from ladder.config.model import Settings
 from ladder.core.errors import UsageError
+from ladder.core.ids import original_name
 from ladder.core.limits import MAX_MATCHES
 from ladder.core.standings import Rounds, Stopped
 
@@ -68,6 +69,15 @@ class TournamentFormat(ABC):
     def seat_names(cls, settings: Settings, bot: str) -> tuple[str, ...]:
         """The names under which a bot sits at tables. Any but its own is a copy of it."""
         return (bot,)
+
+    @classmethod
+    def bots_behind(cls, settings: Settings, seat_names: Iterable[str]) -> list[str]:
+        """The inverse of `seat_names`, with each bot once. A bot's own name may look like a copy's."""
+        bots = []
+        for name in seat_names:
+            original = original_name(name)
+            bots.append(original if name in cls.seat_names(settings, original) else name)
+        return list(dict.fromkeys(bots))
 
     @classmethod
     def fillers(cls, settings: Settings) -> set[str]:

@@ -11,7 +11,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ladder.analysis.standings import save_standings
-from ladder.core.formatting import matches as count_matches
+from ladder.core import formatting
 from ladder.core.progress import ProgressListener
 from ladder.core.signals import deferred_interrupts
 from ladder.core.standings import Standings
@@ -67,12 +67,12 @@ class _MatchLoop:
 
     def run(self) -> None:
         store, manifest = self._prepared.store, self._prepared.manifest
-        bots = manifest.lineup.keys() - format_class(manifest.settings).fillers(manifest.settings)
+        bots = format_class(manifest.settings).bots_behind(manifest.settings, manifest.lineup)
         is_until_sure = manifest.settings.stop.is_early
         up_to = "up to " if is_until_sure else ""
         self._progress.notify(
-            f"Running {manifest.settings.name}: {len(bots):,} bots, {up_to}{manifest.planned:,} matches, "
-            f"isolation: {manifest.isolation}"
+            f"Running {manifest.settings.name}: {formatting.count(len(bots), 'bot')}, "
+            f"{up_to}{formatting.matches(manifest.planned)}, isolation: {manifest.isolation}"
         )
         is_unchanged = manifest == self._prepared.previous and store.count() == manifest.planned
         plan = self._prepared.plan
@@ -84,8 +84,8 @@ class _MatchLoop:
                 self._play_batches()
         if self._cut_short:
             self._progress.notify(
-                f"{count_matches(self._cut_short)} reached the game's max_steps, and ended with the scores"
-                " as they stood. If that is not meant to happen, see that the game calls finish()."
+                f"{formatting.matches(self._cut_short)} reached the game's max_steps, and ended with the"
+                " scores as they stood. If that is not meant to happen, see that the game calls finish()."
             )
         if self._reused:
             self._progress.notify(f"Reused {self._reused:,} stored matches, and played {self.played:,}.")

@@ -16,7 +16,6 @@ from ladder.analysis.rounds import Place, matches_by_table
 from ladder.analysis.standings import counted_outcomes, read_standings, results_by_bot
 from ladder.analysis.transcripts import game_of
 from ladder.core.errors import GameFault
-from ladder.core.ids import original_name
 from ladder.core.progress import ProgressListener
 from ladder.core.records import Record
 from ladder.core.standings import BotRow, fair_result, has_bracket
@@ -119,7 +118,8 @@ class ReportPages:
 
     def _index(self) -> Page:
         scale = charts.rating_scale(row for row in self._rows if row.matches)
-        originals = list(dict.fromkeys(map(original_name, self.manifest.lineup)))
+        settings = self.manifest.settings
+        originals = format_class(settings).bots_behind(settings, self.manifest.lineup)
         return Page("index.html", "index.html", {"scale": scale, "originals": originals})
 
     @cached_property

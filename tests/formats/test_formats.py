@@ -181,11 +181,20 @@ def test_self_play_shows_an_unfair_seat(club):
     club.house("sticky_greedy")
     rules = {"starting_tools": [0, 20], "max_rounds": 4}
     club.config(game="sticky-fingers", format="self-play", matches=60, rules=rules)
-    result = club.run()
+    assert "Running cup: 1 bot, 60 matches" in club.ladder("run", "cup.yaml").stderr
+    result = club.json("standings", "out")
     assert result["standings"] == []
     assert result["seats"][0]["high"] < 0.5 < result["seats"][1]["low"]
     assert len({record["deal_id"] for record in club.records()}) == 60
     assert "95% interval" in club.ladder("standings", "out").stdout
+
+
+@pytest.mark.slow
+def test_a_bot_with_a_name_like_a_copys_is_counted(club):
+    club.coins(1)
+    for name in ("try#1", "try#2"):
+        club.bot(name, "return view.legal[0]")
+    assert "Running cup: 3 bots" in club.ladder("run", "cup.yaml").stderr
 
 
 def test_no_other_package_asks_which_format_it_has():
