@@ -22,8 +22,9 @@ from ladder.store.locate import locate, read_store
 
 OWN_COLUMNS = ("#", "Range", "Bot", "Overall", "rank", "bot", "score", "rank_low", "rank_high")
 LEGEND = (
-    "A ladder's column is the bot's expected score against that field, a tie counting half. Overall is their"
-    " weighted mean, with 0 where it did not play. Range holds the true rank with 95% confidence."
+    "A ladder's column is the bot's chance of finishing ahead of a rival there, by rank or by payoff, a tie"
+    " counting half. Overall is their weighted mean, with 0 where it did not play. Range holds the true rank"
+    " with 95% confidence."
 )
 
 
