@@ -38,6 +38,7 @@ def with_facts(club, facts, *changes, is_fixed=False):
     club.game("rolls", "    def view(", f"{method}    def view(", *changes, deals=2)
 
 
+@pytest.mark.slow
 def test_a_forfeit_is_not_held_against_a_value(club):
     """The game is zero-sum, so only a forfeit's worst payoff could move the fair result from zero."""
     zero_sum = "self.finish(self.points)", "self.finish([1, -1])"
@@ -107,6 +108,7 @@ def test_where_every_match_has_a_forfeit_there_is_a_report_but_no_table(club):
     assert "by turn" not in (club.folder / "out/report/fairness.html").read_text()
 
 
+@pytest.mark.slow
 def test_after_stopping_early_a_fact_weighs_the_tables_as_a_seat_does(club):
     with_facts(club, "{'turn': ['first', 'last']}", "randrange(6)", "randrange(2)", is_fixed=True)
     club.coins(2)
@@ -119,6 +121,7 @@ def test_after_stopping_early_a_fact_weighs_the_tables_as_a_seat_does(club):
     assert "weigh no more" in " ".join(club.ladder("standings", "cup.yaml", "--by", "turn").stdout.split())
 
 
+@pytest.mark.slow
 def test_after_stopping_early_a_fair_value_still_has_an_even_share(club):
     """The two bots that pick 2 are level, so they play most of the matches."""
     picks = "{'pick': [str(points - roll) for points, roll in zip(self.points, self.rolls)]}"

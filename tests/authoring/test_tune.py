@@ -144,6 +144,7 @@ def test_matches_without_limits_or_under_other_names_are_played_again(club):
     assert club.json(*arguments, "other.py", "--set", "isolation=process")["played"] == played
 
 
+@pytest.mark.slow
 def test_a_bot_is_not_tested_against_itself(club):
     auction(club).write("bidder.py", BIDDER.replace("aim=0", "aim=7"))
     arguments = ["tune", "bidder.py:style=bold", *TUNE[2:], "--param", "aim=0,7", "--param", "style=shy,bold"]
@@ -378,6 +379,7 @@ def test_a_printed_name_can_be_typed_again(value):
     assert (again.name, repr(again.params)) == (name, repr({"a": value, "b": 2}))
 
 
+@pytest.mark.slow
 def test_choices_that_python_prints_alike_are_told_apart(club):
     auction(club).write("bidder.py", BIDDER.replace('"bold"', "None"))
     found = club.json(*TUNE, "--param", "style='None',null", "--matches", 200, "--max-deals", 4)

@@ -126,6 +126,7 @@ def test_an_entry_that_cannot_be_read_is_set_aside_and_not_deleted(course):
     ]
 
 
+@pytest.mark.slow
 def test_an_id_stands_for_its_bot_and_a_backup_has_both(course):
     course.take(course.download({"s001.py": bot_source("print('hello')"), "s002.py": TWO}))
     course.config(exclude=["s002"])

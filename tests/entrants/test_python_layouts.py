@@ -42,6 +42,7 @@ def test_environments_are_no_part_of_a_bot(club):
     assert reasons(result) == {"linked": "data/weights is a symbolic link; put the file itself there"}
 
 
+@pytest.mark.slow
 def test_results_in_a_bots_folder_are_no_part_of_it(club):
     club.coins(1)
     club.write("bots/team/bot.py", bot_source("print(sorted(os.listdir()))", top="import os"))

@@ -7,7 +7,7 @@ from ladder.games.conformance import check_game
 from ladder.games.registry import find_game, game_names
 
 SETUPS = [
-    (name, players, preset)
+    pytest.param(name, players, preset, marks=[pytest.mark.slow] if players > 3 else [])
     for name in game_names()
     for players in find_game(name).seats
     for preset in (None, *find_game(name).presets)

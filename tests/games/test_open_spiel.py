@@ -173,7 +173,8 @@ class Fixed(policy.Policy):
         return dict(zip(state.legal_actions(), POLICIES[self.name](len(state.legal_actions()))))
 
 
-@pytest.mark.parametrize("name", ["kuhn_poker", *slowly("leduc_poker")])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker"])
 def test_mean_payoffs_agree_with_the_librarys_exact_values(club, name):
     for bot, move in MOVES.items():
         club.bot(bot, move)

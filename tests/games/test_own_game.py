@@ -183,7 +183,7 @@ ODD_GAMES = {
 }
 
 
-@pytest.mark.slow_after(1)
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ODD_GAMES)
 def test_an_odd_game_plays_and_replays_as_it_was_played(club, kind):
     club.game("rolls", *ODD_GAMES[kind])

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from club import BOTS, ROOT, by_bot
 
 GAME = ["--game", "connect-four"]
@@ -38,6 +39,7 @@ def test_every_command_works_with_it(club, plug_in):
     assert "[X]" in club.ladder("play", "mine.py", *GAME, input="1\n" * 30).stdout
 
 
+@pytest.mark.slow
 def test_editing_it_makes_its_matches_new_ones(club, plug_in):
     installed = shutil.copytree(plug_in["PYTHONPATH"], club.folder / "installed")
     club.env["PYTHONPATH"] = str(installed)

@@ -27,6 +27,7 @@ def review(club, bot, judge, *more, where="out"):
     return club.json("review", where, "--bot", bot, "--with", judge, *more)
 
 
+@pytest.mark.slow
 def test_a_bot_that_has_not_blundered_yet_is_not_called_sure_to_be_perfect(club):
     club.coins(2)
     club.game("rolls", deals=10)

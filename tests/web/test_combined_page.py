@@ -38,6 +38,7 @@ def test_a_phone_shows_each_ladders_score_as_a_link(season, visit):
     expect(page.locator(".brand")).to_have_text("spring")
 
 
+@pytest.mark.slow
 def test_a_ladder_keeps_its_address_when_the_order_changes(season):
     season.ladder("combine", "second/out", "first/out", "spring", "--out", "moved")
     before = ladders_in(season.folder / "site")
